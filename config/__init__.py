@@ -1,0 +1,1 @@
+"""Data that ships inside the package, as `irgitdiff.data`."""

@@ -1,0 +1,1 @@
+"""Pairs the statements of two documents and checks the pairing."""

@@ -1,0 +1,1 @@
+"""Turns what the checker found into mismatches that a person can read."""

@@ -1,0 +1,1 @@
+"""The one model that every language is read into."""

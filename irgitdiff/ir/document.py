@@ -1,0 +1,216 @@
+"""A file as a table of statements.
+
+The tree of statements is stored flat, a column a property, so that long runs compare in C. A *row* is a
+statement, or the piece of one that stands between its regions (`} else {`, `} -> i32`). A *slot* is one
+occurrence of a bound name. Two documents are equal if their rows have equal shapes and their slots refer alike.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, compress, count
+from operator import attrgetter
+
+from irgitdiff.ir.node import Definition, Node
+from irgitdiff.ir.source import Source
+
+# Kinds of row.
+OP = "op"
+BLOCK = "block"  # a block's label
+SKIPPED = "skipped"  # a whole unit that was not read, because the other side has the same text
+
+# Roles of a slot, a character each.
+USE = "u"
+DEFINES = "d"  # for the region that the row stands in
+PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
+PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
+
+
+class Shape:
+    """What is left of a row without its bound names. A document has one object for each distinct text."""
+
+    __slots__ = ("closes", "kind", "name", "opens", "roles", "text")
+
+    def __init__(
+        self, text: str, name: str, roles: str, *, kind: str = OP, opens: bool = False, closes: bool = False
+    ) -> None:
+        self.text = text
+        """With a `HOLE` for each slot. Equal texts mean the same, if the names in `Document.mentions` do."""
+        self.name = name
+        """The op's name, such as `arith.addi`."""
+        self.roles = roles
+        self.kind = kind
+        self.opens = opens
+        """Whether the following rows are in a region of this one."""
+        self.closes = closes
+        """Whether the row ends a region. A region is always ended by a row, even if that has no text."""
+
+
+class Symbol:
+    """The name that a row gives to a function, a global, a type or a module."""
+
+    __slots__ = ("movable", "name", "noun", "renaming")
+
+    def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = "symbol-renamed") -> None:
+        self.name = name
+        """Canonical, with its sigil; the key of the `SYMBOL` nodes that name it."""
+        self.noun = noun
+        """`function`, `global`, `type` and so on. Only symbols with one noun are paired by content."""
+        self.movable = movable
+        """Whether its place among its siblings is only a remark. Its parent must be movable too, or absent."""
+        self.renaming = renaming
+        """The reason code for a new name, or None if that is noise. Unless it is `symbol-renamed`, the name
+        must be the row's first slot and every use a slot too: such symbols are paired like values."""
+
+
+class Aside:
+    """Text outside the statements. Each side's asides with one reason are compared as a sequence, by key."""
+
+    __slots__ = ("end", "key", "reason", "start")
+
+    def __init__(self, reason: str, key: str, start: int, end: int) -> None:
+        self.reason = reason
+        """`comment-changed`, `debug-info-changed`, `name-changed` or `text-changed`."""
+        self.key = key
+        self.start = start
+        self.end = end
+        """Offsets of the source."""
+
+
+class Document:
+    """One file, read. Each language has a subclass, which fills the columns and parses shapes on demand."""
+
+    def __init__(self, source: Source, language: str) -> None:
+        self.source = source
+        self.language = language
+        self.shapes: list[Shape] = []
+        """For each row."""
+        self.starts: list[int] = []
+        """For each row, the origin of its nodes' offsets, for `locate`. They never decrease."""
+        self.names: list[str] = []
+        """For each slot, the name as it is written."""
+        self.targets: list[int] = []
+        """For each slot, the slot that defines it; a definition is its own target. Free names count on from
+        the last slot, in the order of `free_names`."""
+        self.free_names: list[str] = []
+        """Names that nothing here defines. They compare as text."""
+        self.fixed_names: dict[int, str] = {}
+        """Defining slots whose name is not noise, such as ports, with the reason code for a change."""
+        self.symbols: dict[int, Symbol] = {}
+        """By row, in order."""
+        self.definitions: dict[str, Definition] = {}
+        """By the name that `mentions` gives."""
+        self.has_identities = False
+        """Whether any node may have identities."""
+        self.asides: list[Aside] = []
+        self.elided: list[tuple[int, int]] = []
+        """Source spans of constants whose value is not in the file."""
+        self.noise: dict[str, Sequence[str]] = {}
+        """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
+        self._parts: dict[Shape, Node] = {}
+
+    # What a language provides.
+
+    def parse(self, shape: Shape) -> Node:
+        """A `GROUP` of a shape's nodes. Every token that has a meaning must reach its key."""
+        raise NotImplementedError
+
+    def locate(self, offset: int) -> int:
+        """The source offset for an origin plus a node's offset."""
+        return offset
+
+    def mentions(self, text: str) -> Iterable[str]:
+        """At least the definitions and renameable symbols that a shape's or a definition's text names."""
+        return ()
+
+    def identities(self, shape: Shape) -> tuple[str, ...]:
+        """The identities in a shape. A language that has both those and skipped units covers these here."""
+        return self.parts(shape).identities
+
+    def notes(self, row: int) -> Iterable[tuple[str, str]]:
+        """What the language has to say about an added or changed row, as codes with sentences."""
+        return ()
+
+    def span(self, row: int, node: Node) -> tuple[int, int]:
+        """Where a node of `row_parts(row)` is in the source."""
+        origin = self.starts[row]
+        return self.locate(origin + node.start), self.locate(origin + node.end)
+
+    def row_parts(self, row: int) -> Node:
+        """The row's nodes. A language overrides this if offsets differ between rows of one shape."""
+        return self.parts(self.shapes[row])
+
+    # What follows from the columns.
+
+    def parts(self, shape: Shape) -> Node:
+        if shape not in self._parts:
+            self._parts[shape] = self.parse(shape)
+        return self._parts[shape]
+
+    def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
+        return self.locate(definition.start + node.start), self.locate(definition.start + node.end)
+
+    def row_span(self, row: int) -> tuple[int, int]:
+        return self.span(row, self.row_parts(row))
+
+    @cached_property
+    def distinct_shapes(self) -> list[Shape]:
+        return list(dict.fromkeys(self.shapes))
+
+    def rows_with(self, shapes: Collection[Shape]) -> Iterator[int]:
+        return compress(count(), map(shapes.__contains__, self.shapes if shapes else ()))
+
+    @cached_property
+    def first_slots(self) -> list[int]:
+        """For each row, and for the end, the number of slots before it."""
+        return list(accumulate(map(len, map(attrgetter("roles"), self.shapes)), initial=0))
+
+    def slots(self, row: int) -> range:
+        return range(self.first_slots[row], self.first_slots[row + 1])
+
+    def row_of(self, slot: int) -> int:
+        """The row that holds a slot; one past the last row for a free name."""
+        return bisect_right(self.first_slots, slot) - 1
+
+    def defined_by(self, row: int) -> list[int]:
+        return [slot for slot in self.slots(row) if self.targets[slot] == slot]
+
+    @cached_property
+    def closers(self) -> dict[int, int]:
+        """For each row that opens a region, in order, the row that closes it."""
+        closers: dict[int, int] = {}
+        open_rows = []
+        for row in self.rows_with({shape for shape in self.distinct_shapes if shape.opens or shape.closes}):
+            if self.shapes[row].closes:
+                closers[open_rows.pop()] = row
+            if self.shapes[row].opens:
+                closers[row] = row
+                open_rows.append(row)
+        return closers
+
+    @cached_property
+    def parents(self) -> list[int]:
+        """For each row, the row that opened its region, or -1. A closing row is the last of its region."""
+        parents = [-1] * len(self.shapes)
+        for opener, closer in self.closers.items():
+            parents[opener + 1 : closer + 1] = [opener] * (closer - opener)
+        return parents
+
+    def end_of(self, row: int) -> int:
+        """The row after a statement and all its regions."""
+        while row in self.closers:
+            row = self.closers[row]
+        return row + 1
+
+    def ancestors(self, row: int) -> Iterator[int]:
+        """The statement that the row is or continues, then those around it, innermost first."""
+        while row >= 0:
+            if not self.shapes[row].closes:
+                yield row
+            row = self.parents[row]
+
+    def symbol_at(self, row: int) -> str:
+        """The name of the innermost symbol around a row, or nothing."""
+        return next((self.symbols[outer].name for outer in self.ancestors(row) if outer in self.symbols), "")

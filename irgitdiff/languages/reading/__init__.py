@@ -1,0 +1,1 @@
+"""Machinery that the readers share."""

@@ -1,0 +1,1 @@
+"""Turns results into text for terminals, CI systems and programs."""

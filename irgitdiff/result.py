@@ -1,0 +1,148 @@
+"""What a comparison gives: the one result that every output is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from irgitdiff.ir.constant import Constant
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.source import Source
+from irgitdiff.reasons import ERROR
+
+
+class Mark:
+    """A span of one side's text. An added or removed statement is marked whole, regions included."""
+
+    __slots__ = ("element", "end", "label", "start")
+
+    def __init__(self, start: int, end: int, label: str = "", element: ElementMark | None = None) -> None:
+        self.start = start
+        self.end = end
+        self.label = label
+        self.element = element
+        """Set if the span lies in a constant, which is then best shown decoded."""
+
+
+class ElementMark:
+    """One element of a constant whose whole literal is between `start` and `end`."""
+
+    __slots__ = ("constant", "end", "index", "start")
+
+    def __init__(self, constant: Constant, index: int, start: int, end: int) -> None:
+        self.constant = constant
+        self.index = index
+        """Row-major."""
+        self.start = start
+        self.end = end
+
+
+class Note:
+    """More about a mismatch, such as `did-you-mean`, `unsupported-types`, `uses` or `rejected-candidate`."""
+
+    __slots__ = ("after", "before", "code", "text")
+
+    def __init__(self, code: str, text: str, before: Sequence[Mark] = (), after: Sequence[Mark] = ()) -> None:
+        self.code = code
+        self.text = text
+        self.before = before
+        self.after = after
+        """Places that are related, and did not change themselves."""
+
+
+class Explanation:
+    """The part of a mismatch that takes time to work out."""
+
+    __slots__ = ("after", "before", "message", "notes", "path")
+
+    def __init__(
+        self, message: str, before: Sequence[Mark], after: Sequence[Mark], path: str = "", notes: Sequence[Note] = ()
+    ) -> None:
+        self.message = message
+        self.before = before
+        self.after = after
+        self.path = path
+        self.notes = notes
+
+
+class Mismatch:
+    """One cause of difference, with all its places. It is put into words when somebody first asks."""
+
+    def __init__(
+        self,
+        reason: str,
+        explain: Callable[[], Explanation],
+        *,
+        symbols: Sequence[str] = (),
+        places: int = 1,
+        theme: str = "",
+    ) -> None:
+        self.reason = reason
+        self.severity = ERROR
+        """`error` or `remark`."""
+        self.symbols = symbols
+        """Every function or other symbol that it affects."""
+        self.places = places
+        self.theme = theme or reason
+        """A phrase that like mismatches share across files, such as "`nuw` added"."""
+        self._explain = explain
+
+    @cached_property
+    def _explanation(self) -> Explanation:
+        return self._explain()
+
+    @property
+    def symbol(self) -> str:
+        """The first symbol that it affects, or nothing."""
+        return self.symbols[0] if self.symbols else ""
+
+    @property
+    def message(self) -> str:
+        return self._explanation.message
+
+    @property
+    def path(self) -> str:
+        """The way to its first place, such as `@main > scf.for > arith.addi > operand 1`."""
+        return self._explanation.path
+
+    @property
+    def before(self) -> Sequence[Mark]:
+        """The spans that changed on the old side, in order."""
+        return self._explanation.before
+
+    @property
+    def after(self) -> Sequence[Mark]:
+        return self._explanation.after
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        return self._explanation.notes
+
+    def __repr__(self) -> str:
+        return f"<{self.severity}[{self.reason}]: {self.message}>"
+
+
+class Comparison:
+    """The result for one pair of files."""
+
+    def __init__(self, before: Source, after: Source, language: str) -> None:
+        self.before = before
+        self.after = after
+        """A missing side is empty."""
+        self.language = language
+        self.mismatches: list[Mismatch] = []
+        """Errors in the order of the file, then remarks."""
+        self.ignored: dict[str, int] = {}
+        """How much was excused, by a singular noun phrase whose plural adds an s: `renamed value`."""
+        self.notices: list[str] = []
+        """Sentences about the comparison itself: why it is of text, or that the alignment is coarse."""
+        self.functions: list[str] = []
+        """The functions of both sides, each once, whether they changed or not."""
+        self.documents: tuple[Document, Document] | None = None
+        """None if it was compared as text."""
+        self.paired_lines: Callable[[], Sequence[tuple[int, int]]] = list
+        """Gives the old and new line of paired statements that kept their order, for an aligned listing."""
+
+    @property
+    def equal(self) -> bool:
+        return all(mismatch.severity != ERROR for mismatch in self.mismatches)

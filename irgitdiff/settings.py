@@ -1,0 +1,36 @@
+"""What a comparison of one file is told, whether by flags, configuration or the API."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from irgitdiff.reasons import DEFAULT_SEVERITY
+
+
+class Settings:
+    """How to compare. The defaults excuse nothing but noise."""
+
+    def __init__(
+        self,
+        *,
+        language: str | None = None,
+        declared: Mapping[str, Mapping[str, object]] | None = None,
+        severity: Mapping[str, str] | None = None,
+        ignored_attributes: Iterable[str] = (),
+        ignored_symbols: Iterable[str] = (),
+        rtol: float = 0.0,
+        atol: float = 0.0,
+        explain: bool = False,
+    ) -> None:
+        self.language = language
+        """A built-in or declared language, or `text`; None detects it from the content."""
+        self.declared = dict(declared or {})
+        """The `[languages.NAME]` tables of the configuration."""
+        self.severity = DEFAULT_SEVERITY | dict(severity or {})
+        self.ignored_attributes = frozenset(ignored_attributes)
+        self.ignored_symbols = tuple(ignored_symbols)
+        """Glob patterns, with or without the language's sigil."""
+        self.rtol = rtol
+        self.atol = atol
+        self.explain = explain
+        """Whether to list the candidates that the aligner rejected."""
