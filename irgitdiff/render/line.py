@@ -1,0 +1,139 @@
+"""One printed line with its underlines, and how it is cut to fit a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from irgitdiff.render.printable import cells, printable
+
+CUT = "..."
+_BESIDE_SPAN = 6  # characters kept on each side of an underline
+
+
+class Underline:
+    """Offsets of a line's text. An empty span is drawn as one mark."""
+
+    __slots__ = ("end", "label", "start")
+
+    def __init__(self, start: int, end: int, label: str = "") -> None:
+        self.start = start
+        self.end = end
+        self.label = label
+
+
+class Line:
+    __slots__ = ("number", "text", "underlines")
+
+    def __init__(self, number: int | None, text: str, underlines: Sequence[Underline] = ()) -> None:
+        self.number = number
+        """None for a line that a print hook added."""
+        self.text = text
+        self.underlines = sorted(underlines, key=lambda underline: (underline.start, -underline.end))
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip(" "))
+
+    def visible(self) -> Line:
+        """The line with tabs expanded and unprintable characters escaped."""
+        if self.text.isprintable():
+            return self
+        edges = {0, len(self.text)} | {edge for span in self.underlines for edge in (span.start, span.end)}
+        text, moved = "", {0: 0}
+        for start, end in pairwise(sorted(edges)):
+            text += printable(self.text[start:end].replace("\t", "    "))
+            moved[end] = len(text)
+        spans = [Underline(moved[span.start], moved[span.end], span.label) for span in self.underlines]
+        return Line(self.number, text, spans)
+
+    def dedented(self, columns: int) -> Line:
+        spans = [Underline(max(s.start - columns, 0), max(s.end - columns, 0), s.label) for s in self.underlines]
+        return Line(self.number, self.text[columns:], spans)
+
+
+def windows(line: Line, room: int) -> list[Line]:
+    """A visible line within `room` cells. It is repeated if one window cannot hold all its underlines."""
+    if len(line.text) <= 4 * room and cells(line.text) <= room:
+        return [line]
+    characters = room
+    while True:
+        cut = [_window(line, spans, characters) for spans in _batches(line.underlines, characters)]
+        widest = max(cells(window.text) for window in cut)
+        if widest <= room or characters <= room // 3:
+            return cut
+        characters -= (widest - room + 1) // 2  # wide characters take two cells
+
+
+def _batches(spans: Sequence[Underline], room: int) -> Iterator[list[Underline]]:
+    batch: list[Underline] = []
+    for span in spans:
+        if batch and _width(_needed([*batch, span], room)) + len(CUT) > room:
+            yield batch
+            batch = []
+        batch.append(span)
+    yield batch
+
+
+def _needed(spans: Sequence[Underline], room: int) -> list[tuple[int, int]]:
+    """The ranges that must be seen: each span with a little around it, or both ends of a long one."""
+    beside = min(_BESIDE_SPAN, room // 10)
+    ranges = []
+    for span in spans:
+        start, end = max(span.start - beside, 0), span.end + beside
+        if end - start + 2 * len(CUT) <= room:
+            ranges.append((start, end))
+        else:
+            ranges += [(start, start + room // 3), (end - room // 3, end)]
+    return _merged(ranges)
+
+
+def _merged(ranges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """In order, and joined wherever a cut would save nothing."""
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1] + len(CUT):
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start if start > len(CUT) else 0, end))
+    return merged
+
+
+def _width(ranges: Sequence[tuple[int, int]]) -> int:
+    return sum(end - start + (len(CUT) if start else 0) for start, end in ranges)
+
+
+def _kept(length: int, spans: Sequence[Underline], room: int) -> list[tuple[int, int]]:
+    """The needed ranges, grown to fill the room. The line's start names the op, so it gets a share."""
+    needed = _needed(spans, room)
+    if not needed or needed[-1][1] + len(CUT) <= room:
+        return [(0, room - len(CUT))]
+
+    def grown(step: int) -> list[tuple[int, int]]:
+        ranges = [(max(start - step // 2, 0), min(end + step // 2, length)) for start, end in needed]
+        return _merged([(0, min(step, length)), *ranges] if step > _BESIDE_SPAN else ranges)
+
+    def fits(ranges: list[tuple[int, int]]) -> bool:
+        return _width(ranges) + (len(CUT) if ranges[-1][1] < length else 0) <= room
+
+    low, high = 0, room
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if fits(grown(middle)) else (low, middle - 1)
+    return grown(low)
+
+
+def _window(line: Line, spans: Sequence[Underline], room: int) -> Line:
+    ranges = _kept(len(line.text), spans, room)
+    text, shifts = "", []
+    for start, end in ranges:
+        text += CUT if start else ""
+        shifts.append((start, len(text) - start))
+        text += line.text[start:end]
+    if ranges[-1][1] < len(line.text):
+        text += CUT
+
+    def moved(offset: int) -> int:
+        return offset + next(shift for start, shift in reversed(shifts) if start <= offset)
+
+    return Line(line.number, text, [Underline(moved(span.start), moved(span.end), span.label) for span in spans])

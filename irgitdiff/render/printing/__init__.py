@@ -1,0 +1,1 @@
+"""Prints IR through hooks, and keeps track of where the source went."""

@@ -1,0 +1,5 @@
+"""Functions that change how IR is printed."""
+
+
+class PrintHooks:
+    """Functions that change how IR is printed."""

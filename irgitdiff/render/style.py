@@ -1,0 +1,59 @@
+"""The choices about how a report looks. None of them alters a verdict."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.render.printing.hooks import PrintHooks
+
+DEFAULT_MAX_MISMATCHES = 100
+_NARROWEST = 40
+
+
+class Style:
+    """How to draw a report."""
+
+    def __init__(
+        self,
+        *,
+        color: bool = False,
+        width: int = 140,
+        context: int = 1,
+        hex_limit: int = -1,
+        elide: int | None = None,
+        max_mismatches: int | None = DEFAULT_MAX_MISMATCHES,
+        hooks: PrintHooks | None = None,
+    ) -> None:
+        self.color = color
+        self.width = max(width, _NARROWEST)
+        self.context = context
+        """Unchanged lines above and below a marked one."""
+        self.hex_limit = hex_limit
+        """Constants of more elements than this are printed as hex; -1 for none."""
+        self.elide = elide
+        """Unmarked constants of more elements than this are shortened."""
+        self.max_mismatches = max_mismatches
+        """None shows every mismatch, with every one of its places and lines."""
+        self.hooks = hooks
+        self._escapes = _escapes() if color else {}
+
+    def paint(self, role: str, text: str) -> str:
+        """The text in the colour of `old`, `new`, `error`, `remark`, `gutter` or `title`."""
+        if not self.color or not text:
+            return text
+        return self._escapes[role] + text + self._escapes["reset"]
+
+
+def _escapes() -> dict[str, str]:
+    from colorama import Fore
+    from colorama import Style as Weight
+
+    return {
+        "old": Fore.RED,
+        "new": Fore.GREEN,
+        "error": Weight.BRIGHT + Fore.RED,
+        "remark": Weight.BRIGHT + Fore.YELLOW,
+        "gutter": Fore.BLUE,
+        "title": Weight.BRIGHT,
+        "reset": Weight.RESET_ALL,
+    }

@@ -1,0 +1,43 @@
+"""Small pieces of English for a report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irgitdiff.render.printable import cells
+
+_CLAUSE_ENDS = (";", ":", "?", ".")
+
+
+def counted(number: int, noun: str) -> str:
+    plural = "es" if noun.endswith(("ch", "s")) else "s"
+    return f"{number:,} {noun}{'' if number == 1 else plural}"
+
+
+def listed(items: Sequence[str], limit: int) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    if len(items) > limit:
+        items = [*items[:limit], f"{len(items) - limit:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def wrapped(text: str, room: int, used: int = 0) -> list[str]:
+    """Lines within `room` cells, of which the first has `used` fewer. Clauses stay whole where they can."""
+    if used + cells(text) <= room:
+        return [text]
+    clauses: list[list[str]] = [[]]
+    for word in text.split(" "):
+        clauses[-1].append(word)
+        if word.endswith(_CLAUSE_ENDS):
+            clauses.append([])
+    lines: list[list[str]] = [[]]
+    for clause in filter(None, clauses):
+        whole = " ".join(clause)
+        is_kept_whole = cells(whole) <= (room if lines[-1] else room - used)
+        for piece in [whole] if is_kept_whole else clause:
+            if lines[-1] and used + cells(piece) > room:
+                lines.append([])
+                used = 0
+            lines[-1].append(piece)
+            used += cells(piece) + 1
+    return [" ".join(line) for line in lines]
