@@ -1,0 +1,58 @@
+"""The command line. Each command is a module with `run(arguments) -> int`, imported only when it is called."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from irgitdiff import __version__
+from irgitdiff.cli.output import TROUBLE, complain, describe, write
+from irgitdiff.errors import IrGitDiffError, did_you_mean
+
+COMMANDS = {
+    "diff": ("irgitdiff.cli.diff", "compare two files or two folders"),
+}
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and give its exit status."""
+    try:
+        return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except Exception as error:
+        complain(describe(error))
+        return TROUBLE
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments:
+        sys.stderr.write(_usage())
+        return TROUBLE
+    name, *rest = arguments
+    if name == "help" and rest:
+        return _dispatch([rest[0], "--help"])
+    if name in ("help", "-h", "--help"):
+        write(_usage())
+        return 0
+    if name == "--version":
+        write(f"irgitdiff {__version__}\n")
+        return 0
+    if name not in COMMANDS:
+        hint = did_you_mean(name, [*COMMANDS, "--help", "--version"]) or f"; the commands are {', '.join(COMMANDS)}"
+        raise IrGitDiffError(f"unknown command '{name}'{hint}")
+    status: int = __import__(COMMANDS[name][0], fromlist=["run"]).run(rest)
+    return status
+
+
+def _usage() -> str:
+    commands = "".join(f"  {name:12}{summary}\n" for name, (_, summary) in COMMANDS.items())
+    return (
+        "usage: irgitdiff COMMAND [options]\n\n"
+        "Structural diffs of compiler IR, for git and CI.\n\n"
+        f"commands:\n{commands}\n"
+        "'irgitdiff COMMAND --help' lists a command's options; 'irgitdiff --version' prints the version.\n"
+    )

@@ -1,0 +1,37 @@
+"""Reading the files that a user names."""
+
+from __future__ import annotations
+
+import os
+from io import BufferedReader
+
+from irgitdiff.engine import check_size
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
+
+STDIN = "-"
+
+
+def read_source(path: str, name: str = "") -> Source:
+    """A file, a pipe, or standard input for `-`. The bytes do not outlive their decoding."""
+    return Source.from_bytes(read_bytes(path), name or ("<stdin>" if path == STDIN else path))
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(0 if path == STDIN else path, "rb", closefd=path != STDIN) as file:
+            size = os.fstat(file.fileno()).st_size
+            check_size(size, path)
+            return file.read() if os.path.isfile(path) else _read_stream(file, path)
+    except OSError as error:
+        raise IrGitDiffError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _read_stream(stream: BufferedReader, name: str) -> bytes:
+    """A stream does not tell its size, and may have no end."""
+    pieces, size = [], 0
+    while piece := stream.read(1 << 20):
+        size += len(piece)
+        check_size(size, name)
+        pieces.append(piece)
+    return b"".join(pieces)

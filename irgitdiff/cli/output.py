@@ -1,0 +1,93 @@
+"""Where output goes: the terminal, pipes that may close, and files that must never be half-written."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.render.printable import printable
+
+EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
+DEFAULT_WIDTH = 140
+
+
+def write(text: str) -> None:
+    """Write to standard output, as UTF-8 in any locale. Once the reader has left, the rest is dropped quietly."""
+    try:
+        sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes again when it exits, and would complain in its own words.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise IrGitDiffError(f"cannot write the output: {error.strerror}") from error
+
+
+def write_file(path: str, data: bytes) -> None:
+    """Replace a file in one step, keeping its permissions and any link to it."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                device.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise IrGitDiffError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: str, data: bytes) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    draft = os.path.join(os.path.dirname(path), f".irgitdiff-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+        if os.path.exists(path):
+            os.chmod(draft, os.stat(path).st_mode)
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
+
+
+def describe(error: Exception) -> str:
+    """One sentence in place of a traceback. Python's development mode (`PYTHONDEVMODE=1`) gives the traceback."""
+    if isinstance(error, IrGitDiffError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if sys.flags.dev_mode:
+        raise error
+    return f"internal error, please report it: {type(error).__name__}: {str(error)[:200]}"
+
+
+def complain(message: str) -> None:
+    sys.stderr.write(for_log(f"irgitdiff: {printable(message)}\n"))
+
+
+def in_github_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def for_log(text: str) -> str:
+    """GitHub's runner obeys `##[command]` anywhere in a line of its log."""
+    return text.replace("##[", "##\\[") if in_github_actions() else text
+
+
+def use_color(choice: str | None) -> bool:
+    """The flag decides, then the environment, then whether a terminal shows the output."""
+    if choice in ("always", "never"):
+        return choice == "always"
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def terminal_width() -> int:
+    """Under its pager, git passes the width in `COLUMNS`."""
+    columns = os.environ.get("COLUMNS", "")
+    if columns.isdecimal() and int(columns):
+        return int(columns)
+    return (sys.stdout.isatty() and os.get_terminal_size().columns) or DEFAULT_WIDTH
