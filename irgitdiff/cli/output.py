@@ -7,6 +7,11 @@ import sys
 
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.printable import printable
+from irgitdiff.render.style import Style
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.config.schema import Table
 
 EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
 DEFAULT_WIDTH = 140
@@ -91,3 +96,17 @@ def terminal_width() -> int:
     if columns.isdecimal() and int(columns):
         return int(columns)
     return (sys.stdout.isatty() and os.get_terminal_size().columns) or DEFAULT_WIDTH
+
+
+def style_of(values: Table, *, plain: bool = False) -> Style:
+    """The style for `Project.values`. A plain one is for reports that no terminal shows."""
+    chosen: Table = {
+        key.replace("-", "_"): None if values[key] == "all" else values[key]
+        for key in ("context", "hex-limit", "elide", "max-mismatches")
+        if key in values
+    }
+    return Style(
+        color=not plain and use_color(values.get("color")),
+        width=values.get("width") or (DEFAULT_WIDTH if plain else terminal_width()),
+        **chosen,
+    )

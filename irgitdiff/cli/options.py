@@ -1,0 +1,121 @@
+"""The options that commands share. `project_of` turns what was parsed into settings for any file."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+
+from irgitdiff.cli.output import terminal_width
+from irgitdiff.config.project import Project
+from irgitdiff.config.schema import KEYS, check_choice
+from irgitdiff.errors import IrGitDiffError, did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+_FLAGS = {*KEYS, "explain", "config", "no-config", "color", "width"}
+
+
+class Parser(argparse.ArgumentParser):
+    """One command's parser. Its errors are ours, and it helps with typing mistakes."""
+
+    def __init__(self, command: str, operands: str, description: str | None) -> None:
+        super().__init__(
+            prog=f"irgitdiff {command}",
+            usage=f"%(prog)s [options] {operands}",
+            description=description,
+            allow_abbrev=False,
+            # Left to find the width itself, argparse imports shutil and three compressors.
+            formatter_class=lambda prog: argparse.HelpFormatter(prog, width=min(terminal_width(), 120) - 2),
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise IrGitDiffError(f"{message}; see '{self.prog} --help'")
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        """Besides the options, the result has the `operands` before any `--`, and the `paths` after it."""
+        end = arguments.index("--") if "--" in arguments else len(arguments)
+        options, operands = self.parse_known_args(arguments[:end])
+        for operand in operands:
+            if operand.startswith("-") and operand != "-":
+                name = operand.partition("=")[0]
+                if hint := did_you_mean(name, self._option_string_actions):
+                    raise IrGitDiffError(f"unknown option '{name}'{hint}")
+                self.error(f"unknown option '{name}'")
+        options.operands, options.paths = operands, arguments[end + 1 :]
+        return options
+
+    def add_choice(self, flag: str, choices: tuple[str, ...], summary: str, default: str | None = None) -> None:
+        def checked(word: str) -> str:
+            check_choice(flag, "value", word, choices)
+            return word
+
+        self.add_argument(flag, type=checked, metavar="|".join(choices), default=default, help=summary)
+
+    def add_number(self, flag: str, summary: str, convert: Callable[[str], object] = int) -> None:
+        """A flag for the configuration's key of the same name."""
+
+        def checked(word: str) -> object:
+            try:
+                value = convert(word)
+            except ValueError:
+                value = word
+            KEYS[flag.removeprefix("--")](flag, value)
+            return value
+
+        self.add_argument(flag, type=checked, metavar="N", help=summary)
+
+
+def add_reading_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--language", metavar="NAME", help="read files in this language, or as 'text' (default: by their content)")
+    add("--config", metavar="FILE", help="use this configuration instead of the nearest one")
+    add("--no-config", action="store_true", default=None, help="use no configuration file")
+
+
+def add_comparing_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--severity", action="append", metavar="REASON=LEVEL", help="make a reason an error, a remark or ignore it")
+    add("--ignore-attribute", action="append", dest="ignore_attributes", metavar="NAME", help="ignore this attribute")
+    add("--ignore-symbol", action="append", dest="ignore_symbols", metavar="GLOB", help="ignore these symbols")
+    parser.add_number("--rtol", "relative tolerance for constants (default: bit-exact)", float)
+    parser.add_number("--atol", "absolute tolerance for constants (default: bit-exact)", float)
+    add("--explain", action="store_true", default=None, help="list the candidates that were rejected, and why")
+
+
+def add_printing_options(parser: Parser) -> None:
+    parser.add_choice("--color", ("auto", "always", "never"), "when to use colour (default: auto)")
+    parser.add_number("--hex-limit", "print constants of more than N elements as hex (default: -1, never)")
+    parser.add_number("--elide", "shorten unchanged constants of more than N elements")
+
+
+def add_mismatch_options(parser: Parser) -> None:
+    parser.add_number("--context", "unchanged lines around a marked one (default: 1)")
+    parser.add_number("--max-mismatches", "show at most N mismatches of a file, or 'all'")
+    parser.add_argument("--width", type=int, metavar="N", help="columns to fill (default: the terminal's, or 140)")
+
+
+def add_report_options(parser: Parser) -> None:
+    """All that `diff` and `report` share."""
+    formats = ("text", "json", "github", "markdown")
+    parser.add_choice("--format", formats, "what to print (default: text, or github under GitHub Actions)")
+    parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML to this file")
+    parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)", "error")
+    parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")
+    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="files to compare at once (default: one a core)")
+    add_reading_options(parser)
+    add_comparing_options(parser)
+    add_printing_options(parser)
+    add_mismatch_options(parser)
+
+
+def project_of(options: argparse.Namespace) -> Project:
+    """The current project, with the flags that were given laid over its configuration."""
+    given = {name.replace("_", "-"): value for name, value in vars(options).items() if value is not None}
+    flags = {key: value for key, value in given.items() if key in _FLAGS}
+    if "severity" in flags:
+        flags["severity"] = dict(pair.partition("=")[::2] for pair in flags["severity"])
+    for key in flags.keys() & KEYS.keys():
+        KEYS[key](f"--{key}", flags[key])
+    return Project(flags)

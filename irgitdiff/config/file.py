@@ -1,0 +1,89 @@
+"""One configuration file."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.config.patterns import matches
+from irgitdiff.config.schema import FILE_KEYS, LANGUAGES, check_configuration
+from irgitdiff.errors import IrGitDiffError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.config.schema import Table
+
+OWN_FILE = ".irgitdiff.toml"
+PYPROJECT = "pyproject.toml"
+
+
+class Configuration:
+    """A checked table, whose patterns start at a folder. Paths given to it are absolute."""
+
+    def __init__(self, folder: str, table: Table) -> None:
+        check_configuration(table)
+        self.folder = folder
+        self.table = table
+        self.languages: dict[str, Table] = {
+            name: language if name in LANGUAGES else _resolve(name, language)
+            for name, language in table.get("languages", {}).items()
+        }
+        self.declared = {name: language for name, language in self.languages.items() if name not in LANGUAGES}
+
+    @property
+    def patterns(self) -> list[str]:
+        """The files that it calls IR."""
+        of_languages = [pattern for language in self.languages.values() for pattern in language.get("files", ())]
+        return [*self.table.get("include", ()), *of_languages]
+
+    def layers(self, paths: Sequence[str]) -> Iterator[Table]:
+        """What it says about a file that goes by these paths, weakest first."""
+        yield {key: value for key, value in self.table.items() if key in FILE_KEYS}
+        for name, language in self.languages.items():
+            if self.names(paths, language.get("files", ())):
+                yield {"language": name}
+        for override in self.table.get("overrides", ()):
+            if self.names(paths, override["files"]):
+                yield override
+
+    def names(self, paths: Sequence[str], patterns: Sequence[str]) -> bool:
+        """Whether any pattern matches any of the paths."""
+        if not patterns:
+            return False
+        return any(matches(os.path.relpath(path, self.folder).replace(os.sep, "/"), patterns) for path in paths)
+
+
+def _resolve(name: str, table: Table) -> Table:
+    from irgitdiff.languages.declared import resolve
+
+    return dict(resolve(name, table))
+
+
+def load(path: str, folder: str) -> Configuration | None:
+    """None for a `pyproject.toml` that has no table of ours."""
+    try:
+        with open(path, "rb") as file:
+            table = parse(file.read(), os.path.basename(path))
+        return None if table is None else Configuration(folder, table)
+    except OSError as error:
+        raise IrGitDiffError(f"cannot read {os.path.relpath(path)}: {error.strerror}") from error
+    except IrGitDiffError as error:
+        raise IrGitDiffError(f"{os.path.relpath(path)}: {error}") from error
+
+
+def parse(data: bytes, file_name: str) -> Table | None:
+    """Our table in a file's bytes, not yet checked."""
+    # Most projects' pyproject.toml is not about us, and importing tomli takes as long as a small comparison.
+    if file_name == PYPROJECT and not (b"irgitdiff" in data and re.search(rb"\btool(\W+irgitdiff|\s*[]=])", data)):
+        return None
+    import tomli
+
+    try:
+        document = tomli.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise IrGitDiffError(f"not valid TOML in UTF-8: {error}") from error
+    if file_name != PYPROJECT:
+        return document
+    tools = document.get("tool")
+    return tools.get("irgitdiff") if isinstance(tools, dict) else None
