@@ -71,4 +71,4 @@ def _floats(number: FloatFormat, bits: NDArray[Any]) -> NDArray[Any]:
     import ml_dtypes
 
     name = "bfloat16" if number.name == "bf16" else f"float{number.name[1]}_{number.name[2:].lower()}"
-    return bits.view(getattr(ml_dtypes, name)).astype(np.float64)
+    return np.asarray(bits.view(getattr(ml_dtypes, name)), np.float64)

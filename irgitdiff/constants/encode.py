@@ -7,6 +7,7 @@ import struct
 from collections.abc import Sequence
 from itertools import compress, count, repeat
 from math import prod
+from operator import methodcaller, or_
 
 from irgitdiff.constants.formats import FloatFormat, IntegerFormat, NumberFormat, element_format
 from irgitdiff.ir.constant import Constant
@@ -15,6 +16,7 @@ from irgitdiff.ir.constant import Constant
 _INTEGERS = r"(?:(?:-(?!0+,|0x0+,))?(?:[0-9]++|0x[0-9a-fA-F]++),)*+"
 _FLOATS = r"(?:(?:-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++),)*+"
 
+_DOUBLE_FRACTION_BITS = 52
 _BOOLEANS = {"false": b"\0", "true": b"\1"}
 _FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
 _INTEGER_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
@@ -94,7 +96,7 @@ def _pack_integers(number: IntegerFormat, literals: Sequence[str]) -> bytes:
     bits = map(((1 << number.width) - 1).__and__, values)
     if number.size in _INTEGER_CODES:
         return struct.pack(f"<{len(values)}{_INTEGER_CODES[number.size]}", *bits)
-    return b"".join(map(int.to_bytes, bits, repeat(number.size), repeat("little")))
+    return b"".join(map(methodcaller("to_bytes", number.size, "little"), bits))
 
 
 def _encode_floats(number: FloatFormat, literals: Sequence[str]) -> bytes:
@@ -120,14 +122,25 @@ def _round_decimals(number: FloatFormat, literals: Sequence[str]) -> bytes:
             return struct.pack(f"<{len(literals)}{_FLOAT_CODES[number.name]}", *map(float, literals))
         except OverflowError:
             pass  # `struct` refuses to round to infinity
-    # A narrow type has few values, so a long list repeats its literals.
+    doubles = _coarse_doubles(literals, number.fraction_bits)
     rounded = {}
-    for literal in set(literals):
-        bits = number.bits(float(literal))
+    for double in set(doubles):
+        bits = number.bits(struct.unpack("<d", double.to_bytes(8, "little"))[0])
         if bits is None:
             raise ValueError("no such value in this type")
-        rounded[literal] = bits.to_bytes(number.size, "little")
-    return b"".join(map(rounded.__getitem__, literals))
+        rounded[double] = bits.to_bytes(number.size, "little")
+    return b"".join(map(rounded.__getitem__, doubles))
+
+
+def _coarse_doubles(literals: Sequence[str], fraction_bits: int) -> list[int]:
+    """Each literal's bits as a double, less those that cannot affect its rounding, so that few are distinct.
+
+    Two bits past the fraction stay; the second is set if any later one was, which tells a tie from a near miss.
+    """
+    doubles = struct.unpack(f"<{len(literals)}Q", struct.pack(f"<{len(literals)}d", *map(float, literals)))
+    dropped = (1 << max(_DOUBLE_FRACTION_BITS - fraction_bits - 2, 0)) - 1
+    carries = map(dropped.__add__, map(dropped.__and__, doubles))
+    return list(map((~dropped).__and__, map(or_, doubles, carries)))
 
 
 def _unpack_booleans(data: bytes, elements: int) -> bytes:

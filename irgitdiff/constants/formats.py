@@ -45,7 +45,7 @@ class FloatFormat(NumberFormat):
 
     def __init__(self, name: str, exponent_bits: int, fraction_bits: int, bias: int, specials: str = _IEEE) -> None:
         super().__init__(name, 1 + exponent_bits + fraction_bits)
-        self._fraction_bits = fraction_bits
+        self.fraction_bits = fraction_bits
         self._least_exponent = 1 - bias
         self._specials = specials
         self._sign = 1 << self.width - 1
@@ -65,8 +65,8 @@ class FloatFormat(NumberFormat):
         if not magnitude:
             return 0
         exponent = max(frexp(magnitude)[1] - 1, self._least_exponent)
-        significand = round(ldexp(magnitude, self._fraction_bits - exponent))
-        return (exponent - self._least_exponent << self._fraction_bits) + significand
+        significand = round(ldexp(magnitude, self.fraction_bits - exponent))
+        return (exponent - self._least_exponent << self.fraction_bits) + significand
 
     def value(self, bits: int) -> float:
         """The nearest double."""
@@ -75,10 +75,10 @@ class FloatFormat(NumberFormat):
             return nan
         if magnitude > self._largest:
             return sign * inf if self._specials == _IEEE and magnitude == self._largest + 1 else nan
-        steps = max((magnitude >> self._fraction_bits) - 1, 0)
-        significand = magnitude - (steps << self._fraction_bits)
+        steps = max((magnitude >> self.fraction_bits) - 1, 0)
+        significand = magnitude - (steps << self.fraction_bits)
         try:
-            return sign * ldexp(significand, steps + self._least_exponent - self._fraction_bits)
+            return sign * ldexp(significand, steps + self._least_exponent - self.fraction_bits)
         except OverflowError:
             return sign * inf
 
@@ -126,7 +126,7 @@ class _ScaleFormat(FloatFormat):
         return nan if bits == self._NAN else ldexp(1, bits + self._least_exponent)
 
 
-_FLOATS = {
+FLOATS = {
     number.name: number
     for number in (
         FloatFormat("f4E2M1FN", 2, 1, 1, _FINITE),
@@ -171,8 +171,8 @@ def element_format(element_type: str) -> ElementFormat | None:
     name, parts = element_type, 1
     if name.startswith("complex<") and name.endswith(">"):
         name, parts = name[len("complex<") : -1], 2
-    if name in _FLOATS:
-        return ElementFormat(_FLOATS[name], parts)
+    if name in FLOATS:
+        return ElementFormat(FLOATS[name], parts)
     if name == "index":
         return ElementFormat(IntegerFormat(name, 64), 1) if parts == 1 else None
     signedness, letter, digits = name.partition("i")
