@@ -1,0 +1,93 @@
+"""The note for a TOSA op whose element types no profile or extension supports."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from operator import eq
+
+from irgitdiff.constants.encode import element_size
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.node import GROUP, PUNCTUATION, TYPE, Node
+from irgitdiff.languages.mlir.literals import resolved
+
+# The table's columns are an op's operands and then its results, but for these, as in `mlir-opt --tosa-validate`.
+_LISTED_OPERANDS = {
+    "tosa.mul": (0, 1),
+    "tosa.pad": (0, 2),
+    "tosa.rescale": (0, 3, 4),
+    "tosa.select": (1, 2),
+    **dict.fromkeys(("tosa.concat", "tosa.dim", "tosa.reshape", "tosa.resize", "tosa.slice", "tosa.tile"), (0,)),
+}
+_TYPE_ATTRIBUTES = {
+    "tosa.variable": "type",
+    **dict.fromkeys(
+        ("tosa.avg_pool2d", "tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d", "tosa.transpose_conv2d"), "acc_type"
+    ),
+}
+"""A column between the operands and the results."""
+_RESULT_NOT_LISTED = ("tosa.dim",)
+
+
+def unsupported_types(document: Document, row: int) -> str | None:
+    """The note's sentence, or None if the types are supported, or cannot be told, as for an op's older forms."""
+    name = document.shapes[row].name
+    supported = _table().get(name)
+    if supported is None:
+        return None
+    got = [_element_name(node) for node in _column_types(name, document.row_parts(row))]
+    if len(got) != len(supported[0]) or "" in got or got in supported:
+        return None
+    closest = max(supported, key=lambda types: sum(map(eq, types, got)))
+    return (
+        f"no TOSA profile or extension supports these element types: got ({','.join(got)}), "
+        f"did you mean ({','.join(closest)})? See the supported data types of {name} in the TOSA specification"
+    )
+
+
+@cache
+def _table() -> dict[str, list[list[str]]]:
+    # `importlib.resources` would take longer to import than a small diff takes in all.
+    with open(os.path.join(import_module("irgitdiff.data").__path__[0], "tosa-types.json"), "rb") as file:
+        ops = json.load(file)["ops"]
+    return {name: [types.split(",") for types in combinations] for name, combinations in ops.items()}
+
+
+def _column_types(name: str, parts: Node) -> list[Node]:
+    operands, results = _signature(resolved(parts.children[-1]))
+    if name in _LISTED_OPERANDS:
+        operands = [operands[index] for index in _LISTED_OPERANDS[name] if index < len(operands)]
+    label = _TYPE_ATTRIBUTES.get(name)
+    attributes = [node.children[-1] for node in parts.walk() if node.label == label]
+    return [*operands, *attributes, *([] if name in _RESULT_NOT_LISTED else results)]
+
+
+def _signature(last: Node) -> tuple[Sequence[Node], Sequence[Node]]:
+    """The operands' and the results' types, from what ends an op. The ops on variables end in one type."""
+    if last.kind == GROUP and len(last.children) == 3:
+        first, joiner, second = last.children
+        if joiner.key == "->":
+            return _type_list(first), _type_list(second)
+        last = second  # after a variable's initial value
+    return (), [last]
+
+
+def _type_list(node: Node) -> list[Node]:
+    return [child for child in node.children if child.kind != PUNCTUATION] if node.kind == GROUP else [node]
+
+
+def _element_name(node: Node) -> str:
+    """As the table spells it, or nothing. TOSA's integers have no sign, and a quantized type counts as its storage."""
+    node = resolved(node)
+    head = node.children[0].key if node.children else ""
+    if head == "tensor":
+        return next((_element_name(child) for child in node.children if child.kind == TYPE), "")
+    if head.startswith("!quant."):
+        return _element_name(next(leaf for leaf in node.children[2].walk() if not leaf.children))
+    name = "".join(resolved(child).key for child in node.children) or node.key
+    name = re.sub(r"^(?:si|ui|u)(?=\d)", "i", name)
+    return name if element_size(name) or name == "!tosa.mxint8" else ""
