@@ -2,29 +2,57 @@
 
 from __future__ import annotations
 
-import argparse
+import os
 
-from irgitdiff.cli.inputs import read_source
-from irgitdiff.cli.output import DIFFERENT, EQUAL, terminal_width, use_color, write
-from irgitdiff.engine import compare_sources
-from irgitdiff.render.json import comparison_record, render_json
-from irgitdiff.render.style import Style
-from irgitdiff.render.text import render_comparison
-from irgitdiff.settings import Settings
+from irgitdiff.change import Change, Version
+from irgitdiff.cli.comparing import Reader
+from irgitdiff.cli.inputs import STDIN, read_version
+from irgitdiff.cli.options import Parser, add_report_options
+from irgitdiff.cli.reporting import report_changes
+from irgitdiff.config.project import Project
+from irgitdiff.render.outcome import Run
 
 
 def run(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="irgitdiff diff")
-    parser.add_argument("before")
-    parser.add_argument("after")
-    parser.add_argument("--format", choices=["text", "json"])
-    parser.add_argument("--color", choices=["auto", "always", "never"])
-    parser.add_argument("--language")
-    options = parser.parse_args(arguments)
-    settings = Settings(language=options.language)
-    comparison = compare_sources(read_source(options.before), read_source(options.after), settings)
-    if options.format == "json":
-        write(render_json([{"path": options.after, **comparison_record(comparison)}]))
-    else:
-        write(render_comparison(comparison, Style(color=use_color(options.color), width=terminal_width())))
-    return EQUAL if comparison.equal else DIFFERENT
+    parser = Parser("diff", "BEFORE AFTER", "Compare two files or two folders. '-' is standard input.")
+    add_report_options(parser)
+    parser.add_argument("--path", metavar="NAME", help="the file's real name, if BEFORE and AFTER are temporary copies")
+    options = parser.parse(arguments)
+    operands = options.operands + options.paths
+    if len(operands) != 2:
+        parser.error(f"expected two files or two folders, not {len(operands)}")
+    if operands == [STDIN, STDIN]:
+        parser.error("only one side can be standard input")
+    before, after = operands
+    folders = all(map(_is_folder, operands))
+
+    def find(project: Project, run: Run) -> tuple[list[Change], Reader]:
+        if folders:
+            from irgitdiff.cli.folders import changes_between
+
+            return changes_between(before, after, project, run), read_version
+        return [_change(_inside(before, after), _inside(after, before), options.path, project)], read_version
+
+    return report_changes(options, find, summarise=folders)
+
+
+def _is_folder(path: str) -> bool:
+    return path != STDIN and os.path.isdir(path)
+
+
+def _inside(path: str, other: str) -> str:
+    """As with diff(1), a folder beside a file means its file of the same name."""
+    return os.path.join(path, os.path.basename(other)) if _is_folder(path) else path
+
+
+def _change(before: str, after: str, name: str | None, project: Project) -> Change:
+    def version(file: str, prefix: str) -> Version | None:
+        if file == os.devnull and before != after:
+            return None
+        shown = "<stdin>" if file == STDIN else file
+        return Version(name or shown, prefix + name if name else shown, file=file)
+
+    change = Change(version(before, "a/"), version(after, "b/"))
+    paths = [name] if name else [version.file for version in change.versions if version.file != STDIN]
+    change.configured_as = list(filter(project.holds, paths)) or list(map(os.path.basename, paths or [STDIN]))
+    return change

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from io import BufferedReader
 
+from irgitdiff.change import Version
 from irgitdiff.engine import check_size
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
@@ -15,6 +16,10 @@ STDIN = "-"
 def read_source(path: str, name: str = "") -> Source:
     """A file, a pipe, or standard input for `-`. The bytes do not outlive their decoding."""
     return Source.from_bytes(read_bytes(path), name or ("<stdin>" if path == STDIN else path))
+
+
+def read_version(version: Version) -> Source:
+    return read_source(version.file, version.label)
 
 
 def read_bytes(path: str) -> bytes:

@@ -96,6 +96,14 @@ def add_mismatch_options(parser: Parser) -> None:
     parser.add_argument("--width", type=int, metavar="N", help="columns to fill (default: the terminal's, or 140)")
 
 
+def add_file_options(parser: Parser) -> None:
+    """All that says how one pair of files is compared and shown."""
+    add_reading_options(parser)
+    add_comparing_options(parser)
+    add_printing_options(parser)
+    add_mismatch_options(parser)
+
+
 def add_report_options(parser: Parser) -> None:
     """All that `diff` and `report` share."""
     formats = ("text", "json", "github", "markdown")
@@ -103,11 +111,10 @@ def add_report_options(parser: Parser) -> None:
     parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML to this file")
     parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)", "error")
     parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")
-    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="files to compare at once (default: one a core)")
-    add_reading_options(parser)
-    add_comparing_options(parser)
-    add_printing_options(parser)
-    add_mismatch_options(parser)
+    parser.add_argument(
+        "-j", "--jobs", type=int, metavar="N", help="files to compare at once (default: one a core, up to 8)"
+    )
+    add_file_options(parser)
 
 
 def project_of(options: argparse.Namespace) -> Project:

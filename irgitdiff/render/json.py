@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
 
 from irgitdiff.ir.source import Source
+from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.result import Comparison, Mark, Mismatch, Note
 
 SCHEMA = 1
 
 
-def render_json(files: Iterable[dict[str, object]], remarks: Sequence[str] = ()) -> str:
-    document = json.dumps({"schema": SCHEMA, "files": list(files), "remarks": remarks})
+def render_json(run: Run) -> str:
+    files = [_file_record(outcome) for outcome in run.outcomes if outcome.path]
+    failure = {"error": run.failure} if run.failure else {}
+    document = {"schema": SCHEMA, "verdict": run.verdict, **failure, "files": files, "remarks": run.remarks}
     # The same JSON, but GitHub's runner finds no `##[command]` in it.
-    return document.replace("##[", "##\\u005b") + "\n"
+    return json.dumps(document).replace("##[", "##\\u005b") + "\n"
+
+
+def _file_record(outcome: Outcome) -> dict[str, object]:
+    record = outcome.record or {"language": None, "verdict": "error", "error": outcome.trouble, "mismatches": []}
+    return {"path": outcome.path, **record, "notices": outcome.notices}
 
 
 def comparison_record(comparison: Comparison) -> dict[str, object]:
-    """All of a file's entry but its path."""
+    """All of a file's entry but its path and its notices."""
     return {
         "language": comparison.language,
         "verdict": "equal" if comparison.equal else "different",
         "mismatches": [_mismatch_record(comparison, mismatch) for mismatch in comparison.mismatches],
         "ignored": comparison.ignored,
-        "notices": comparison.notices,
     }
 
 

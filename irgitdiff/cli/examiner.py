@@ -1,0 +1,70 @@
+"""Compares one file, and renders its part of each output. This is the work that is done in parallel."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from irgitdiff.change import Change
+from irgitdiff.cli.comparing import Reader, compare_change
+from irgitdiff.cli.output import describe, style_of
+from irgitdiff.config.project import Project
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.render.header import events, render_header
+from irgitdiff.render.outcome import Outcome
+
+_MISMATCHES_IN_A_JOB_SUMMARY = 500
+
+
+class Examiner:
+    """Each renderer is imported only if its output is wanted."""
+
+    def __init__(self, project: Project, options: Namespace, read: Reader) -> None:
+        self.project = project
+        self.options = options
+        self.read = read
+
+    def __call__(self, change: Change) -> Outcome:
+        try:
+            return self._examine(change)
+        except IrGitDiffError as error:
+            return Outcome(change.path, str(error))
+        except Exception as error:
+            return Outcome(change.path, f"{change.path}: {describe(error)}")
+
+    def _examine(self, change: Change) -> Outcome:
+        comparison = compare_change(change, self.read, self.project.settings(*change.configured_as))
+        values = self.project.values(*change.configured_as)
+        output = self.options.format
+        outcome = Outcome(change.path)
+        outcome.notices = events(change)
+        outcome.count(comparison)
+
+        if output == "json":
+            from irgitdiff.render.json import comparison_record
+
+            old_path = change.before.path if change.before else None
+            outcome.record = {"before_path": old_path, **comparison_record(comparison)}
+        else:
+            from irgitdiff.render.text import render_comparison
+
+        if output in ("text", "github"):
+            style = style_of(values)
+            outcome.text = render_header(change, style) + render_comparison(comparison, style)
+        if output == "markdown" or (output == "github" and os.environ.get("GITHUB_STEP_SUMMARY")):
+            roomy = {"max-mismatches": _MISMATCHES_IN_A_JOB_SUMMARY} if output == "github" else {}
+            body = render_comparison(comparison, style_of(roomy | values, plain=True))
+            outcome.markdown = "\n".join([*events(change), body])
+        if output == "github":
+            from irgitdiff.render.github import annotate
+
+            outcome.annotations = annotate(comparison, self._path_in_project(change), style_of(values, plain=True))
+        if self.options.junit:
+            from irgitdiff.render.junit import cases_of
+
+            remarks_fail = self.options.fail_on == "remark"
+            outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
+        return outcome
+
+    def _path_in_project(self, change: Change) -> str:
+        return os.path.relpath(change.configured_as[0], self.project.top).replace(os.sep, "/")

@@ -1,0 +1,113 @@
+"""GitHub Actions' workflow commands: annotations, and a guard around text that must not be taken for one."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+
+from irgitdiff.reasons import ERROR, REMARK
+from irgitdiff.render.json import span_record
+from irgitdiff.render.outcome import Run
+from irgitdiff.render.printable import printable
+from irgitdiff.render.selection import select
+from irgitdiff.render.style import Style
+from irgitdiff.render.text import render_mismatch
+from irgitdiff.render.words import counted
+from irgitdiff.result import Comparison, Mismatch
+
+_MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
+_LONGEST_MESSAGE = 4000  # It cuts at 4,096 UTF-16 units.
+_LEVELS = {ERROR: "error", REMARK: "notice"}
+
+
+class Annotation:
+    def __init__(self, level: str, message: str, **properties: object) -> None:
+        self.level = level
+        self.message = message
+        self.properties = properties
+
+    def command(self) -> str:
+        message = self.message
+        if len(units := message.encode("utf-16-le")) > 2 * _LONGEST_MESSAGE:
+            message = units[: 2 * _LONGEST_MESSAGE].decode("utf-16-le", "ignore") + "..."
+        properties = ",".join(f"{key}={_property(str(value))}" for key, value in self.properties.items() if value)
+        return f"::{self.level} {properties}::{_data(message)}\n"
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(printable(text)).replace(":", "%3A").replace(",", "%2C")
+
+
+def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation]:
+    """As many of one file's mismatches as could be shown."""
+    annotations = []
+    for severity, level in _LEVELS.items():
+        mismatches = [mismatch for mismatch in comparison.mismatches if mismatch.severity == severity]
+        useful, leading = select(mismatches, _MOST_OF_A_LEVEL)
+        for mismatch in dict.fromkeys([*useful, *leading]):
+            title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
+            message = render_mismatch(comparison, mismatch, style).rstrip("\n")
+            annotations.append(Annotation(level, message, file=path, **_place(comparison, mismatch), title=title))
+    return annotations
+
+
+def _place(comparison: Comparison, mismatch: Mismatch) -> dict[str, int]:
+    if not mismatch.after:
+        return {"line": new_line(comparison, mismatch)}
+    span = span_record(comparison.after, mismatch.after[0])
+    lines = {"line": span["line"], "endLine": span["end_line"]}
+    if span["line"] != span["end_line"]:
+        return lines  # GitHub takes columns on one line only.
+    return {**lines, "col": span["column"], "endColumn": span["end_column"]}
+
+
+def new_line(comparison: Comparison, mismatch: Mismatch) -> int:
+    """Its line in the new file. For a deletion that is the line after the gap."""
+    if mismatch.after:
+        return comparison.after.line_of(mismatch.after[0].start)
+    if not mismatch.before or not comparison.after.text:
+        return 1
+    gone = comparison.before.line_of(mismatch.before[0].start)
+    following = min((new for old, new in comparison.paired_lines() if old >= gone), default=gone)
+    return min(following, comparison.after.line_of(len(comparison.after.text) - 1))
+
+
+def render_annotations(run: Run) -> str:
+    """Trouble first, then each file's first mismatch before any file's second."""
+    troubles = [
+        Annotation("error", printable(outcome.trouble), file=outcome.path, title="irgitdiff could not compare")
+        for outcome in run.outcomes
+        if outcome.trouble
+    ]
+    errors = [*troubles, *_ranked(run, ERROR)][:_MOST_OF_A_LEVEL]
+    notices = _ranked(run, REMARK)[:_MOST_OF_A_LEVEL]
+    remarks = run.remarks[: _MOST_OF_A_LEVEL - 1]
+    if rest := len(troubles) + run.total(ERROR) + run.total(REMARK) - len(errors) - len(notices):
+        remarks.append(f"GitHub has no room to annotate {counted(rest, 'more mismatch')}; see the job summary")
+    warnings = [Annotation("warning", printable(remark), title="irgitdiff") for remark in remarks]
+    return "".join(annotation.command() for annotation in (*errors, *warnings, *notices))
+
+
+def _ranked(run: Run, severity: str) -> list[Annotation]:
+    worst_first = sorted(run.outcomes, key=lambda outcome: -outcome.counts[severity])
+    turns = [
+        turn
+        for outcome in worst_first
+        for turn in enumerate(each for each in outcome.annotations if each.level == _LEVELS[severity])
+    ]
+    return [annotation for _, annotation in sorted(turns, key=lambda turn: turn[0])]
+
+
+def guarded(text: str) -> str:
+    """The runner obeys no command until it sees the token, and no text can hold its own digest."""
+    token = sha256(text.encode()).hexdigest()
+    return f"::stop-commands::{token}\n{text}::{token}::\n"
+
+
+def render_outputs(run: Run) -> str:
+    """For the file that `GITHUB_OUTPUT` names."""
+    files = sum(bool(outcome.path) for outcome in run.outcomes)
+    return f"verdict={run.verdict}\nfiles={files}\nerrors={run.total(ERROR)}\nremarks={run.total(REMARK)}\n"

@@ -1,0 +1,70 @@
+"""What is kept of a comparison once its documents are gone: plain data, which can pass between processes."""
+
+from __future__ import annotations
+
+from irgitdiff.reasons import ERROR, REMARK
+from irgitdiff.result import Comparison
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.render.github import Annotation
+    from irgitdiff.render.junit import Case
+
+
+class Outcome:
+    """One file's counts, and its part of each output that was asked for."""
+
+    def __init__(self, path: str, trouble: str = "") -> None:
+        self.path = path
+        """Empty if the whole run failed."""
+        self.trouble = trouble
+        """Why it could not be compared."""
+        self.counts = {ERROR: 0, REMARK: 0}
+        self.themes: dict[tuple[str, str], int] = {}
+        """Places, by severity and theme."""
+        self.ignored: dict[str, int] = {}
+        self.notices: list[str] = []
+        """Renames, changes of mode, and what the comparison says about itself."""
+        self.text = ""
+        self.record: dict[str, object] = {}
+        self.cases: list[Case] = []
+        self.annotations: list[Annotation] = []
+        self.markdown = ""
+
+    def count(self, comparison: Comparison) -> None:
+        self.ignored = {noun: number for noun, number in comparison.ignored.items() if number}
+        self.notices += comparison.notices
+        for mismatch in comparison.mismatches:
+            self.counts[mismatch.severity] += 1
+            key = mismatch.severity, mismatch.theme
+            self.themes[key] = self.themes.get(key, 0) + mismatch.places
+
+    @property
+    def verdict(self) -> str:
+        return "error" if self.trouble else "different" if self.counts[ERROR] else "equal"
+
+
+class Run:
+    """All that one `diff` or `report` found."""
+
+    def __init__(self) -> None:
+        self.outcomes: list[Outcome] = []
+        self.remarks: list[str] = []
+        """Sentences about the run, such as that the configuration changed too."""
+        self.scope = ""
+        """What was compared with what."""
+        self.identical = 0
+        """Files of two folders that have the same bytes."""
+
+    @property
+    def failure(self) -> str:
+        """Why the run as a whole failed, if it did."""
+        return next((outcome.trouble for outcome in self.outcomes if not outcome.path), "")
+
+    def total(self, severity: str) -> int:
+        return sum(outcome.counts[severity] for outcome in self.outcomes)
+
+    @property
+    def verdict(self) -> str:
+        verdicts = {outcome.verdict for outcome in self.outcomes}
+        return next((verdict for verdict in ("error", "different") if verdict in verdicts), "equal")
