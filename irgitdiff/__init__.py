@@ -1,3 +1,49 @@
-"""Structural diffs of compiler IR."""
+"""Structural diffs of compiler IR. The API is imported when it is first used, since git starts us once per file."""
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Document",
+    "IrGitDiffError",
+    "Mismatch",
+    "Node",
+    "PrintHooks",
+    "Printer",
+    "Result",
+    "assert_structural_equal",
+    "compare",
+    "format_ir",
+    "parse",
+    "print_with_annotations",
+]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.api import (
+        Document,
+        IrGitDiffError,
+        Mismatch,
+        Node,
+        Printer,
+        PrintHooks,
+        Result,
+        assert_structural_equal,
+        compare,
+        format_ir,
+        parse,
+        print_with_annotations,
+    )
+else:
+    # Python binds a subpackage's name here when it first loads it. That must not hide the function later.
+    __import__("irgitdiff.compare")
+    del globals()["compare"]
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from irgitdiff import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]

@@ -12,6 +12,7 @@ from irgitdiff.errors import IrGitDiffError, did_you_mean
 COMMANDS = {
     "diff": ("irgitdiff.cli.diff", "compare two files or two folders"),
     "report": ("irgitdiff.cli.report", "compare every changed IR file of a repository"),
+    "show": ("irgitdiff.cli.show", "print one file: decoded, annotated, or with stable names"),
     "install": ("irgitdiff.cli.install", "make git use irgitdiff for IR files"),
     "uninstall": ("irgitdiff.cli.uninstall", "undo install"),
     "git-driver": ("irgitdiff.cli.driver", "what git calls for each changed file"),

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from irgitdiff.ir.source import Source
 from irgitdiff.render.line import CUT, Line, windows
 from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
@@ -29,6 +30,7 @@ class Frame:
         self._gutter = gutter
         self._room = style.width - gutter - len(" | ")
         self._lines: list[str] = []
+        self._arrow = "-->"
 
     def text(self) -> str:
         return "".join(line + "\n" for line in self._lines)
@@ -39,9 +41,11 @@ class Frame:
         self._lines.append(paint(severity, head) + paint("title", f": {first}"))
         self._lines += ["  " + paint("title", line) for line in rest]
 
-    def location(self, arrow: str, name: str, line: int, column: int) -> None:
-        where = f"{printable(name)}:{line}:{column}" if name else f"line {line}, column {column}"
-        self._lines.append(f"{' ' * self._gutter}{self._style.paint('gutter', arrow)} {where}")
+    def location(self, source: Source, offset: int) -> None:
+        line, column = source.position(min(max(offset, 0), len(source.text)))
+        where = f"{printable(source.name)}:{line}:{column}" if source.name else f"line {line}, column {column}"
+        self._lines.append(f"{' ' * self._gutter}{self._style.paint('gutter', self._arrow)} {where}")
+        self._arrow = ":::"
 
     def blank(self) -> None:
         self._under("")
@@ -69,6 +73,12 @@ class Frame:
             self._lines.append(f"{edge} {text}" if text else edge)
             if window.underlines:
                 self._underline(window, role)
+
+    def uncut(self, line: Line) -> None:
+        """A line without carets, however long."""
+        self._lines.append(
+            self._style.paint("gutter", f"{line.number or '':>{self._gutter}} |") + f" {line.text}".rstrip()
+        )
 
     def _highlighted(self, line: Line, role: str) -> str:
         text, done = "", 0

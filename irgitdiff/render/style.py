@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from irgitdiff.render.printing.hooks import PrintHooks
 
 DEFAULT_MAX_MISMATCHES = 100
+HEX = '"0x'
+"""How an encoded constant starts."""
 _NARROWEST = 40
 
 
@@ -36,6 +38,14 @@ class Style:
         """None shows every mismatch, with every one of its places and lines."""
         self.hooks = hooks
         self._escapes = _escapes() if color else {}
+
+    @property
+    def shows_all(self) -> bool:
+        return self.max_mismatches is None
+
+    def may_respell(self, text: str) -> bool:
+        """A cheap test for whether printing can change a piece of IR at all."""
+        return bool(self.hooks) or self.hex_limit >= 0 or self.elide is not None or HEX in text
 
     def paint(self, role: str, text: str) -> str:
         """The text in the colour of `old`, `new`, `error`, `remark`, `gutter` or `title`."""

@@ -2,39 +2,96 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.reasons import ERROR
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.printable import printable
-from irgitdiff.render.side import sides
-from irgitdiff.render.snippet import draw_snippet
+from irgitdiff.render.runs import find_runs
+from irgitdiff.render.selection import select
+from irgitdiff.render.side import Side, sides_of
+from irgitdiff.render.snippet import choose_marks, describe_note, describe_places, draw_snippet
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import counted
+from irgitdiff.render.words import counted, in_symbols, listed, wrapped
 from irgitdiff.result import Comparison, Mismatch
+
+# Every line of these is a change of its own, not one more place of the same change.
+_NEVER_FOLDED = ("text-changed", "comment-changed")
 
 
 def render_comparison(comparison: Comparison, style: Style) -> str:
     """All that stands under a file's header lines."""
     ignored = ", ".join(counted(number, noun) for noun, number in comparison.ignored.items() if number)
-    notices = "".join(printable(notice) + "\n" for notice in comparison.notices)
+    notices = "".join(_paragraph(f"note: {notice}", style) for notice in comparison.notices)
     if not comparison.mismatches:
-        return f"{comparison.language}: no structural change{ignored and f' (ignored: {ignored})'}\n{notices}"
-    blocks = [f"{comparison.language}: {counted(len(comparison.mismatches), 'mismatch')}\n{notices}"]
-    blocks += [
-        render_mismatch(comparison, mismatch, style) for mismatch in comparison.mismatches[: style.max_mismatches]
-    ]
-    return "\n".join([*blocks, f"ignored: {ignored}\n"] if ignored else blocks)
+        verdict = "no structural change" if comparison.documents else "no change"
+        return printable(f"{comparison.language}: {verdict}{ignored and f'; ignored: {ignored}'}") + "\n" + notices
+    blocks = [_paragraph(_summary(comparison), style) + notices, *_blocks(comparison, style)]
+    if ignored:
+        blocks.append(_paragraph(f"ignored: {ignored}", style))
+    return "\n".join(blocks)
 
 
 def render_mismatch(comparison: Comparison, mismatch: Mismatch, style: Style) -> str:
     """One mismatch, with carets."""
-    both = sides(comparison, style)
-    frame = Frame(style, len(str(max(side.last_line for side in both))))
+    return _box(mismatch, sides_of(comparison, style), style)
+
+
+def _paragraph(text: str, style: Style) -> str:
+    return "\n  ".join(wrapped(printable(text), style.width - 2, used=-2)) + "\n"
+
+
+def _summary(comparison: Comparison) -> str:
+    errors = [mismatch for mismatch in comparison.mismatches if mismatch.severity == ERROR]
+    parts = [counted(len(errors), "mismatch") + in_symbols(errors) if errors else "no structural change"]
+    if remarks := len(comparison.mismatches) - len(errors):
+        parts.append(counted(remarks, "remark"))
+    return f"{comparison.language}: {'; '.join(parts)}"
+
+
+def _blocks(comparison: Comparison, style: Style) -> Iterator[str]:
+    sides = sides_of(comparison, style)
+    useful, leading = select(comparison.mismatches, style.max_mismatches)
+    run_of = {mismatch: run for run in find_runs(comparison, leading, sides) for mismatch in run.mismatches}
+    shown: set[Mismatch] = set()
+    for mismatch in [*(one for one in useful if one not in run_of), *leading]:
+        if mismatch in shown:
+            continue
+        if mismatch in run_of:
+            from irgitdiff.render.listing import render_listing
+
+            shown.update(run_of[mismatch].mismatches)
+            yield render_listing(run_of[mismatch], sides)
+        else:
+            shown.add(mismatch)
+            yield _box(mismatch, sides, style)
+    if len(shown) < len(comparison.mismatches):
+        yield _paragraph(_rest([mismatch for mismatch in comparison.mismatches if mismatch not in shown]), style)
+
+
+def _rest(mismatches: Sequence[Mismatch]) -> str:
+    reasons = [f"{count:,} {reason}" for reason, count in Counter(one.reason for one in mismatches).most_common()]
+    rest = counted(len(mismatches), "more mismatch")
+    return f"... and {rest}: {listed(reasons, len(reasons))}; `--max-mismatches all` shows all"
+
+
+def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
+    folds = not style.shows_all and mismatch.reason not in _NEVER_FOLDED
+    marked = [(side, marks) for side, marks in zip(sides, (mismatch.before, mismatch.after), strict=True) if marks]
+    chosen = [choose_marks(side, marks, folds=folds) for side, marks in marked]
+    last_line = max((max(coverage.lines) + style.context for coverage, _ in chosen), default=1)
+    frame = Frame(style, max(len(str(last_line)), 2))
     frame.title(mismatch.severity, mismatch.reason, mismatch.message)
-    arrow = "-->"
-    for side, marks in zip(both, (mismatch.before, mismatch.after), strict=True):
-        if marks:
-            frame.location(arrow, side.source.name, *side.source.position(marks[0].start))
-            draw_snippet(frame, side, marks, style.context)
-            arrow = ":::"
+    for index, ((side, marks), (coverage, left_over)) in enumerate(zip(marked, chosen, strict=True)):
+        frame.location(side.source, marks[0].start)
+        if index == 0:
+            frame.blank()
+        draw_snippet(frame, coverage)
+        if left_over:
+            frame.note(f"and {counted(len(left_over), 'more place')}, at {describe_places(side, left_over)}")
+    if mismatch.path:
+        frame.note(f"in: {mismatch.path}")
     for note in mismatch.notes:
-        frame.note(note.text)
+        frame.note(describe_note(note, sides))
     return frame.text()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from irgitdiff.render.printable import cells
+from irgitdiff.result import Mismatch
 
 _CLAUSE_ENDS = (";", ":", "?", ".")
 
@@ -19,6 +20,12 @@ def listed(items: Sequence[str], limit: int) -> str:
     if len(items) > limit:
         items = [*items[:limit], f"{len(items) - limit:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def in_symbols(mismatches: Iterable[Mismatch]) -> str:
+    """` in @f and @g`, or nothing."""
+    symbols = list(dict.fromkeys(symbol for mismatch in mismatches for symbol in mismatch.symbols if symbol))
+    return f" in {listed(symbols, 3)}" if symbols else ""
 
 
 def wrapped(text: str, room: int, used: int = 0) -> list[str]:

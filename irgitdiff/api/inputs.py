@@ -1,0 +1,57 @@
+"""Turns whatever a caller has into text: strings, files, documents and compilers' live objects."""
+
+from __future__ import annotations
+
+import os
+
+from irgitdiff.api.document import Document
+from irgitdiff.engine import check_size, read
+from irgitdiff.ir.source import Source
+from irgitdiff.languages import detect
+from irgitdiff.settings import Settings
+
+
+def parse(text: object, language: str | None = None) -> Document:
+    """Read IR from text, a `Path` or a live object. Raises `IrGitDiffError` if it cannot be read."""
+    if isinstance(text, Document) and language in (None, text.language):
+        return text
+    source, known = source_of(text, "<input>", language)
+    return Document(read(source, Settings(language=known)))
+
+
+def source_of(ir: object, name: str, language: str | None = None) -> tuple[Source, str | None]:
+    """The text, called `name` unless it has a name of its own, and its language if that is given or evident."""
+    if isinstance(ir, str):
+        return Source(ir, name), language
+    if isinstance(ir, bytes):
+        return Source.from_bytes(ir, name), language
+    if isinstance(ir, os.PathLike):
+        path = os.fsdecode(ir)
+        check_size(os.path.getsize(path), path)
+        with open(path, "rb") as file:
+            return Source.from_bytes(file.read(), path), language
+    if isinstance(ir, Document):
+        own_name = ir.table.source.name
+        return Source(ir.text, name if own_name == "<input>" else own_name), language or ir.language
+    text, evident = _printed(ir)
+    source = Source(text, name)
+    # Two objects whose `str` leaves their content out must not pass for equal.
+    known = language or evident or detect(source)
+    if known is None or text == object.__repr__(ir):
+        raise TypeError(f"expected IR text, a Path, a Document or an object that prints as IR, not {type(ir).__name__}")
+    return source, known
+
+
+def _printed(ir: object) -> tuple[str, str | None]:
+    """An object's IR with all its constants, and the language if its package tells."""
+    packages = {kind.__module__.partition(".")[0] for kind in type(ir).__mro__}
+    if "tvm" in packages and hasattr(ir, "script"):
+        text: str = ir.script()
+        return ir.script(show_meta=True) if "metadata[" in text else text, "tvmscript"
+    if "xdsl" in packages:
+        return str(ir), "mlir"
+    if hasattr(getattr(ir, "operation", None), "get_asm"):
+        return str(ir), "mlir"
+    if hasattr(ir, "as_text"):  # what JAX lowers a function to
+        return ir.as_text(), None
+    return str(ir), None

@@ -1,0 +1,57 @@
+"""Names aliases, attribute groups and metadata after their content, such as `#map_3f2a`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from irgitdiff.ir.document import Document
+from irgitdiff.render.stable.identities import digest
+
+_NAME = r"[#!][\w$]++(?![.<-])"
+_DEFINITION = rf"(?m)^[ \t]*(?:attributes )?({_NAME}) *= *(.*)"
+# Strings and comments are matched only to be stepped over.
+_REFERENCE = rf'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|(?://|; ).*|(?<![\w$])({_NAME})'
+_DEPTH = 3
+_NUMBERS = 1 << 31
+
+
+def with_stable_definitions(text: str, document: Document) -> str:
+    if "#" not in text and "!" not in text:
+        return text
+    known = {definition.name for definition in document.definitions.values()}
+    found = re.findall(_DEFINITION, text)
+    # A name that several parts of a split file define has no one content.
+    counts = Counter(name for name, _ in found)
+    bodies = {
+        name: body
+        for name, body in found
+        if counts[name] == 1 and (name in known or name[1:].isdigit() or body.startswith("loc("))
+    }
+    if not bodies:
+        return text
+    reference = re.compile(_REFERENCE)
+
+    def renamed(text: str, names: dict[str, str]) -> str:
+        return reference.sub(lambda use: names.get(use[1], use[0]), text)
+
+    # Definitions may form cycles, so a digest looks only a few references deep.
+    digests = dict.fromkeys(bodies, "")
+    for _ in range(_DEPTH):
+        digests = {name: str(digest(renamed(body, digests))) for name, body in bodies.items()}
+    return renamed(text, _names(digests, set(counts) - set(bodies)))
+
+
+def _names(digests: dict[str, str], taken: set[str]) -> dict[str, str]:
+    names = {}
+    attempts: Counter[str] = Counter()
+    for old, content in digests.items():
+        stem = old.rstrip("0123456789")
+        while old not in names:
+            number = digest(f"{content} {attempts[content]}")
+            attempts[content] += 1
+            new = f"{stem}{number % _NUMBERS}" if len(stem) == 1 else f"{stem}_{number:08x}"
+            if new not in taken:
+                taken.add(new)
+                names[old] = new
+    return names

@@ -1,0 +1,66 @@
+"""Tells like statements apart in a way that survives an insertion among them.
+
+A statement that occurs once is known by its own digest. One that repeats is known by those before it, if its
+surroundings are like no other's. The rest stand in code that itself repeats, and are counted. A statement inserted
+there has surroundings like no other's, so it leaves the count alone.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from zlib import crc32
+
+_REACHES = (1, 2, 4, 8)  # each doubles the context
+_DIGITS = 0xFFFF
+
+
+def digest(text: str) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def identities(digests: Sequence[int]) -> list[str]:
+    """A short suffix for each statement. Two may be alike by chance."""
+    counts = Counter(digests)
+    # A statement of a new kind is left out of all contexts, so inserting one renames nothing.
+    repeated = [one for one in digests if counts[one] > 1]
+    suffixes = iter(_of_repeated(repeated))
+    return [next(suffixes) if counts[one] > 1 else _short(one) for one in digests]
+
+
+def _of_repeated(digests: list[int]) -> list[str]:
+    earlier, later = _unique_contexts(digests), _unique_contexts(digests[::-1])[::-1]
+    suffixes: list[str] = []
+    runs: Counter[int] = Counter()
+    previous, position = None, 0
+    for one, before, after in zip(digests, earlier, later, strict=True):
+        # Neighbours that are alike count once, or a doubled statement would shift all later ones of its kind.
+        position = position + 1 if one == previous else 0
+        if position:
+            suffixes.append(f"{suffixes[-position]}_{position}")
+        elif before is not None and after is not None:
+            suffixes.append(_short(before))
+        else:
+            runs[one] += 1
+            suffixes.append(f"{_short(one)}n{runs[one]}")
+        previous = one
+    return suffixes
+
+
+def _unique_contexts(digests: list[int]) -> list[int | None]:
+    """For each statement, a digest of the shortest run ending in it that occurs only once, if one does."""
+    found: list[int | None] = [None] * len(digests)
+    contexts = digests
+    for reach in _REACHES:
+        # The hash of a tuple of integers is the same in every run.
+        contexts = list(map(hash, zip(contexts, [0] * reach + contexts, strict=False)))
+        counts = Counter(contexts)
+        found = [
+            context if known is None and counts[context] == 1 else known
+            for known, context in zip(found, contexts, strict=True)
+        ]
+    return found
+
+
+def _short(value: int) -> str:
+    return f"{value & _DIGITS:04x}"

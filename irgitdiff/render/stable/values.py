@@ -1,0 +1,133 @@
+"""Names values and blocks after the statements that define them, such as `%addi_3f2a`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from irgitdiff.ir.document import BLOCK, Document, Shape
+from irgitdiff.ir.node import Node
+from irgitdiff.render.stable.identities import digest, identities
+
+Edit = tuple[int, int, str]
+
+_SIGILS = "%^@"
+_RESULT_NUMBER = "#"  # `%r#1` is the second result of the op that defines `%r`
+
+
+def with_stable_values(document: Document) -> str:
+    written = list(_written_names(document))
+    names = _Namer(document, {slot for slot, _, _ in written}).names
+    targets = document.targets
+    edits = [(start, end, names[targets[slot]]) for slot, start, end in written if targets[slot] in names]
+    edits += _label_comments(document, names)
+    pieces: list[str] = []
+    text, done = document.source.text, 0
+    for start, end, name in sorted(edits):
+        if start >= done:
+            pieces += (text[done:start], name)
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _bare(name: str) -> str:
+    return name.lstrip(_SIGILS) if '"' in name else name.lstrip(_SIGILS).partition(_RESULT_NUMBER)[0]
+
+
+def _written_names(document: Document) -> Iterator[tuple[int, int, int]]:
+    """Each slot that the text spells out, with the span of its name less any sigil."""
+    text, names = document.source.text, document.names
+    bare_of = {name: _bare(name) for name in set(names)}
+    leaves_of: dict[Node, list[Node]] = {}
+    for row in document.rows_with({shape for shape in document.distinct_shapes if shape.roles}):
+        parts, first_slot = document.row_parts(row), document.first_slots[row]
+        if parts not in leaves_of:
+            leaves_of[parts] = [node for node in parts.walk() if len(node.holes) == 1 and not node.children]
+        for leaf in leaves_of[parts]:
+            slot, (start, end) = first_slot + leaf.holes[0], document.span(row, leaf)
+            if start == end:
+                continue
+            start += text[start] in _SIGILS
+            bare = bare_of[names[slot]]
+            if text.startswith(bare, start):
+                yield slot, start, start + len(bare)
+            elif text.startswith('"', start):
+                yield slot, start, end
+
+
+class _Namer:
+    def __init__(self, document: Document, written: set[int]) -> None:
+        self._document = document
+        self._written = written
+        self.names: dict[int, str] = {}
+        """By defining slot. Those whose name has a meaning are left out."""
+        kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
+        self._outer = set(map(_bare, kept))
+        self._digests = {shape: digest(document.parts(shape).key) for shape in document.distinct_shapes}
+        self._stems = {shape: _stem(shape) for shape in document.distinct_shapes}
+
+        outside: list[int] = []
+        functions, cursor = [], 0
+        for row, symbol in document.symbols.items():
+            if symbol.noun == "function" and row >= cursor:
+                outside += range(cursor, row)
+                cursor = document.end_of(row)
+                functions.append(range(row, cursor))
+        self._name_rows([*outside, *range(cursor, len(document.shapes))], self._outer)
+        for rows in functions:
+            self._name_rows(rows, set())
+
+    def _name_rows(self, rows: Sequence[int], taken: set[str]) -> None:
+        document, names, shapes = self._document, self.names, self._document.shapes
+        unwritten = 0
+        for row, suffix in zip(rows, identities([self._digests[shapes[row]] for row in rows]), strict=True):
+            slots = document.defined_by(row)
+            symbol = document.symbols.get(row)
+            if symbol and symbol.renaming != "symbol-renamed":
+                slots = [slot for slot in slots if slot != document.first_slots[row]]
+            for number, slot in enumerate(slots):
+                if slot in document.fixed_names:
+                    continue
+                if _RESULT_NUMBER in document.names[slot] and number and '"' not in document.names[slot]:
+                    names[slot] = names[slots[number - 1]]
+                elif slot not in self._written:
+                    # What has no name in the text goes by its number among those that have none.
+                    names[slot] = str(unwritten)
+                    unwritten += 1
+                elif symbol and symbol.noun == "function":
+                    names[slot] = self._claim(f"arg{number}", taken)
+                else:
+                    names[slot] = self._claim(
+                        f"{self._stems[shapes[row]]}_{suffix}{f'v{number}' if number else ''}", taken
+                    )
+
+    def _claim(self, wanted: str, taken: set[str]) -> str:
+        name, attempt = wanted, 0
+        while name in taken or name in self._outer:
+            attempt += 1
+            name = f"{wanted}x{attempt}"
+        taken.add(name)
+        return name
+
+
+def _stem(shape: Shape) -> str:
+    words = re.findall(r"[A-Za-z_][A-Za-z0-9_]*", shape.name)
+    return "bb" if shape.kind == BLOCK else words[-1] if words else "v"
+
+
+def _label_comments(document: Document, names: dict[int, str]) -> Iterator[Edit]:
+    """Printers list a block's predecessors in a comment after its label."""
+    rows = list(
+        document.rows_with({shape for shape in document.distinct_shapes if shape.kind == BLOCK and shape.roles})
+    )
+    labels = {(document.parents[row], _bare(document.names[document.first_slots[row]])): row for row in rows}
+    source, reference = document.source, re.compile(r"[%^]([\w$.-]+)")
+    for row in rows:
+        start = document.row_span(row)[1]
+        end = source.line_span(source.line_of(start))[1]
+        if (comment := source.text.find("pred", start, end)) >= 0:
+            for found in reference.finditer(source.text, comment, end):
+                block = labels.get((document.parents[row], found[1]))
+                if block is not None and document.first_slots[block] in names:
+                    yield *found.span(1), names[document.first_slots[block]]
