@@ -55,7 +55,7 @@ class Symbol:
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = "symbol-renamed") -> None:
         self.name = name
-        """Canonical, with its sigil; the key of the `SYMBOL` nodes that name it."""
+        """Canonical, with its sigil; the key of the `SYMBOL` nodes that name it. Empty for a nameless module."""
         self.noun = noun
         """`function`, `global`, `type` and so on. Only symbols with one noun are paired by content."""
         self.movable = movable
@@ -125,6 +125,9 @@ class Document:
         """At least the definitions and renameable symbols that a shape's or a definition's text names."""
         return ()
 
+    def definition_mentions(self, definition: Definition) -> Iterable[str]:
+        return self.mentions(definition.text)
+
     def identities(self, shape: Shape) -> tuple[str, ...]:
         """The identities in a shape. A language that has both those and skipped units covers these here."""
         return self.parts(shape).identities
@@ -134,13 +137,9 @@ class Document:
         return ()
 
     def span(self, row: int, node: Node) -> tuple[int, int]:
-        """Where a node of `row_parts(row)` is in the source."""
+        """Where a node of the row's shape is in the source. A language overrides this if it needs more."""
         origin = self.starts[row]
         return self.locate(origin + node.start), self.locate(origin + node.end)
-
-    def row_parts(self, row: int) -> Node:
-        """The row's nodes. A language overrides this if offsets differ between rows of one shape."""
-        return self.parts(self.shapes[row])
 
     # What follows from the columns.
 
@@ -148,6 +147,9 @@ class Document:
         if shape not in self._parts:
             self._parts[shape] = self.parse(shape)
         return self._parts[shape]
+
+    def row_parts(self, row: int) -> Node:
+        return self.parts(self.shapes[row])
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         return self.locate(definition.start + node.start), self.locate(definition.start + node.end)
@@ -178,11 +180,16 @@ class Document:
         return [slot for slot in self.slots(row) if self.targets[slot] == slot]
 
     @cached_property
+    def structural_rows(self) -> list[int]:
+        """The rows that open or close a region."""
+        return list(self.rows_with({shape for shape in self.distinct_shapes if shape.opens or shape.closes}))
+
+    @cached_property
     def closers(self) -> dict[int, int]:
         """For each row that opens a region, in order, the row that closes it."""
         closers: dict[int, int] = {}
         open_rows = []
-        for row in self.rows_with({shape for shape in self.distinct_shapes if shape.opens or shape.closes}):
+        for row in self.structural_rows:
             if self.shapes[row].closes:
                 closers[open_rows.pop()] = row
             if self.shapes[row].opens:
@@ -213,4 +220,22 @@ class Document:
 
     def symbol_at(self, row: int) -> str:
         """The name of the innermost symbol around a row, or nothing."""
-        return next((self.symbols[outer].name for outer in self.ancestors(row) if outer in self.symbols), "")
+        names = (self.symbols[outer].name for outer in self.ancestors(row) if outer in self.symbols)
+        return next(filter(None, names), "")
+
+    def target_name(self, target: int) -> str:
+        return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]
+
+    @cached_property
+    def ordinals(self) -> list[int]:
+        """For each row, its number, from 1, among the statements of its name in the same parent statement."""
+        seen: dict[tuple[int, str], int] = {}
+        owners = {-1: -1}
+        ordinals = []
+        for row, (shape, parent) in enumerate(zip(self.shapes, self.parents, strict=True)):
+            if shape.opens:
+                owners[row] = owners[parent] if shape.closes else row
+            key = (owners[parent], shape.name)
+            seen[key] = ordinal = seen.get(key, 0) + 1
+            ordinals.append(ordinal)
+        return ordinals

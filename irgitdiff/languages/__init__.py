@@ -1,0 +1,76 @@
+"""The readers: the only code that knows any syntax. Each is imported when a file needs it."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+
+from irgitdiff.errors import IrGitDiffError, did_you_mean
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.settings import Settings
+
+TEXT = "text"
+
+# What a line of each language can start with, and a line of no other. The file's first such line decides.
+_SIGNATURES = {
+    "mlir": (
+        r'%\S+(?:, *%\S+)* *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\(|[#!][A-Za-z_][\w$]* *= *[!#a-z]'
+        r"|module(?: *\{| +@| +attributes)|(?:[a-z_]\w*\.[\w.]+|func)(?: +\w+)* +@"
+    ),
+    "llvm": (
+        r"source_filename *=|target (?:triple|datalayout) *=|module asm |(?:define|declare) [^@\n]*@.*\("
+        r'|@(?:[\w$.-]+|"[^"\n]*") *= *[a-z]|%(?:[\w$.-]+|"[^"\n]*") *= *type '
+    ),
+    "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
+    "pir": r"\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *\"?[a-z_]\w*\.\w",
+    "xls": r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:fn|proc|block) .*\bbits\[\d+\]|(?:ret )?[\w.]+: bits\[\d+\] = \w+\(",
+}
+_LANGUAGE_OF_EXTENSION = {
+    ".mlir": "mlir",
+    ".ttir": "mlir",
+    ".ttgir": "mlir",
+    ".ll": "llvm",
+    ".llir": "llvm",
+    ".pir": "pir",
+    ".ir": None,
+}
+_SEARCHED_CHARACTERS = 1 << 20
+
+BUILT_IN = tuple(_SIGNATURES)
+EXTENSIONS = tuple(_LANGUAGE_OF_EXTENSION)
+
+
+def detect(source: Source) -> str | None:
+    """The language of the content, or None if no line tells."""
+    head = "\n" + source.text[:_SEARCHED_CHARACTERS]
+    language, end = None, len(head)
+    likely = _LANGUAGE_OF_EXTENSION.get(_extension(source))
+    for candidate in sorted(BUILT_IN, key=lambda name: name != likely):
+        if match := re.compile(rf"\n[ \t]*(?:{_SIGNATURES[candidate]})", re.MULTILINE).search(head, 0, end):
+            if candidate == likely:
+                return candidate
+            language, end = candidate, match.start()
+    # MLIR's syntax is too open for any list of signatures, and nothing else has its extension.
+    return language or (likely if likely == "mlir" else None)
+
+
+def _extension(source: Source) -> str:
+    return "." + source.name.rpartition(".")[2].lower()
+
+
+def check_name(language: str, settings: Settings) -> None:
+    known = [*BUILT_IN, *settings.declared, TEXT]
+    if language not in known:
+        hint = did_you_mean(language, known) or f"; the languages are {', '.join(known)}"
+        raise IrGitDiffError(f"unknown language '{language}'{hint}")
+
+
+def open_reader(language: str, source: Source, settings: Settings) -> Reader:
+    """Each language's module has an `open_reader` of its own."""
+    if language in settings.declared:
+        from irgitdiff.languages.declared import open_reader as open_declared
+
+        return open_declared(source, language, settings.declared[language])
+    reader: Reader = import_module(f"{__name__}.{language}").open_reader(source)
+    return reader

@@ -1,0 +1,145 @@
+"""Proposes the pairing of two documents. It may guess as it likes: the checker decides the verdict."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from irgitdiff.compare.bodies import BodyAligner
+from irgitdiff.compare.budget import Budget
+from irgitdiff.compare.differences import Differ
+from irgitdiff.compare.leftovers import Considered, pair_closers
+from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.compare.symbols import SymbolPairer
+from irgitdiff.ir.document import Document, Shape
+
+
+class Aligner:
+    def __init__(self, before: Side, differ: Differ, *, explain: bool) -> None:
+        self._before, self._after = before, before.other
+        self.budget = Budget(len(before.codes) + len(before.other.codes))
+        self.considered: Considered | None = {} if explain else None
+        self._bodies = BodyAligner(before, differ, self.budget, self.considered)
+        self._symbols = SymbolPairer(before, self.budget)
+        self._members = _members(before.document), _members(before.other.document)
+
+    def align(self) -> None:
+        self._align_scope(-1, -1)
+        self._pair_parameters_by_use()
+        if self._before.document.has_identities and self._after.document.has_identities:
+            self._pair_identities()
+
+    def _align_scope(self, opener: int, other_opener: int) -> None:
+        """Aligns what is inside two paired statements, or with -1 the two files."""
+        ours, theirs = list(self._members[0].get(opener, ())), list(self._members[1].get(other_opener, ()))
+        if ours or theirs:
+            self._pair_members(ours, theirs)
+        pairs = self._symbols.take_pairs()
+        self._bodies.align(
+            _loose_rows(self._before.document, opener, ours), _loose_rows(self._after.document, other_opener, theirs)
+        )
+        self._align_inside(pairs)
+        # What is left may be told by its uses, which are in the bodies; and it may have bodies and uses in turn.
+        for need_equal_content in (True, False):
+            while (
+                self._before.unpaired(ours)
+                and self._after.unpaired(theirs)
+                and (
+                    (
+                        self.budget.allows(len(ours))
+                        and self._symbols.pair_by_use(ours, theirs, need_equal_content=need_equal_content)
+                    )
+                    or self._symbols.pair_unused(ours, theirs, need_equal_content=need_equal_content)
+                )
+            ):
+                self._align_inside(self._symbols.take_pairs())
+
+    def _pair_members(self, ours: list[int], theirs: list[int]) -> None:
+        """A module that one side lacks gives way to its members, which may well be on both."""
+        while True:
+            self._symbols.pair_by_name(ours, theirs)
+            self._symbols.pair_renamed(ours, theirs)
+            dissolved = False
+            for side, rows, members in zip((self._before, self._after), (ours, theirs), self._members, strict=True):
+                if modules := {row for row in side.unpaired(rows) if row in members}:
+                    rows[:] = sorted({*rows, *(member for row in modules for member in members[row])} - modules)
+                    dissolved = True
+            if not dissolved:
+                return
+
+    def _align_inside(self, pairs: list[tuple[int, int]]) -> None:
+        for row, other_row in pairs:
+            if self._before.document.shapes[row].opens and self._after.document.shapes[other_row].opens:
+                self._align_scope(row, other_row)
+                pair_closers(self._before, [row])
+
+    def _pair_parameters_by_use(self) -> None:
+        """Where a statement gained or lost a result or a parameter, position does not say which."""
+        before, after = self._before, self._after
+        for row in before.changed_rows():
+            ours, theirs = before.document.defined_by(row), after.document.defined_by(before.partners[row])
+            if len(ours) == len(theirs) or not ours or not theirs:
+                continue
+            candidates = set(theirs)
+            votes = Counter(
+                (slot, target)
+                for slot in ours
+                for target in map(before.target_of_partner, before.uses.get(slot, ()))
+                if target in candidates
+            )
+            by_name = {after.document.names[slot]: slot for slot in theirs}
+            same_names = [(slot, by_name[name]) for slot in ours if (name := before.document.names[slot]) in by_name]
+            by_position = [
+                (slot, before.slot_partners[slot]) for slot in ours if before.slot_partners[slot] in candidates
+            ]
+            for slot in ours:
+                if before.slot_partners[slot] in candidates:
+                    before.unpair_slot(slot)
+            proposals = [*(pair for pair, _ in votes.most_common()), *same_names, *by_position]
+            for slot, other_slot in proposals:
+                if before.slot_partners[slot] == after.slot_partners[other_slot] == UNPAIRED:
+                    before.pair_slots(slot, other_slot)
+
+    def _pair_identities(self) -> None:
+        """Each is paired with the one that most often stands in its place."""
+        before, after = self._before.document, self._after.document
+        carriers = {shape for shape in before.distinct_shapes if before.identities(shape)}
+        shape_pairs: Counter[tuple[Shape, Shape]] = Counter(
+            (before.shapes[row], after.shapes[partner])
+            for row in before.rows_with(carriers)
+            if (partner := self._before.partners[row]) != UNPAIRED
+        )
+        votes: Counter[tuple[str, str]] = Counter()
+        for (shape, other_shape), times in shape_pairs.items():
+            lists = [(before.identities(shape), after.identities(other_shape))]
+            if len(lists[0][0]) != len(lists[0][1]):
+                by_key = {node.key: node.identities for node in after.parts(other_shape).walk()}
+                lists = [(node.identities, by_key.get(node.key, ())) for node in before.parts(shape).walk()]
+            for ours, theirs in lists:
+                for pair in zip(ours, theirs, strict=False):
+                    votes[pair] += times
+        partners, other_partners = self._before.identity_partners, self._after.identity_partners
+        for (identity, other), _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0][0] != vote[0][1])):
+            if identity not in partners and other not in other_partners:
+                partners[identity], other_partners[other] = other, identity
+
+
+def _members(document: Document) -> dict[int, list[int]]:
+    """The movable symbols, by the row that opens their region."""
+    members = defaultdict(list)
+    for row, symbol in document.symbols.items():
+        if symbol.movable:
+            members[document.parents[row]].append(row)
+    return members
+
+
+def _loose_rows(document: Document, opener: int, members: list[int]) -> Sequence[int]:
+    """The rows inside a statement that belong to none of these symbols, without the one that ends it."""
+    start, end = opener + 1, document.end_of(opener) - 1 if opener >= 0 else len(document.shapes)
+    if not members:
+        return range(start, end)
+    rows: list[int] = []
+    for member in members:
+        rows += range(start, member)
+        start = document.end_of(member)
+    return rows + list(range(start, end))

@@ -1,0 +1,20 @@
+"""Bounds the aligner's effort in steps, so that one input always gives one report."""
+
+_BASE_STEPS = 400_000
+_STEPS_PER_ROW = 4
+
+
+class Budget:
+    """A step is about one comparison of two rows in Python."""
+
+    def __init__(self, rows: int) -> None:
+        self._steps_left = _BASE_STEPS + _STEPS_PER_ROW * rows
+        self.was_short = False
+        """Whether some alignment is coarser than it would have been."""
+
+    def allows(self, steps: int) -> bool:
+        if steps > self._steps_left:
+            self.was_short = True
+            return False
+        self._steps_left -= steps
+        return True

@@ -1,0 +1,118 @@
+"""Proves a pairing. Whatever the aligner guessed, two documents in which this finds nothing are equal."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from itertools import compress
+from operator import lt, ne
+
+from irgitdiff.compare.differences import Differ, Outcome
+from irgitdiff.compare.pairing import UNPAIRED, Side, column
+from irgitdiff.compare.sequence import heaviest_increasing
+from irgitdiff.ir.document import SKIPPED
+
+
+class Findings:
+    """All that keeps two documents from being equal. Rows and slots are the old side's, but for `added`."""
+
+    def __init__(self) -> None:
+        self.removed: list[int] = []
+        self.added: list[int] = []
+        self.changed: dict[int, Outcome] = {}
+        self.moved: list[int] = []
+        self.moved_symbols: list[int] = []
+        self.renamed_symbols: list[int] = []
+        self.renamed_slots: list[int] = []
+        """Those whose names are fixed."""
+        self.excused: Counter[str] = Counter()
+
+
+def check(before: Side, differ: Differ) -> Findings:
+    findings = Findings()
+    findings.removed = before.unpaired(range(len(before.codes)))
+    findings.added = before.other.unpaired(range(len(before.other.codes)))
+    _check_content(before, differ, findings)
+    _check_places(before, findings)
+    _check_names(before, findings)
+    return findings
+
+
+def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
+    """Paired rows must have equal shapes, and refer to paired values and identities."""
+    document, other = before.document, before.other.document
+    suspects = set(before.changed_rows())
+    suspects.update(map(document.row_of, before.disagreeing_slots(range(len(before.codes)))))
+    if document.has_identities:
+        expected = {
+            shape: tuple(map(before.identity_partners.get, document.identities(shape)))
+            for shape in document.distinct_shapes
+        }
+        for row in document.rows_with({shape for shape, identities in expected.items() if identities}):
+            partner = before.partners[row]
+            if partner != UNPAIRED and expected[document.shapes[row]] != other.identities(other.shapes[partner]):
+                suspects.add(row)
+    for row in sorted(suspects.difference(findings.removed)):
+        outcome = differ.of_rows(row, before.partners[row])
+        if outcome.differences or document.shapes[row].kind == SKIPPED:
+            findings.changed[row] = outcome
+        for what, amount in outcome.excused:
+            findings.excused[what] += amount
+
+
+def _check_places(before: Side, findings: Findings) -> None:
+    """Paired rows must have paired parents, and keep their order."""
+    after = before.other
+    rows = list(compress(range(len(before.codes)), map(UNPAIRED.__ne__, before.partners)))
+    partners = column(before.partners, rows)
+    parents = column(_paired_parents(before, findings.removed), rows)
+    expected = map([*before.partners, -1].__getitem__, parents)
+    strayed = set(compress(rows, map(ne, expected, column(_paired_parents(after, findings.added), partners))))
+    findings.moved += strayed
+    if not all(map(lt, partners, partners[1:])):
+        siblings = defaultdict(list)
+        for row, parent in zip(rows, parents, strict=True):
+            if row not in strayed:
+                siblings[parent].append(row)
+        for family in siblings.values():
+            _check_order(before, family, findings)
+    findings.moved.sort()
+    findings.moved_symbols.sort()
+
+
+def _paired_parents(side: Side, unpaired: list[int]) -> list[int]:
+    """An added or removed statement is reported itself, so what it encloses counts as its parent's."""
+    parents = side.document.parents
+    replacements: dict[int, int] = {}
+    for row in unpaired:
+        if side.document.shapes[row].opens:
+            replacements[row] = replacements.get(parents[row], parents[row])
+    return list(map(replacements.get, parents, parents)) if replacements else parents
+
+
+def _check_order(before: Side, family: list[int], findings: Findings) -> None:
+    document, partners = before.document, column(before.partners, family)
+    if all(map(lt, partners, partners[1:])):
+        return
+
+    def is_movable(row: int) -> bool:
+        ours, theirs = document.symbols.get(row), before.other.document.symbols.get(before.partners[row])
+        return bool(ours and theirs and ours.movable and theirs.movable)
+
+    # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
+    weights = [1 if is_movable(row) else len(family) * (document.end_of(row) - row) for row in family]
+    kept = heaviest_increasing(partners, weights)
+    for index, row in enumerate(family):
+        if index not in kept:
+            (findings.moved_symbols if is_movable(row) else findings.moved).append(row)
+
+
+def _check_names(before: Side, findings: Findings) -> None:
+    document, after = before.document, before.other
+    for row, symbol in document.symbols.items():
+        other = after.document.symbols.get(before.partners[row])
+        if other and other.name != symbol.name:
+            findings.renamed_symbols.append(row)
+    for slot in sorted({*document.fixed_names, *map(after.slot_partners.__getitem__, after.document.fixed_names)}):
+        partner = UNPAIRED if slot == UNPAIRED else before.slot_partners[slot]
+        if partner != UNPAIRED and document.names[slot] != after.document.target_name(partner):
+            findings.renamed_slots.append(slot)

@@ -1,0 +1,237 @@
+"""Finds the smallest nodes in which two rows differ. This has the last word on whether they do."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.compare.sequence import gaps, matching_runs
+from irgitdiff.ir.document import Shape
+from irgitdiff.ir.node import GROUP, PUNCTUATION, WORD, Definition, Node
+from irgitdiff.settings import Settings
+
+Meaning = Callable[[Node], Hashable]
+Trail = tuple[tuple[Node, Node], ...]
+
+IGNORED_ATTRIBUTE = "ignored attribute"
+TOLERATED_ELEMENT = "tolerated element"
+
+
+class Difference:
+    """Nodes that stand in each other's place. One side may have none."""
+
+    __slots__ = ("after", "before", "inner", "neighbours", "trail")
+
+    def __init__(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:
+        self.before = before
+        self.after = after
+        self.trail = trail
+        """The pairs of nodes around it, outermost first."""
+        self.neighbours: tuple[Node | None, Node | None] = (None, None)
+        """On the side that has no nodes, those on either side of where they would be."""
+        self.inner: Sequence[Difference] = ()
+        """If each side refers to a definition, how those differ."""
+
+
+class Outcome:
+    """How two rows, or two definitions, differ."""
+
+    __slots__ = ("differences", "excused")
+
+    def __init__(self) -> None:
+        self.differences: list[Difference] = []
+        self.excused: list[tuple[str, int]] = []
+        """What the settings let pass, and how much of it."""
+
+
+class Differ:
+    def __init__(self, before: Side, settings: Settings) -> None:
+        self._before, self._after, self._settings = before, before.other, settings
+        self._outcomes: dict[Hashable, Outcome] = {}
+        self._definition_outcomes: dict[Hashable, Outcome] = {}
+
+    def of_rows(self, row: int, other_row: int) -> Outcome:
+        """Rows with the same shapes whose values correspond in the same way share one outcome."""
+        before, after = self._before.document, self._after.document
+        numbers: dict[int, int] = {}
+        ours = []
+        for slot in before.slots(row):
+            target = before.targets[slot]
+            partner = self._before.slot_partners[target]
+            ours.append(numbers.setdefault(~target if partner == UNPAIRED else partner, len(numbers)))
+        theirs = [numbers.setdefault(after.targets[slot], len(numbers)) for slot in after.slots(other_row)]
+        return self._of_shapes(before.shapes[row], after.shapes[other_row], tuple(ours), tuple(theirs), True)
+
+    def of_shapes(self, shape: Shape, other_shape: Shape) -> Outcome:
+        """Takes all values, and all identities, for the same."""
+        return self._of_shapes(shape, other_shape, (0,) * len(shape.roles), (0,) * len(other_shape.roles), False)
+
+    def _of_shapes(
+        self, shape: Shape, other_shape: Shape, ours: tuple[int, ...], theirs: tuple[int, ...], with_identities: bool
+    ) -> Outcome:
+        key = (shape, other_shape, ours, theirs, with_identities)
+        if key not in self._outcomes:
+            partners = self._before.identity_partners
+
+            def our_meaning(node: Node) -> Hashable:
+                identities = map(partners.get, node.identities if with_identities else ())
+                return (node.key, *map(ours.__getitem__, node.holes), *identities)
+
+            def their_meaning(node: Node) -> Hashable:
+                return (node.key, *map(theirs.__getitem__, node.holes), *(node.identities if with_identities else ()))
+
+            known = self._definition_outcomes if with_identities else {}
+            walk = _Walk(our_meaning, their_meaning, self._settings, known)
+            walk.compare(self._before.document.parts(shape), self._after.document.parts(other_shape), ())
+            self._outcomes[key] = walk.outcome
+        return self._outcomes[key]
+
+
+class _Walk:
+    def __init__(self, ours: Meaning, theirs: Meaning, settings: Settings, known: dict[Hashable, Outcome]) -> None:
+        self._ours, self._theirs, self._settings, self._known = ours, theirs, settings, known
+        self.outcome = Outcome()
+
+    def compare(self, before: Node, after: Node, trail: Trail) -> None:
+        if self._ours(before) == self._theirs(after):
+            return
+        outcome = self.outcome
+        found = len(outcome.differences), len(outcome.excused)
+        if before.label == after.label and before.label in self._settings.ignored_attributes:
+            outcome.excused.append((IGNORED_ATTRIBUTE, 1))
+        elif before.constant and after.constant:
+            self._compare_constants(before, after)
+        elif before.definition and after.definition:
+            self._compare_definitions(before, before.definition, after, after.definition, trail)
+        elif before.children and after.children and _outline(before) == _outline(after):
+            match = self._match_unordered if before.unordered else self._match_ordered
+            match(before.children, after.children, (*trail, (before, after)))
+            if before.key == after.key:
+                return  # only the order of unordered children was in question
+        elif (
+            before.kind != after.kind and GROUP in (before.kind, after.kind) and not before.unordered | after.unordered
+        ):
+            self._match_ordered(_spread(before), _spread(after), (*trail, (before, after)))
+        if found == (len(outcome.differences), len(outcome.excused)):
+            outcome.differences.append(Difference([before], [after], trail))
+
+    def _compare_constants(self, before: Node, after: Node) -> None:
+        ours, theirs, settings = before.constant, after.constant, self._settings
+        if not (ours and theirs and (settings.rtol or settings.atol)):
+            return
+        if (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape):
+            from irgitdiff.constants.difference import compare_constants
+
+            difference = compare_constants(ours, theirs, settings.rtol, settings.atol)
+            if difference.excused and not difference.count:
+                self.outcome.excused.append((TOLERATED_ELEMENT, difference.excused))
+
+    def _compare_definitions(
+        self, before: Node, ours: Definition, after: Node, theirs: Definition, trail: Trail
+    ) -> None:
+        if ours.parts is None or theirs.parts is None:
+            return
+        inner = self._known.get((ours, theirs))
+        if inner is None:
+            self._known[ours, theirs] = Outcome()  # what a cycle finds, and then reports as a whole
+            walk = _Walk(self._ours, self._theirs, self._settings, self._known)
+            walk.compare(ours.parts, theirs.parts, ())
+            inner = self._known[ours, theirs] = walk.outcome
+        self.outcome.excused += dict(inner.excused).items()
+        if inner.differences:
+            self.outcome.differences.append(Difference([before], [after], trail))
+            self.outcome.differences[-1].inner = inner.differences
+
+    def _match_ordered(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:
+        outlines = list(map(_outline, before)), list(map(_outline, after))
+        if outlines[0] == outlines[1]:
+            for pair in zip(before, after, strict=True):
+                self.compare(*pair, trail)
+            return
+        equal = matching_runs(list(map(self._ours, before)), list(map(self._theirs, after)))
+        for left, right in gaps(equal, len(before), len(after)):
+            alike = matching_runs(outlines[0][left.start : left.stop], outlines[1][right.start : right.stop])
+            for i, j, length in alike:
+                for step in range(length):
+                    self.compare(before[left[i + step]], after[right[j + step]], trail)
+            for i_range, j_range in gaps(alike, len(left), len(right)):
+                ours = range(left.start + i_range.start, left.start + i_range.stop)
+                theirs = range(right.start + j_range.start, right.start + j_range.stop)
+                if len(ours) == len(theirs) == 1:
+                    self.compare(before[ours[0]], after[theirs[0]], trail)
+                    continue
+                nodes, at = (after, theirs.start) if ours else (before, ours.start)
+                self._report(before[ours.start : ours.stop], after[theirs.start : theirs.stop], trail, nodes, at)
+
+    def _match_unordered(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:
+        partners: dict[int, int] = {}
+        closeness: list[tuple[Meaning, Meaning]] = [
+            (self._ours, self._theirs),
+            (lambda node: _last_meaning(node, self._ours), lambda node: _last_meaning(node, self._theirs)),
+            (_unordered_outline, _unordered_outline),
+        ]
+        for ours, theirs in closeness:
+            waiting = defaultdict(list)
+            for j in sorted(set(range(len(after))) - set(partners.values()), reverse=True):
+                waiting[theirs(after[j])].append(j)
+            for i, node in enumerate(before):
+                if i not in partners and (candidates := waiting.get(ours(node))):
+                    partners[i] = candidates.pop()
+        for i, j in sorted(partners.items()):
+            self.compare(before[i], after[j], trail)
+        at = 0
+        for i, node in enumerate(before):
+            if i in partners:
+                at = partners[i] + 1
+            else:
+                self._report([node], [], trail, after, at)
+        partners, at = {j: i for i, j in partners.items()}, 0
+        for j, node in enumerate(after):
+            if j in partners:
+                at = partners[j] + 1
+            else:
+                self._report([], [node], trail, before, at)
+
+    def _report(
+        self, before: Sequence[Node], after: Sequence[Node], trail: Trail, around: Sequence[Node], at: int
+    ) -> None:
+        if self._settings.ignored_attributes and self._are_ignored([*before, *after]):
+            self.outcome.excused.append((IGNORED_ATTRIBUTE, 1))
+            return
+        difference = Difference(before, after, trail)
+        difference.neighbours = (around[at - 1] if at else None, around[at] if at < len(around) else None)
+        self.outcome.differences.append(difference)
+
+    def _are_ignored(self, nodes: Sequence[Node]) -> bool:
+        """Whether the nodes are ignored attributes, with nothing but the syntax that holds them."""
+        if len(nodes) == 2 and nodes[0].kind == WORD and nodes[1].unordered:
+            nodes = nodes[1:]  # a keyword and its dictionary
+        content = [node for node in nodes if node.kind != PUNCTUATION]
+        return bool(content) and all(
+            node.label in self._settings.ignored_attributes or (node.kind == GROUP and self._are_ignored(node.children))
+            for node in content
+        )
+
+
+def _outline(node: Node) -> Hashable:
+    """Equal for nodes that are worth comparing with each other."""
+    if node.kind == PUNCTUATION:
+        return node.key
+    bracket = node.children[0].key if node.children and node.children[0].kind == PUNCTUATION else ""
+    return node.kind, node.label, node.unordered, bracket
+
+
+def _unordered_outline(node: Node) -> Hashable:
+    """Two flags of a set have nothing to do with each other."""
+    return _outline(node) if node.label or node.children or node.holes or node.definition else node.key
+
+
+def _last_meaning(node: Node, meaning: Meaning) -> Hashable:
+    """An entry without a name is known by its last value, as a phi's is by its block."""
+    with_holes = [child for child in node.children if child.holes]
+    return node.label or meaning(with_holes[-1] if with_holes else node)
+
+
+def _spread(node: Node) -> Sequence[Node]:
+    return node.children if node.kind == GROUP and node.children else [node]

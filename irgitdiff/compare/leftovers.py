@@ -1,0 +1,161 @@
+"""Pairs what matching by keys has left: statements that moved, and statements that changed."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress, count, groupby
+
+from irgitdiff.compare.budget import Budget
+from irgitdiff.compare.codes import canonical_key
+from irgitdiff.compare.pairing import UNPAIRED, Side, column
+from irgitdiff.compare.sequence import gaps, matching_runs
+from irgitdiff.compare.similarity import SIMILAR, SIMILAR_IF_ALONE, paired_operands, rows_in_its_place, similarity
+
+_LARGEST_TABLE = 900
+
+Considered = dict[tuple[int, int], float]
+"""The scores of the pairs of rows that were weighed, old row first."""
+
+
+def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
+    """As indices of `rows`."""
+    indices = compress(count(), map(UNPAIRED.__eq__, column(side.partners, rows)))
+    stretches = (list(stretch) for _, stretch in groupby(enumerate(indices), lambda item: item[1] - item[0]))
+    return [range(stretch[0][1], stretch[-1][1] + 1) for stretch in stretches]
+
+
+def pair_closers(side: Side, rows: Sequence[int]) -> None:
+    """The rows that continue two paired statements are paired in order, and the last with the last."""
+    document, other = side.document, side.other.document
+    wanted = {}
+    for row in _with_regions(side, rows):
+        if not document.shapes[row].closes and side.partners[row] != UNPAIRED:
+            *ours, our_last = _continuations(document.closers, row)
+            *theirs, their_last = _continuations(other.closers, side.partners[row])
+            wanted.update(zip(ours, theirs, strict=False))
+            wanted[our_last] = their_last
+    for row in _with_regions(side, rows):
+        if document.shapes[row].closes and row not in wanted:
+            side.unpair(row)
+    for row, other_row in wanted.items():
+        if side.partners[row] != other_row:
+            side.unpair(row)
+            side.other.unpair(other_row)
+            side.pair(row, other_row)
+
+
+def _with_regions(side: Side, rows: Sequence[int]) -> Sequence[int]:
+    structure = side.document.structural_rows
+    if isinstance(rows, range):
+        return structure[bisect_left(structure, rows.start) : bisect_left(structure, rows.stop)]
+    shapes = side.document.shapes
+    return [row for row in rows if shapes[row].opens or shapes[row].closes]
+
+
+def _continuations(closers: dict[int, int], row: int) -> Iterator[int]:
+    while row in closers:
+        row = closers[row]
+        yield row
+
+
+def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> None:
+    """Pairs equal rows wherever they are, if their users or else their operands say that they are the same."""
+    document, other = side.document, side.other
+
+    def movable(owner: Side, candidates: Sequence[int]) -> list[int]:
+        return [row for row in owner.unpaired(candidates) if not owner.document.shapes[row].closes]
+
+    ours, theirs = movable(side, rows), movable(other, other_rows)
+    names = {document.shapes[row].name for row in ours} & {other.document.shapes[row].name for row in theirs}
+    keys = {
+        row: canonical_key(other.document, other.document.shapes[row])
+        for row in theirs
+        if other.document.shapes[row].name in names
+    }
+    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+    for row, key in keys.items():
+        targets = other.document.targets
+        waiting[key, *(targets[slot] for slot in other.document.slots(row) if targets[slot] != slot)].append(row)
+
+    ours = [row for row in ours if document.shapes[row].name in names]
+    for row in [*ours, *reversed(ours)]:  # operands are paired before their users, and then the other way round
+        if side.partners[row] != UNPAIRED:
+            continue
+        key = canonical_key(document, document.shapes[row])
+        if not (candidates := rows_in_its_place(side, row)):
+            queue = waiting.get((key, *paired_operands(side, row)), deque())
+            while queue and other.partners[queue[0]] != UNPAIRED:
+                queue.popleft()
+            candidates = [queue[0]] if queue else []
+        for candidate in candidates:
+            if keys.get(candidate) == key and other.partners[candidate] == UNPAIRED:
+                side.pair(row, candidate)
+                break
+
+
+def pair_changed(
+    side: Side, rows: Sequence[int], other_rows: Sequence[int], budget: Budget, considered: Considered | None
+) -> None:
+    """Pairs similar rows that have the same paired row before them or after them."""
+    ours, theirs = unpaired_stretches(side, rows), unpaired_stretches(side.other, other_rows)
+    following = {other_rows[gap.start - 1] if gap.start else None: gap for gap in theirs}
+    preceding = {other_rows[gap.stop] if gap.stop < len(other_rows) else None: gap for gap in theirs}
+    for gap in ours:
+        for gaps_by_neighbour, index in ((following, gap.start - 1), (preceding, gap.stop)):
+            neighbour = side.partners[rows[index]] if 0 <= index < len(rows) else None
+            if other_gap := gaps_by_neighbour.pop(neighbour, None):
+                left = side.unpaired(rows[gap.start : gap.stop])
+                right = side.other.unpaired(other_rows[other_gap.start : other_gap.stop])
+                _pair_within_gap(side, left, right, budget, considered)
+                if preceding.get(side.partners[rows[gap.stop]] if gap.stop < len(rows) else None) == other_gap:
+                    break
+
+
+def _pair_within_gap(
+    side: Side, left: list[int], right: list[int], budget: Budget, considered: Considered | None
+) -> None:
+    ours, theirs = side.document.shapes, side.other.document.shapes
+    left, right = [row for row in left if not ours[row].closes], [row for row in right if not theirs[row].closes]
+    if _pair_by_table(side, left, right, budget, considered):
+        return
+    runs = matching_runs(
+        [(ours[row].name, ours[row].opens) for row in left], [(theirs[row].name, theirs[row].opens) for row in right]
+    )
+    for i, j, length in runs:
+        for step in range(length):
+            side.pair(left[i + step], right[j + step])
+    for i_range, j_range in gaps(runs, len(left), len(right)):
+        rest = left[i_range.start : i_range.stop], right[j_range.start : j_range.stop]
+        if not _pair_by_table(side, *rest, budget, considered):
+            for row, other_row in zip(*rest, strict=False):
+                if similarity(side, row, other_row) >= SIMILAR:
+                    side.pair(row, other_row)
+
+
+def _pair_by_table(
+    side: Side, left: list[int], right: list[int], budget: Budget, considered: Considered | None
+) -> bool:
+    """The pairs, in order, with the greatest total similarity. False if that would take too long."""
+    cells = len(left) * len(right)
+    if cells > _LARGEST_TABLE or (cells > 1 and not budget.allows(cells)):
+        return False
+    threshold = SIMILAR_IF_ALONE if cells == 1 else SIMILAR
+    best = [[0.0] * (len(right) + 1) for _ in range(len(left) + 1)]
+    for i in reversed(range(len(left))):
+        for j in reversed(range(len(right))):
+            score = similarity(side, left[i], right[j])
+            if considered is not None and score:
+                considered[left[i], right[j]] = score
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], score + best[i + 1][j + 1] if score >= threshold else 0)
+    i = j = 0
+    while best[i][j]:
+        if best[i][j] == best[i][j + 1]:
+            j += 1
+        elif best[i][j] == best[i + 1][j]:
+            i += 1
+        else:
+            side.pair(left[i], right[j])
+            i, j = i + 1, j + 1
+    return True

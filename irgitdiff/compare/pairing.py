@@ -1,0 +1,142 @@
+"""Which row and which slot of one document stands for which of the other. It is always one to one."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
+
+from irgitdiff.ir.document import DEFINES, Document
+
+UNPAIRED = -1
+
+
+class Side:
+    """One document's half of the pairing. All that one side can do, the other can, through `other`."""
+
+    other: Side
+
+    def __init__(self, document: Document, codes: list[int]) -> None:
+        self.document = document
+        self.codes = codes
+        self.partners = [UNPAIRED] * len(codes)
+        self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
+        """All slots of two rows with one code are paired, in order; of other rows, only the defining slots."""
+        self.identity_partners: dict[str, str] = {}
+
+    def pair(self, row: int, other_row: int) -> None:
+        """Both must be unpaired."""
+        other = self.other
+        if self.codes[row] == other.codes[other_row]:
+            self.pair_run(row, other_row, 1)
+            return
+        self.partners[row], other.partners[other_row] = other_row, row
+        for ours, theirs in zip(self._definitions(row), other._definitions(other_row), strict=True):
+            for slot, other_slot in zip(ours, theirs, strict=False):
+                self.pair_slots(slot, other_slot)
+
+    def _definitions(self, row: int) -> tuple[list[int], list[int]]:
+        """Results, and parameters."""
+        document = self.document
+        roles, first = document.shapes[row].roles, document.first_slots[row]
+        slots = document.defined_by(row)
+        results = [slot for slot in slots if roles[slot - first] == DEFINES]
+        return results, [slot for slot in slots if slot not in results] if len(results) < len(slots) else []
+
+    def pair_run(self, row: int, other_row: int, length: int) -> None:
+        """Pairs consecutive unpaired rows whose codes are equal."""
+        other = self.other
+        self.partners[row : row + length] = range(other_row, other_row + length)
+        other.partners[other_row : other_row + length] = range(row, row + length)
+        start, end = self.document.first_slots[row], self.document.first_slots[row + length]
+        other_start = other.document.first_slots[other_row]
+        other_end = other_start + end - start
+        self.slot_partners[start:end] = range(other_start, other_end)
+        other.slot_partners[other_start:other_end] = range(start, end)
+
+    def pair_slots(self, slot: int, other_slot: int) -> None:
+        self.unpair_slot(slot)
+        self.other.unpair_slot(other_slot)
+        self.slot_partners[slot], self.other.slot_partners[other_slot] = other_slot, slot
+
+    def unpair_slot(self, slot: int) -> None:
+        if (partner := self.slot_partners[slot]) != UNPAIRED:
+            self.slot_partners[slot] = self.other.slot_partners[partner] = UNPAIRED
+
+    def unpair(self, row: int) -> None:
+        if (partner := self.partners[row]) != UNPAIRED:
+            self.partners[row] = self.other.partners[partner] = UNPAIRED
+            for slot in self.document.slots(row):
+                self.unpair_slot(slot)
+
+    def forget(self, rows: Sequence[int]) -> None:
+        """Unpairs in bulk, on this side only. The other side must forget the rows' partners."""
+        for partners, indices in ((self.partners, rows), (self.slot_partners, self.slots_of(rows))):
+            if isinstance(indices, range):
+                partners[indices.start : indices.stop] = [UNPAIRED] * len(indices)
+            else:
+                for index in indices:
+                    partners[index] = UNPAIRED
+
+    def unpaired(self, rows: Sequence[int]) -> list[int]:
+        return list(compress(rows, map(UNPAIRED.__eq__, column(self.partners, rows))))
+
+    def changed_rows(self) -> list[int]:
+        """The paired rows whose code is not their partner's."""
+        their_codes = map([*self.other.codes, UNPAIRED].__getitem__, self.partners)
+        return [row for row in compress(count(), map(ne, self.codes, their_codes)) if self.partners[row] != UNPAIRED]
+
+    def slots_of(self, rows: Sequence[int]) -> Sequence[int]:
+        first_slots = self.document.first_slots
+        if isinstance(rows, range):
+            return range(first_slots[rows.start], first_slots[rows.stop])
+        return [slot for row in rows for slot in self.document.slots(row)]
+
+    def disagreeing_slots(self, rows: Sequence[int]) -> Iterator[int]:
+        """The slots of these rows that are unpaired, or whose target is not paired with their partner's target."""
+        slots = self.slots_of(rows)
+        expected = map(self.slot_partners.__getitem__, column(self.document.targets, slots))
+        found = map(self.other._targets_then_nothing.__getitem__, column(self.slot_partners, slots))
+        return compress(slots, map(ne, expected, found))
+
+    @cached_property
+    def _targets_then_nothing(self) -> list[int]:
+        """The index `UNPAIRED` gives a value that no slot is paired with."""
+        return [*self.document.targets, UNPAIRED - 1]
+
+    def target_of_partner(self, slot: int) -> int:
+        """What the other side refers to in this slot's place, or `UNPAIRED`."""
+        partner = self.slot_partners[slot]
+        return UNPAIRED if partner == UNPAIRED else self.other.document.targets[partner]
+
+    @cached_property
+    def uses(self) -> dict[int, list[int]]:
+        """For each target, the other slots that refer to it."""
+        uses = defaultdict(list)
+        for slot, target in enumerate(self.document.targets):
+            if slot != target:
+                uses[target].append(slot)
+        return dict(uses)
+
+    def uses_of(self, row: int) -> list[int]:
+        """The slots that use what a row defines."""
+        return [use for slot in self.document.slots(row) for use in self.uses.get(slot, ())]
+
+
+def column(values: list[int], indices: Sequence[int]) -> list[int]:
+    if isinstance(indices, range):
+        return values[indices.start : indices.stop]
+    return list(map(values.__getitem__, indices))
+
+
+def new_pairing(before: Document, after: Document, codes: tuple[list[int], list[int]]) -> tuple[Side, Side]:
+    """Only free names are paired so far."""
+    ours, theirs = Side(before, codes[0]), Side(after, codes[1])
+    ours.other, theirs.other = theirs, ours
+    free_slots = {name: slot for slot, name in enumerate(after.free_names, len(after.names))}
+    for slot, name in enumerate(before.free_names, len(before.names)):
+        if name in free_slots:
+            ours.pair_slots(slot, free_slots[name])
+    return ours, theirs

@@ -1,0 +1,64 @@
+"""How much speaks for two rows being the same statement, given what is paired so far."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.ir.document import Shape
+
+_MOST_USES_CONSULTED = 8
+
+SIMILAR = 2.5
+"""The score from which two rows in the same gap are one changed statement."""
+SIMILAR_IF_ALONE = 1.0
+"""The same, if the gap has nothing else."""
+
+
+def can_pair(shape: Shape, other: Shape) -> bool:
+    """A closing row is paired only through the row that opened its region."""
+    return shape.kind == other.kind and shape.opens == other.opens and not shape.closes and not other.closes
+
+
+def similarity(side: Side, row: int, other_row: int) -> float:
+    """Up to 2 points each for the name, the words, the operands, the users and the body."""
+    shape, other_shape = side.document.shapes[row], side.other.document.shapes[other_row]
+    if not can_pair(shape, other_shape):
+        return 0.0
+    words, other_words = _words(shape.text), _words(other_shape.text)
+    score = (shape.name == other_shape.name) + len(words & other_words) / (len(words | other_words) or 1)
+    score += shared_operands(side, row, other_row) + (other_row in rows_in_its_place(side, row))
+    if shape.opens:
+        other_parents = side.other.document.parents
+        body = (side.partners[row + 1], side.partners[side.document.closers[row]])
+        score += any(partner != UNPAIRED and other_parents[partner] == other_row for partner in body)
+    return 2 * score
+
+
+def paired_operands(side: Side, row: int) -> list[int]:
+    """The other side's slots for the values that a row uses."""
+    targets = side.document.targets
+    return [side.slot_partners[targets[slot]] for slot in side.document.slots(row) if targets[slot] != slot]
+
+
+def shared_operands(side: Side, row: int, other_row: int) -> float:
+    ours = paired_operands(side, row)
+    other = side.other.document
+    theirs = {other.targets[slot] for slot in other.slots(other_row) if other.targets[slot] != slot}
+    return sum(map(theirs.__contains__, ours)) / max(len(ours), len(theirs), 1)
+
+
+def rows_in_its_place(side: Side, row: int) -> list[int]:
+    """The other side's rows whose values are used where this row's are."""
+    rows = []
+    for slot in side.document.slots(row):
+        for use in side.uses.get(slot, ())[:_MOST_USES_CONSULTED]:
+            if (target := side.target_of_partner(use)) != UNPAIRED:
+                rows.append(side.other.document.row_of(target))
+    return rows
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", text[:2000]))

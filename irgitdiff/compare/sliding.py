@@ -1,0 +1,71 @@
+"""Moves a gap among rows that look alike to where the operands say it belongs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irgitdiff.compare.budget import Budget
+from irgitdiff.compare.pairing import UNPAIRED, Side
+
+_PATIENCE = 1000
+_MOST_SINGLE_ROWS = 16
+_COST_OF_A_NEW_NAME = 1 / 4096
+"""Only breaks ties."""
+
+
+def slide_gap(side: Side, rows: Sequence[int], gap: range, budget: Budget) -> None:
+    """`gap` indexes unpaired `rows`, and stands as late as it can. It may move up whole, or a row at a time."""
+    if _slide(side, rows, gap.start, len(gap), budget) or len(gap) == 1:
+        return
+    for start in gap[:_MOST_SINGLE_ROWS]:
+        if not _slide(side, rows, start, 1, budget):
+            return
+
+
+def _slide(side: Side, rows: Sequence[int], start: int, width: int, budget: Budget) -> bool:
+    other = side.other
+
+    def hand_over(giver: int, taker: int) -> None:
+        partner = side.partners[giver]
+        side.unpair(giver)
+        side.pair(taker, partner)
+
+    total = best = 0.0
+    index = best_index = start
+    while index > max(0, best_index - _PATIENCE):
+        giver, taker = rows[index - 1], rows[index - 1 + width]
+        partner = side.partners[giver]
+        if partner == UNPAIRED or side.codes[giver] != side.codes[taker]:
+            break
+        uses = other.uses_of(partner)
+        if not budget.allows(4 + len(uses) // 4):
+            break
+        total -= _cost(other, partner, uses)
+        hand_over(giver, taker)
+        total += _cost(other, partner, uses)
+        index -= 1
+        if total < best:
+            best, best_index = total, index
+    for undone in range(index, best_index):
+        hand_over(rows[undone + width], rows[undone])
+    return best_index != start
+
+
+def _cost(side: Side, row: int, uses: Sequence[int]) -> float:
+    """How many of the ties between a paired row and other rows the other side does not have."""
+    document, other = side.document, side.other.document
+    cost = 0.0
+    for slot in [*document.slots(row), *uses]:
+        partner, target = side.slot_partners[slot], document.targets[slot]
+        if partner != UNPAIRED:
+            cost += side.slot_partners[target] != other.targets[partner]
+            if target == slot and document.names[slot] != other.names[partner]:
+                cost += _COST_OF_A_NEW_NAME
+    # A region's first and last rows stand for all of it.
+    ends = {row + 1, document.closers[row]} if document.shapes[row].opens else set()
+    if document.shapes[row].closes or document.parents[row] == row - 1 >= 0:
+        ends.add(row)
+    for end in ends:
+        if side.partners[end] != UNPAIRED:
+            cost += side.partners[document.parents[end]] != other.parents[side.partners[end]]
+    return cost

@@ -1,0 +1,180 @@
+"""The one way from two texts to a comparison, for every command and for the API."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from irgitdiff import languages
+from irgitdiff.errors import IrGitDiffError, UnreadableError
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.limits import MAX_FILE_BYTES
+from irgitdiff.reasons import ERROR, IGNORE
+from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
+from irgitdiff.settings import Settings
+
+_BINARY_FORMATS = {
+    "ML\udcefR": "MLIR bytecode",
+    "BC\udcc0\udcde": "LLVM bitcode",
+    "\udcde\udcc0\x17\x0b": "LLVM bitcode",
+}
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise IrGitDiffError(f"{name} has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+
+
+def read(source: Source, settings: Settings) -> Document:
+    """Reads one whole file, or raises `UnreadableError`."""
+    with _collector_paused():
+        language = _language(source, source, settings)
+        with _blaming(source):
+            return _open(language, source, settings).read(())
+
+
+def compare_sources(before: Source | None, after: Source | None, settings: Settings) -> Comparison:
+    """None is a file that does not exist. What cannot be read is compared as text."""
+    old, new = before or Source(""), after or Source("")
+    if settings.language:
+        languages.check_name(settings.language, settings)
+    with _collector_paused():
+        if before is None or after is None:
+            comparison = _whole_file(old, new, settings, is_added=before is None)
+        elif before.binary or after.binary:
+            comparison = _compare_bytes(before, after)
+        else:
+            try:
+                comparison = _compare_structure(before, after, settings)
+            except UnreadableError as problem:
+                comparison = _compare_text(before, after, "" if settings.language == languages.TEXT else str(problem))
+    if before and after and bool(old.dropped_characters) != bool(new.dropped_characters):
+        comparison.ignored["line-end or BOM character"] = old.dropped_characters + new.dropped_characters
+    _apply_severities(comparison, settings)
+    return comparison
+
+
+def _compare_structure(before: Source, after: Source, settings: Settings) -> Comparison:
+    from irgitdiff.compare.run import align
+    from irgitdiff.explain.report import explain
+
+    language = _language(before, after, settings)
+    readers = []
+    for source in (before, after):
+        with _blaming(source):
+            readers.append(_open(language, source, settings))
+
+    def read_both(skipped: Collection[str]) -> tuple[Document, Document]:
+        documents = []
+        for reader in readers:
+            with _blaming(reader.source):
+                documents.append(reader.read(skipped))
+        return documents[0], documents[1]
+
+    comparison = Comparison(before, after, language)
+    with _blaming(None):
+        alignment = align(read_both, set(readers[0].units()).intersection(readers[1].units()), settings)
+        explain(alignment, comparison, settings)
+    return comparison
+
+
+def _language(before: Source, after: Source, settings: Settings) -> str:
+    if settings.language == languages.TEXT:
+        raise UnreadableError("its language is set to text")
+    if settings.language:
+        languages.check_name(settings.language, settings)
+        return settings.language
+    found = {source: languages.detect(source) for source in (before, after)}
+    if len(names := set(found.values()) - {None}) > 1:
+        raise UnreadableError(f"the two sides are {found[before]} and {found[after]}")
+    if not names:
+        raise UnreadableError("it is in no known language")
+    return str(names.pop())
+
+
+def _open(language: str, source: Source, settings: Settings) -> Reader:
+    if source.binary:
+        raise UnreadableError(f"it is {_binary_format(source)}")
+    if (conflict := source.text.find("<<<<<<< ")) == 0 or source.text[conflict - 1 : conflict] == "\n" and conflict > 0:
+        raise UnreadableError("it has a conflict marker", conflict)
+    return languages.open_reader(language, source, settings)
+
+
+@contextmanager
+def _blaming(source: Source | None) -> Iterator[None]:
+    """Adds the file and line to a reader's complaint."""
+    try:
+        try:
+            yield
+        except RecursionError:
+            raise UnreadableError("it nests too deeply") from None
+    except UnreadableError as problem:
+        if source is None:
+            raise
+        place = source.name + (f":{source.line_of(problem.offset)}" if problem.offset is not None else "")
+        raise UnreadableError(f"{place}: {problem}" if place else str(problem)) from None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no garbage, so each collection is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _compare_text(before: Source, after: Source, why: str) -> Comparison:
+    from irgitdiff.explain.text import compare_text
+
+    comparison = Comparison(before, after, languages.TEXT)
+    if why:
+        comparison.notices.append(f"compared as text: {why}")
+    compare_text(comparison)
+    return comparison
+
+
+def _binary_format(source: Source) -> str:
+    return next((name for magic, name in _BINARY_FORMATS.items() if source.text.startswith(magic)), "binary data")
+
+
+def _compare_bytes(before: Source, after: Source) -> Comparison:
+    comparison = Comparison(before, after, languages.TEXT)
+    kind = _binary_format(after if after.binary else before)
+    comparison.notices.append(f"compared byte for byte: it is {kind}")
+    if before.text != after.text:
+        comparison.mismatches.append(Mismatch("text-changed", lambda: Explanation(f"the {kind} differs", [], [])))
+    return comparison
+
+
+def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: bool) -> Comparison:
+    source, verb = (after, "added") if is_added else (before, "removed")
+    comparison = Comparison(
+        before, after, settings.language or (not source.binary and languages.detect(source)) or languages.TEXT
+    )
+    lines = source.text.count("\n") + (not source.text.endswith("\n"))
+    size = (
+        _binary_format(source) if source.binary else f"{lines:,} line{'s' * (lines != 1)}" if source.text else "empty"
+    )
+    marks = [] if source.binary or not source.text else [Mark(0, len(source.text) - source.text.endswith("\n"))]
+    explanation = Explanation(f"the file was {verb} ({size})", [] if is_added else marks, marks if is_added else [])
+    comparison.mismatches.append(Mismatch(f"file-{verb}", lambda: explanation, theme=f"file {verb}"))
+    return comparison
+
+
+def _apply_severities(comparison: Comparison, settings: Settings) -> None:
+    kept = []
+    for mismatch in comparison.mismatches:
+        mismatch.severity = settings.severity[mismatch.reason]
+        if mismatch.severity == IGNORE:
+            noun = f"{mismatch.reason} finding"
+            comparison.ignored[noun] = comparison.ignored.get(noun, 0) + 1
+        else:
+            kept.append(mismatch)
+    comparison.mismatches = sorted(kept, key=lambda mismatch: mismatch.severity != ERROR)

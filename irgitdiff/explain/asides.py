@@ -1,0 +1,51 @@
+"""Compares what stands outside the statements: comments, debug info, and constants that were left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from irgitdiff.compare.sequence import gaps, matching_runs
+from irgitdiff.explain.text import hunk_marks
+from irgitdiff.explain.wording import counted
+from irgitdiff.ir.document import Aside, Document
+from irgitdiff.result import Explanation, Mark, Mismatch
+
+_NOUNS = {"comment-changed": "comment", "name-changed": "name", "debug-info-changed": "debug info item"}
+_ONCE_A_FILE = ("debug-info-changed",)
+
+Hunk = tuple[Sequence[Aside], Sequence[Aside]]
+
+
+def aside_mismatches(before: Document, after: Document) -> Iterator[Mismatch]:
+    for reason in dict.fromkeys(aside.reason for document in (before, after) for aside in document.asides):
+        ours, theirs = ([aside for aside in document.asides if aside.reason == reason] for document in (before, after))
+        runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
+        hunks: list[Hunk] = [
+            (ours[left.start : left.stop], theirs[right.start : right.stop])
+            for left, right in gaps(runs, len(ours), len(theirs))
+        ]
+        for group in [hunks] if hunks and reason in _ONCE_A_FILE else [[hunk] for hunk in hunks]:
+            noun = _NOUNS.get(reason, "line")
+            yield Mismatch(reason, partial(_explain, before, after, group, noun), theme=f"{noun}s changed")
+    if before.elided and after.elided:
+        message = f"{counted(len(after.elided), 'constant')} could not be compared: the files leave the data out"
+        marks = [[Mark(*span) for span in document.elided] for document in (before, after)]
+        explanation = Explanation(message, *marks)
+        yield Mismatch("constant-elided", lambda: explanation, places=len(after.elided), theme="constants elided")
+
+
+def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) -> Explanation:
+    ours: list[Mark] = []
+    theirs: list[Mark] = []
+    changed = added = removed = 0
+    for old, new in hunks:
+        spans = [[(aside.start, aside.end) for aside in asides] for asides in (old, new)]
+        marks = hunk_marks(before.source, after.source, *spans)
+        ours += marks[0]
+        theirs += marks[1]
+        both = min(len(old), len(new))
+        changed, added, removed = changed + both, added + len(new) - both, removed + len(old) - both
+    amounts = ((changed, "changed"), (added, "added"), (removed, "removed"))
+    message = ", ".join(f"{counted(amount, noun)} {verb}" for amount, verb in amounts if amount)
+    return Explanation(message, *(sorted(marks, key=lambda mark: mark.start) for marks in (ours, theirs)))

@@ -1,0 +1,57 @@
+"""Gathers edits under their causes, so that each cause is reported once with all its places."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.explain.edits import Edit
+from irgitdiff.result import Explanation, Mismatch
+
+
+class Cause:
+    """A mismatch in the making."""
+
+    __slots__ = ("edits", "explain", "position", "reason", "rows", "symbols", "theme", "uses")
+
+    def __init__(self, reason: str, theme: str, explain: Callable[[Cause], Explanation], position: int) -> None:
+        self.reason = reason
+        self.theme = theme
+        self.explain = explain
+        self.position = position
+        """The new side's row by which it is sorted."""
+        self.rows: list[int] = []
+        """The rows that were added, removed, moved or renamed, if that is the cause."""
+        self.edits: list[Edit] = []
+        self.uses: list[tuple[int, int]] = []
+        """The pairs of rows that refer to a changed definition."""
+        self.symbols: dict[str, None] = {}
+
+    def mismatch(self) -> Mismatch:
+        places = 1 if self.rows or self.uses else len({edit.after.row for edit in self.edits})
+        symbols = [name for name in self.symbols if name]
+        return Mismatch(self.reason, lambda: self.explain(self), symbols=symbols, places=places, theme=self.theme)
+
+
+class Causes:
+    def __init__(self, before: Side) -> None:
+        self._before = before
+        self._by_key: dict[Hashable, Cause] = {}
+        self.of_removed_row: dict[int, Cause] = {}
+        self.of_added_row: dict[int, Cause] = {}
+        self.of_renaming: dict[tuple[str, str], Cause] = {}
+        """By the two names without their sigils."""
+
+    def get(self, key: Hashable) -> Cause | None:
+        return self._by_key.get(key)
+
+    def add(self, key: Hashable, cause: Cause) -> Cause:
+        self._by_key[key] = cause
+        return cause
+
+    def position_of_old_row(self, row: int) -> int:
+        partners = self._before.partners
+        return next((partners[near] for near in range(row, max(row - 50, -1), -1) if partners[near] != UNPAIRED), row)
+
+    def mismatches(self) -> list[Mismatch]:
+        return [cause.mismatch() for cause in sorted(self._by_key.values(), key=lambda cause: cause.position)]

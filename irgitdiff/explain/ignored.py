@@ -1,0 +1,47 @@
+"""Counts the noise that a comparison passed over."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import compress, count
+from operator import eq, ne
+
+from irgitdiff.compare.checker import Findings
+from irgitdiff.compare.pairing import UNPAIRED, Side, column
+
+
+def count_noise(before: Side, findings: Findings) -> dict[str, int]:
+    old, new = before.document, before.other.document
+    counts = {"renamed value": _renamed_values(before)}
+    for noun in {**old.noise, **new.noise}:
+        ours, theirs = old.noise.get(noun, ()), new.noise.get(noun, ())
+        if ours != theirs:
+            ours_only, theirs_only = Counter(ours), Counter(theirs)
+            ours_only, theirs_only = ours_only - theirs_only, theirs_only - ours_only
+            counts[noun] = max(ours_only.total(), theirs_only.total())
+    counts["respelled statement"] = _respelled_rows(before, findings)
+    return {noun: amount for noun, amount in counts.items() if amount}
+
+
+def _renamed_values(before: Side) -> int:
+    document = before.document
+    definitions = list(compress(count(), map(eq, document.targets, count())))
+    partners = column(before.slot_partners, definitions)
+    their_names = [*before.other.document.names, *before.other.document.free_names, ""]
+    renamed = sum(map(ne, map(document.names.__getitem__, definitions), map(their_names.__getitem__, partners)))
+    return renamed - partners.count(UNPAIRED)
+
+
+def _respelled_rows(before: Side, findings: Findings) -> int:
+    """Equal rows whose text differs in more than names and white space."""
+    shapes, their_shapes = before.document.shapes, before.other.document.shapes
+    rows = list(compress(count(), map(UNPAIRED.__ne__, before.partners)))
+    pairs = Counter(
+        zip(map(shapes.__getitem__, rows), map(their_shapes.__getitem__, column(before.partners, rows)), strict=True)
+    )
+    pairs.subtract((shapes[row], their_shapes[before.partners[row]]) for row in findings.changed)
+    return sum(
+        times
+        for (ours, theirs), times in pairs.items()
+        if ours.text != theirs.text and ours.text.split() != theirs.text.split()
+    )

@@ -1,0 +1,92 @@
+"""Fills a comparison from an alignment."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from functools import partial
+
+from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.compare.run import Alignment
+from irgitdiff.compare.sequence import heaviest_increasing
+from irgitdiff.explain.asides import aside_mismatches
+from irgitdiff.explain.causes import Causes
+from irgitdiff.explain.changes import ChangeCollector
+from irgitdiff.explain.ignored import count_noise
+from irgitdiff.explain.statements import StatementCollector, bare_name
+from irgitdiff.explain.suggestions import Suggester
+from irgitdiff.ir.document import Document
+from irgitdiff.result import Comparison
+from irgitdiff.settings import Settings
+
+
+def explain(alignment: Alignment, comparison: Comparison, settings: Settings) -> None:
+    side, findings = alignment.before, alignment.findings
+    before, after = comparison.documents = side.document, side.other.document
+    comparison.ignored = count_noise(side, findings) | findings.excused
+    if settings.ignored_symbols and (dropped := _drop_ignored_symbols(alignment, settings.ignored_symbols)):
+        comparison.ignored["ignored symbol"] = dropped
+
+    causes = Causes(side)
+    suggester = Suggester(side, findings, alignment.differ, alignment.aligner.considered, settings)
+    StatementCollector(side, causes, suggester).collect(findings)
+    changes = ChangeCollector(side, causes, alignment.unstable, settings)
+    for row, outcome in findings.changed.items():
+        changes.collect(row, outcome)
+    comparison.mismatches = [*causes.mismatches(), *aside_mismatches(before, after)]
+
+    renamed = {before.symbols[row].name for row in findings.renamed_symbols}
+    comparison.functions = list(
+        dict.fromkeys([*_functions(after), *(name for name in _functions(before) if name not in renamed)])
+    )
+    comparison.paired_lines = partial(_paired_lines, side)
+    if alignment.aligner.budget.was_short and comparison.mismatches:
+        comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
+
+
+def _functions(document: Document) -> list[str]:
+    return [symbol.name for symbol in document.symbols.values() if symbol.noun == "function"]
+
+
+def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> int:
+    """Returns how many ignored symbols had findings."""
+    findings, before, after = alignment.findings, alignment.before, alignment.after
+    names: dict[Side, dict[int, str]] = {before: {}, after: {}}
+    for side, name_of_row in names.items():
+        for row, symbol in side.document.symbols.items():
+            if symbol.name and any(
+                fnmatchcase(name, pattern)
+                for pattern in patterns
+                for name in (symbol.name, bare_name(symbol.name).lstrip("!"))
+            ):
+                name_of_row.update(dict.fromkeys(range(row, side.document.end_of(row)), symbol.name))
+    dropped = set()
+
+    def counts(side: Side, row: int) -> bool:
+        """A paired row is ignored only if it is on both sides, or a renaming could hide a change."""
+        partner = side.partners[row]
+        if row not in names[side] or (partner != UNPAIRED and partner not in names[side.other]):
+            return True
+        dropped.add(names[side][row])
+        return False
+
+    findings.added[:] = [row for row in findings.added if counts(after, row)]
+    for rows in (findings.removed, findings.moved, findings.moved_symbols, findings.renamed_symbols):
+        rows[:] = [row for row in rows if counts(before, row)]
+    findings.renamed_slots = [slot for slot in findings.renamed_slots if counts(before, before.document.row_of(slot))]
+    findings.changed = {row: outcome for row, outcome in findings.changed.items() if counts(before, row)}
+    return len(dropped)
+
+
+def _paired_lines(side: Side) -> list[tuple[int, int]]:
+    def first_line(document: Document, row: int) -> int:
+        text = document.shapes[row].text
+        return document.source.line_of(document.locate(document.starts[row] + len(text) - len(text.lstrip())))
+
+    before, after = side.document, side.other.document
+    pairs = {
+        first_line(before, row): first_line(after, partner)
+        for row, partner in enumerate(side.partners)
+        if partner != UNPAIRED
+    }
+    lines = sorted(pairs.items())
+    return [lines[index] for index in sorted(heaviest_increasing([new for _, new in lines], [1] * len(lines)))]

@@ -1,0 +1,90 @@
+"""The comparison of plain text: by lines, with marks on the words that changed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+
+from irgitdiff.compare.sequence import common_length, gaps, matching_runs
+from irgitdiff.explain.wording import counted
+from irgitdiff.ir.source import Source
+from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
+
+Span = tuple[int, int]
+
+_WORD = r"\w+|\s+|."
+_LONGEST_WORD = 100
+
+
+def compare_text(comparison: Comparison) -> None:
+    before, after = comparison.before, comparison.after
+    ours, theirs = _lines(before), _lines(after)
+    runs = matching_runs(ours, theirs)
+    for left, right in gaps(runs, len(ours), len(theirs)):
+        explain = partial(_explain_hunk, before, after, left, right)
+        comparison.mismatches.append(Mismatch("text-changed", explain, theme="text changed"))
+    comparison.paired_lines = lambda: [(i + step, j + step) for i, j, length in runs for step in range(1, length + 1)]
+    if ours and theirs and before.text.endswith("\n") != after.text.endswith("\n"):
+        comparison.ignored["final line end"] = 1
+
+
+def _lines(source: Source) -> list[str]:
+    lines = source.text.split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+def _explain_hunk(before: Source, after: Source, left: range, right: range) -> Explanation:
+    ours, theirs = [before.line_span(index + 1) for index in left], [after.line_span(index + 1) for index in right]
+    if not left or not right:
+        message = f"{counted(len(left or right), 'line')} {'removed' if left else 'added'}"
+    elif len(left) == len(right):
+        message = f"{counted(len(left), 'line')} changed"
+    else:
+        message = f"{counted(len(left), 'line')} replaced by {len(right):,}"
+    return Explanation(message, *hunk_marks(before, after, ours, theirs))
+
+
+def hunk_marks(
+    before: Source, after: Source, ours: Sequence[Span], theirs: Sequence[Span]
+) -> tuple[list[Mark], list[Mark]]:
+    """At least one mark for each span: on the changed words if it has a counterpart, and else on all of it."""
+    old, new = [[Mark(*span)] for span in ours], [[Mark(*span)] for span in theirs]
+    for i, j in _counterparts(before, after, ours, theirs):
+        old[i], new[j] = _word_marks(before, after, ours[i], theirs[j])
+    return [mark for marks in old for mark in marks], [mark for marks in new for mark in marks]
+
+
+def _counterparts(before: Source, after: Source, ours: Sequence[Span], theirs: Sequence[Span]) -> list[tuple[int, int]]:
+    """Lines that are equal but for their numbers, and between those, stretches of equal length."""
+
+    def outlines(source: Source, spans: Sequence[Span]) -> list[str]:
+        return [re.sub(r"[\d\s]+", "", source.text[start : min(end, start + 200)]) for start, end in spans]
+
+    runs = matching_runs(outlines(before, ours), outlines(after, theirs))
+    runs += [
+        (left.start, right.start, len(left))
+        for left, right in gaps(runs, len(ours), len(theirs))
+        if len(left) == len(right)
+    ]
+    return [(i + step, j + step) for i, j, length in runs for step in range(length)]
+
+
+def _word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple[list[Mark], list[Mark]]:
+    # Trimming the common ends first keeps a line of megabytes quick.
+    old, new = before.text[slice(*ours)], after.text[slice(*theirs)]
+    head = max(common_length(old, 0, new, 0, min(len(old), len(new))) - _LONGEST_WORD, 0)
+    tail = max(common_length(old[::-1], 0, new[::-1], 0, min(len(old), len(new)) - head) - _LONGEST_WORD, 0)
+    words = [re.findall(_WORD, text[head : len(text) - tail], re.DOTALL) for text in (old, new)]
+    offsets = [
+        list(accumulate(map(len, side), initial=span[0] + head))
+        for side, span in zip(words, (ours, theirs), strict=True)
+    ]
+    stretches = list(gaps(matching_runs(*words), *map(len, words)))
+    if not stretches:
+        return [Mark(*ours)], [Mark(*theirs)]
+    return (
+        [Mark(offsets[0][left.start], offsets[0][left.stop]) for left, _ in stretches],
+        [Mark(offsets[1][right.start], offsets[1][right.stop]) for _, right in stretches],
+    )

@@ -1,0 +1,82 @@
+"""An MLIR file's table of rows, with its aliases and resources."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.node import GROUP, Definition, Node, group
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.mlir.parts import PartsParser
+from irgitdiff.languages.mlir.syntax import BLOB, RESOURCE_USE, split_part
+from irgitdiff.languages.mlir.trivia import Blob
+from irgitdiff.languages.reading.cuts import Text
+
+
+class MlirDocument(Document):
+    def __init__(self, source: Source, skeleton: Text) -> None:
+        super().__init__(source, "mlir")
+        self._skeleton = skeleton
+        self._aliases_in_progress: set[Definition] = set()
+
+    def locate(self, offset: int) -> int:
+        return self._skeleton.locate(offset)
+
+    def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
+        if definition.noun == "location alias":  # it was cut out before there was a skeleton
+            return definition.start + node.start, definition.start + node.end
+        return super().definition_span(definition, node)
+
+    def parse(self, shape: Shape) -> Node:
+        if shape.kind == SKIPPED:
+            return Node(GROUP, shape.text, 0, 1)
+        return PartsParser(shape.text, self.definitions, self.alias_parts).parse_row(shape)
+
+    def alias_parts(self, alias: Definition) -> Node:
+        if alias.parts is None:
+            if alias in self._aliases_in_progress:
+                raise UnreadableError(f"alias {alias.name} refers to itself", self.locate(alias.start))
+            self._aliases_in_progress.add(alias)
+            nodes = PartsParser(alias.text, self.definitions, self.alias_parts).parse_attribute()
+            # An op that was taken for the end of an unused alias would never be compared.
+            if not _is_one_attribute(nodes):
+                raise UnreadableError(f"alias {alias.name} is not one attribute or type", self.locate(alias.start))
+            alias.parts = nodes[0] if len(nodes) == 1 else group(GROUP, nodes)
+        return alias.parts
+
+    def mentions(self, text: str) -> Iterable[str]:
+        text, part = split_part(text)
+        names = [name + part for sigil in "#!" if sigil in text for name in re.findall(sigil + r"[\w$.-]+", text)]
+        if "dense_resource" in text:
+            names += [key.strip('"') + part for key in re.findall(RESOURCE_USE, text)]
+        if BLOB in text:
+            names += re.findall(f"{BLOB}[^{BLOB}]*{BLOB}", text)
+        return names
+
+    def definition_mentions(self, definition: Definition) -> Iterable[str]:
+        return () if isinstance(definition, Blob) else self.mentions(definition.text)
+
+    def identities(self, shape: Shape) -> tuple[str, ...]:
+        if "distinct" in shape.text or any(name in self.definitions for name in self.mentions(shape.text)):
+            return self.parts(shape).identities
+        return ()
+
+    def notes(self, row: int) -> Iterable[tuple[str, str]]:
+        if self.shapes[row].name.startswith("tosa."):
+            from irgitdiff.languages.mlir.tosa import unsupported_types
+
+            if sentence := unsupported_types(self, row):
+                yield "unsupported-types", sentence
+
+
+def _is_one_attribute(nodes: Sequence[Node]) -> bool:
+    keys = [node.key for node in nodes]
+    if any(node.holes for node in nodes):
+        return False
+    if len(keys) == 2:
+        return keys[0] in ("loc", "type")
+    return (
+        len(keys) == 1 or keys[1:-1] == [":"] or all(key[0] in "@:" for key in keys or ["?"])
+    )  # `"a" : i32`, `@a::@b`

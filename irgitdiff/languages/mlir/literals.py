@@ -1,0 +1,81 @@
+"""Gives numbers and dense constants keys by their value."""
+
+from __future__ import annotations
+
+import re
+
+from irgitdiff.constants.encode import element_size, from_bytes, from_literals
+from irgitdiff.ir.constant import Constant
+from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
+from irgitdiff.languages.mlir.syntax import STRING
+
+_LIST_PUNCTUATION = str.maketrans("[](),", "     ")
+_RESOURCE_ALIGNMENT_BYTES = 4
+_LONGEST_DECIMAL = 4000
+
+
+def resolved(node: Node) -> Node:
+    """What an alias stands for."""
+    while node.definition and node.definition.parts:
+        node = node.definition.parts
+    return node
+
+
+def shaped_type(node: Node) -> tuple[str, tuple[int, ...]] | None:
+    """The element type and the shape of a tensor, vector or memref of numbers whose shape is known."""
+    children = resolved(node).children
+    sizes = [child.key.strip("[]x") for child in children if child.kind == DIMENSION]
+    element = next((resolved(child) for child in children if child.kind == TYPE), None)
+    if element is None or not all(map(str.isdigit, sizes)):
+        return None
+    name = "".join(resolved(child).key for child in element.children) or element.key
+    return (name, tuple(map(int, sizes))) if element_size(name) else None
+
+
+def untyped_number_key(text: str) -> str:
+    if len(text) > _LONGEST_DECIMAL:
+        return text
+    if "." in text:
+        return repr(float(text))
+    return str(int(text, 16 if "x" in text else 10))
+
+
+def set_number_type(node: Node, text: str, type_name: str) -> None:
+    """Rounds or wraps a number to its type. If it does not fit, it keeps the key of its spelling."""
+    if node.constant is None and element_size(type_name):
+        node.constant = from_literals(type_name, (), [text])
+    if node.constant is None:
+        return
+    data = node.constant.data
+    if type_name == "i1":
+        node.key = "true" if any(data) else "false"
+    elif type_name == "f64":
+        node.key = repr(value) if (value := memoryview(data).cast("d")[0]) == value else f"nan{data.hex()}"
+    elif re.fullmatch(r"i\d+|index", type_name) and len(data) < _LONGEST_DECIMAL // 3:
+        sign_bit = 1 << (64 if type_name == "index" else int(type_name[1:])) >> 1
+        node.key = str((int.from_bytes(data, "little") ^ sign_bit) - sign_bit)
+    elif "f" in type_name:
+        node.key = f"bits{data.hex()}"
+
+
+def set_dense_value(node: Node, body: str, type_node: Node | None, *, is_resource: bool = False) -> None:
+    """`body` is what stands in `dense<...>`, or a resource's string."""
+    shaped = shaped_type(type_node) if type_node else None
+    node.constant = _decode(body, *shaped, is_resource=is_resource) if shaped else None
+    if node.constant is not None:
+        data = node.constant.data
+        node.key = f"dense<{data.hex() if len(data) <= 64 else digest(data)}>"
+    else:
+        tokens = re.findall(rf"{STRING}|[\w.+]+|\S", body)
+        node.key = shorten(f"spelled<{' '.join(tokens)}>")
+
+
+def _decode(body: str, element_type: str, shape: tuple[int, ...], *, is_resource: bool) -> Constant | None:
+    if not body.startswith('"0x'):
+        literals = body.replace("- ", "-").translate(_LIST_PUNCTUATION).split()
+        return None if '"' in body else from_literals(element_type, shape, literals)
+    try:
+        data = bytes.fromhex(body[3 + is_resource * 2 * _RESOURCE_ALIGNMENT_BYTES : -1])
+    except ValueError:
+        return None
+    return from_bytes(element_type, shape, data, packed_booleans=not is_resource)

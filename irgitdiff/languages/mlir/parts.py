@@ -1,0 +1,278 @@
+"""The third stage, run on demand: parses one row's or alias's text into nodes with canonical keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from irgitdiff.ir.document import BLOCK, PARAMETER_OR_USE, USE, Shape
+from irgitdiff.ir.node import (
+    ATTRIBUTE,
+    CONSTANT,
+    DIMENSION,
+    GROUP,
+    HOLE,
+    LABEL,
+    NAME,
+    OPERAND,
+    PUNCTUATION,
+    RESULT,
+    SYMBOL,
+    TYPE,
+    WORD,
+    Definition,
+    Node,
+    group,
+    reference,
+    shorten,
+)
+from irgitdiff.languages.mlir import literals, syntax
+from irgitdiff.languages.mlir.rows import full_name
+from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
+
+_DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
+_TOKEN = re.compile(
+    rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
+    rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING})*+>)|(?P<resource>{syntax.RESOURCE_USE})'
+    rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<word>{syntax.WORD})"
+    r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
+    rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.][\w$.-]*+)"
+    rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S"
+)
+_SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
+_SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
+_AFFINE_NAMES = r"\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[([\w$.,\s]*)\])?"
+_ESCAPES = {b"n": b"\n", b"t": b"\t", b"\\": b"\\", b'"': b'"'}
+
+
+def canonical_string(literal: str) -> str:
+    return string_key(literal[1:-1], r'\\([0-9A-Fa-f]{2}|[nt\\"])', _ESCAPES)
+
+
+def canonical_symbol(literal: str) -> str:
+    """`literal` is what follows the `@`."""
+    name = canonical_string(literal) if literal.startswith('"') else literal
+    return "@" + (name[1:-1] if re.fullmatch(r'"[\w$.-]+"', name) else name)
+
+
+class PartsParser(TreeBuilder):
+    """Parses one text. `definitions` holds aliases, resources and blobs; `alias_parts` parses an alias."""
+
+    def __init__(
+        self, text: str, definitions: dict[str, Definition], alias_parts: Callable[[Definition], Node]
+    ) -> None:
+        super().__init__()
+        self.text, self.part = syntax.split_part(text)
+        self.definitions = definitions
+        self.alias_parts = alias_parts
+        self.awaiting_type: dict[Node, re.Match[str]] = {}
+        """Literals, whose value depends on a type that may follow."""
+        self.affine_names: dict[str, str] = {}
+
+    def parse_attribute(self) -> Sequence[Node]:
+        self._read_tokens("", 0, len(self.text))
+        return self._typed_literals(self.finish(), numbers_after="")
+
+    def parse_row(self, shape: Shape) -> Node:
+        start, end = len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
+        if start >= end:
+            return Node(GROUP, shape.name, 0, 0)
+        self._read_tokens(shape.roles, start + shape.closes, end - shape.opens)
+        nodes = self.finish()
+        if shape.closes:
+            nodes.insert(0, Node(PUNCTUATION, "}", start, start + 1))
+        elif shape.kind != BLOCK:
+            nodes = self._with_head(nodes)
+        if shape.opens:
+            nodes.append(Node(PUNCTUATION, "{", end - 1, end))
+        nodes = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
+        return group(GROUP, _with_attributes_tidied(nodes))
+
+    def _with_head(self, nodes: list[Node]) -> list[Node]:
+        results = [*takewhile(lambda node: node.kind == RESULT or node.key == ",", nodes)]
+        head: list[Node] = []
+        if results and nodes[len(results) :] and nodes[len(results)].key == "=":
+            # Without the commas, `%r:2` and `%a, %b` have one key.
+            head = [group(GROUP, [node for node in results if node.kind == RESULT]), nodes[len(results)]]
+            nodes = nodes[len(results) + 1 :]
+        if nodes and (nodes[0].kind in (WORD, TYPE) or nodes[0].key.startswith('"')) and not nodes[0].children:
+            nodes[0] = Node(NAME, full_name(nodes[0].key), nodes[0].start, nodes[0].end)
+        return head + nodes
+
+    def _read_tokens(self, roles: str, start: int, end: int) -> None:
+        holes = 0
+        for match in _TOKEN.finditer(self.text, start, end):
+            if match.lastgroup == "hole":
+                kind = (
+                    LABEL
+                    if match[0] != HOLE
+                    else OPERAND
+                    if roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
+                    else RESULT
+                )
+                self.add(Node(kind, match[0], *match.span(), (holes,)))
+                holes += 1
+            elif match.lastgroup == "dimensions":
+                for size in re.compile(_DIMENSION).finditer(self.text, *match.span()):
+                    self.add(Node(DIMENSION, "".join(size[0].split()), *size.span(1)))
+            else:
+                self.add(self._token(match))
+
+    def _token(self, match: re.Match[str]) -> Node:
+        token, kind, (start, end) = match[0], match.lastgroup, match.span()
+        if kind is None:
+            return Node(PUNCTUATION, token, start, end)
+        if kind == "word":
+            return self._word(token, start, end)
+        if kind == "named":
+            if alias := self.definitions.get(token + self.part):
+                return reference(alias, self.alias_parts(alias), start, end)
+            return Node(TYPE if token[0] == "!" else ATTRIBUTE, token, start, end)
+        if kind == "symbol":
+            return Node(SYMBOL, canonical_symbol(self._with_blobs(token[1:])), start, end)
+        if kind == "string":
+            return Node(CONSTANT, shorten(canonical_string(self._with_blobs(token))), start, end)
+        if kind == "blob":
+            return Node(CONSTANT, shorten(self._with_blobs(token)), start, end)
+        if kind == "distinct":
+            node = Node(ATTRIBUTE, "distinct[]", start, end)
+            node.identities = ("".join(token.split()) + self.part,)
+            return node
+        key = literals.untyped_number_key("".join(token.split())) if kind == "number" else token
+        node = Node(CONSTANT, key, start, end)
+        self.awaiting_type[node] = match
+        return node
+
+    def _word(self, word: str, start: int, end: int) -> Node:
+        if word in self.affine_names:
+            return Node(WORD, self.affine_names[word], start, end)
+        if word in ("affine_map", "affine_set") and (header := re.compile(_AFFINE_NAMES).match(self.text, end)):
+            for letter, names in zip("ds", header.groups(""), strict=True):
+                for position, name in enumerate(names.replace(",", " ").split()):
+                    self.affine_names[name] = f"%{letter}{position}"
+        kind = CONSTANT if word in ("true", "false") else TYPE if _SCALAR_TYPE.fullmatch(word) else WORD
+        return Node(kind, word, start, end)
+
+    def _with_blobs(self, token: str) -> str:
+        if syntax.BLOB not in token:
+            return token
+        pieces = token.split(syntax.BLOB)
+        pieces[1::2] = [self.definitions[syntax.BLOB + name + syntax.BLOB].text for name in pieces[1::2]]
+        return "".join(pieces)
+
+    def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
+        head = self.nodes[-1] if self.nodes and opener.key == "<" else None
+        if head is None or head.children or head.definition or not self._takes_parameters(head):
+            items = self.items(inside)
+            entries = self._dictionary_entries(items) if opener.key == "{" else None
+            self.nodes.append(group(GROUP, [opener, *(entries or items), closer], unordered=entries is not None))
+            return
+        if head.key == "array" and inside:
+            for element in inside[2:]:
+                self._give_type(element, inside[0])
+        if head.key.startswith("affine_"):
+            self.affine_names.clear()
+        kind = TYPE if head.kind == TYPE or head.key in _SHAPED_TYPES else ATTRIBUTE
+        head.kind = WORD
+        # A type's parts stay flat, so that its dimensions and element type are its children.
+        parts = self._typed_literals(inside, numbers_after="=") if kind == TYPE else self.items(inside)
+        self.nodes[-1] = group(kind, [head, opener, *parts, closer])
+
+    def _takes_parameters(self, head: Node) -> bool:
+        if head.kind == WORD:
+            return "." not in head.key  # that is an op's name
+        return head.kind == ATTRIBUTE or head.key.startswith("!")
+
+    def item(self, nodes: Sequence[Node]) -> Node:
+        if len(nodes) > 2 and nodes[1].key == "=" and nodes[0].kind in (WORD, TYPE, CONSTANT):
+            name = Node(WORD, nodes[0].key, nodes[0].start, nodes[0].end)
+            return group(ATTRIBUTE, [name, nodes[1], self.item(nodes[2:])], label=name.key.strip('"'))
+        return super().item(self._typed_literals(nodes, numbers_after=""))
+
+    def _dictionary_entries(self, items: list[Node]) -> list[Node] | None:
+        """None if the braces hold a list, whose order counts, as in `{"x", "y"}` or a dialect's type."""
+        items = [item for item in items if item.key != ","]
+        heads = [earlier[-1].key for bracket, earlier in self.open_brackets if bracket.key == "<" and earlier]
+        if any(head.startswith("!") for head in heads):
+            return None
+        if not any(item.label for item in items) and (heads or any(item.kind != WORD for item in items)):
+            return None
+        entries = []
+        for item in items:
+            name, *rest = item.children if item.label else [item]
+            if name.children or not (name.kind in (WORD, TYPE) or name.key.startswith('"')):
+                return None
+            label = name.key.strip('"')
+            name = Node(WORD, f'"{label}"', name.start, name.end)
+            entries.append(group(ATTRIBUTE, [name, *rest] if rest and rest[1].key != "unit" else [name], label=label))
+            entries[-1].end = item.end
+        return entries if len({entry.label for entry in entries}) == len(entries) else None
+
+    def _typed_literals(self, nodes: Sequence[Node], numbers_after: str | None) -> Sequence[Node]:
+        """Joins each literal with its type, and a function type's sides, as an alias of either is one node.
+
+        In custom syntax the type after a number is often the op's and not the number's. So a number takes it only
+        after the key `numbers_after`, where "" is the start.
+        """
+        if len(nodes) == 1 and nodes[0] not in self.awaiting_type:
+            return nodes
+        joined: list[Node] = []
+        index = 0
+        while index < len(nodes):
+            node, taken = nodes[index], nodes[index : index + 3]
+            joiner, previous = taken[1].key if len(taken) == 3 else "", joined[-1].key if joined else ""
+            if match := self.awaiting_type.get(node):
+                if joiner == ":" and (match.lastgroup != "number" or previous == numbers_after):
+                    node = self._with_type(*taken)
+                    index += 2
+                elif match.lastgroup != "number":
+                    node = self._give_type(node, joined[-2] if previous == "=" and len(joined) > 1 else None)
+            elif joiner == "->" and previous in ("", ":") and node.children and node.children[0].key == "(":
+                node = group(GROUP, taken)
+                index += 2
+            joined.append(node)
+            index += 1
+        return joined
+
+    def _with_type(self, literal: Node, colon: Node, type_node: Node) -> Node:
+        is_float = "." in literal.key
+        literal = self._give_type(literal, type_node)
+        typed = group(GROUP, [literal, colon, type_node])
+        if literal.constant and (type_node.key in ("i1", "f64") or (type_node.key == "i64" and not is_float)):
+            typed.key = literal.key  # the type that the literal has without saying so
+        return typed
+
+    def _give_type(self, node: Node, type_node: Node | None) -> Node:
+        match = self.awaiting_type.pop(node, None)
+        if match is None:
+            return node
+        token = match[0]
+        if match.lastgroup == "number":
+            literals.set_number_type(node, "".join(token.split()), type_node.key if type_node else "")
+            return node
+        inside = token[token.index("<") + 1 : -1].strip()
+        if match.lastgroup == "dense":
+            literals.set_dense_value(node, self._with_blobs(inside), type_node)
+        elif resource := self.definitions.get(inside.strip('"') + self.part):
+            text = syntax.split_part(resource.text)[0]
+            blob = Node(CONSTANT, "", 0, len(text))
+            literals.set_dense_value(blob, self._with_blobs(text), type_node, is_resource=True)
+            return reference(resource, blob, node.start, node.end)
+        else:
+            node.key = f"dense_resource<{inside}>"
+        return node
+
+
+def _with_attributes_tidied(nodes: Sequence[Node]) -> list[Node]:
+    """Drops empty dictionaries. `attributes` joins its dictionary, as it comes and goes with the entries."""
+    tidy: list[Node] = []
+    for node in nodes:
+        if node.unordered:
+            keyword = tidy.pop() if tidy and tidy[-1].key == "attributes" else None
+            if len(node.children) == len("{}"):
+                continue
+            if keyword:
+                node = group(GROUP, [keyword, node])
+        tidy.append(node)
+    return tidy

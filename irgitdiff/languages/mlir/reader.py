@@ -1,0 +1,144 @@
+"""Runs the stages of reading, and takes out the rows that are not statements."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, compress, pairwise
+from operator import attrgetter
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
+from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.mlir.document import MlirDocument
+from irgitdiff.languages.mlir.rows import RowCutter
+from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
+from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, SEPARATOR, STRING, UNIT
+from irgitdiff.languages.mlir.top_level import arrange
+from irgitdiff.languages.mlir.trivia import Code
+from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.scopes import bind, check_regions
+
+# A label's `^` stays in the text, so that a shape tells labels from values.
+_NAMES = Lifter(
+    rf"(?:%{NAME}(?:#\d+|:\d+(?=\s*[,=]))?|(?<=\^){NAME})",
+    stops='"%^',
+    opaque=STRING,
+    lead=r"\^?",
+    start=r"[%^][A-Za-z_$.\d-]",
+)
+_FUNCTION_HEADER = r"([ \t]*)((?:\w+\.)?func) [^\n@]*@[^\n]*\{ *\n"
+_MOST_RESULTS = 100_000
+
+
+class MlirReader(Reader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._code = Code(source.text)
+
+    @cached_property
+    def _units(self) -> list[tuple[int, str]]:
+        """Functions, told by their indentation. `read` checks that they were whole."""
+        text, units, cursor = self._code.remainder.text, [], 0
+        if SEPARATOR in text or "distinct" in text:
+            return []
+        header_pattern = re.compile(_FUNCTION_HEADER)
+        while (keyword := text.find("func ", cursor)) >= 0:
+            start = text.rfind("\n", cursor, keyword) + 1 or cursor
+            cursor = text.find("\n", keyword) + 1 or len(text)
+            if header := header_pattern.match(text, start):
+                closing = f"\n{header[1]}}}"
+                end = text.find(closing, cursor - 1)
+                if end < 0:
+                    break
+                cursor = end + len(closing)
+                units.append((header.end(1), text[header.end(1) : cursor]))
+        return units
+
+    def units(self) -> Iterable[str]:
+        return [text for _, text in self._units]
+
+    def read(self, skipped: Collection[str]) -> Document:
+        if units := [(start, text) for start, text in self._units if text in skipped] if skipped else []:
+            try:
+                document = self._read(units)
+            except UnreadableError:
+                pass  # the indentation may have misled us
+            else:
+                if _units_stand_alone(document, len(units)):
+                    return document
+        return self._read([])
+
+    def _read(self, units: list[tuple[int, str]]) -> Document:
+        code = self._code
+        skeleton, names = _lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
+        document = MlirDocument(self.source, skeleton)
+        document.names = names
+        document.shapes = RowCutter(skeleton.locate).cut(skeleton.text)
+        document.starts = list(accumulate(map(len, map(attrgetter("text"), document.shapes)), initial=0))[:-1]
+        document.definitions = dict(code.blobs)
+        check_regions(document)
+        _place_units(document, [text for _, text in units])
+        arrange(document, code)
+        bind(document)
+        document.symbols = find_symbols(document)
+        document.fixed_names = find_fixed_names(document)
+        document.has_identities = "distinct" in skeleton.text
+        document.asides = code.comments
+        document.noise = {"location": code.locations}
+        document.elided = list(_elided_constants(document, code.remainder))
+        return document
+
+
+def _lift_names(code: Text) -> tuple[Text, list[str]]:
+    kept, names = _NAMES.split(code.text)
+    lengths, all_names = list(map(len, names)), "\n".join(names) + "\n"
+    if ":" not in all_names and "#" not in all_names:
+        return Cut(code, kept, lengths, HOLE), names
+
+    # `%r:2` defines `%r` and `%r#1`, and `%r#0` is `%r`.
+    marks = [HOLE] * len(names)
+    for index in [index for index, name in enumerate(names) if ":" in name]:
+        name, _, count = names[index].partition(":")
+        if len(count) > 9 or not 0 < int(count) <= _MOST_RESULTS:
+            raise UnreadableError(
+                f"an op has {count[:12]} results", Cut(code, kept, lengths, HOLE).piece_span(index)[0]
+            )
+        marks[index] = HOLE * int(count)
+        names[index] = "\n".join([name, *(f"{name}#{number}" for number in range(1, int(count)))])
+    return Cut(code, kept, lengths, marks), ("\n".join(names) + "\n").replace("#0\n", "\n").split()
+
+
+def _place_units(document: Document, texts: list[str]) -> None:
+    rows = list(document.rows_with({shape for shape in set(document.shapes) if shape.kind == SKIPPED} if texts else ()))
+    for row, text in zip(rows, texts, strict=False):
+        document.starts[row] += document.shapes[row].text.index(UNIT)
+        document.shapes[row] = Shape(text, text[: text.index(" ")], "", kind=SKIPPED)
+
+
+def _units_stand_alone(document: Document, expected: int) -> bool:
+    """Whether each skipped unit is a symbol that can see no value but its own."""
+    rows = list(document.rows_with({shape for shape in document.distinct_shapes if shape.kind == SKIPPED}))
+    if len(rows) != expected or not all(row in document.symbols and document.symbols[row].movable for row in rows):
+        return False
+    around = {-1} | {
+        outer for parent in {document.parents[row] for row in rows} for outer in document.ancestors(parent)
+    }
+    defining = document.rows_with({shape for shape in document.distinct_shapes if DEFINES in shape.roles})
+    return around.isdisjoint(map(document.parents.__getitem__, defining)) and not any(
+        document.shapes[row].roles for row in around - {-1}
+    )
+
+
+def _elided_constants(document: Document, code: Text) -> Iterator[tuple[int, int]]:
+    if "dense_resource" in code.text:
+        present = {definition.name for definition in document.definitions.values() if definition.noun == "resource"}
+        for use in re.finditer(RESOURCE_USE, code.text):
+            if use[1].strip('"') not in present:
+                yield code.locate(use.start()), code.locate(use.end())
+    if "elided" in code.text:
+        for use in re.finditer(r'dense<"__elided__">|opaque<"elided_large_const"[^>\n]*>', code.text):
+            yield code.locate(use.start()), code.locate(use.end())

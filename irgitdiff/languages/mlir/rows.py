@@ -1,0 +1,219 @@
+"""The second stage: cuts a text whose names are holes into rows.
+
+MLIR's custom syntax does not say where an op ends, so this guesses. The guess depends on the tokens alone and never
+on the layout, so two files with the same tokens get the same rows. Line ends only choose the chunks that are
+scanned, each distinct one once.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, USE, Shape
+from irgitdiff.ir.node import HOLE
+from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
+from irgitdiff.languages.reading.tokens import CLOSER_OF
+
+ALIAS = "alias"
+FILE_METADATA = "{-#"
+_FULL_NAMES = {"module": "builtin.module", "return": "func.return", "call": "func.call", "func": "func.func"}
+
+_RESULTS = r"\0[\0,\s]*+=\s*"
+_OP_NAME = (
+    r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'
+    r"|(?:call|func(?:\s+private)?|module)(?=\s*@)|module(?=\s*\{|\s+attributes)|(?:cond_)?br(?=\s*[\0^]))"
+)
+# After a label's colon comes an op; after a successor's, a type.
+_LABEL = r"\^\0\s*(?:\((?:[^()]++|\((?:[^()]++|\([^()]*\))*+\))*+\)\s*)?:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
+_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
+_LANDMARK = re.compile(
+    rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME})(?!\s*=)|(?P<label>\^\0)"
+    rf"|(?P<alias>[#!]{NAME}\s*=)|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
+)
+_HEAD = re.compile(rf"\s*({_RESULTS})?({STRING}|[\w$.]+|\S?)")
+_CONTINUED = ("=", ",", ":", "->", "applies", "wraps", "call_intrinsic", "call_opaque", ".operation", "_operation")
+_DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
+_TERMINATOR = r"(?:yield|return|terminator|end|finish|done|unreachable)\b"
+_PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
+_CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*\(?[\0,\s]*?\0(?!\s*=)"
+_LONG_LINE = 2000
+
+
+def full_name(op_name: str) -> str:
+    op_name = op_name.strip('"')
+    return _FULL_NAMES.get(op_name, op_name)
+
+
+def is_function(op_name: str) -> bool:
+    return op_name.endswith(("func", "function", ".module", ".module.extern", "extmodule", "named_sequence", ".import"))
+
+
+class _IncompleteError(Exception):
+    """The chunk ends inside a statement."""
+
+
+class RowCutter:
+    def __init__(self, locate: Callable[[int], int]) -> None:
+        self._locate = locate
+        self._shape_of: dict[str, Shape] = {}
+        self._rows: list[Shape] = []
+
+    def cut(self, text: str) -> list[Shape]:
+        """The rows' texts, joined, are as long as the text and a final line end."""
+        if len(text) > _LONG_LINE * (text.count("\n") + 1):
+            chunks = re.split(rf" (?<![,\s] )(?={_RESULTS}{_OP_NAME})", text)  # no string has a hole in it
+        else:
+            chunks = re.split(rf"\n(?=[ \t]*+(?:{_CHUNK_START}))", text)
+        rows = self._rows
+        scanned: dict[str, list[Shape]] = {}
+        remaining = iter(chunks)
+        for chunk in remaining:
+            try:
+                rows += scanned[chunk]
+            except KeyError:
+                try:
+                    rows += scanned.setdefault(chunk, self._scan(chunk + "\n", is_last=False))
+                except _IncompleteError:
+                    rows += self._scan_with_following(chunk, remaining)
+        return rows
+
+    def _scan_with_following(self, chunk: str, remaining: Iterator[str]) -> list[Shape]:
+        wanted = 1
+        while True:
+            following = list(islice(remaining, wanted))
+            chunk = "\n".join([chunk, *following])
+            try:
+                return self._scan(chunk + "\n", is_last=not following)
+            except _IncompleteError:
+                wanted *= 2  # so that a long statement is not scanned once for each of its lines
+
+    def _scan(self, text: str, *, is_last: bool) -> list[Shape]:
+        """Starts between two statements."""
+        rows: list[Shape] = []
+        brackets: list[int] = []
+        start = 0
+
+        def end_row(end: int, *, opens: bool = False, is_label: bool = False) -> None:
+            nonlocal start
+            if text[start:end].strip():
+                end += text.startswith("\n", end)
+                rows.append(self._shape(text[start:end], opens=opens, is_label=is_label))
+                start = end
+
+        for match in _LANDMARK.finditer(text):
+            position, kind = match.start(), match.lastgroup
+            if kind is None or position < start:
+                continue
+            mark = match[0]
+            if kind != "mark":
+                if brackets:
+                    continue
+                if kind != "label":
+                    if _starts_statement(text[start:position], match):
+                        end_row(position)
+                elif label := re.compile(_LABEL).match(text, position):
+                    end_row(position)
+                    end_row(label.end(), is_label=True)
+            elif mark == "{" and _opens_region(text, start, position, brackets, is_last):
+                brackets.clear()
+                end_row(position + 1, opens=True)
+            elif mark in CLOSER_OF or mark == FILE_METADATA:
+                if mark == FILE_METADATA and not brackets:
+                    end_row(position)
+                brackets.append(position)
+            elif mark == '"':
+                raise self._refusal("a string is never closed", position)
+            elif mark in (UNIT, SEPARATOR):
+                if not brackets:
+                    end_row(position)
+                    end_row(position + 1)
+            else:
+                while mark != ">" and brackets and text[brackets[-1]] == "<":
+                    brackets.pop()  # it was a comparison
+                if brackets and CLOSER_OF[text[brackets[-1]]] == mark:
+                    brackets.pop()
+                elif brackets and mark != ">":
+                    raise self._refusal(f"`{text[brackets[-1]]}` is closed by `{mark}`", position)
+                elif mark == "}":
+                    end_row(position)
+        rest = text[start:]
+        if not is_last and (brackets or rest.rstrip().endswith(_CONTINUED)):
+            raise _IncompleteError
+        if brackets:
+            raise self._refusal(f"`{text[brackets[0]]}` is never closed", brackets[0])
+        if rest.strip():
+            end_row(len(text))
+        elif rest:
+            rows.append(self._shape(rest, opens=False, is_label=False))
+        return rows
+
+    def _refusal(self, problem: str, position: int) -> UnreadableError:
+        return UnreadableError(problem, self._locate(sum(len(row.text) for row in self._rows) + position))
+
+    def _shape(self, text: str, *, opens: bool, is_label: bool) -> Shape:
+        if text not in self._shape_of:
+            self._shape_of[text] = _new_shape(text, opens=opens, is_label=is_label)
+        return self._shape_of[text]
+
+
+def _starts_statement(earlier: str, match: re.Match[str]) -> bool:
+    if earlier.rstrip().endswith(_CONTINUED):
+        return False
+    if match.lastgroup == "result" and "." not in match[0] and not match[0].endswith("call"):
+        # `affine.for %i = max ...` goes on, and `%0 = constant 1` starts.
+        return not earlier.rstrip().endswith(("for", "loop"))
+    return True
+
+
+def _opens_region(text: str, start: int, position: int, brackets: list[int], is_last: bool) -> bool:
+    """Whether a brace opens a region, and not a dictionary or a list."""
+    if len(brackets) > 1:
+        return False
+    earlier = text[start:position].rstrip()
+    if brackets and not (text[brackets[0]] == "(" and earlier.endswith("(")):
+        return False
+    after = position + 1
+    if earlier.endswith(("attributes", "=")) or re.compile(_DICTIONARY_START).match(text, after):
+        return False
+    if lone_word := re.compile(rf"\s*({WORD})\s*(\}}|\Z)").match(text, after):
+        if not lone_word[2] and not is_last:
+            raise _IncompleteError
+        return bool(brackets or re.search(_TERMINATOR, lone_word[1]) or "@" in earlier and earlier.endswith(")"))
+    if re.compile(r"\s*\}\s*:").match(text, after):
+        return not re.search(r'"\s*\(', earlier)  # a generic op's empty dictionary
+    return bool(re.compile(rf"\s*(?:\Z|[}}^{UNIT}{SEPARATOR}A-Za-z_]|{_RESULTS}|{STRING}\s*\()").match(text, after))
+
+
+def _new_shape(text: str, *, opens: bool, is_label: bool) -> Shape:
+    holes = text.count(HOLE)
+    if is_label:
+        return Shape(text, "block", DEFINES * holes, kind=BLOCK)
+    head = _HEAD.match(text)
+    assert head is not None  # the pattern matches nothing, too
+    name = full_name(head[2])
+    if name == UNIT:
+        return Shape(text, name, "", kind=SKIPPED)
+    if name in ("#", "!") and re.match(rf"\s*[#!]{NAME}\s*=", text):
+        name = ALIAS
+    elif text.startswith(FILE_METADATA, head.start(2)):
+        name = FILE_METADATA
+    results = (head[1] or "").count(HOLE)
+    if holes == results or head[2].startswith('"'):
+        roles = USE * (holes - results)
+    elif is_function(name) and "@" in text:
+        roles = (PARAMETER if opens else PARAMETER_OR_USE) * (holes - results)
+    else:
+        roles = _header_roles(text[head.end() :]) if opens else USE * (holes - results)
+    return Shape(text, name, DEFINES * results + roles, opens=opens, closes=name == "}")
+
+
+def _header_roles(header: str) -> str:
+    """Custom syntax defines a region's arguments among the op's operands, each op in a way of its own."""
+    roles = {hole.start(): PARAMETER_OR_USE for hole in re.finditer(HOLE, header)}
+    for pattern, role in ((_CERTAIN_USE, USE), (_PARAMETER, PARAMETER)):
+        for match in re.finditer(pattern, header):
+            roles.update((position, role) for position in range(*match.span()) if position in roles)
+    return "".join(roles.values())

@@ -1,0 +1,20 @@
+"""The patterns and marks that the stages of the MLIR reader share."""
+
+STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"
+"""After a sigil."""
+WORD = r"[A-Za-z_][\w$.]*+"
+RESOURCE_USE = rf"dense_resource\s*<\s*({STRING}|[\w$.-]+)\s*>"
+
+# Characters that stand for what was cut out of the text. A file that has one of its own is refused.
+BLOB = "\x01"  # on both sides of a long literal's name
+UNIT = "\x02"  # a function that is skipped
+SEPARATOR = "\x07"  # `// -----`
+PART = "\x08"  # ends a text whose aliases belong to one part of a split file; the part's number follows
+MARKS = BLOB + UNIT + SEPARATOR + PART
+
+
+def split_part(text: str) -> tuple[str, str]:
+    """The text itself, and the suffix that makes a name or another text belong to the same part."""
+    own, mark, number = text.partition(PART)
+    return own, mark + number

@@ -1,0 +1,180 @@
+"""Arranges a file's top level: its `// -----` parts, aliases, resources and implicit module."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import BLOCK, DEFINES, Shape
+from irgitdiff.ir.node import Definition
+from irgitdiff.languages.mlir.document import MlirDocument
+from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
+from irgitdiff.languages.mlir.symbols import PART_OF_FILE
+from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING
+from irgitdiff.languages.mlir.trivia import Code
+
+_BARE_MODULES = ("module{}", "builtin.module{}", '"builtin.module"()({}):()->()')
+_RESOURCE_ENTRY = rf"({STRING}|[\w$.-]+)\s*:\s*({STRING})\s*,?"
+_PART_OPENER = Shape("", PART_OF_FILE, "", opens=True)
+_PART_CLOSER = Shape("", "}", "", closes=True)
+
+
+def arrange(document: MlirDocument, code: Code) -> None:
+    """Leaves only statements as rows. Each part of a split file becomes a region, with definitions of its own."""
+    shapes, starts = document.shapes, document.starts
+    distinct = set(shapes)
+    top_level = _top_level_rows(document, distinct)
+    dropped = set(document.rows_with({shape for shape in distinct if shape.name in ("", SEPARATOR)}))
+    _drop_entry_labels(document, distinct, dropped)
+
+    separators = [row for row in top_level if shapes[row].name == SEPARATOR]
+    bounds = list(pairwise([0, *separators, len(shapes)]))
+    rows_of_parts: list[list[int]] = [[]]
+    for row in top_level:
+        if shapes[row].name == SEPARATOR:
+            rows_of_parts.append([])
+        elif row not in dropped:
+            rows_of_parts[-1].append(row)
+    for number, ((start, end), rows) in enumerate(zip(bounds, rows_of_parts, strict=True)):
+        part = f"{PART}{number}" if separators else ""
+        dropped.update(_take_definitions(document, rows, range(start, end), part))
+        dropped.update(_bare_module(shapes, [row for row in rows if row not in dropped]))
+        if part:
+            _assign_to_part(shapes, range(start, end), part)
+    _take_location_aliases(document, code, [starts[row] for row in separators])
+    for definition in list(document.definitions.values()):
+        if definition.noun == ALIAS:
+            document.alias_parts(definition)  # in the file's order, so that long chains do not recurse
+
+    if not separators:
+        _delete_rows(document, dropped)
+        return
+    document.shapes, document.starts = [], []
+    for start, end in bounds:
+        if rows := [row for row in range(start, end) if row not in dropped]:
+            last_end = starts[rows[-1]] + len(shapes[rows[-1]].text.partition(PART)[0].rstrip())
+            first_start = starts[rows[0]] + len(shapes[rows[0]].text) - len(shapes[rows[0]].text.lstrip())
+            document.shapes += [_PART_OPENER, *(shapes[row] for row in rows), _PART_CLOSER]
+            document.starts += [first_start, *(starts[row] for row in rows), last_end]
+    if document.shapes.count(_PART_OPENER) == 1:
+        _delete_rows(document, {0, len(document.shapes) - 1})
+
+
+def _delete_rows(document: MlirDocument, rows: set[int]) -> None:
+    shapes, starts = [], []
+    for previous, row in pairwise([-1, *sorted(rows), len(document.shapes)]):
+        shapes += document.shapes[previous + 1 : row]
+        starts += document.starts[previous + 1 : row]
+    document.shapes, document.starts = shapes, starts
+
+
+def _top_level_rows(document: MlirDocument, distinct: set[Shape]) -> list[int]:
+    """With the last row of each statement that has regions."""
+    rows: list[int] = []
+    depth = cursor = 0
+    for row in document.rows_with({shape for shape in distinct if shape.opens or shape.closes}):
+        shape = document.shapes[row]
+        if not depth:
+            rows += range(cursor, row + 1)
+        depth += shape.opens - shape.closes
+        cursor = row
+    return rows + list(range(cursor + (bool(rows) and rows[-1] == cursor), len(document.shapes)))
+
+
+def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: set[int]) -> None:
+    """A region's first label is optional if it has no arguments and its block has an op."""
+    shapes, labels = document.shapes, set()
+    for row in document.rows_with({shape for shape in distinct if shape.kind == BLOCK and shape.roles == DEFINES}):
+        previous, following = row - 1, row + 1
+        while previous in dropped:
+            previous -= 1
+        while following in dropped:
+            following += 1
+        is_first = previous >= 0 and shapes[previous].opens
+        if is_first and shapes[following].kind != BLOCK and not shapes[following].closes:
+            labels.add(row)
+    if labels:
+        first_slots = list(accumulate((len(shape.roles) for shape in shapes), initial=0))
+        slots = {first_slots[row] for row in labels}
+        document.names = [name for slot, name in enumerate(document.names) if slot not in slots]
+        dropped |= labels
+
+
+def _bare_module(shapes: list[Shape], rows: list[int]) -> list[int]:
+    """The rows of an outer `module { }` that says nothing. A line of a log may stand beside it."""
+    ops = [row for row in rows if shapes[row].closes or shapes[row].roles or "." in shapes[row].name]
+    is_bare = len(ops) == 2 and "".join((shapes[ops[0]].text + shapes[ops[1]].text).split()) in _BARE_MODULES
+    return ops if is_bare else []
+
+
+def _assign_to_part(shapes: list[Shape], rows: range, part: str) -> None:
+    copies = {
+        shape: Shape(
+            shape.text + part, shape.name, shape.roles, kind=shape.kind, opens=shape.opens, closes=shape.closes
+        )
+        for shape in set(shapes[rows.start : rows.stop])
+        if re.search(r"[#!]|dense_resource|distinct", shape.text)
+    }
+    shapes[rows.start : rows.stop] = [copies.get(shapes[row], shapes[row]) for row in rows]
+
+
+def _take_definitions(document: MlirDocument, top_level: list[int], rows: range, part: str) -> list[int]:
+    """Returns the rows that held nothing else."""
+    emptied = []
+    for row in top_level:
+        shape, start = document.shapes[row], document.starts[row]
+        if shape.name == ALIAS and not shape.opens:
+            head, _, text = shape.text.partition("=")
+            _define(document, Definition(head.strip(), ALIAS, text.rstrip() + part, start + len(head) + 1), part)
+            emptied.append(row)
+        elif shape.name == FILE_METADATA and not shape.roles and not shape.opens:
+            texts = "".join(shape.text for shape in set(document.shapes[rows.start : rows.stop]))
+            rest = _take_resources(document, row, {key.strip('"') for key in re.findall(RESOURCE_USE, texts)}, part)
+            document.shapes[row] = Shape(rest, FILE_METADATA, "")
+            if "".join(rest.split()) == "{-##-}":
+                emptied.append(row)
+    return emptied
+
+
+def _take_resources(document: MlirDocument, row: int, used: set[str], part: str) -> str:
+    """Returns the row's text with those resources blanked. What is left, such as an unused blob, is compared."""
+    text = document.shapes[row].text
+
+    def take(entry: re.Match[str]) -> str:
+        key = entry[1].strip('"')
+        if key not in used or not builtin or not builtin.start() < entry.start() < builtin.end():
+            return entry[0]
+        _define(document, Definition(key, "resource", entry[2] + part, document.starts[row] + entry.start(2)), part)
+        return " " * len(entry[0])
+
+    builtin = re.search(rf'\bbuiltin\s*:\s*\{{(?:[^{{}}"]++|{STRING})*+\}}', text)
+    text = re.sub(_RESOURCE_ENTRY, take, text)
+    for section in ("builtin", "dialect_resources"):
+        text = re.sub(rf"\b{section}\s*:\s*\{{\s*\}}\s*,?", lambda empty: " " * len(empty[0]), text)
+    return text
+
+
+def _define(document: MlirDocument, definition: Definition, part: str) -> None:
+    earlier = document.definitions.setdefault(definition.name + part, definition)
+    if earlier.text.split() != definition.text.split():
+        raise UnreadableError(f"{definition.name} is defined twice", document.locate(definition.start))
+
+
+def _take_location_aliases(document: MlirDocument, code: Code, separators: list[int]) -> None:
+    """They were cut out as noise, which they are unless an attribute has one as its value."""
+    if not code.locations:
+        return
+    texts = [shape.text for shape in set(document.shapes) if "#" in shape.text]
+    if all(
+        "." in name or name in document.definitions
+        for text in texts
+        for name in document.mentions(text)
+        if name[0] == "#"
+    ):
+        return
+    part_starts = [document.locate(start) for start in separators]
+    for name, text, start in code.location_aliases():
+        part = f"{PART}{bisect_right(part_starts, start)}" if separators else ""
+        document.definitions.setdefault(name + part, Definition(name, "location alias", text + part, start))

@@ -1,0 +1,122 @@
+"""The first stage: cuts out long literals, comments and locations, so that later stages see little text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import Aside
+from irgitdiff.ir.node import Definition
+from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, SEPARATOR, STRING
+from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.limits import MAX_NESTING
+
+_SHORTEST_BLOB = 512
+_COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
+_SEPARATOR = r"// -----(?://.*|\s*)"
+_GENERATED_COMMENT = r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|(?:users?|id): %.*)"
+_LOCATION_START = r'loc\s*\(\s*(?:["#]|(?:unknown|fused|callsite)\b)'
+_USUAL_LOCATION_DEPTH = 3
+
+
+class Blob(Definition):
+    """A long literal. It is left where it is, and copied only to be compared or decoded."""
+
+    __slots__ = ("_end", "_whole")
+
+    def __init__(self, name: str, whole: str, start: int, end: int) -> None:
+        self.name, self.noun, self.start, self.parts = name, "literal", start, None
+        self._whole, self._end = whole, end
+
+    @property
+    def text(self) -> str:  # type: ignore[override]
+        return self._whole[self.start : self._end]
+
+
+class Code:
+    """A file without its trivia."""
+
+    def __init__(self, source_text: str) -> None:
+        self.blobs: dict[str, Definition] = {}
+        self.comments: list[Aside] = []
+        self.locations: list[str] = []
+        self._source_text = source_text
+        code = Text(source_text).replace(self._blob_edits())
+        if any(code.text.count(mark) != (2 * len(self.blobs) if mark == BLOB else 0) for mark in MARKS):
+            raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
+        if "//" in code.text:
+            code = self._cut_comments(code)
+        if re.search(_LOCATION_START, code.text):
+            code = self._cut_locations(code)
+        self.remainder = code
+
+    def _blob_edits(self) -> Iterator[tuple[int, int, str]]:
+        """Steps from one candidate to the next with `find`, so no regex ever runs over a blob."""
+        text, cursor = self._source_text, 0
+        next_list = -1
+        while True:
+            hex_start = _find(text, '"0x', cursor)
+            # Lists are looked for only up to the next hex string, which is then stepped over.
+            while (next_list := text.find("dense<[", cursor, hex_start)) >= 0:
+                cursor = _find(text, ">", next_list)
+                yield from self._blob_edit(next_list + len("dense<"), cursor, forbidden='"\n\r/%#')
+            if hex_start == len(text):
+                return
+            end = _find(text, '"', hex_start + 1)
+            if hex_start >= cursor and text[hex_start + 1 : hex_start + 65].isalnum():
+                yield from self._blob_edit(hex_start + 1, end, forbidden="\n\r\\")
+            cursor = max(cursor, end)
+
+    def _blob_edit(self, start: int, end: int, forbidden: str) -> Iterator[tuple[int, int, str]]:
+        """The forbidden characters show that the piece is not all in one token or comment."""
+        text = self._source_text
+        if end - start < _SHORTEST_BLOB or any(text.find(character, start, end) >= 0 for character in forbidden):
+            return
+        # Equal literals should get one name on both sides, wherever they stand. Nothing depends on that but speed.
+        name = f"{BLOB}{hash(text[start : end : (end - start) // 64]):x}{BLOB}"
+        if name in self.blobs:
+            name = f"{name[:-1]}.{len(self.blobs)}{BLOB}"
+        self.blobs[name] = Blob(name, text, start, end)
+        yield start, end, name
+
+    def _cut_comments(self, code: Text) -> Text:
+        kept, comments = _COMMENTS.split(code.text)
+        marks = [SEPARATOR if re.fullmatch(_SEPARATOR, comment) else " " for comment in comments]
+        cut = Cut(code, kept, list(map(len, comments)), marks)
+        generated = re.compile(_GENERATED_COMMENT)
+        for index, comment in enumerate(comments):
+            if not generated.fullmatch(comment):
+                start, end = cut.piece_span(index)
+                text = self._source_text[start:end].rstrip()
+                self.comments.append(Aside("comment-changed", text, start, start + len(text)))
+        return cut
+
+    def _cut_locations(self, code: Text) -> Text:
+        for depth in (_USUAL_LOCATION_DEPTH, MAX_NESTING):
+            cut, self.locations = _location_lifter(depth).lift(code, " ")
+            if not re.search(_LOCATION_START, cut.text):
+                break
+        self._location_cut = cut
+        return cut
+
+    def location_aliases(self) -> Iterator[tuple[str, str, int]]:
+        """Each one's name, text and offset in the source. They matter only as the value of an attribute."""
+        for index, location in enumerate(self.locations):
+            if location.startswith("#"):
+                name, _, text = location.partition("=")
+                yield name.rstrip(), text, self._location_cut.piece_span(index)[1] - len(text)
+
+
+def _find(text: str, wanted: str, start: int) -> int:
+    index = text.find(wanted, start)
+    return len(text) if index < 0 else index
+
+
+def _location_lifter(depth: int) -> Lifter:
+    inside = rf'(?:[^()"%]++|{STRING})*+'
+    for _ in range(depth):
+        inside = rf'(?:[^()"%]++|{STRING}|\({inside}\))*+'
+    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))(?={_LOCATION_START})loc\s*\({inside}\)"
+    # After `=`, a comma or a bracket, a location is an attribute's value, and counts.
+    return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}|[=,\[<](?:\s*loc\b)?")

@@ -1,0 +1,92 @@
+"""Lifts pieces out of a text in bulk, and keeps the way back to the source's offsets."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, repeat
+from operator import add
+
+
+class Text:
+    """The source's text, or what is left of it after some cuts."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def locate(self, offset: int) -> int:
+        """The source's offset for an offset of this text."""
+        return offset
+
+    def replace(self, edits: Iterable[tuple[int, int, str]]) -> Text:
+        """Replaces spans, given in order, each by a mark that is not empty."""
+        kept, lengths, marks, cursor = [], [], [], 0
+        for start, end, mark in edits:
+            kept.append(self.text[cursor:start])
+            lengths.append(end - start)
+            marks.append(mark)
+            cursor = end
+        return Cut(self, [*kept, self.text[cursor:]], lengths, marks) if marks else self
+
+
+class Cut(Text):
+    """A text in which marks stand for pieces. A mark's two ends locate to its piece's two ends."""
+
+    def __init__(self, whole: Text, kept: Sequence[str], piece_lengths: list[int], marks: str | Sequence[str]) -> None:
+        if isinstance(marks, str):
+            super().__init__(marks.join(kept))
+            self._mark_lengths: Iterable[int] = repeat(len(marks))
+        else:
+            super().__init__("".join(chain.from_iterable(zip(kept, [*marks, ""], strict=True))))
+            self._mark_lengths = list(map(len, marks))
+        self._locate_in_whole = whole.locate
+        self._kept_lengths = list(map(len, kept))
+        self._kept_lengths.pop()
+        self._piece_lengths = piece_lengths
+
+    @cached_property
+    def _mark_ends(self) -> list[int]:
+        return list(accumulate(map(add, self._kept_lengths, self._mark_lengths), initial=0))
+
+    @cached_property
+    def _piece_ends(self) -> list[int]:
+        return list(accumulate(map(add, self._kept_lengths, self._piece_lengths), initial=0))
+
+    def locate(self, offset: int) -> int:
+        passed = bisect_right(self._mark_ends, offset) - 1
+        in_whole = self._piece_ends[passed] + offset - self._mark_ends[passed]
+        if passed < len(self._piece_lengths):
+            in_whole = min(in_whole, self._piece_ends[passed + 1])  # within a mark that is longer than its piece
+        return self._locate_in_whole(in_whole)
+
+    def piece_span(self, index: int) -> tuple[int, int]:
+        """Where a piece is in the source."""
+        end = self._piece_ends[index + 1]
+        return self._locate_in_whole(end - self._piece_lengths[index]), self._locate_in_whole(end)
+
+
+class Lifter:
+    """Finds one kind of piece with a single pass of the regex engine, which steps over strings and the like.
+
+    `piece` and `opaque` are patterns without groups. `stops` is the inside of a character class with the first
+    character of each. `lead` is an optional prefix of a piece that stays in the text. `start` may give a
+    cheaper pattern that matches exactly where `lead` and `piece` do.
+    """
+
+    def __init__(self, piece: str, *, stops: str, opaque: str, lead: str = "", start: str = "") -> None:
+        self._source = rf"((?:[^{stops}]++|{opaque}|(?!{start or lead + piece})[\s\S])*+{lead})({piece}|\Z)"
+
+    def split(self, text: str) -> tuple[list[str], list[str]]:
+        """The text between the pieces, and the pieces, which are one fewer."""
+        parts = re.split(self._source, text)
+        kept, pieces = parts[1::3], parts[2::3]
+        if len(pieces) > 1 and not pieces[-2]:  # the end of the text matched twice
+            del kept[-1], pieces[-1]
+        del pieces[-1]
+        return kept, pieces
+
+    def lift(self, whole: Text, mark: str) -> tuple[Cut, list[str]]:
+        kept, pieces = self.split(whole.text)
+        return Cut(whole, kept, list(map(len, pieces)), mark), pieces

@@ -1,0 +1,115 @@
+"""Resolves each name to the slot that defines it, a region at a time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import compress, count, repeat
+from operator import attrgetter, eq
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, Document
+from irgitdiff.limits import MAX_NESTING
+
+_UNBOUND = -1
+
+
+def check_regions(document: Document) -> None:
+    """Refuses regions that do not balance or that nest too deeply."""
+    open_rows: list[int] = []
+
+    def refuse(problem: str, row: int) -> UnreadableError:
+        text = document.shapes[row].text
+        return UnreadableError(problem, document.locate(document.starts[row] + len(text) - len(text.lstrip())))
+
+    for row in document.rows_with({shape for shape in set(document.shapes) if shape.opens or shape.closes}):
+        if document.shapes[row].closes:
+            if not open_rows:
+                raise refuse("a closing brace has nothing to close", row)
+            open_rows.pop()
+        if document.shapes[row].opens:
+            open_rows.append(row)
+            if len(open_rows) > MAX_NESTING:
+                raise refuse(f"regions nest more than {MAX_NESTING} deep", row)
+    if open_rows:
+        raise refuse("a region is never closed", open_rows[-1])
+
+
+def bind(document: Document) -> None:
+    """Fills `targets` and `free_names` from `names` and the shapes' roles.
+
+    A name is visible in its whole region, before its definition too, and in the regions within. Definitions of one
+    name in one region are one variable. In a row that opens a region, the `DEFINES` slots must come first.
+    """
+    binder = _Binder(document)
+    binder.bind_region(-1, len(document.shapes))
+    targets, names = binder.targets, document.names
+    free: dict[str, int] = {}
+    if _UNBOUND in targets:
+        for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
+            targets[slot] = free.setdefault(names[slot], len(names) + len(free))
+    document.targets, document.free_names = targets, list(free)
+
+
+class _Binder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.roles = "".join(map(attrgetter("roles"), document.shapes))
+        self.is_definition = self.roles.encode().translate(bytes(code == ord(DEFINES) for code in range(256)))
+        self.targets = [_UNBOUND] * len(document.names)
+        self.visible: dict[str, int] = {}
+        self.scoped_statements: dict[int, list[int]] = defaultdict(list)
+        """By the row that opens their region."""
+        scoped = {
+            shape
+            for shape in document.distinct_shapes
+            if not shape.closes and (shape.opens or PARAMETER in shape.roles or PARAMETER_OR_USE in shape.roles)
+        }
+        for row in document.rows_with(scoped):
+            self.scoped_statements[document.parents[row]].append(row)
+
+    def bind_region(self, opener: int, closer: int) -> None:
+        document, names, first_slots = self.document, self.document.names, self.document.first_slots
+        statements = self.scoped_statements.get(opener, ())
+        stretches, cursor = [], first_slots[opener + 1]
+        for row in statements:
+            stretches.append(slice(cursor, first_slots[row] + document.shapes[row].roles.count(DEFINES)))
+            cursor = first_slots[document.end_of(row)]
+        stretches.append(slice(cursor, first_slots[closer]))
+
+        defined: dict[str, int] = {}
+        for stretch in stretches:
+            wanted = self.is_definition[stretch]
+            defined.update(zip(compress(names[stretch], wanted), compress(count(stretch.start), wanted), strict=True))
+        if len(defined) > len(self.visible):  # copying the smaller side keeps one huge function cheap
+            outer, self.visible = self.visible, self.visible | defined
+            shadowed = {}
+        else:
+            outer = self.visible
+            shadowed = {name: outer.get(name, _UNBOUND) for name in defined}
+            outer.update(defined)
+
+        for stretch in stretches:
+            self.targets[stretch] = map(self.visible.get, names[stretch], repeat(_UNBOUND))
+        for row in statements:
+            self.bind_statement(row)
+        self.visible = outer
+        outer.update(shadowed)
+
+    def bind_statement(self, first_row: int) -> None:
+        """Parameters stay visible in all of the statement's later regions."""
+        document, own_slots = self.document, self.document.first_slots[first_row]
+        shadowed: dict[str, int] = {}
+        row: int | None = first_row
+        while row is not None:
+            for slot in document.slots(row):
+                name, role = document.names[slot], self.roles[slot]
+                target = self.visible.get(name, _UNBOUND)
+                is_new = target == _UNBOUND or (role == PARAMETER and target >= own_slots and name not in shadowed)
+                if is_new and role in (PARAMETER, PARAMETER_OR_USE):
+                    shadowed[name] = target
+                    target = self.visible[name] = slot
+                self.targets[slot] = target
+            opener, row = row, document.closers.get(row)
+            if row is not None:
+                self.bind_region(opener, row)
+        self.visible.update(shadowed)

@@ -1,0 +1,5 @@
+"""How much irgitdiff takes on. All are well above what compilers print."""
+
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_NESTING = 150
+"""Of regions, and of brackets within one statement."""
