@@ -39,7 +39,7 @@ def driver(tool: Path, data: Input) -> Job:
 
 
 def folders(tool: Path, data: Input) -> Job:
-    return Job(data.folder, [[str(tool), "diff", "before", "after"]], [(1,)], data.findings)
+    return Job(data.folder, [[str(tool), "diff", "--include", "*", "before", "after"]], [(1,)], data.findings)
 
 
 def report(tool: Path, data: Input) -> Job:
