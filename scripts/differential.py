@@ -1,0 +1,39 @@
+"""What the differential runs share: judging pairs by a real compiler, and counting where irgitdiff disagrees."""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from irgitdiff.engine import compare_sources
+from irgitdiff.ir.source import Source
+from irgitdiff.settings import Settings
+
+Judged = tuple[str, str, bool]
+"""An original, a mutant that the oracle accepts, and whether the oracle calls them equal."""
+
+
+def run(language: str, description: str | None, judged_pairs: Callable[[random.Random], Iterator[Judged]]) -> int:
+    """Returns the exit status: 1 if there was a false "equal"."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--mutants", type=int, default=1000, help="how many that the oracle accepts")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep", type=Path, help="a folder for the pairs on which the two disagree")
+    options = parser.parse_args()
+
+    outcomes: Counter[str] = Counter()
+    pairs = judged_pairs(random.Random(options.seed))
+    for number, (original, mutant, is_equal) in zip(range(options.mutants), pairs, strict=False):
+        comparison = compare_sources(Source(original), Source(mutant), Settings(language=language))
+        verdict = "equal" if comparison.equal else "different"
+        outcome = f"{'right' if comparison.equal == is_equal else 'false'} {verdict}"
+        if comparison.language != language:
+            outcome += ", as text"
+        outcomes[outcome] += 1
+        if options.keep and outcome not in ("right equal", "right different"):
+            options.keep.mkdir(parents=True, exist_ok=True)
+            for side, text in (("before", original), ("after", mutant)):
+                (options.keep / f"{outcome.replace(' ', '-')}-{number}.{side}.ir").write_text(text, encoding="utf-8")
+    print(f"{outcomes.total()} mutants:", ", ".join(f"{count} {name}" for name, count in sorted(outcomes.items())))
+    return int(any(name.startswith("false equal") for name in outcomes))
