@@ -90,6 +90,12 @@ def test_the_count_must_fit_the_shape():
     assert from_bytes("i16", (2,), b"abc") is None
 
 
+def test_a_long_list_with_a_late_hex_literal():
+    literals = [*(f"{number}.5" for number in range(70000)), "0x7F800000"]
+    expected = struct.pack("<70001f", *(number + 0.5 for number in range(70000)), float("inf"))
+    assert from_literals("f32", (70001,), literals).data == expected
+
+
 def test_bytes_lose_their_unused_bits():
     assert from_bytes("i4", (2,), b"\xf1\x02").data == b"\1\2"
     assert from_bytes("i17", (2,), b"\xff\xff\xff\1\0\2").data == constant("i17", "-1 1").data

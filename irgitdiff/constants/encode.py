@@ -16,6 +16,8 @@ from irgitdiff.ir.constant import Constant
 _INTEGERS = r"(?:(?:-(?!0+,|0x0+,))?(?:[0-9]++|0x[0-9a-fA-F]++),)*+"
 _FLOATS = r"(?:(?:-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++),)*+"
 
+_BATCH = 1 << 16
+"""How many literals are Python numbers at one time, which bounds the memory."""
 _DOUBLE_FRACTION_BITS = 52
 _BOOLEANS = {"false": b"\0", "true": b"\1"}
 _FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
@@ -36,11 +38,9 @@ def from_literals(element_type: str, shape: Sequence[int], literals: Sequence[st
     element = element_format(element_type)
     if element is None or not _fits(len(literals), element.parts, shape):
         return None
-    number = element.number
+    batches = (literals[start : start + _BATCH] for start in range(0, len(literals), _BATCH))
     try:
-        data = (
-            _encode_floats(number, literals) if isinstance(number, FloatFormat) else _encode_integers(number, literals)
-        )
+        data = b"".join([_encode(element.number, batch) for batch in batches])
     except ValueError:
         return None
     return Constant(element_type, tuple(shape), element.size, data)
@@ -78,7 +78,9 @@ def _check_spelling(pattern: str, literals: Sequence[str]) -> str:
     return text
 
 
-def _encode_integers(number: IntegerFormat, literals: Sequence[str]) -> bytes:
+def _encode(number: IntegerFormat | FloatFormat, literals: Sequence[str]) -> bytes:
+    if isinstance(number, FloatFormat):
+        return _encode_floats(number, literals)
     if number.width == 1:
         spelled = {text: _BOOLEANS.get(text) or _pack_integers(number, [text]) for text in set(literals)}
         return b"".join(map(spelled.__getitem__, literals))
@@ -91,7 +93,7 @@ def _pack_integers(number: IntegerFormat, literals: Sequence[str]) -> bytes:
         values = list(map(int, literals, bases))
     else:
         values = list(map(int, literals))
-    if min(values, default=0) < number.lowest or max(values, default=0) > number.highest:
+    if min(values) < number.lowest or max(values) > number.highest:
         raise ValueError("out of range")
     bits = map(((1 << number.width) - 1).__and__, values)
     if number.size in _INTEGER_CODES:
