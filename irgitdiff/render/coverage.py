@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from irgitdiff.render.side import Side
+from irgitdiff.render.words import counted
 from irgitdiff.result import Mark
 
-_OPENING_LINES = 16
+_OPENING_LINES = 24
 _CLOSING_LINES = 2
+_SHORTEST_FOLD = 6
 _MARKS_A_LINE = 12
 
 
@@ -21,7 +25,6 @@ class Coverage:
         self.signed: set[int] = set()
         self.folded: dict[int, int] = {}
         """For the last line before a fold in a long mark, how many lines the fold hides."""
-        self._last_label = ""
 
     def __contains__(self, line: int) -> bool:
         return line in self.signed or line in self.underlined
@@ -30,21 +33,22 @@ class Coverage:
     def lines(self) -> set[int]:
         return self.signed | self.underlined.keys()
 
+    def fold_after(self, line: int) -> str:
+        """What a fold after the line says."""
+        hidden = self.folded.get(line)
+        return f"{counted(hidden, 'more line')} (`--max-mismatches all` shows them)" if hidden else ""
+
     def is_crowded(self, mark: Mark) -> bool:
         """Whether the mark's line has all the carets that are worth reading."""
         carets = len(self.underlined.get(self.side.extent(mark)[0], ()))
         return carets >= _MARKS_A_LINE and not self.side.style.shows_all
 
-    def continues_run(self, mark: Mark) -> bool:
-        """Whether the mark is of whole lines, right below others that say the same."""
-        follows = self.side.extent(mark)[0] - 1 in self.signed
-        return follows and mark.label == self._last_label and self.side.is_whole(mark)
-
     def add(self, mark: Mark, label: str, *, carets: bool = True) -> None:
         first, last = self.side.extent(mark)
         lines = list(range(first, last + 1))
-        if self._folds and len(lines) > _OPENING_LINES + _CLOSING_LINES + 2:
-            self.folded[lines[_OPENING_LINES - 1]] = len(lines) - _OPENING_LINES - _CLOSING_LINES
+        hidden = len(lines) - _OPENING_LINES - _CLOSING_LINES
+        if self._folds and hidden >= _SHORTEST_FOLD:
+            self.folded[lines[_OPENING_LINES - 1]] = hidden
             del lines[_OPENING_LINES:-_CLOSING_LINES]
         if self.side.is_whole(mark):
             self.signed.update(lines)
@@ -53,4 +57,16 @@ class Coverage:
             piece = self.side.clip(mark, line, label if line == lines[-1] else "")
             if piece.end > piece.start or line == lines[-1]:
                 self.underlined.setdefault(line, []).append(piece)
-        self._last_label = mark.label
+
+
+def joined(side: Side, marks: Iterable[Mark]) -> list[Mark]:
+    """The marks, with one for each run of whole lines."""
+    runs: list[Mark] = []
+    for mark in marks:
+        last = runs[-1] if runs else None
+        is_below = last and mark.label in ("", last.label) and side.extent(mark)[0] == side.extent(last)[1] + 1
+        if last and is_below and side.is_whole(mark) and side.is_whole(last):
+            runs[-1] = Mark(last.start, mark.end, last.label)
+        else:
+            runs.append(mark)
+    return runs

@@ -5,14 +5,13 @@ error[operand-changed]: the title
    |
  9 |   %2 = arith.addi %0, %1 : i32
    |                   --  -- a label
-   |                   |
    |                   a label that hangs
    = a note
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.line import CUT, Line, windows
@@ -21,6 +20,7 @@ from irgitdiff.render.style import Style
 from irgitdiff.render.words import wrapped
 
 _DEEPEST_INDENT = 20
+_LONGEST_TOKEN = 24
 _CARETS = {"old": "-", "new": "^", "error": "^"}
 
 
@@ -36,7 +36,7 @@ class Frame:
         return "".join(line + "\n" for line in self._lines)
 
     def title(self, severity: str, code: str, message: str) -> None:
-        head, paint = f"{severity}[{code}]", self._style.paint
+        head, paint = f"{severity}[{code}]" if code else severity, self._style.paint
         first, *rest = wrapped(printable(message), self._style.width - 2, used=len(head))
         self._lines.append(paint(severity, head) + paint("title", f": {first}"))
         self._lines += ["  " + paint("title", line) for line in rest]
@@ -64,14 +64,14 @@ class Frame:
         indent = min([indent, *(line.underlines[0].start for line in filled if line.underlines)])
         return indent if indent > _DEEPEST_INDENT or any(len(line.text) > self._room for line in filled) else 0
 
-    def source(self, numbers: str, line: Line, role: str, sign: str = "") -> None:
+    def source(self, numbers: str, line: Line, role: str, sign: str = "", *, carets: bool = True) -> None:
         """A visible line in the colour of a role. A sign in the gutter says that all of it came or went."""
         paint = self._style.paint
         edge = paint("gutter", numbers.rjust(self._gutter)) + " " + (paint(role, sign) or paint("gutter", "|"))
         for window in windows(line, self._room):
             text = paint(role, window.text) if sign and not window.underlines else self._highlighted(window, role)
             self._lines.append(f"{edge} {text}" if text else edge)
-            if window.underlines:
+            if window.underlines and carets:
                 self._underline(window, role)
 
     def uncut(self, line: Line) -> None:
@@ -89,32 +89,30 @@ class Frame:
         return text + line.text[done:]
 
     def _underline(self, line: Line, role: str) -> None:
-        carets, labels = "", {}
+        """The rightmost label follows its carets, and the others hang below theirs. What does not fit is a note."""
+        carets, labelled = "", {}
         for span in line.underlines:
             start = cells(line.text[: span.start])
             end = max(cells(line.text[: span.end]), start + 1)
             carets = carets.ljust(start).ljust(end, _CARETS[role])
             if span.label:
                 # A label that several spans share is written once, at the last of them.
-                labels[printable(span.label)] = start, end
-        hanging = sorted((start, end, label) for label, (start, end) in labels.items())
-        if hanging and hanging[-1][1] == len(carets) and len(carets) + 1 + cells(hanging[-1][2]) <= self._room:
-            carets += " " + hanging.pop()[2]
+                labelled[printable(span.label)] = start, end, line.text[span.start : span.end]
+        labels = sorted(labelled, key=labelled.__getitem__)
+        if labels and labelled[labels[-1]][1] == len(carets) and len(carets) + 1 + cells(labels[-1]) <= self._room:
+            carets += " " + labels.pop()
         self._under(carets, role)
-        while hanging:
-            start, _, label = hanging.pop()
-            self._hang(label, start, [other[0] for other in hanging], role)
-
-    def _hang(self, label: str, column: int, waiting: Sequence[int], role: str) -> None:
-        """A label below its span, beside the bars that lead down to the labels on its left."""
-        bars = ""
-        for bar in waiting:
-            bars = bars.ljust(bar).ljust(bar + 1, "|") if bar < column else bars
-        column = max(min(column, self._room - cells(label)), len(bars) + 1 if bars else 0)
-        if self._room - column < min(cells(label), self._room // 3):
-            bars, column = "", max(self._room - cells(label), 0)
-        for text in wrapped(label, self._room - column):
-            self._under(bars.ljust(column) + text, role)
+        hanging = [label for label in labels if labelled[label][0] + cells(label) <= self._room]
+        for index, label in reversed(list(enumerate(hanging))):
+            bars = ""
+            for column in (labelled[other][0] for other in hanging[:index]):
+                bars = bars.ljust(column).ljust(column + 1, "|")
+            column = labelled[label][0]
+            self._under(bars[:column].ljust(column) + label, role)
+        for label in labels:
+            if label not in hanging:
+                token = labelled[label][2]
+                self.note(f"{token}: {label}" if len(labelled) > 1 and 0 < len(token) <= _LONGEST_TOKEN else label)
 
     def _under(self, text: str, role: str = "gutter") -> None:
         edge, mark = f"{' ' * self._gutter} {self._style.paint('gutter', '|')}", text.lstrip(" ")

@@ -1,6 +1,6 @@
 """Draws a run of mismatches as one aligned listing of both sides.
 
-error[op-added, op-removed, operand-changed]: 14 mismatches in @main
+error: 14 mismatches in @main: 9 op-added and 5 op-removed
 11 11 |   %0 = arith.addi %a, %b : i32
 12    -   %1 = arith.muli %0, %0 : i32
    12 +   %1 = arith.shli %0, %c : i32
@@ -9,15 +9,15 @@ error[op-added, op-removed, operand-changed]: 14 mismatches in @main
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.coverage import Coverage
 from irgitdiff.render.frame import Frame
-from irgitdiff.render.runs import NEW, OLD, LinePair, Run
+from irgitdiff.render.runs import NEW, OLD, LinePair, Place, Run
 from irgitdiff.render.side import Side
 from irgitdiff.render.snippet import describe_note
-from irgitdiff.render.words import counted, in_symbols
+from irgitdiff.render.words import by_reason, counted, in_symbols
 from irgitdiff.result import Mismatch
 
 _SAID_BY_THE_SIGN = ("op-added", "op-removed")
@@ -25,78 +25,102 @@ _LONGEST_FILLED_GAP = 3
 
 
 def render_listing(run: Run, sides: Sequence[Side]) -> str:
-    style = sides[NEW].style
-    old, new = coverages = [Coverage(side, folds=not style.shows_all) for side in sides]
-    notes = _cover(run, coverages)
-    rows = list(_with_short_gaps_filled(_aligned(run.pairs, sorted(old.lines), sorted(new.lines))))
-    printed = [
-        sides[OLD].lines(sorted(old.lines), old.underlined),
-        sides[NEW].lines([row[NEW] for row in rows if row[NEW]], new.underlined),
-    ]
-    digits = len(str(max(map(max, rows))))
-    frame = Frame(style, 2 * digits + 1)
-    _draw_heading(frame, run, sides)
-    indent = frame.spare_indent(line for by_number in printed for lines in by_number.values() for line in lines)
-
-    def draw(row: LinePair, which: int, sign: str) -> None:
-        for line in printed[which][row[which]]:
-            numbers = " ".join(str(number if number and line.number else "").rjust(digits) for number in row)
-            frame.source(numbers, line.dedented(indent), sides[which].role, sign)
-        for note in notes.get((which, row[which]), ()):
-            frame.note(note)
-        if hidden := coverages[which].folded.get(row[which]):
-            frame.fold(counted(hidden, "more line"))
-
-    last_new = 0
-    for before, after in rows:
-        if last_new and after > last_new + 1 and last_new not in new.folded:
-            frame.fold()
-        last_new = after or last_new
-        if before in old:
-            draw((before, 0), OLD, "-")
-        if after and (before in old or after in new.signed or (after in new and not before)):
-            draw((0, after), NEW, "+")
-        elif after:
-            draw((before, after), NEW, "")
-    return frame.text()
+    return _Listing(run, sides).draw()
 
 
-def _draw_heading(frame: Frame, run: Run, sides: Sequence[Side]) -> None:
-    severity = ERROR if any(mismatch.severity == ERROR for mismatch in run.mismatches) else REMARK
-    reasons = ", ".join(dict.fromkeys(mismatch.reason for mismatch in run.mismatches))
-    frame.title(severity, reasons, counted(len(run.mismatches), "mismatch") + in_symbols(run.mismatches))
-    for which, side in enumerate(sides):
-        if starts := [mark.start for _, marked_side, mark in run.marks if marked_side == which]:
-            frame.location(side.source, min(starts))
-    frame.blank()
+class _Listing:
+    def __init__(self, run: Run, sides: Sequence[Side]) -> None:
+        self._run, self._sides, style = run, sides, sides[NEW].style
+        self._coverages = old, new = [Coverage(side, folds=not style.shows_all) for side in sides]
+        self._notes: dict[tuple[int, int], list[str]] = {}
+        self._spoken_lines = {self._line_of(place) for place in run.places if place.speaks}
+        for place in run.places:
+            self._cover(place)
+        rows = _near_marks(list(_aligned(run.pairs, sorted(old.lines), sorted(new.lines))), old, new, style.context)
+        self._rows = list(_with_short_gaps_filled(rows))
+        new_lines = [row[NEW] for row in self._rows if row[NEW]]
+        shown = set(new_lines) - new.signed
+        for place in run.echoes:
+            if place.which == NEW and self._line_of(place)[1] in shown and not new.is_crowded(place.mark):
+                new.add(sides[NEW].clip(place.mark, self._line_of(place)[1], ""), "")
 
+        self._printed = [
+            sides[OLD].lines(sorted(old.lines), old.underlined),
+            sides[NEW].lines(new_lines, new.underlined),
+        ]
+        self._digits = len(str(max(map(max, self._rows))))
+        self._frame = Frame(style, 2 * self._digits + 1)
+        self._indent = self._frame.spare_indent(
+            line for by_number in self._printed for lines in by_number.values() for line in lines
+        )
 
-def _cover(run: Run, coverages: Sequence[Coverage]) -> dict[tuple[int, int], list[str]]:
-    """Give each mark to its side, and a mismatch's sentence to its first. The result is the notes, by side and line."""
-    notes: dict[tuple[int, int], list[str]] = {}
-    sides, own = [coverage.side for coverage in coverages], set(run.mismatches)
-    for mismatch, which, mark in run.marks:
-        coverage, side = coverages[which], sides[which]
-        is_first = mismatch in own and mark is (mismatch.after or mismatch.before)[0]
-        if is_first:
-            where = which, side.extent(mark)[0]
-            notes.setdefault(where, []).extend(describe_note(note, sides) for note in mismatch.notes)
-        if side.is_whole(mark) and (mismatch.reason in _SAID_BY_THE_SIGN or not is_first):
+    def _line_of(self, place: Place) -> tuple[int, int]:
+        return place.which, self._sides[place.which].extent(place.mark)[0]
+
+    def _cover(self, place: Place) -> None:
+        mismatch, mark, coverage = place.mismatch, place.mark, self._coverages[place.which]
+        if place.speaks:
+            # The listing itself shows what stands near a statement that came or went.
+            kept = [note for note in mismatch.notes if note.code != "did-you-mean" or coverage.side.style.shows_all]
+            notes = [describe_note(note, self._sides) for note in kept]
+            self._notes.setdefault(self._line_of(place), []).extend(notes)
+        if coverage.side.is_whole(mark) and (mismatch.reason in _SAID_BY_THE_SIGN or not place.speaks):
             coverage.add(mark, "", carets=False)
-        elif is_first:
-            coverage.add(mark, _sentence(mismatch))
-        elif not (which == OLD and _needs_no_old_line(mismatch)) and not coverage.is_crowded(mark):
-            coverage.add(mark, mark.label if which == NEW else "")
-    return notes
+        elif place.speaks:
+            coverage.add(mark, mismatch.message if mismatch.severity == ERROR else f"{REMARK}: {mismatch.message}")
+        elif place.which == OLD and self._is_rewiring(mismatch):
+            return
+        elif not coverage.is_crowded(mark):
+            is_quiet = place.which == OLD or self._line_of(place) in self._spoken_lines
+            coverage.add(mark, "" if is_quiet else mark.label)
 
+    def _is_rewiring(self, mismatch: Mismatch) -> bool:
+        """Whether only values took the place of others. Their old names tell less than the words under the new."""
+        if mismatch.reason != "operand-changed":
+            return mismatch.reason in _SAID_BY_THE_SIGN and bool(mismatch.after)
+        return len(mismatch.before) == len(mismatch.after) and all(
+            len(side.source.text[mark.start : mark.end].split()) == 1
+            for side, marks in zip(self._sides, (mismatch.before, mismatch.after), strict=True)
+            for mark in marks
+        )
 
-def _sentence(mismatch: Mismatch) -> str:
-    return mismatch.message if mismatch.severity == ERROR else f"{mismatch.severity}: {mismatch.message}"
+    def draw(self) -> str:
+        self._draw_heading()
+        old, new = self._coverages
+        last_new, is_folded = 0, False
+        for before, after in self._rows:
+            if last_new and after > last_new + 1 and not is_folded:
+                self._frame.fold()
+            last_new = after or last_new
+            if before in old:
+                marks = new.underlined.get(after, ())
+                says_it_all = any(mark.end > mark.start for mark in marks) and (OLD, before) not in self._spoken_lines
+                self._draw_line((before, 0), OLD, "-", carets=not says_it_all)
+            if after and (before in old or after in new.signed or (after in new and not before)):
+                self._draw_line((0, after), NEW, "+")
+            elif after:
+                self._draw_line((before, after), NEW, "")
+            is_folded = last_new in new.folded
+        return self._frame.text()
 
+    def _draw_heading(self) -> None:
+        mismatches = list(dict.fromkeys(place.mismatch for place in self._run.places))
+        severity = ERROR if any(mismatch.severity == ERROR for mismatch in mismatches) else REMARK
+        title = f"{counted(len(mismatches), 'mismatch')}{in_symbols(mismatches)}: {by_reason(mismatches)}"
+        self._frame.title(severity, "", title)
+        for which, side in enumerate(self._sides):
+            if starts := [place.mark.start for place in self._run.places if place.which == which]:
+                self._frame.location(side.source, min(starts))
+        self._frame.blank()
 
-def _needs_no_old_line(mismatch: Mismatch) -> bool:
-    """An operand's old name tells less than the sentence does."""
-    return mismatch.reason == "operand-changed" and len(mismatch.after) >= len(mismatch.before)
+    def _draw_line(self, row: LinePair, which: int, sign: str, *, carets: bool = True) -> None:
+        for line in self._printed[which][row[which]]:
+            numbers = " ".join(str(number if number and line.number else "").rjust(self._digits) for number in row)
+            self._frame.source(numbers, line.dedented(self._indent), self._sides[which].role, sign, carets=carets)
+        for note in self._notes.get((which, row[which]), ()):
+            self._frame.note(note)
+        if fold := self._coverages[which].fold_after(row[which]):
+            self._frame.fold(fold)
 
 
 def _aligned(pairs: Sequence[LinePair], old: Sequence[int], new: Sequence[int]) -> Iterator[LinePair]:
@@ -111,7 +135,17 @@ def _aligned(pairs: Sequence[LinePair], old: Sequence[int], new: Sequence[int]) 
     yield from ((0, line) for line in new[passed_new:])
 
 
-def _with_short_gaps_filled(rows: Iterator[LinePair]) -> Iterator[LinePair]:
+def _near_marks(rows: list[LinePair], old: Coverage, new: Coverage, context: int) -> Iterator[LinePair]:
+    """Unchanged rows stay if they are context, or too few to fold."""
+    marked = [index for index, row in enumerate(rows) if row[OLD] in old or row[NEW] in new]
+    done = max(marked[0] - context, 0)
+    for index in marked:
+        first = done if index - context <= done + _LONGEST_FILLED_GAP else index - context
+        yield from rows[first : index + context + 1]
+        done = index + context + 1
+
+
+def _with_short_gaps_filled(rows: Iterable[LinePair]) -> Iterator[LinePair]:
     """Adds new lines that start no statement, such as comments and the rest of a wrapped op."""
     last_new = 0
     for row in rows:

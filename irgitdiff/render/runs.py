@@ -7,24 +7,40 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from irgitdiff.render.coverage import joined
 from irgitdiff.render.side import Side
 from irgitdiff.result import Comparison, Mark, Mismatch
 
 OLD, NEW = 0, 1
-_FEWEST_MISMATCHES = 5
-_WIDEST_GAP = 3  # paired statements from one change of a run to the next
-_NEAR_LINES = 10
+_FEWEST_MISMATCHES = 4
+_MOST_PLACES = 12  # a cause with more is told once, in a box
+_WIDEST_GAP = 6  # paired statements from one change of a run to the next
+_NEAR_LINES = 16
 
 LinePair = tuple[int, int]
 
 
+class Place:
+    """One mark of a mismatch, on the side `OLD` or `NEW`, with the paired statements that it reaches."""
+
+    def __init__(self, mismatch: Mismatch, which: int, mark: Mark, first_pair: int, last_pair: int) -> None:
+        self.mismatch = mismatch
+        self.which = which
+        self.mark = mark
+        self.first_pair = first_pair
+        self.last_pair = last_pair
+        self.speaks = False
+        """Whether the mismatch's sentence and notes go here."""
+
+
 class Run:
-    def __init__(self, first_pair: int) -> None:
-        self.first_pair = self.last_pair = first_pair
-        self.marks: list[tuple[Mismatch, int, Mark]] = []
-        """Each with its side, `OLD` or `NEW`."""
+    def __init__(self, place: Place) -> None:
+        self.first_pair, self.last_pair = place.first_pair, place.last_pair
+        self.places = [place]
+        self.echoes: list[Place] = []
+        """Places of widespread mismatches, which get carets only in lines that are shown anyway."""
         self.mismatches: list[Mismatch] = []
-        """Those that have no place outside the run, and so need no box of their own."""
+        """Those that are told here, and so need no box."""
         self.pairs: Sequence[LinePair] = ()
         """The lines of the paired statements in it and around it."""
 
@@ -34,27 +50,47 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     if comparison.documents is None or len(mismatches) < _FEWEST_MISMATCHES or not _any_near(mismatches, sides):
         return []
     pairs = _advancing(comparison.paired_lines())
-    placed = []
-    for which, side in enumerate(sides):
-        lines = [pair[which] for pair in pairs]
-        for mismatch in mismatches:
-            for mark in _marks(mismatch, which):
-                first, last = side.extent(mark)
-                placed.append((bisect_left(lines, first), bisect_left(lines, last), (mismatch, which, mark)))
+    columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
+    local, widespread = {}, []
+    for mismatch in mismatches:
+        places = [
+            Place(mismatch, which, mark, *(bisect_left(columns[which], line) for line in sides[which].extent(mark)))
+            for which in (NEW, OLD)
+            for mark in joined(sides[which], _marks(mismatch, which))
+        ]
+        if len({place.first_pair for place in places}) > _MOST_PLACES:
+            widespread += places
+        elif places:
+            local[mismatch] = places
 
-    runs: list[Run] = []
-    for first, last, entry in sorted(placed, key=lambda place: place[0]):
-        if not runs or first > runs[-1].last_pair + _WIDEST_GAP:
-            runs.append(Run(first))
-        runs[-1].marks.append(entry)
-        runs[-1].last_pair = max(runs[-1].last_pair, last)
-
+    runs = _dense_runs([place for places in local.values() for place in places])
+    listed = Counter(place.mismatch for run in runs for place in run.places)
+    for mismatch, places in local.items():
+        if listed[mismatch] == len(places):
+            _speaker(places, sides).speaks = True
     context = sides[NEW].style.context
     for run in runs:
-        run.pairs = pairs[max(run.first_pair - context, 0) : run.last_pair + context + 1]
-        held = Counter(mismatch for mismatch, _, _ in run.marks)
-        run.mismatches = [one for one, count in held.items() if count == len(one.before) + len(one.after)]
-    return [run for run in runs if len(run.mismatches) >= _FEWEST_MISMATCHES]
+        first, last = max(run.first_pair - context, 0), run.last_pair + context
+        run.pairs = pairs[first : last + 1]
+        run.echoes = [place for place in widespread if first <= place.first_pair <= last]
+        run.mismatches = [place.mismatch for place in run.places if place.speaks]
+    return runs
+
+
+def _dense_runs(places: list[Place]) -> list[Run]:
+    runs: list[Run] = []
+    for place in sorted(places, key=lambda place: place.first_pair):
+        if runs and place.first_pair <= runs[-1].last_pair + _WIDEST_GAP:
+            runs[-1].places.append(place)
+            runs[-1].last_pair = max(runs[-1].last_pair, place.last_pair)
+        else:
+            runs.append(Run(place))
+    return [run for run in runs if len({place.mismatch for place in run.places}) >= _FEWEST_MISMATCHES]
+
+
+def _speaker(places: list[Place], sides: Sequence[Side]) -> Place:
+    """The statement that came or went, or else the first place, on the new side if it has one."""
+    return next((place for place in places if sides[place.which].is_whole(place.mark)), places[0])
 
 
 def _marks(mismatch: Mismatch, which: int) -> Sequence[Mark]:

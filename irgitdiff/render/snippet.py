@@ -5,31 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from irgitdiff.render.coverage import Coverage
+from irgitdiff.render.coverage import Coverage, joined
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.side import Side
-from irgitdiff.render.words import counted, listed
+from irgitdiff.render.words import listed
 from irgitdiff.result import Mark, Note
 
-_MOST_PLACES = 4
-_MOST_WHOLE_LINES = 24
+_MOST_PLACES = 3
+_MOST_WHOLE_LINES = 40
 _MOST_LISTED_LINES = 10
 
 
 def choose_marks(side: Side, marks: Sequence[Mark], *, folds: bool) -> tuple[Coverage, list[Mark]]:
     """The marks to draw, and those that are left over."""
-    coverage = Coverage(side, folds=folds)
+    coverage, runs = Coverage(side, folds=folds), joined(side, marks)
     crowded: list[Mark] = []
-    for index, mark in enumerate(marks):
-        in_run = coverage.continues_run(mark)
-        is_new_place = not in_run and side.extent(mark)[0] not in coverage.underlined
-        has_enough_places = is_new_place and len(coverage.underlined) >= _MOST_PLACES
-        if folds and (has_enough_places or len(coverage.signed) >= _MOST_WHOLE_LINES):
-            return coverage, [*crowded, *marks[index:]]
+    line_of_label: dict[str, int] = {}
+    for index, mark in enumerate(runs):
+        line = side.extent(mark)[0]
+        is_full = len(coverage.underlined) >= _MOST_PLACES or len(coverage.signed) >= _MOST_WHOLE_LINES
+        if folds and is_full and line not in coverage:
+            return coverage, [*crowded, *runs[index:]]
         if coverage.is_crowded(mark):
             crowded.append(mark)
         else:
-            coverage.add(mark, mark.label, carets=not in_run)
+            coverage.add(mark, mark.label if line_of_label.setdefault(mark.label, line) == line else "")
     return coverage, crowded
 
 
@@ -43,7 +43,8 @@ def describe_note(note: Note, sides: Sequence[Side]) -> str:
     """A note's sentence, with its related lines unless it names them itself."""
     side, marks = (sides[1], note.after) if note.after else (sides[0], note.before)
     places = f" ({side.role} {describe_places(side, marks)})" if marks and "line" not in note.text else ""
-    return f"{note.code}: {note.text}{places}"
+    is_self_titled = note.text.startswith(note.code.replace("-", " "))
+    return f"{note.text}{places}" if is_self_titled else f"{note.code}: {note.text}{places}"
 
 
 def with_context(lines: Iterable[int], context: int, last_line: int) -> list[int]:
@@ -59,21 +60,14 @@ def with_context(lines: Iterable[int], context: int, last_line: int) -> list[int
 
 def draw_snippet(frame: Frame, coverage: Coverage) -> None:
     side = coverage.side
-    hidden = {line + step for line, size in coverage.folded.items() for step in _fold_edges(size, side.style.context)}
+    folds = [range(line + 1, line + size + 1) for line, size in coverage.folded.items()]
     numbers = with_context(coverage.lines, side.style.context, side.last_line)
-    numbers = [number for number in numbers if number in coverage or number not in hidden]
+    numbers = [number for number in numbers if number in coverage or not any(number in fold for fold in folds)]
     printed = side.lines(numbers, coverage.underlined)
     indent = frame.spare_indent(chain.from_iterable(printed.values()))
     for index, number in enumerate(numbers):
         if index and number > numbers[index - 1] + 1:
-            size = coverage.folded.get(numbers[index - 1])
-            frame.fold(counted(size, "more line") if size else "")
+            frame.fold(coverage.fold_after(numbers[index - 1]))
         for line in printed[number]:
             sign = side.sign if number in coverage.signed else ""
             frame.source(str(line.number or ""), line.dedented(indent), side.role, sign)
-
-
-def _fold_edges(size: int, context: int) -> Iterable[int]:
-    """The lines inside a fold that would pass for context, counted from the line before it."""
-    reach = min(context + 1, size)
-    return chain(range(1, reach + 1), range(size - reach + 1, size + 1))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.reasons import ERROR
@@ -13,7 +12,7 @@ from irgitdiff.render.selection import select
 from irgitdiff.render.side import Side, sides_of
 from irgitdiff.render.snippet import choose_marks, describe_note, describe_places, draw_snippet
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import counted, in_symbols, listed, wrapped
+from irgitdiff.render.words import by_reason, counted, in_symbols, wrapped
 from irgitdiff.result import Comparison, Mismatch
 
 # Every line of these is a change of its own, not one more place of the same change.
@@ -53,32 +52,32 @@ def _summary(comparison: Comparison) -> str:
 def _blocks(comparison: Comparison, style: Style) -> Iterator[str]:
     sides = sides_of(comparison, style)
     useful, leading = select(comparison.mismatches, style.max_mismatches)
-    run_of = {mismatch: run for run in find_runs(comparison, leading, sides) for mismatch in run.mismatches}
-    shown: set[Mismatch] = set()
-    for mismatch in [*(one for one in useful if one not in run_of), *leading]:
-        if mismatch in shown:
-            continue
-        if mismatch in run_of:
-            from irgitdiff.render.listing import render_listing
+    runs = find_runs(comparison, leading, sides)
+    told = {mismatch for run in runs for mismatch in run.mismatches}
+    # A listing stands where its first mismatch would.
+    order = {mismatch: index for index, mismatch in enumerate(leading)}
+    order |= {mismatch: -1 for mismatch in useful if mismatch not in told}
+    boxes = [mismatch for mismatch in dict.fromkeys([*useful, *leading]) if mismatch not in told]
+    blocks = [(order[mismatch], _box(mismatch, sides, style)) for mismatch in boxes]
+    if runs:
+        from irgitdiff.render.listing import render_listing
 
-            shown.update(run_of[mismatch].mismatches)
-            yield render_listing(run_of[mismatch], sides)
-        else:
-            shown.add(mismatch)
-            yield _box(mismatch, sides, style)
-    if len(shown) < len(comparison.mismatches):
-        yield _paragraph(_rest([mismatch for mismatch in comparison.mismatches if mismatch not in shown]), style)
-
-
-def _rest(mismatches: Sequence[Mismatch]) -> str:
-    reasons = [f"{count:,} {reason}" for reason, count in Counter(one.reason for one in mismatches).most_common()]
-    rest = counted(len(mismatches), "more mismatch")
-    return f"... and {rest}: {listed(reasons, len(reasons))}; `--max-mismatches all` shows all"
+        blocks += [
+            (min(map(order.__getitem__, run.mismatches), default=len(order)), render_listing(run, sides))
+            for run in runs
+        ]
+    yield from (block for _, block in sorted(blocks, key=lambda entry: entry[0]))
+    if len(order) < len(comparison.mismatches):
+        rest = [mismatch for mismatch in comparison.mismatches if mismatch not in order]
+        text = f"... and {counted(len(rest), 'more mismatch')}: {by_reason(rest)}; `--max-mismatches all` shows all"
+        yield _paragraph(text, style)
 
 
 def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
     folds = not style.shows_all and mismatch.reason not in _NEVER_FOLDED
     marked = [(side, marks) for side, marks in zip(sides, (mismatch.before, mismatch.after), strict=True) if marks]
+    if mismatch.reason == "op-added":
+        marked = marked[-1:]  # the old side has only the operands that the new side's labels describe
     chosen = [choose_marks(side, marks, folds=folds) for side, marks in marked]
     last_line = max((max(coverage.lines) + style.context for coverage, _ in chosen), default=1)
     frame = Frame(style, max(len(str(last_line)), 2))

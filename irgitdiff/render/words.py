@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.render.printable import cells
@@ -26,6 +27,12 @@ def in_symbols(mismatches: Iterable[Mismatch]) -> str:
     """` in @f and @g`, or nothing."""
     symbols = list(dict.fromkeys(symbol for mismatch in mismatches for symbol in mismatch.symbols if symbol))
     return f" in {listed(symbols, 3)}" if symbols else ""
+
+
+def by_reason(mismatches: Iterable[Mismatch]) -> str:
+    """`9 op-added and 5 op-removed`."""
+    counts = Counter(mismatch.reason for mismatch in mismatches)
+    return listed([f"{count:,} {reason}" for reason, count in counts.most_common()], len(counts))
 
 
 def wrapped(text: str, room: int, used: int = 0) -> list[str]:
