@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -20,6 +21,9 @@ COMMANDS = {
 
 INTERRUPTED = 130
 
+# These make no garbage but between files, where they collect it themselves.
+_WITHOUT_COLLECTOR = ("diff", "report", "git-driver")
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
@@ -31,6 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         complain(describe(error))
         return TROUBLE
+    finally:
+        gc.freeze()  # Spares Python a last search for garbage on its way out.
+        gc.enable()
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -49,6 +56,12 @@ def _dispatch(arguments: list[str]) -> int:
     if name not in COMMANDS:
         hint = did_you_mean(name, [*COMMANDS, "--help", "--version"]) or f"; the commands are {', '.join(COMMANDS)}"
         raise IrGitDiffError(f"unknown command '{name}'{hint}")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # `colorama.init` would strip the colour on its way to git's pager.
+    if name in _WITHOUT_COLLECTOR:
+        gc.disable()
     status: int = __import__(COMMANDS[name][0], fromlist=["run"]).run(rest)
     return status
 

@@ -7,13 +7,31 @@ import os
 from irgitdiff.change import Change, Version
 from irgitdiff.cli.comparing import Reader
 from irgitdiff.cli.inputs import STDIN, read_version
-from irgitdiff.cli.options import Parser, add_report_options
 from irgitdiff.cli.reporting import report_changes
 from irgitdiff.config.project import Project
 from irgitdiff.render.outcome import Run
 
 
 def run(arguments: list[str]) -> int:
+    project, before, after = _parse(arguments)
+    folders = _is_folder(before) and _is_folder(after)
+
+    def find(run: Run) -> tuple[list[Change], Reader]:
+        if folders:
+            from irgitdiff.cli.folders import changes_between
+
+            return changes_between(before, after, project, run), read_version
+        return [_change(_inside(before, after), _inside(after, before), project)], read_version
+
+    return report_changes(project, find, summarise=folders)
+
+
+def _parse(arguments: list[str]) -> tuple[Project, str, str]:
+    """The usual call has no flags, and is spared the parser."""
+    if len(arguments) == 2 and not any(argument.startswith("-") for argument in arguments):
+        return Project(), arguments[0], arguments[1]
+    from irgitdiff.cli.options import Parser, add_report_options, project_of
+
     parser = Parser("diff", "BEFORE AFTER", "Compare two files or two folders. '-' is standard input.")
     add_report_options(parser)
     parser.add_argument("--path", metavar="NAME", help="the file's real name, if BEFORE and AFTER are temporary copies")
@@ -23,17 +41,7 @@ def run(arguments: list[str]) -> int:
         parser.error(f"expected two files or two folders, not {len(operands)}")
     if operands == [STDIN, STDIN]:
         parser.error("only one side can be standard input")
-    before, after = operands
-    folders = all(map(_is_folder, operands))
-
-    def find(project: Project, run: Run) -> tuple[list[Change], Reader]:
-        if folders:
-            from irgitdiff.cli.folders import changes_between
-
-            return changes_between(before, after, project, run), read_version
-        return [_change(_inside(before, after), _inside(after, before), options.path, project)], read_version
-
-    return report_changes(options, find, summarise=folders)
+    return project_of(options), operands[0], operands[1]
 
 
 def _is_folder(path: str) -> bool:
@@ -45,7 +53,9 @@ def _inside(path: str, other: str) -> str:
     return os.path.join(path, os.path.basename(other)) if _is_folder(path) else path
 
 
-def _change(before: str, after: str, name: str | None, project: Project) -> Change:
+def _change(before: str, after: str, project: Project) -> Change:
+    name = project.flags.get("path")
+
     def version(file: str, prefix: str) -> Version | None:
         if file == os.devnull and before != after:
             return None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from argparse import Namespace
 
 from irgitdiff.change import Change
 from irgitdiff.cli.comparing import Reader, compare_change
@@ -19,12 +19,16 @@ _MISMATCHES_IN_A_JOB_SUMMARY = 500
 class Examiner:
     """Each renderer is imported only if its output is wanted."""
 
-    def __init__(self, project: Project, options: Namespace, read: Reader) -> None:
+    def __init__(self, project: Project, output: str, read: Reader) -> None:
         self.project = project
-        self.options = options
+        self.output = output
         self.read = read
+        self._is_used = False
 
     def __call__(self, change: Change) -> Outcome:
+        if self._is_used:
+            gc.collect(0)  # The last file's documents refer to each other, and are all in the youngest generation.
+        self._is_used = True
         try:
             return self._examine(change)
         except IrGitDiffError as error:
@@ -35,7 +39,7 @@ class Examiner:
     def _examine(self, change: Change) -> Outcome:
         comparison = compare_change(change, self.read, self.project.settings(*change.configured_as))
         values = self.project.values(*change.configured_as)
-        output = self.options.format
+        output = self.output
         outcome = Outcome(change.path)
         outcome.notices = events(change)
         outcome.count(comparison)
@@ -59,10 +63,10 @@ class Examiner:
             from irgitdiff.render.github import annotate
 
             outcome.annotations = annotate(comparison, self._path_in_project(change), style_of(values, plain=True))
-        if self.options.junit:
+        if "junit" in values:
             from irgitdiff.render.junit import cases_of
 
-            remarks_fail = self.options.fail_on == "remark"
+            remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
         return outcome
 

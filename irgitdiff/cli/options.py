@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-_FLAGS = {*KEYS, "explain", "config", "no-config", "color", "width"}
-
 
 class Parser(argparse.ArgumentParser):
     """One command's parser. Its errors are ours, and it helps with typing mistakes."""
@@ -46,12 +44,12 @@ class Parser(argparse.ArgumentParser):
         options.operands, options.paths = operands, arguments[end + 1 :]
         return options
 
-    def add_choice(self, flag: str, choices: tuple[str, ...], summary: str, default: str | None = None) -> None:
+    def add_choice(self, flag: str, choices: tuple[str, ...], summary: str) -> None:
         def checked(word: str) -> str:
             check_choice(flag, "value", word, choices)
             return word
 
-        self.add_argument(flag, type=checked, metavar="|".join(choices), default=default, help=summary)
+        self.add_argument(flag, type=checked, metavar="|".join(choices), help=summary)
 
     def add_number(self, flag: str, summary: str, convert: Callable[[str], object] = int) -> None:
         """A flag for the configuration's key of the same name."""
@@ -65,6 +63,12 @@ class Parser(argparse.ArgumentParser):
             return value
 
         self.add_argument(flag, type=checked, metavar="N", help=summary)
+
+
+def _positive(word: str) -> int:
+    if not word.isdecimal() or not int(word):
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not '{word}'")
+    return int(word)
 
 
 def add_reading_options(parser: Parser) -> None:
@@ -93,7 +97,9 @@ def add_printing_options(parser: Parser) -> None:
 def add_mismatch_options(parser: Parser) -> None:
     parser.add_number("--context", "unchanged lines around a marked one (default: 1)")
     parser.add_number("--max-mismatches", "show at most N mismatches of a file, or 'all'")
-    parser.add_argument("--width", type=int, metavar="N", help="columns to fill (default: the terminal's, or 140)")
+    parser.add_argument(
+        "--width", type=_positive, metavar="N", help="columns to fill (default: the terminal's, or 140)"
+    )
 
 
 def add_file_options(parser: Parser) -> None:
@@ -109,18 +115,17 @@ def add_report_options(parser: Parser) -> None:
     formats = ("text", "json", "github", "markdown")
     parser.add_choice("--format", formats, "what to print (default: text, or github under GitHub Actions)")
     parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML to this file")
-    parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)", "error")
+    parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)")
     parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")
     parser.add_argument(
-        "-j", "--jobs", type=int, metavar="N", help="files to compare at once (default: one a core, up to 8)"
+        "-j", "--jobs", type=_positive, metavar="N", help="files to compare at once (default: one a core, up to 8)"
     )
     add_file_options(parser)
 
 
 def project_of(options: argparse.Namespace) -> Project:
     """The current project, with the flags that were given laid over its configuration."""
-    given = {name.replace("_", "-"): value for name, value in vars(options).items() if value is not None}
-    flags = {key: value for key, value in given.items() if key in _FLAGS}
+    flags = {name.replace("_", "-"): value for name, value in vars(options).items() if value is not None}
     if "severity" in flags:
         flags["severity"] = dict(pair.partition("=")[::2] for pair in flags["severity"])
     for key in flags.keys() & KEYS.keys():

@@ -6,11 +6,12 @@ import os
 from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from irgitdiff.change import Change, Version
 from irgitdiff.cli.comparing import Reader
 from irgitdiff.cli.inputs import read_bytes
-from irgitdiff.cli.options import Parser, add_report_options
+from irgitdiff.cli.options import Parser, add_report_options, project_of
 from irgitdiff.cli.output import in_github_actions
 from irgitdiff.cli.reporting import report_changes
 from irgitdiff.config.file import OWN_FILE, PYPROJECT, parse
@@ -38,7 +39,8 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--fetch", action="store_true", help="fetch commits that the clone lacks from 'origin'")
     add_report_options(parser)
     options = parser.parse(arguments)
-    return report_changes(options, partial(_find, options, "--" in arguments), summarise=True)
+    project = project_of(options)
+    return report_changes(project, partial(_find, options, "--" in arguments, project), summarise=True)
 
 
 def _find(options: Namespace, has_separator: bool, project: Project, run: Run) -> tuple[list[Change], Reader]:
@@ -97,10 +99,12 @@ def _changes_settings(change: Change, content: Content, project: Project) -> boo
         old, new = (_settings_in(version, content) if version else None for version in (change.before, change.after))
     except IrGitDiffError:
         return True
+    if os.path.basename(change.path) == _ATTRIBUTES and not change.origin:
+        return any(line not in (new or ()) for line in old or ())  # More lines only bring more files.
     return bool(old or new) and (old != new or bool(change.origin))
 
 
-def _settings_in(version: Version, content: Content) -> object:
+def _settings_in(version: Version, content: Content) -> Any:
     name = os.path.basename(version.path)
     if name == _ATTRIBUTES:
         return [line.split() for line in content.data(version).splitlines() if f"diff={DRIVER}".encode() in line]

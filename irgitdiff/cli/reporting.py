@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
 from collections.abc import Callable, Iterable
 
 from irgitdiff.change import Change
 from irgitdiff.cli.comparing import Reader
 from irgitdiff.cli.examiner import Examiner
-from irgitdiff.cli.options import project_of
 from irgitdiff.cli.output import (
     DIFFERENT,
     EQUAL,
@@ -23,33 +21,30 @@ from irgitdiff.cli.output import (
     write_file,
 )
 from irgitdiff.config.project import Project
-from irgitdiff.errors import IrGitDiffError
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome, Run
 
-Finder = Callable[[Project, Run], tuple[list[Change], Reader]]
+Finder = Callable[[Run], tuple[list[Change], Reader]]
 """Gives the files to compare and the way to read them, and notes in the run what it left out."""
 
 _JOB_SUMMARY_LIMIT = 1_000_000  # GitHub drops the whole summary above 1 MiB.
 
 
-def report_changes(options: Namespace, find: Finder, *, summarise: bool) -> int:
+def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
     """Trouble reaches every output, so that no report is green for lack of content."""
-    if options.jobs is not None and options.jobs < 1:
-        raise IrGitDiffError(f"--jobs: expected a whole number above 0, not {options.jobs}")
-    options.format = options.format or ("github" if in_github_actions() else "text")
+    flags = project.flags
+    output = flags.get("format", "github" if in_github_actions() else "text")
     run, summary = Run(), ""
     try:
-        project = project_of(options)
-        changes, read = find(project, run)
+        changes, read = find(run)
         if not changes:
             project.settings()  # A wrong setting is an error on a quiet day too.
-        for outcome in _outcomes(Examiner(project, options, read), changes, options.jobs):
-            if options.format == "text" and outcome.text:
+        for outcome in _outcomes(Examiner(project, output, read), changes, flags.get("jobs")):
+            if output == "text" and outcome.text:
                 write(for_log(("\n" if run.outcomes else "") + outcome.text))
                 outcome.text = ""
             run.outcomes.append(outcome)
-        if summarise and options.format in ("text", "github"):
+        if summarise and output in ("text", "github"):
             from irgitdiff.render.summary import render_summary
 
             summary = ("\n" if run.outcomes else "") + render_summary(run, style_of(project.values()))
@@ -58,12 +53,12 @@ def report_changes(options: Namespace, find: Finder, *, summarise: bool) -> int:
 
     for trouble in dict.fromkeys(outcome.trouble for outcome in run.outcomes if outcome.trouble):
         complain(trouble)
-    if options.junit:
+    if "junit" in flags:
         from irgitdiff.render.junit import render_junit
 
-        write_file(options.junit, render_junit(run))
-    _print(run, options.format, summary)
-    return _status(run, options.fail_on)
+        write_file(flags["junit"], render_junit(run))
+    _print(run, output, summary)
+    return _status(run, flags.get("fail-on", "error"))
 
 
 def _outcomes(examiner: Examiner, changes: list[Change], jobs: int | None) -> Iterable[Outcome]:

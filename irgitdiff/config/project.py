@@ -24,7 +24,7 @@ class Project:
 
     def __init__(self, flags: Table | None = None) -> None:
         self.flags = flags or {}
-        """By the keys of a configuration, with `explain`, `config` and `no-config`."""
+        """The options that were given, by their names, which are those of the configuration's keys."""
         self.here = os.getcwd()
         self.top = next(filter(_is_top, _upwards(self.here)), self.here)
         self._by_folder: dict[str, Configuration] = {}

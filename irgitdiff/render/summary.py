@@ -68,8 +68,5 @@ def _equal_files(run: Run) -> list[str]:
 
 
 def _kind(outcome: Outcome) -> str:
-    if not outcome.ignored:
-        return "with the same content"
-    if all(noun.startswith(("renamed", "renumbered")) for noun in outcome.ignored):
-        return "only renumbered"
-    return "changed only in what is ignored"
+    renumbered = outcome.ignored and all(noun.startswith(("renamed", "renumbered")) for noun in outcome.ignored)
+    return "only renumbered" if renumbered else "with no structural change"
