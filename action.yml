@@ -1,0 +1,49 @@
+name: irgitdiff
+description: Compare the compiler IR that a change touches, and report it as annotations, a job summary and JUnit.
+
+inputs:
+  base:
+    description: The revision to compare the working tree with. By default it is the base of the event.
+    default: ""
+  paths:
+    description: Pathspecs to compare, one on each line. By default all IR files are compared.
+    default: ""
+  junit:
+    description: Where to write JUnit XML. By default none is written.
+    default: ""
+  fail-on:
+    description: What fails the step, of `error`, `remark` and `never`. Trouble always does.
+    default: error
+
+outputs:
+  verdict:
+    description: "`equal`, `different`, or `error` if something could not be compared."
+    value: ${{ steps.report.outputs.verdict }}
+  files:
+    description: How many IR files changed in any way.
+    value: ${{ steps.report.outputs.files }}
+  errors:
+    description: How many mismatches are errors.
+    value: ${{ steps.report.outputs.errors }}
+  remarks:
+    description: How many mismatches are remarks.
+    value: ${{ steps.report.outputs.remarks }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.13"
+        update-environment: false
+    - id: report
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/install" && bash "$GITHUB_ACTION_PATH/.github/action/report"
+      env:
+        IRGITDIFF_PYTHON: ${{ steps.python.outputs.python-path }}
+        IRGITDIFF_VENV: ${{ runner.temp }}/irgitdiff
+        IRGITDIFF_BASE: ${{ inputs.base }}
+        IRGITDIFF_PATHS: ${{ inputs.paths }}
+        IRGITDIFF_JUNIT: ${{ inputs.junit }}
+        IRGITDIFF_FAIL_ON: ${{ inputs.fail-on }}
