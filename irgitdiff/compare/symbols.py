@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 
 from irgitdiff.compare.budget import Budget
 from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.compare.sequence import matching_runs
 from irgitdiff.ir.node import SYMBOL
 
 Key = Callable[[Side, int], Hashable]
@@ -38,6 +39,7 @@ class SymbolPairer:
             return None if _is_renameable(side, row) else name(side, row)
 
         self._pair(ours, theirs, fixed_name, unique=True)
+        self._pair_in_order(ours, theirs, _both(name, _content))
         self._pair(ours, theirs, _both(name, _content))
         self._pair(
             ours, theirs, lambda side, row: _content(side, row) if _is_renameable(side, row) else None, unique=True
@@ -108,6 +110,17 @@ class SymbolPairer:
                 for row, other_row in zip(rows, other_rows, strict=False):
                     self._pair_rows(row, other_row)
         return len(self._new_pairs) > found
+
+    def _pair_in_order(self, ours: list[int], theirs: list[int], key: Key) -> None:
+        """Among many equal symbols, a changed one must not shift the rest."""
+        rows = [
+            {row: value for row in side.unpaired(candidates) if (value := key(side, row)) is not None}
+            for side, candidates in ((self._before, ours), (self._after, theirs))
+        ]
+        ours, theirs = list(rows[0]), list(rows[1])
+        for i, j, length in matching_runs(list(rows[0].values()), list(rows[1].values())):
+            for step in range(length):
+                self._pair_rows(ours[i + step], theirs[j + step])
 
     def _pair_similar(self, ours: list[int], theirs: list[int], key: Key) -> None:
         before, after = self._before, self._after

@@ -21,7 +21,7 @@ ALIAS = "alias"
 FILE_METADATA = "{-#"
 _FULL_NAMES = {"module": "builtin.module", "return": "func.return", "call": "func.call", "func": "func.func"}
 
-_RESULTS = r"\0[\0,\s]*+=\s*"
+_RESULTS = r"\0++(?:\s*,\s*\0++)*+\s*=\s*"
 _OP_NAME = (
     r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'
     r"|(?:call|func(?:\s+private)?|module)(?=\s*@)|module(?=\s*\{|\s+attributes)|(?:cond_)?br(?=\s*[\0^]))"
@@ -30,15 +30,16 @@ _OP_NAME = (
 _LABEL = r"\^\0\s*(?:\((?:[^()]++|\((?:[^()]++|\([^()]*\))*+\))*+\)\s*)?:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
 _CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
 _LANDMARK = re.compile(
-    rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME})(?!\s*=)|(?P<label>\^\0)"
+    rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
     rf"|(?P<alias>[#!]{NAME}\s*=)|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
 )
 _HEAD = re.compile(rf"\s*({_RESULTS})?({STRING}|[\w$.]+|\S?)")
-_CONTINUED = ("=", ",", ":", "->", "applies", "wraps", "call_intrinsic", "call_opaque", ".operation", "_operation")
+_CONTINUED = ("=", ",", ":", "->", "applies", "wraps")
+_BEFORE_A_QUOTED_CALLEE = ("call_intrinsic", "call_opaque", "operation")
 _DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
 _TERMINATOR = r"(?:yield|return|terminator|end|finish|done|unreachable)\b"
 _PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
-_CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*\(?[\0,\s]*?\0(?!\s*=)"
+_CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
 _LONG_LINE = 2000
 
 
@@ -140,7 +141,7 @@ class RowCutter:
                 elif mark == "}":
                     end_row(position)
         rest = text[start:]
-        if not is_last and (brackets or rest.rstrip().endswith(_CONTINUED)):
+        if not is_last and (brackets or rest.rstrip().endswith(_CONTINUED + _BEFORE_A_QUOTED_CALLEE)):
             raise _IncompleteError
         if brackets:
             raise self._refusal(f"`{text[brackets[0]]}` is never closed", brackets[0])
@@ -162,6 +163,8 @@ class RowCutter:
 def _starts_statement(earlier: str, match: re.Match[str]) -> bool:
     if earlier.rstrip().endswith(_CONTINUED):
         return False
+    if match[0].startswith('"') and ("." not in match[0] or earlier.rstrip().endswith(_BEFORE_A_QUOTED_CALLEE)):
+        return not _HEAD.fullmatch(earlier.rstrip())
     if match.lastgroup == "result" and "." not in match[0] and not match[0].endswith("call"):
         # `affine.for %i = max ...` goes on, and `%0 = constant 1` starts.
         return not earlier.rstrip().endswith(("for", "loop"))
@@ -178,10 +181,12 @@ def _opens_region(text: str, start: int, position: int, brackets: list[int], is_
     after = position + 1
     if earlier.endswith(("attributes", "=")) or re.compile(_DICTIONARY_START).match(text, after):
         return False
-    if lone_word := re.compile(rf"\s*({WORD})\s*(\}}|\Z)").match(text, after):
+    if lone_word := re.compile(rf"\s*({WORD})\s*(\}}\s*:?|\Z)").match(text, after):
         if not lone_word[2] and not is_last:
             raise _IncompleteError
-        return bool(brackets or re.search(_TERMINATOR, lone_word[1]) or "@" in earlier and earlier.endswith(")"))
+        # `{ a.b }` is one op or one flag. Flags stand before an op's type, or after its region.
+        is_flag = "." not in lone_word[1] or lone_word[2].endswith(":") or earlier.endswith("}")
+        return bool(brackets or re.search(_TERMINATOR, lone_word[1]) or not is_flag)
     if re.compile(r"\s*\}\s*:").match(text, after):
         return not re.search(r'"\s*\(', earlier)  # a generic op's empty dictionary
     return bool(re.compile(rf"\s*(?:\Z|[}}^{UNIT}{SEPARATOR}A-Za-z_]|{_RESULTS}|{STRING}\s*\()").match(text, after))
@@ -206,7 +211,7 @@ def _new_shape(text: str, *, opens: bool, is_label: bool) -> Shape:
     elif is_function(name) and "@" in text:
         roles = (PARAMETER if opens else PARAMETER_OR_USE) * (holes - results)
     else:
-        roles = _header_roles(text[head.end() :]) if opens else USE * (holes - results)
+        roles = _header_roles(text[head.start(2) :]) if opens else USE * (holes - results)
     return Shape(text, name, DEFINES * results + roles, opens=opens, closes=name == "}")
 
 
