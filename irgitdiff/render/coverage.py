@@ -6,20 +6,22 @@ from collections.abc import Iterable
 
 from irgitdiff.render.side import Side
 from irgitdiff.render.words import counted
-from irgitdiff.result import Mark
+from irgitdiff.result import Mark, Mismatch
 
 _OPENING_LINES = 24
 _CLOSING_LINES = 2
 _SHORTEST_FOLD = 6
-_MARKS_A_LINE = 12
+_MARKS_A_LINE = 8
+
+LINE_BY_LINE = ("text-changed", "comment-changed")
+"""Every line of these is a change of its own, not one more place of the same change, so none is folded away."""
 
 
 class Coverage:
     """Text that came or went whole gets a sign in the gutter, and carets only under its first line."""
 
-    def __init__(self, side: Side, *, folds: bool) -> None:
+    def __init__(self, side: Side) -> None:
         self.side = side
-        self._folds = folds
         self.underlined: dict[int, list[Mark]] = {}
         """By line; no mark here passes the end of its line."""
         self.signed: set[int] = set()
@@ -43,11 +45,11 @@ class Coverage:
         carets = len(self.underlined.get(self.side.extent(mark)[0], ()))
         return carets >= _MARKS_A_LINE and not self.side.style.shows_all
 
-    def add(self, mark: Mark, label: str, *, carets: bool = True) -> None:
+    def add(self, mark: Mark, label: str, *, folds: bool, carets: bool = True) -> None:
         first, last = self.side.extent(mark)
         lines = list(range(first, last + 1))
         hidden = len(lines) - _OPENING_LINES - _CLOSING_LINES
-        if self._folds and hidden >= _SHORTEST_FOLD:
+        if folds and hidden >= _SHORTEST_FOLD:
             self.folded[lines[_OPENING_LINES - 1]] = hidden
             del lines[_OPENING_LINES:-_CLOSING_LINES]
         if self.side.is_whole(mark):
@@ -57,6 +59,10 @@ class Coverage:
             piece = self.side.clip(mark, line, label if line == lines[-1] else "")
             if piece.end > piece.start or line == lines[-1]:
                 self.underlined.setdefault(line, []).append(piece)
+
+
+def may_fold(mismatch: Mismatch, side: Side) -> bool:
+    return not side.style.shows_all and mismatch.reason not in LINE_BY_LINE
 
 
 def joined(side: Side, marks: Iterable[Mark]) -> list[Mark]:

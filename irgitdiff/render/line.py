@@ -9,6 +9,7 @@ from irgitdiff.render.printable import cells, printable
 
 CUT = "..."
 _BESIDE_SPAN = 6  # characters kept on each side of an underline
+_LONGEST_WORD = 12
 
 
 class Underline:
@@ -123,8 +124,20 @@ def _kept(length: int, spans: Sequence[Underline], room: int) -> list[tuple[int,
     return grown(low)
 
 
+def _whole_words(text: str, start: int, end: int, spans: Sequence[Underline]) -> tuple[int, int]:
+    """A range without the pieces of words at its cuts, if they are short and not underlined."""
+    inside = [span for span in spans if span.start <= end and start <= span.end]
+    first = min((span.start for span in inside), default=end)
+    last = max((span.end for span in inside), default=start)
+    if start and (space := text.find(" ", start, min(start + _LONGEST_WORD, first))) >= 0:
+        start = space
+    if end < len(text) and (space := text.rfind(" ", max(end - _LONGEST_WORD, last), end)) >= 0:
+        end = space + 1
+    return start, end
+
+
 def _window(line: Line, spans: Sequence[Underline], room: int) -> Line:
-    ranges = _kept(len(line.text), spans, room)
+    ranges = [_whole_words(line.text, *kept, spans) for kept in _kept(len(line.text), spans, room)]
     text, shifts = "", []
     for start, end in ranges:
         text += CUT if start else ""

@@ -1,6 +1,6 @@
 """Draws a run of mismatches as one aligned listing of both sides.
 
-error: 14 mismatches in @main: 9 op-added and 5 op-removed
+error: 14 changes in @main: 9 op-added and 5 op-removed
 11 11 |   %0 = arith.addi %a, %b : i32
 12    -   %1 = arith.muli %0, %0 : i32
    12 +   %1 = arith.shli %0, %c : i32
@@ -12,7 +12,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.reasons import ERROR, REMARK
-from irgitdiff.render.coverage import Coverage
+from irgitdiff.render.coverage import LINE_BY_LINE, Coverage, may_fold
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.runs import NEW, OLD, LinePair, Place, Run
 from irgitdiff.render.side import Side
@@ -31,7 +31,7 @@ def render_listing(run: Run, sides: Sequence[Side]) -> str:
 class _Listing:
     def __init__(self, run: Run, sides: Sequence[Side]) -> None:
         self._run, self._sides, style = run, sides, sides[NEW].style
-        self._coverages = old, new = [Coverage(side, folds=not style.shows_all) for side in sides]
+        self._coverages = old, new = [Coverage(side) for side in sides]
         self._notes: dict[tuple[int, int], list[str]] = {}
         self._spoken_lines = {self._line_of(place) for place in run.places if place.speaks}
         for place in run.places:
@@ -42,7 +42,7 @@ class _Listing:
         shown = set(new_lines) - new.signed
         for place in run.echoes:
             if place.which == NEW and self._line_of(place)[1] in shown and not new.is_crowded(place.mark):
-                new.add(sides[NEW].clip(place.mark, self._line_of(place)[1], ""), "")
+                new.add(sides[NEW].clip(place.mark, self._line_of(place)[1], ""), "", folds=False)
 
         self._printed = [
             sides[OLD].lines(sorted(old.lines), old.underlined),
@@ -64,15 +64,16 @@ class _Listing:
             kept = [note for note in mismatch.notes if note.code != "did-you-mean" or coverage.side.style.shows_all]
             notes = [describe_note(note, self._sides) for note in kept]
             self._notes.setdefault(self._line_of(place), []).extend(notes)
-        if coverage.side.is_whole(mark) and (mismatch.reason in _SAID_BY_THE_SIGN or not place.speaks):
-            coverage.add(mark, "", carets=False)
-        elif place.speaks:
-            coverage.add(mark, mismatch.message if mismatch.severity == ERROR else f"{REMARK}: {mismatch.message}")
+        folds, speaks = may_fold(mismatch, coverage.side), place.speaks and mismatch.reason not in LINE_BY_LINE
+        if coverage.side.is_whole(mark) and (mismatch.reason in _SAID_BY_THE_SIGN or not speaks):
+            coverage.add(mark, "", folds=folds, carets=False)
+        elif speaks:
+            coverage.add(mark, mismatch.message + ("" if mismatch.severity == ERROR else f" ({REMARK})"), folds=folds)
         elif place.which == OLD and self._is_rewiring(mismatch):
             return
         elif not coverage.is_crowded(mark):
             is_quiet = place.which == OLD or self._line_of(place) in self._spoken_lines
-            coverage.add(mark, "" if is_quiet else mark.label)
+            coverage.add(mark, "" if is_quiet else mark.label, folds=folds)
 
     def _is_rewiring(self, mismatch: Mismatch) -> bool:
         """Whether only values took the place of others. Their old names tell less than the words under the new."""
@@ -106,7 +107,7 @@ class _Listing:
     def _draw_heading(self) -> None:
         mismatches = list(dict.fromkeys(place.mismatch for place in self._run.places))
         severity = ERROR if any(mismatch.severity == ERROR for mismatch in mismatches) else REMARK
-        title = f"{counted(len(mismatches), 'mismatch')}{in_symbols(mismatches)}: {by_reason(mismatches)}"
+        title = f"{counted(len(mismatches), 'change')}{in_symbols(mismatches)}: {by_reason(mismatches)}"
         self._frame.title(severity, "", title)
         for which, side in enumerate(self._sides):
             if starts := [place.mark.start for place in self._run.places if place.which == which]:

@@ -47,7 +47,7 @@ class Run:
 
 def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> list[Run]:
     """A run shows the lines between its marks as unchanged, so `mismatches` must not skip any."""
-    if comparison.documents is None or len(mismatches) < _FEWEST_MISMATCHES or not _any_near(mismatches, sides):
+    if len(mismatches) < _FEWEST_MISMATCHES or not _any_near(mismatches, sides):
         return []
     pairs = _advancing(comparison.paired_lines())
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]

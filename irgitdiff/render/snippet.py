@@ -18,7 +18,7 @@ _MOST_LISTED_LINES = 10
 
 def choose_marks(side: Side, marks: Sequence[Mark], *, folds: bool) -> tuple[Coverage, list[Mark]]:
     """The marks to draw, and those that are left over."""
-    coverage, runs = Coverage(side, folds=folds), joined(side, marks)
+    coverage, runs = Coverage(side), joined(side, marks)
     crowded: list[Mark] = []
     line_of_label: dict[str, int] = {}
     for index, mark in enumerate(runs):
@@ -29,7 +29,7 @@ def choose_marks(side: Side, marks: Sequence[Mark], *, folds: bool) -> tuple[Cov
         if coverage.is_crowded(mark):
             crowded.append(mark)
         else:
-            coverage.add(mark, mark.label if line_of_label.setdefault(mark.label, line) == line else "")
+            coverage.add(mark, mark.label if line_of_label.setdefault(mark.label, line) == line else "", folds=folds)
     return coverage, crowded
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.reasons import ERROR
+from irgitdiff.render.coverage import may_fold
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.printable import printable
 from irgitdiff.render.runs import find_runs
@@ -14,9 +15,6 @@ from irgitdiff.render.snippet import choose_marks, describe_note, describe_place
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import by_reason, counted, in_symbols, wrapped
 from irgitdiff.result import Comparison, Mismatch
-
-# Every line of these is a change of its own, not one more place of the same change.
-_NEVER_FOLDED = ("text-changed", "comment-changed")
 
 
 def render_comparison(comparison: Comparison, style: Style) -> str:
@@ -74,11 +72,10 @@ def _blocks(comparison: Comparison, style: Style) -> Iterator[str]:
 
 
 def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
-    folds = not style.shows_all and mismatch.reason not in _NEVER_FOLDED
     marked = [(side, marks) for side, marks in zip(sides, (mismatch.before, mismatch.after), strict=True) if marks]
     if mismatch.reason == "op-added":
         marked = marked[-1:]  # the old side has only the operands that the new side's labels describe
-    chosen = [choose_marks(side, marks, folds=folds) for side, marks in marked]
+    chosen = [choose_marks(side, marks, folds=may_fold(mismatch, side)) for side, marks in marked]
     last_line = max((max(coverage.lines) + style.context for coverage, _ in chosen), default=1)
     frame = Frame(style, max(len(str(last_line)), 2))
     frame.title(mismatch.severity, mismatch.reason, mismatch.message)

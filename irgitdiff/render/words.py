@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.render.printable import cells
 from irgitdiff.result import Mismatch
 
+_PHRASE = r"(?:`[^`]{0,200}`|[^ ])+"  # a word, or quoted code
 _CLAUSE_ENDS = (";", ":", "?", ".")
 
 
@@ -40,9 +42,9 @@ def wrapped(text: str, room: int, used: int = 0) -> list[str]:
     if used + cells(text) <= room:
         return [text]
     clauses: list[list[str]] = [[]]
-    for word in text.split(" "):
-        clauses[-1].append(word)
-        if word.endswith(_CLAUSE_ENDS):
+    for phrase in re.findall(_PHRASE, text):
+        clauses[-1] += [phrase] if cells(phrase) <= room else phrase.split(" ")
+        if phrase.endswith(_CLAUSE_ENDS):
             clauses.append([])
     lines: list[list[str]] = [[]]
     for clause in filter(None, clauses):
