@@ -5,7 +5,17 @@ import shlex
 import sys
 
 import pytest
-from repository import BEFORE, CHANGED, GIT_VERSION, LFS_POINTER, RENUMBERED, UNRELATED, Repository, functions
+from repository import (
+    BEFORE,
+    CHANGED,
+    GIT_VERSION,
+    IRGITDIFF,
+    LFS_POINTER,
+    RENUMBERED,
+    UNRELATED,
+    Repository,
+    functions,
+)
 
 RED = "\x1b[31m"
 
@@ -202,6 +212,11 @@ def test_an_internal_error_does_not_abort_git(repo, tmp_path, broken, shown):
 def test_flags_in_the_command(repo, flags, shown):
     command = repo.git("config", "diff.irgitdiff.command").strip().removesuffix("--")
     assert shown in repo.write({"m.mlir": CHANGED}).git("-c", f"diff.irgitdiff.command={command}{flags} --", "diff")
+
+
+def test_as_an_external_diff_that_was_set_up_by_hand(tmp_path):
+    repo = Repository(tmp_path / "plain", {"-m.mlir": BEFORE}).write({"-m.mlir": CHANGED})
+    assert "error[op-changed]" in repo.git("diff", env={"GIT_EXTERNAL_DIFF": f"{shlex.join(IRGITDIFF)} git-driver"})
 
 
 @pytest.mark.parametrize(

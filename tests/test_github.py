@@ -1,6 +1,7 @@
 """GitHub Actions: annotations, the job summary, the base of each event, and the action's script."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -173,6 +174,14 @@ def test_the_actions_inputs(origin, tmp_path, runner):
         done, outputs = action(checkout, base=base, fail_on="never")
         assert (done.returncode, outputs["verdict"]) == (2, "error")
         assert [level for level, _, _ in commands(done.stdout)] == ["error"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_the_action_in_a_container_whose_workspace_is_another_users(origin, tmp_path, runner):
+    checkout = job(origin, tmp_path, runner, "push", "topic").write({"ours.mlir": BEFORE})
+    os.chown(checkout.path, 12345, 12345)
+    assert "dubious ownership" in checkout.irgitdiff("report", "HEAD").stderr
+    assert action(checkout, base="HEAD")[1]["verdict"] == "different"
 
 
 def test_without_the_action_a_missing_base_says_what_to_fetch(origin, tmp_path, runner):

@@ -1,6 +1,7 @@
 """`report`, in real repositories."""
 
 import shutil
+import sys
 
 import pytest
 from junitparser import JUnitXml
@@ -243,3 +244,14 @@ def test_no_module_of_the_repository_is_imported(repo):
     repo.write({"git.py": "open('imported', 'w')\n", "a.mlir": CHANGED})
     assert repo.verdicts("report") == {"a.mlir": "different"}
     assert not (repo.path / "imported").exists()
+
+
+def test_a_killed_worker_is_an_error_and_no_hang(repo):
+    script = (
+        "import multiprocessing, os, sys, irgitdiff.cli, irgitdiff.engine as engine\n"
+        "multiprocessing.set_start_method('fork')\n"
+        "engine.compare_sources = lambda *_: os.kill(os.getpid(), 9)\n"
+        "sys.exit(irgitdiff.cli.main())\n"
+    )
+    done = repo.write({"a.mlir": CHANGED, "sub/b.mlir": CHANGED}).run(sys.executable, "-c", script, "report", "-j2")
+    assert done.returncode == 2 and "a worker process died" in done.stderr

@@ -21,6 +21,8 @@ from irgitdiff.settings import Settings
 def run(arguments: list[str]) -> int:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     flags, from_git = arguments[:end], arguments[end + 1 :]
+    if end == len(arguments) and "GIT_DIFF_PATH_COUNTER" in os.environ:
+        flags, from_git = [], arguments  # Set up by hand, without the `--`.
     if not from_git:
         _project(flags)
         raise IrGitDiffError("git calls this command, with its arguments after '--'; 'irgitdiff install' sets that up")

@@ -5,7 +5,10 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection, wait
 
 from irgitdiff.change import Change
 from irgitdiff.cli.examiner import Examiner
@@ -13,43 +16,53 @@ from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.outcome import Outcome
 
 _MOST_JOBS = 8  # Each holds two files in memory.
+_LARGEST_BATCH = 16
 _BAR_WIDTH = 24
 
-_examiner: Examiner
 
-
-def examine_all(examiner: Examiner, changes: Sequence[Change], jobs: int | None) -> Generator[Outcome, None, None]:
+def examine_all(examiner: Examiner, changes: Sequence[Change], jobs: int | None) -> Iterable[Outcome]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     jobs = min(jobs or min(cores, _MOST_JOBS), len(changes))
-    if jobs <= 1:
-        yield from _with_progress(map(examiner, changes), len(changes))
-        return
-
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import active_children
-
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(examiner,))
-    try:
-        batch = max(1, min(len(changes) // (8 * jobs), 32))
-        yield from _with_progress(pool.map(_examine, changes, chunksize=batch), len(changes))
-    except BrokenProcessPool as error:
-        raise IrGitDiffError("a worker process died, perhaps for lack of memory; try --jobs 1") from error
-    finally:
-        # After Ctrl-C nobody waits for a large file to be finished.
-        workers = active_children()
-        pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.terminate()
+    return _with_progress(_in_workers(examiner, changes, jobs) if jobs > 1 else map(examiner, changes), len(changes))
 
 
-def _start_worker(examiner: Examiner) -> None:
-    global _examiner
-    _examiner = examiner
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _in_workers(examiner: Examiner, changes: Sequence[Change], jobs: int) -> Iterator[Outcome]:
+    """Of Python's own pools, one hangs when a worker is killed, and the other prints tracebacks on Ctrl-C."""
+    size = max(1, min(len(changes) // (8 * jobs), _LARGEST_BATCH))
+    batches = [changes[start : start + size] for start in range(0, len(changes), size)]
+    waiting = iter(range(len(batches)))
+    idle = [_start_worker(examiner) for _ in range(jobs)]
+    busy: dict[Connection, int] = {}
+    finished: dict[int, list[Outcome]] = {}
+    for turn in range(len(batches)):
+        try:
+            while turn not in finished:
+                for worker, number in zip(idle, waiting, strict=False):
+                    worker.send(batches[number])
+                    busy[worker] = number
+                ready = wait(busy)
+                idle = [worker for worker in busy if worker in ready]
+                for worker in idle:
+                    finished[busy.pop(worker)] = worker.recv()
+        except (EOFError, OSError) as error:
+            raise IrGitDiffError("a worker process died, perhaps for lack of memory; try --jobs 1") from error
+        yield from finished.pop(turn)
 
 
-def _examine(change: Change) -> Outcome:
-    return _examiner(change)
+def _start_worker(examiner: Examiner) -> Connection:
+    """As a daemon it ends when we do, even in the middle of a large file."""
+    ours, theirs = Pipe()
+    Process(target=_work, args=(examiner, theirs, ours), daemon=True).start()
+    theirs.close()
+    return ours
+
+
+def _work(examiner: Examiner, own_end: Connection, other_end: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The parent speaks for all.
+    other_end.close()
+    with suppress(EOFError, OSError):
+        while True:
+            own_end.send([examiner(change) for change in own_end.recv()])
 
 
 def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterable[Outcome]:

@@ -37,7 +37,7 @@ def parse_change(arguments: list[str]) -> Change:
 def _version(path: str, prefix: str, file: str, mode: str) -> Version | None:
     if mode == ".":
         return None
-    # A working file named `-` is not standard input, though `git diff --no-index - b` has read that itself.
+    # A working file named `-` is not standard input.
     return Version(path, prefix + path.lstrip("/"), mode=mode, file=os.path.join(os.curdir, file))
 
 

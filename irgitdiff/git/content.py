@@ -52,8 +52,8 @@ class Content:
         try:
             batch.stdin.write(f"{version.oid}\n".encode())
             batch.stdin.flush()
-            _, kind, size, *_ = [*batch.stdout.readline().split(), b"", b"", b""]
-            if kind == b"blob":
+            _, is_blob, size = batch.stdout.readline().partition(b" blob ")
+            if is_blob:
                 check_size(int(size), version.label)
                 data: bytes = batch.stdout.read(int(size))
                 if batch.stdout.read(1) == b"\n":

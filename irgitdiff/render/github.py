@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from hashlib import sha256
 
+from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.json import span_record
+from irgitdiff.render.new_lines import NewLines
 from irgitdiff.render.outcome import Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.selection import select
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_mismatch
 from irgitdiff.render.words import counted
-from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.result import Comparison, Mark
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
 _LONGEST_MESSAGE = 4000  # It cuts at 4,096 UTF-16 units.
@@ -44,35 +46,24 @@ def _property(text: str) -> str:
 def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation]:
     """As many of one file's mismatches as could be shown."""
     annotations = []
+    new_lines = NewLines(comparison)
     for severity, level in _LEVELS.items():
         mismatches = [mismatch for mismatch in comparison.mismatches if mismatch.severity == severity]
         useful, leading = select(mismatches, _MOST_OF_A_LEVEL)
         for mismatch in dict.fromkeys([*useful, *leading]):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
             message = render_mismatch(comparison, mismatch, style).rstrip("\n")
-            annotations.append(Annotation(level, message, file=path, **_place(comparison, mismatch), title=title))
+            place = _span(comparison.after, mismatch.after[0]) if mismatch.after else {"line": new_lines.of(mismatch)}
+            annotations.append(Annotation(level, message, file=path, **place, title=title))
     return annotations
 
 
-def _place(comparison: Comparison, mismatch: Mismatch) -> dict[str, int]:
-    if not mismatch.after:
-        return {"line": new_line(comparison, mismatch)}
-    span = span_record(comparison.after, mismatch.after[0])
+def _span(source: Source, mark: Mark) -> dict[str, int]:
+    span = span_record(source, mark)
     lines = {"line": span["line"], "endLine": span["end_line"]}
     if span["line"] != span["end_line"]:
         return lines  # GitHub takes columns on one line only.
     return {**lines, "col": span["column"], "endColumn": span["end_column"]}
-
-
-def new_line(comparison: Comparison, mismatch: Mismatch) -> int:
-    """Its line in the new file. For a deletion that is the line after the gap."""
-    if mismatch.after:
-        return comparison.after.line_of(mismatch.after[0].start)
-    if not mismatch.before or not comparison.after.text:
-        return 1
-    gone = comparison.before.line_of(mismatch.before[0].start)
-    following = min((new for old, new in comparison.paired_lines() if old >= gone), default=gone)
-    return min(following, comparison.after.line_of(len(comparison.after.text) - 1))
 
 
 def render_annotations(run: Run) -> str:
