@@ -149,8 +149,8 @@ def test_fetching_keeps_a_full_clone_full(repo, tmp_path):
 def test_filtered_files_are_compared_as_they_are_checked_out(repo):
     for direction in ("clean", "smudge"):
         repo.git("config", f"filter.scramble.{direction}", "tr a-z n-za-m")
-    repo.commit({".gitattributes": "c.mlir filter=scramble\n", "c.mlir": BEFORE})
-    assert repo.write({"c.mlir": RENUMBERED}).verdicts("report") == {"c.mlir": "equal"}
+    repo.commit({".gitattributes": "/c.mlir filter=scramble\n", "c.mlir": BEFORE})
+    assert repo.write({"c.mlir": RENUMBERED}).verdicts("report", cwd="sub") == {"c.mlir": "equal"}
 
 
 @pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")

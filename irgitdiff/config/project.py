@@ -35,25 +35,25 @@ class Project:
     def configuration(self, paths: Sequence[str] = ()) -> Configuration:
         """The nearest one above the first path in the project, or else above the current folder."""
         inside = [os.path.dirname(os.path.abspath(path)) for path in paths if self.holds(path)]
-        folder = inside[0] if inside and "config" not in self.flags else self.here
+        return self._nearest(inside[0] if inside and "config" not in self.flags else self.here)
+
+    def _nearest(self, folder: str) -> Configuration:
         if folder not in self._by_folder:
-            self._by_folder[folder] = self._search(folder) or Configuration(self.top, {})
+            configuration = self._in(folder)
+            if not configuration and not _is_top(folder) and (parent := os.path.dirname(folder)) != folder:
+                configuration = self._nearest(parent)
+            self._by_folder[folder] = configuration or Configuration(self.top, {})
         return self._by_folder[folder]
 
-    def _search(self, start: str) -> Configuration | None:
+    def _in(self, folder: str) -> Configuration | None:
         if "config" in self.flags:
             if configuration := load(self.flags["config"], self.top):
                 return configuration
             raise IrGitDiffError(f"{self.flags['config']} has no [tool.irgitdiff] table")
-        if "no-config" in self.flags:
-            return None
-        for folder in _upwards(start):
-            for name in (OWN_FILE, PYPROJECT):
-                path = os.path.join(folder, name)
-                if os.path.isfile(path) and (configuration := load(path, folder)):
-                    return configuration
-            if _is_top(folder):
-                break
+        for name in () if "no-config" in self.flags else (OWN_FILE, PYPROJECT):
+            path = os.path.join(folder, name)
+            if os.path.isfile(path) and (configuration := load(path, folder)):
+                return configuration
         return None
 
     def is_ir(self, *paths: str) -> bool:

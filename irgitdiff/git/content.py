@@ -45,6 +45,7 @@ class Content:
         )
         if status and not is_pointer(data[:2000].decode("latin-1")):
             raise IrGitDiffError(f"git's filter failed on {version.label}: {' '.join(complaint.split())}")
+        check_size(len(content), version.label)
         return data if status else content
 
     def _object(self, version: Version) -> bytes:
