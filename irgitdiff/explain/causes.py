@@ -9,6 +9,11 @@ from irgitdiff.explain.edits import Edit
 from irgitdiff.result import Explanation, Mismatch
 
 
+def bare_name(name: str) -> str:
+    """A symbol's name without its sigil, as a string attribute would hold it."""
+    return name.lstrip("@%!").strip('"')
+
+
 class Cause:
     """A mismatch in the making."""
 

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from irgitdiff.compare.differences import Difference, Outcome
 from irgitdiff.compare.pairing import Side
-from irgitdiff.explain.causes import Cause, Causes
-from irgitdiff.explain.edits import Edit, Site, distinct_marks, is_one_value, reason_of
-from irgitdiff.explain.statements import bare_name, language_notes
-from irgitdiff.explain.wording import Description, counted, theme_of
+from irgitdiff.explain.causes import Cause, Causes, bare_name
+from irgitdiff.explain.edits import Edit, Site, is_one_value, reason_of
+from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
+from irgitdiff.explain.wording import counted, describe_values, sentence, theme_of
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import CONSTANT, SYMBOL, Definition, Node
 from irgitdiff.result import Explanation, Mark, Note
@@ -54,9 +55,12 @@ class ChangeCollector:
         # A new op, or another number of operands, accounts for all else that changed in the statement.
         reason, first = own[0]
         if reason in _PRECEDENCE[:3] and (
-            reason == "op-changed" or not is_one_value(first.difference) or _is_swap(own, self._side)
+            reason == "op-changed"
+            or not is_one_value(first.difference)
+            or _is_swap([edit for _, edit in own], self._side)
         ):
-            cause = self._cause(("statement", row), reason, first, symbol)
+            is_plain = reason == "op-changed" and len(own) == 1
+            cause = self._cause(_keys(first.difference) if is_plain else ("statement", row), reason, first, symbol)
             cause.edits += [edit for _, edit in own]
             return
         for reason, edit in own:
@@ -75,8 +79,7 @@ class ChangeCollector:
             # The elements of one attribute change together.
             before, after = next(pair for pair in difference.trail if pair[0].label)
             return reason, before.key, after.key
-        keys = [tuple(node.key for node in side if node.key != ",") for side in (difference.before, difference.after)]
-        return reason, *keys
+        return reason, _keys(difference)
 
     def _cause(self, key: Hashable, reason: str, edit: Edit, symbol: str) -> Cause:
         cause = self._causes.get(key)
@@ -166,41 +169,47 @@ class ChangeCollector:
         return found
 
     def _explain(self, cause: Cause) -> Explanation:
-        descriptions = [Description(edit, self._settings) for edit in cause.edits]
+        groups = []
+        for number, edit in enumerate(cause.edits):
+            labels = ("", "")
+            if number < MOST_LABELS and is_one_value(edit.difference):
+                old, new = describe_values(edit)
+                labels = (f"was {old}", f"now {new}")
+            groups.append(marks_of(edit, self._settings, labels))
         first = cause.edits[0]
-        here = [
-            description.sentence
-            for edit, description in zip(cause.edits, descriptions, strict=True)
-            if edit.after.row == first.after.row
-        ]
-        rows = {edit.after.row: None for edit in cause.edits}
-        if cause.reason == "op-changed":
-            message = here[0]
-        elif _is_swap([(cause.reason, edit) for edit in cause.edits], self._side):
-            message = f"the {cause.reason.removesuffix('-changed')}s of {first.after.owner} were swapped"
-        else:
-            clauses = list(dict.fromkeys(here))
-            message = "; ".join(clauses[:_MOST_CLAUSES])
-            if len(clauses) > _MOST_CLAUSES:
-                message += f"; and {counted(len(clauses) - _MOST_CLAUSES, 'more difference')}"
-        if len(rows) > 1:
-            message += f"; the same in {counted(len(rows) - 1, 'more statement')}"
+        rows = dict.fromkeys([row for _, row in cause.uses] or [edit.after.row for edit in cause.edits])
         notes = []
         if cause.uses:
-            uses = list(dict.fromkeys(cause.uses))
-            places = [Mark(*self._after.row_span(row)) for _, row in uses]
-            notes.append(Note("uses", f"it is used by {counted(len(uses), 'statement')}", after=places))
-            rows = {row: None for _, row in uses}
-        elif (symbol := self._after.symbols.get(first.after.row)) and symbol.noun == "type":
+            places = [Mark(*self._after.row_span(row)) for row in rows]
+            notes.append(Note("uses", f"it is used by {counted(len(rows), 'statement')}", after=places))
+        elif cause.reason == "definition-changed":
             count = len(self._side.other.uses.get(self._after.first_slots[first.after.row], ()))
             notes.append(Note("uses", f"it has {counted(count, 'use')}"))
-        return Explanation(
-            message,
-            distinct_marks([mark for description in descriptions for mark in description.before]),
-            distinct_marks([mark for description in descriptions for mark in description.after]),
-            first.path(),
-            [*notes, *language_notes(self._after, rows)],
-        )
+        notes += language_notes(self._after, rows)
+        return Explanation(self._message(cause), *merged(groups), first.path(), notes)
+
+    def _message(self, cause: Cause) -> str:
+        first = cause.edits[0]
+        here = [edit for edit in cause.edits if edit.after.row == first.after.row]
+        if cause.reason == "op-changed":
+            message = sentence(first, self._settings)
+        elif _is_swap(here, self._side):
+            message = f"the {cause.reason.removesuffix('-changed')}s of {first.after.owner} were swapped"
+        else:
+            by_content: dict[Hashable, Edit] = {}
+            for edit in here:
+                by_content.setdefault(edit.targets() if is_one_value(edit.difference) else _keys(edit.difference), edit)
+            distinct = list(by_content.values())
+            message = "; ".join(dict.fromkeys(sentence(edit, self._settings) for edit in distinct[:_MOST_CLAUSES]))
+            if len(distinct) > _MOST_CLAUSES:
+                message += f"; and {counted(len(distinct) - _MOST_CLAUSES, 'more difference')}"
+        if others := len({edit.after.row for edit in cause.edits}) - 1:
+            message += f"; the same in {counted(others, 'more statement')}"
+        return message
+
+
+def _keys(difference: Difference) -> Hashable:
+    return tuple(tuple(node.key for node in side if node.key != ",") for side in (difference.before, difference.after))
 
 
 def _classify(differences: list[Difference]) -> list[tuple[str, Difference]]:
@@ -209,9 +218,10 @@ def _classify(differences: list[Difference]) -> list[tuple[str, Difference]]:
     return sorted(classified, key=lambda item: _PRECEDENCE.index(item[0]))
 
 
-def _is_swap(edits: list[tuple[str, Edit]], side: Side) -> bool:
-    values = [edit.targets() for _, edit in edits if is_one_value(edit.difference)]
-    if len(values) != 2 or edits[0][1].after.row != edits[-1][1].after.row:
+def _is_swap(edits: list[Edit], side: Side) -> bool:
+    """For the edits of one statement."""
+    values = [edit.targets() for edit in edits if is_one_value(edit.difference)]
+    if len(values) != 2:
         return False
     (first, new_first), (second, new_second) = values
     return (side.slot_partners[first], side.slot_partners[second]) == (new_second, new_first)

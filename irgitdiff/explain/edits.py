@@ -9,7 +9,11 @@ from irgitdiff.ir import node as kinds
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.paths import node_steps, row_path, steps_within
-from irgitdiff.result import Mark
+from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.constants.difference import ConstantDifference
 
 
 class Site:
@@ -32,6 +36,8 @@ class Site:
 
     def extent(self, nodes: Sequence[Node]) -> tuple[int, int]:
         """Without the commas at either end."""
+        if len(nodes) == 1:
+            return self.span(nodes[0])
         content = [node for node in nodes if node.key != ","] or nodes
         return self.span(content[0])[0], self.span(content[-1])[1]
 
@@ -60,12 +66,13 @@ class Site:
 
 
 class Edit:
-    __slots__ = ("after", "before", "difference")
+    __slots__ = ("_elements", "after", "before", "difference")
 
     def __init__(self, before: Site, after: Site, difference: Difference) -> None:
         self.before = before
         self.after = after
         self.difference = difference
+        self._elements: ConstantDifference | None = None
 
     def targets(self) -> tuple[int, int]:
         """For an edit of one operand."""
@@ -77,30 +84,15 @@ class Edit:
         )
         return site.path(next((node for node in nodes if node.kind != kinds.PUNCTUATION), nodes[0]))
 
-    def marks(self, before_label: str = "", after_label: str = "") -> tuple[list[Mark], list[Mark]]:
-        ours, theirs = self.difference.before, self.difference.after
-        before = [Mark(*self.before.extent(ours), before_label)] if ours else []
-        after = [Mark(*self.after.extent(theirs), after_label)] if theirs else []
-        return before or self._vacancy(self.before, self.after, after[0]), after or self._vacancy(
-            self.after, self.before, before[0]
-        )
+    def constant_difference(self, settings: Settings) -> ConstantDifference:
+        """For an edit of comparable tensors."""
+        from irgitdiff.constants.difference import compare_constants
 
-    def _vacancy(self, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:
-        """An empty mark where the other side's tokens would be, unless those fill their lines."""
-        text = other_site.document.source.text
-        leads = text[text.rfind("\n", 0, other_mark.start) + 1 : other_mark.start].strip()
-        line_end = text.find("\n", other_mark.end)
-        trails = text[other_mark.end : line_end if line_end >= 0 else len(text)].strip(" \t,")
-        if not leads and not trails:
-            return []
-        previous, following = self.difference.neighbours
-        if previous and (leads or not following):
-            offset = site.span(previous)[1]
-        elif following:
-            offset = site.span(following)[0]
-        else:
-            return []
-        return [Mark(offset, offset)]
+        ours, theirs = self.difference.before[0].constant, self.difference.after[0].constant
+        assert ours and theirs
+        if self._elements is None:
+            self._elements = compare_constants(ours, theirs, settings.rtol, settings.atol)
+        return self._elements
 
 
 def statement_name(document: Document, row: int) -> str:
@@ -113,6 +105,15 @@ def is_one_value(difference: Difference) -> bool:
     """Whether each side is a single hole."""
     sides = difference.before, difference.after
     return all(len(nodes) == 1 and nodes[0].holes and not nodes[0].children for nodes in sides)
+
+
+def are_comparable_tensors(difference: Difference) -> bool:
+    if len(difference.before) != 1 or len(difference.after) != 1:
+        return False
+    ours, theirs = difference.before[0].constant, difference.after[0].constant
+    if not ours or not theirs or not ours.shape:
+        return False
+    return (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape) and ours.data != theirs.data
 
 
 def reason_of(difference: Difference) -> str:
@@ -141,8 +142,3 @@ def reason_of(difference: Difference) -> str:
         if kind in inner:
             return reason
     return "attribute-changed"
-
-
-def distinct_marks(marks: list[Mark]) -> list[Mark]:
-    """In order, each span once."""
-    return sorted({(mark.start, mark.end): mark for mark in reversed(marks)}.values(), key=lambda mark: mark.start)

@@ -9,11 +9,12 @@ from irgitdiff.compare.pairing import UNPAIRED, Side
 from irgitdiff.compare.run import Alignment
 from irgitdiff.compare.sequence import heaviest_increasing
 from irgitdiff.explain.asides import aside_mismatches
-from irgitdiff.explain.causes import Causes
+from irgitdiff.explain.causes import Causes, bare_name
 from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.explain.ignored import count_noise
-from irgitdiff.explain.statements import StatementCollector, bare_name
+from irgitdiff.explain.places import PlaceCollector
 from irgitdiff.explain.suggestions import Suggester
+from irgitdiff.explain.unpaired import UnpairedCollector
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
@@ -28,7 +29,9 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
 
     causes = Causes(side)
     suggester = Suggester(side, findings, alignment.differ, alignment.aligner.considered, settings)
-    StatementCollector(side, causes, suggester).collect(findings)
+    UnpairedCollector(side, causes, suggester, settings, is_new=False).collect(findings.removed)
+    UnpairedCollector(side.other, causes, suggester, settings, is_new=True).collect(findings.added)
+    PlaceCollector(side, causes, settings).collect(findings)
     changes = ChangeCollector(side, causes, alignment.unstable, settings)
     for row, outcome in findings.changed.items():
         changes.collect(row, outcome)
@@ -54,9 +57,7 @@ def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> in
     for side, name_of_row in names.items():
         for row, symbol in side.document.symbols.items():
             if symbol.name and any(
-                fnmatchcase(name, pattern)
-                for pattern in patterns
-                for name in (symbol.name, bare_name(symbol.name).lstrip("!"))
+                fnmatchcase(name, pattern) for pattern in patterns for name in (symbol.name, bare_name(symbol.name))
             ):
                 name_of_row.update(dict.fromkeys(range(row, side.document.end_of(row)), symbol.name))
     dropped = set()

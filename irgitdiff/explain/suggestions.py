@@ -12,7 +12,7 @@ from irgitdiff.compare.leftovers import Considered
 from irgitdiff.compare.pairing import UNPAIRED, Side
 from irgitdiff.compare.similarity import SIMILAR, similarity
 from irgitdiff.explain.edits import Edit, Site, statement_name
-from irgitdiff.explain.wording import Description, counted, line_of_row
+from irgitdiff.explain.wording import counted, line_of_row, sentence
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings
 
@@ -80,7 +80,7 @@ class Suggester:
         text = f"{lead} {text}{why or '?'}"
         if differences:
             edit = Edit(Site(self._before.document, old), Site(self._before.other.document, new), differences[0])
-            text += f" It differs: {Description(edit, self._settings).sentence}"
+            text += f" It differs: {sentence(edit, self._settings)}"
             text += f", and in {counted(len(differences) - 1, 'more place')}" * (len(differences) > 1)
         marks = [Mark(*other.row_span(candidate))]
         return Note(code, text, () if is_before else marks, marks if is_before else ())

@@ -52,7 +52,7 @@ def hunk_marks(
     """At least one mark for each span: on the changed words if it has a counterpart, and else on all of it."""
     old, new = [[Mark(*span)] for span in ours], [[Mark(*span)] for span in theirs]
     for i, j in _counterparts(before, after, ours, theirs):
-        old[i], new[j] = _word_marks(before, after, ours[i], theirs[j])
+        old[i], new[j] = word_marks(before, after, ours[i], theirs[j])
     return [mark for marks in old for mark in marks], [mark for marks in new for mark in marks]
 
 
@@ -71,7 +71,7 @@ def _counterparts(before: Source, after: Source, ours: Sequence[Span], theirs: S
     return [(i + step, j + step) for i, j, length in runs for step in range(length)]
 
 
-def _word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple[list[Mark], list[Mark]]:
+def word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple[list[Mark], list[Mark]]:
     # Trimming the common ends first keeps a line of megabytes quick.
     old, new = before.text[slice(*ours)], after.text[slice(*theirs)]
     head = max(common_length(old, 0, new, 0, min(len(old), len(new))) - _LONGEST_WORD, 0)

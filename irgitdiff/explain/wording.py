@@ -5,21 +5,35 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.compare.differences import Difference
-from irgitdiff.explain.edits import Edit, Site, is_one_value, statement_name
+from irgitdiff.compare.sequence import common_length
+from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_one_value, statement_name
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
-from irgitdiff.ir.node import DIMENSION, NAME, PUNCTUATION, Node
-from irgitdiff.result import ElementMark, Mark
+from irgitdiff.ir.node import ATTRIBUTE, DIMENSION, NAME, PUNCTUATION, TYPE, Node
 from irgitdiff.settings import Settings
 
 _MOST_INNER_CLAUSES = 2
+_MOST_NAMES_LISTED = 3
+_LONGEST_CONTEXT = 48
+_LEAD_IN = 20
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def some(names: Sequence[str]) -> str:
+    shown = ", ".join(names[:_MOST_NAMES_LISTED])
+    return shown + (f" and {len(names) - _MOST_NAMES_LISTED:,} more" if len(names) > _MOST_NAMES_LISTED else "")
+
+
 def line_of_row(document: Document, row: int) -> int:
     return document.source.line_of(document.row_span(row)[0])
+
+
+def block_name(document: Document, row: int) -> str:
+    label = next((node for node in document.row_parts(row).walk() if node.holes and not node.children), None)
+    written = document.source.excerpt(*document.span(row, label)) if label else ""
+    return f"block {written or document.names[document.first_slots[row]]}" if label else "a block"
 
 
 def describe_value(document: Document, target: int) -> str:
@@ -30,121 +44,105 @@ def describe_value(document: Document, target: int) -> str:
     shape, first = document.shapes[row], document.first_slots[row]
     symbol = document.symbols.get(row)
     is_result = shape.roles[target - first] == DEFINES
-    if symbol and is_result:
+    if symbol and is_result and target == first:
         return symbol.name
     line = f"(line {line_of_row(document, row)})"
     peers = [slot for slot in document.defined_by(row) if (shape.roles[slot - first] == DEFINES) == is_result]
     number = peers.index(target) if target in peers else 0
     if shape.kind == BLOCK:
-        block = f"block {document.names[first]} {line}"
+        block = f"{block_name(document, row)} {line}"
         return f"argument {number - 1} of {block}" if number else block
     if not is_result:
         return f"argument {number}" if symbol else f"argument {number} of {statement_name(document, row)} {line}"
     return f"{f'result {number}' if len(peers) > 1 else 'the result'} of {shape.name} {line}"
 
 
-class Description:
-    """A sentence about an edit, and its marks."""
-
-    def __init__(self, edit: Edit, settings: Settings) -> None:
-        difference = edit.difference
-        self.before: list[Mark]
-        self.after: list[Mark]
-        if _are_comparable_tensors(difference):
-            self._describe_elements(edit, settings)
-            return
-        subject = _subject(edit)
-        if is_one_value(difference):
-            old, new = map(describe_value, (edit.before.document, edit.after.document), edit.targets())
-            self.sentence = f"{subject} was {old}, is now {new}"
-            self.before, self.after = edit.marks(f"was {old}", f"now {new}")
-            return
-        self.before, self.after = edit.marks("" if difference.after else "removed", "" if difference.before else "new")
-        if not difference.before:
-            self.sentence = f"`{edit.after.text(difference.after)}` was added to {subject}"
-        elif not difference.after:
-            self.sentence = f"`{edit.before.text(difference.before)}` was removed from {subject}"
-        elif difference.before[0].kind == difference.after[0].kind == NAME:
-            self.sentence = f"{difference.before[0].key} became {difference.after[0].key}"
-        else:
-            old, new = _quoted(edit.before, difference.before), _quoted(edit.after, difference.after)
-            self.sentence = f"{subject} was {old}, is {new}{_inner_clauses(edit)}"
-            if old == new and not difference.inner and difference.before[0].identities:
-                self.sentence = f"{subject}, {new}, refers to another distinct node than it did"
-
-    def _describe_elements(self, edit: Edit, settings: Settings) -> None:
-        from irgitdiff.constants.difference import compare_constants
-
-        (ours,), (theirs,) = edit.difference.before, edit.difference.after
-        assert ours.constant and theirs.constant
-        found = compare_constants(ours.constant, theirs.constant, settings.rtol, settings.atol)
-        self.sentence = found.sentence
-        self.before = _element_marks(edit.before, ours, found.indices, found.count)
-        self.after = _element_marks(edit.after, theirs, found.indices, found.count)
+def describe_values(edit: Edit) -> tuple[str, str]:
+    """For an edit of one operand: the old value and the new."""
+    old, new = edit.targets()
+    return describe_value(edit.before.document, old), describe_value(edit.after.document, new)
 
 
-def _are_comparable_tensors(difference: Difference) -> bool:
-    if len(difference.before) != 1 or len(difference.after) != 1:
-        return False
-    ours, theirs = difference.before[0].constant, difference.after[0].constant
-    return bool(
-        ours and theirs and ours.shape and (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape)
-    )
-
-
-def _element_marks(site: Site, node: Node, indices: Sequence[int], count: int) -> list[Mark]:
-    from irgitdiff.constants.locate import literal_span
-
-    assert node.constant
-    start, end = site.span(node)
-    text = site.document.source.text
-    if count > len(indices):  # too many to list, so the whole literal stands for them
-        return [Mark(start, end, element=ElementMark(node.constant, indices[0], start, end))]
-    return [
-        Mark(
-            *(literal_span(text, start, end, node.constant, index) or (start, end)),
-            element=ElementMark(node.constant, index, start, end),
-        )
-        for index in indices
-    ]
-
-
-def _subject(edit: Edit) -> str:
-    """Such as `operand 1 of arith.addi`."""
+def sentence(edit: Edit, settings: Settings) -> str:
     difference = edit.difference
-    site, nodes = (edit.after, difference.after) if difference.after else (edit.before, difference.before)
-    if difference.before and difference.after:
-        steps = site.steps(next((node for node in nodes if node.kind != PUNCTUATION), nodes[0]))
-    else:
-        steps = site.steps(difference.trail[-1][bool(difference.after)]) if difference.trail else []
-    named = [step for step in steps[:-1] if " " not in step][-1:]
-    # A type's number says little, and its dimension's much.
-    return " of ".join([*("a type" if step.startswith("type ") else step for step in steps[-1:]), *named, site.owner])
+    ours, theirs = difference.before, difference.after
+    if are_comparable_tensors(difference):
+        return edit.constant_difference(settings).sentence
+    if is_one_value(difference):
+        old, new = describe_values(edit)
+        return f"{' of '.join([*edit.after.steps(theirs[0])[-1:], edit.after.owner])} was {old}, is now {new}"
+    if ours and theirs and ours[0].kind == theirs[0].kind == NAME:
+        return f"{ours[0].key} became {theirs[0].key}"
+
+    labels = [before.label for before, _ in difference.trail if before.label]
+    owner = f"`{labels[-1]}` of {edit.after.owner}" if labels else edit.after.owner
+    context = _context(edit)
+    if len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION:
+        shaped = edit.after.text([difference.trail[-1][1]])
+        step = edit.after.steps(theirs[0])[-1]
+        return f"{step} was {edit.before.text(ours)}, is {edit.after.text(theirs)}, in `{shaped}` of {owner}"
+    if context:
+        ours, theirs = [context[0]], [context[1]]
+    if not ours:
+        return f"`{edit.after.text(theirs)}` was added to {owner}"
+    if not theirs:
+        return f"`{edit.before.text(ours)}` was removed from {owner}"
+    old, new = _quoted(edit, ours, theirs)
+    if old == new and ours[0].identities:
+        return f"{new} in {owner} is another distinct node than it was"
+    detail = "" if context else _inner_clauses(edit)
+    if labels:
+        return f"{owner} was {old}, is {new}{detail}"
+    return f"{'type ' * (ours[0].kind == TYPE)}{old} became {new} in {owner}{detail}"
 
 
-def _quoted(site: Site, nodes: Sequence[Node]) -> str:
-    text = site.text(nodes)
-    if len(nodes) == 1 and (definition := nodes[0].definition) and definition.parts and not nodes[0].constant:
-        return f"`{text}` (`{site.within(definition).text([definition.parts])}`)"
-    return text if text.lstrip("-").replace(".", "").isdigit() else f"`{text}`"
+def _context(edit: Edit) -> tuple[Node, Node] | None:
+    """The widest type or attribute value around an edit that is short enough to be quoted whole."""
+    trail = edit.difference.trail
+    start = max((depth + 1 for depth, (before, _) in enumerate(trail) if before.label), default=0)
+    for depth in range(start, len(trail)):
+        before, after = trail[depth]
+        if before.kind in (TYPE, ATTRIBUTE) or (start and not before.unordered):
+            spans = edit.before.span(before), edit.after.span(after)
+            if all(end - begin <= _LONGEST_CONTEXT for begin, end in spans) and not edit.difference.inner:
+                return before, after
+    return None
+
+
+def _quoted(edit: Edit, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[str, str]:
+    """Two long texts are quoted from just before their first difference."""
+    sides = (edit.before, ours), (edit.after, theirs)
+    (old_start, old_end), (new_start, new_end) = edit.before.extent(ours), edit.after.extent(theirs)
+    old_text, new_text = edit.before.document.source.text, edit.after.document.source.text
+    shortest = min(old_end - old_start, new_end - new_start)
+    shared = common_length(old_text, old_start, new_text, new_start, shortest)
+    skipped = shared - _LEAD_IN if 2 * _LEAD_IN < shared < shortest else 0
+
+    def quote(site: Site, nodes: Sequence[Node]) -> str:
+        start, end = site.extent(nodes)
+        text = "..." * bool(skipped) + site.document.source.excerpt(start + skipped, end)
+        definition = nodes[0].definition
+        if len(nodes) == 1 and definition and definition.parts and not nodes[0].constant and not edit.difference.inner:
+            return f"`{text}` (`{site.within(definition).text([definition.parts])}`)"
+        return text if text.lstrip("-")[:1].isdigit() and " " not in text else f"`{text}`"
+
+    return quote(*sides[0]), quote(*sides[1])
 
 
 def _inner_clauses(edit: Edit) -> str:
-    """How the definitions differ that the two sides refer to, if their excerpts may not show it."""
+    """How the definitions differ that the two sides refer to."""
     difference = edit.difference
     if not difference.inner:
         return ""
-    before, after = (
-        edit.before.within(difference.before[0].definition),
-        edit.after.within(difference.after[0].definition),
-    )
+    before = edit.before.within(difference.before[0].definition)
+    after = edit.after.within(difference.after[0].definition)
     clauses = []
     for inner in difference.inner[:_MOST_INNER_CLAUSES]:
         old, new = inner.before and f"`{before.text(inner.before)}`", inner.after and f"`{after.text(inner.after)}`"
-        clauses.append(f"{new} for {old}" if old and new else f"{new} added" if new else f"{old} removed")
+        clauses.append(f"has {new} for {old}" if old and new else f"adds {new}" if new else f"lacks {old}")
     if len(difference.inner) > len(clauses):
-        clauses.append(f"{len(difference.inner) - len(clauses)} more")
-    return ": " + ", ".join(clauses)
+        clauses.append(f"has {counted(len(difference.inner) - len(clauses), 'more difference')}")
+    return ", which " + " and ".join(clauses)
 
 
 def theme_of(difference: Difference, reason: str) -> str:
@@ -152,22 +150,23 @@ def theme_of(difference: Difference, reason: str) -> str:
     if len(difference.inner) == 1:
         return theme_of(difference.inner[0], reason)
     old, new = _spelled(difference.before), _spelled(difference.after)
-    if old and new:
+    labels = [before.label for before, _ in difference.trail if before.label]
+    if old and new and not labels:
         return f"`{old}` became `{new}`"
     if old and not difference.after:
         return f"`{old}` removed"
     if new and not difference.before:
         return f"`{new}` added"
-    labels = [before.label for before, _ in difference.trail if before.label]
     return f"`{labels[-1]}` changed" if labels else reason
 
 
 def _spelled(nodes: Sequence[Node]) -> str:
+    """A single word, number or attribute name. Most keys are not for people."""
     content = [node for node in nodes if node.kind != PUNCTUATION]
     if len(content) != 1:
         return ""
     node = content[0]
-    is_plain = (
-        node.key.isprintable() and len(node.key) < 40 and not (node.constant and not node.key.lstrip("-").isdigit())
-    )
-    return node.label or (node.key.removesuffix("x") if node.kind == DIMENSION else node.key if is_plain else "")
+    if node.label or node.kind == DIMENSION:
+        return node.label or node.key.removesuffix("x")
+    is_in_bits = node.constant and not node.key.lstrip("-").isdigit()
+    return node.key if node.key.isprintable() and len(node.key) < _LONGEST_CONTEXT and not is_in_bits else ""

@@ -8,6 +8,7 @@ occurrence of a bound name. Two documents are equal if their rows have equal sha
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count
@@ -46,6 +47,9 @@ class Shape:
         """Whether the following rows are in a region of this one."""
         self.closes = closes
         """Whether the row ends a region. A region is always ended by a row, even if that has no text."""
+
+    def with_text(self, text: str) -> Shape:
+        return Shape(text, self.name, self.roles, kind=self.kind, opens=self.opens, closes=self.closes)
 
 
 class Symbol:
@@ -110,6 +114,7 @@ class Document:
         self.noise: dict[str, Sequence[str]] = {}
         """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
         self._parts: dict[Shape, Node] = {}
+        self._namesakes: dict[str, dict[int, list[int]]] = {}
 
     # What a language provides.
 
@@ -226,16 +231,15 @@ class Document:
     def target_name(self, target: int) -> str:
         return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]
 
-    @cached_property
-    def ordinals(self) -> list[int]:
-        """For each row, its number, from 1, among the statements of its name in the same parent statement."""
-        seen: dict[tuple[int, str], int] = {}
-        owners = {-1: -1}
-        ordinals = []
-        for row, (shape, parent) in enumerate(zip(self.shapes, self.parents, strict=True)):
-            if shape.opens:
-                owners[row] = owners[parent] if shape.closes else row
-            key = (owners[parent], shape.name)
-            seen[key] = ordinal = seen.get(key, 0) + 1
-            ordinals.append(ordinal)
-        return ordinals
+    def ordinal(self, row: int) -> int:
+        """A statement's number, from 1, among the statements of its name in the same parent statement."""
+        name, region = self.shapes[row].name, self.parents[row]
+        if name not in self._namesakes:
+            by_region = self._namesakes[name] = defaultdict(list)
+            for namesake in self.rows_with({shape for shape in self.distinct_shapes if shape.name == name}):
+                by_region[self.parents[namesake]].append(namesake)
+        ordinal = bisect_right(self._namesakes[name][region], row)
+        while region >= 0 and self.shapes[region].closes:
+            region = self.parents[region]
+            ordinal += len(self._namesakes[name][region])
+        return ordinal

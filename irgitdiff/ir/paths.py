@@ -21,7 +21,7 @@ def row_step(document: Document, row: int) -> str:
     """A symbol's name, or the op's. The second `arith.addi` among its siblings is `arith.addi[2]`."""
     if row in document.symbols and document.symbols[row].name:
         return document.symbols[row].name
-    ordinal = document.ordinals[row]
+    ordinal = document.ordinal(row)
     return document.shapes[row].name + (f"[{ordinal}]" if ordinal > 1 else "")
 
 

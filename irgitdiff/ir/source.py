@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left
 from functools import cached_property
+from itertools import accumulate
+
+_BLOCK = 1 << 14
 
 
 class Source:
@@ -19,6 +22,7 @@ class Source:
             self.text = (text.replace("\r\n", "\n") if "\r" in text else text).removeprefix("\ufeff")
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
+        self._line_ends_of_block: dict[int, list[int]] = {}
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
@@ -26,27 +30,41 @@ class Source:
         return cls(data.decode("utf-8", "surrogateescape"), name)
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        starts, find = [0], self.text.find
-        while start := find("\n", starts[-1]) + 1:
-            starts.append(start)
-        return starts
+    def _lines_before_block(self) -> list[int]:
+        """Line ends are counted in C a block at a time, and listed only for the blocks that are asked about."""
+        counts = (self.text.count("\n", start, start + _BLOCK) for start in range(0, len(self.text) + 1, _BLOCK))
+        return list(accumulate(counts, initial=0))
+
+    def _line_ends(self, block: int) -> list[int]:
+        if block not in self._line_ends_of_block:
+            lines = self.text[block * _BLOCK : (block + 1) * _BLOCK].split("\n")[:-1]
+            ends = accumulate([len(line) + 1 for line in lines], initial=block * _BLOCK - 1)
+            self._line_ends_of_block[block] = list(ends)[1:]
+        return self._line_ends_of_block[block]
+
+    def _end_of_line(self, line: int) -> int:
+        if not line:
+            return -1
+        if line > self._lines_before_block[-1]:
+            return len(self.text)
+        block = bisect_left(self._lines_before_block, line) - 1
+        return self._line_ends(block)[line - 1 - self._lines_before_block[block]]
 
     def line_of(self, offset: int) -> int:
         """The line, from 1, that holds the offset."""
-        return bisect_right(self.line_starts, offset)
+        block = min(offset, len(self.text)) // _BLOCK
+        return self._lines_before_block[block] + bisect_left(self._line_ends(block), offset) + 1
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
         line = self.line_of(offset)
-        return line, offset - self.line_starts[line - 1] + 1
+        return line, offset - self._end_of_line(line - 1)
 
     def line_span(self, line: int) -> tuple[int, int]:
         """The offsets of a line, without its line end."""
-        starts = self.line_starts
-        return starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text)
+        return self._end_of_line(line - 1) + 1, self._end_of_line(line)
 
     def excerpt(self, start: int, end: int, limit: int = 60) -> str:
         """The text between two offsets, on one line and short enough for a sentence."""
-        text = " ".join(self.text[start : min(end, start + 8 * limit)].split())
+        text = " ".join(line.strip() for line in self.text[start : min(end, start + 8 * limit)].split("\n"))
         return text if len(text) <= limit and end - start <= 8 * limit else text[: limit - 3] + "..."

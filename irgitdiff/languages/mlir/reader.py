@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate
 from operator import attrgetter
 
 from irgitdiff.errors import UnreadableError

@@ -60,6 +60,8 @@ class RowCutter:
     def __init__(self, locate: Callable[[int], int]) -> None:
         self._locate = locate
         self._shape_of: dict[str, Shape] = {}
+        self._row_of_outline: dict[bytes, tuple[str, Shape]] = {}
+        """With its text up to and after its name, in which digits do count."""
         self._rows: list[Shape] = []
 
     def cut(self, text: str) -> list[Shape]:
@@ -72,13 +74,24 @@ class RowCutter:
         scanned: dict[str, list[Shape]] = {}
         remaining = iter(chunks)
         for chunk in remaining:
-            try:
+            if chunk in scanned:
                 rows += scanned[chunk]
-            except KeyError:
-                try:
-                    rows += scanned.setdefault(chunk, self._scan(chunk + "\n", is_last=False))
-                except _IncompleteError:
-                    rows += self._scan_with_following(chunk, remaining)
+                continue
+            try:
+                rows += scanned.setdefault(chunk, self._scan_or_recall(chunk + "\n"))
+            except _IncompleteError:
+                rows += self._scan_with_following(chunk, remaining)
+        return rows
+
+    def _scan_or_recall(self, text: str) -> list[Shape]:
+        """Most chunks are one row, and differ from an earlier one only in digits, which bound no row."""
+        outline = text.encode("utf-8", "surrogateescape").translate(None, b"0123456789")
+        head, like = self._row_of_outline.get(outline, ("", None))
+        if like and text.startswith(head):
+            return [like.with_text(text)]
+        rows = self._scan(text, is_last=False)
+        if len(rows) == 1 and (name := _HEAD.match(text)):
+            self._row_of_outline[outline] = text[: name.end() + 1], rows[0]
         return rows
 
     def _scan_with_following(self, chunk: str, remaining: Iterator[str]) -> list[Shape]:

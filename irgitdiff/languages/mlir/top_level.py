@@ -111,9 +111,7 @@ def _bare_module(shapes: list[Shape], rows: list[int]) -> list[int]:
 
 def _assign_to_part(shapes: list[Shape], rows: range, part: str) -> None:
     copies = {
-        shape: Shape(
-            shape.text + part, shape.name, shape.roles, kind=shape.kind, opens=shape.opens, closes=shape.closes
-        )
+        shape: shape.with_text(shape.text + part)
         for shape in set(shapes[rows.start : rows.stop])
         if re.search(r"[#!]|dense_resource|distinct", shape.text)
     }

@@ -1,0 +1,80 @@
+"""The spans that an edit changed on each side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors
+from irgitdiff.explain.text import word_marks
+from irgitdiff.ir.node import Node
+from irgitdiff.result import ElementMark, Mark
+from irgitdiff.settings import Settings
+
+Marks = tuple[list[Mark], list[Mark]]
+
+_LONGEST_TOKEN_MARKED_WHOLE = 40
+
+
+def marks_of(edit: Edit, settings: Settings, labels: tuple[str, str] = ("", "")) -> Marks:
+    ours, theirs = edit.difference.before, edit.difference.after
+    if are_comparable_tensors(edit.difference):
+        found = edit.constant_difference(settings)
+        return (
+            _element_marks(edit.before, ours[0], found.indices, found.count),
+            _element_marks(edit.after, theirs[0], found.indices, found.count),
+        )
+    if not ours:
+        added = Mark(*edit.after.extent(theirs), "new")
+        return _vacancy(edit, edit.before, edit.after, added), [added]
+    if not theirs:
+        removed = Mark(*edit.before.extent(ours), "removed")
+        return [removed], _vacancy(edit, edit.after, edit.before, removed)
+    old, new = edit.before.extent(ours), edit.after.extent(theirs)
+    is_one_token = len(ours) == len(theirs) == 1 and not ours[0].children and not ours[0].constant
+    if is_one_token and min(old[1] - old[0], new[1] - new[0]) > _LONGEST_TOKEN_MARKED_WHOLE:
+        return word_marks(edit.before.document.source, edit.after.document.source, old, new)
+    return [Mark(*old, labels[0])], [Mark(*new, labels[1])]
+
+
+def merged(groups: Iterable[Marks]) -> Marks:
+    """In order, each span once."""
+    sides: tuple[dict[tuple[int, int], Mark], ...] = ({}, {})
+    for group in groups:
+        for marks, side in zip(group, sides, strict=True):
+            for mark in marks:
+                side.setdefault((mark.start, mark.end), mark)
+    before, after = ([side[span] for span in sorted(side)] for side in sides)
+    return before, after
+
+
+def _vacancy(edit: Edit, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:
+    """An empty mark where the other side's tokens would be, unless those fill their lines."""
+    source = other_site.document.source
+    line_start, line_end = (
+        source.line_span(source.line_of(other_mark.start))[0],
+        source.line_span(source.line_of(other_mark.end))[1],
+    )
+    leads = source.text[max(line_start, other_mark.start - 200) : other_mark.start].strip()
+    trails = source.text[other_mark.end : min(line_end, other_mark.end + 200)].strip(" \t,")
+    previous, following = edit.difference.neighbours
+    if previous and (leads or (trails and not following)):
+        offset = site.span(previous)[1]
+    elif following and (leads or trails):
+        offset = site.span(following)[0]
+    else:
+        return []
+    return [Mark(offset, offset)]
+
+
+def _element_marks(site: Site, node: Node, indices: Sequence[int], count: int) -> list[Mark]:
+    from irgitdiff.constants.locate import literal_span
+
+    assert node.constant
+    start, end = site.span(node)
+    if count > len(indices):  # too many to list, so the whole literal stands for them
+        return [Mark(start, end, element=ElementMark(node.constant, indices[0], start, end))]
+    marks = []
+    for index in indices:
+        span = literal_span(site.document.source.text, start, end, node.constant, index) or (start, end)
+        marks.append(Mark(*span, element=ElementMark(node.constant, index, start, end)))
+    return marks
