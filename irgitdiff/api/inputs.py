@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from irgitdiff.api.document import Document
+from irgitdiff.api.tvm import script_with_constants
 from irgitdiff.engine import check_size, read
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import detect
@@ -46,8 +47,7 @@ def _printed(ir: object) -> tuple[str, str | None]:
     """An object's IR with all its constants, and the language if its package tells."""
     packages = {kind.__module__.partition(".")[0] for kind in type(ir).__mro__}
     if "tvm" in packages and hasattr(ir, "script"):
-        text: str = ir.script()
-        return ir.script(show_meta=True) if "metadata[" in text else text, "tvmscript"
+        return script_with_constants(ir), "tvmscript"
     if "xdsl" in packages:
         return str(ir), "mlir"
     if hasattr(getattr(ir, "operation", None), "get_asm"):

@@ -22,14 +22,11 @@ def run(arguments: list[str]) -> int:
     paths = [*options.operands, *options.paths]
     if len(paths) != 1:
         parser.error(f"expected one file, not {len(paths)}")
-    gc.disable()  # a document is many small objects and no garbage
-    try:
-        if options.textconv:
-            _convert(paths[0], options)
-        else:
-            _show(paths[0], options)
-    finally:
-        gc.enable()
+    gc.disable()  # A document is many small objects and no garbage.
+    if options.textconv:
+        _convert(paths[0], options)
+    else:
+        _show(paths[0], options)
     return 0
 
 

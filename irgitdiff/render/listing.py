@@ -38,6 +38,8 @@ class _Listing:
             self._cover(place)
         rows = _near_marks(list(_aligned(run.pairs, sorted(old.lines), sorted(new.lines))), old, new, style.context)
         self._rows = list(_with_short_gaps_filled(rows))
+        while run.is_cut_short and self._rows[-1][OLD] not in old and self._rows[-1][NEW] not in new:
+            self._rows.pop()
         new_lines = [row[NEW] for row in self._rows if row[NEW]]
         shown = set(new_lines) - new.signed
         for place in run.echoes:

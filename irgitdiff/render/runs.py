@@ -41,6 +41,8 @@ class Run:
         """Places of widespread mismatches, which get carets only in lines that are shown anyway."""
         self.mismatches: list[Mismatch] = []
         """Those that are told here, and so need no box."""
+        self.is_cut_short = False
+        """Whether mismatches that are not shown may follow at once."""
         self.pairs: Sequence[LinePair] = ()
         """The lines of the paired statements in it and around it."""
 
@@ -71,6 +73,7 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     context = sides[NEW].style.context
     for run in runs:
         first, last = max(run.first_pair - context, 0), run.last_pair + context
+        run.is_cut_short = run is runs[-1] and len(mismatches) < len(comparison.mismatches)
         run.pairs = pairs[first : last + 1]
         run.echoes = [place for place in widespread if first <= place.first_pair <= last]
         run.mismatches = [place.mismatch for place in run.places if place.speaks]

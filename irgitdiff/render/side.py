@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
 from irgitdiff.render.line import Line, Underline
@@ -49,8 +51,11 @@ class Side:
         if self.document is None or not self.document.shapes:
             return False
         row = bisect_right(self.document.starts, mark.end - 1, key=self.document.locate) - 1
-        row_start, row_end = self.document.row_span(max(row, 0))
-        is_last = row + 1 == len(self.document.starts) or self.document.row_span(row + 1)[0] >= line_end
+        try:
+            row_start, row_end = self.document.row_span(max(row, 0))
+            is_last = row + 1 == len(self.document.starts) or self.document.row_span(row + 1)[0] >= line_end
+        except UnreadableError:
+            return False
         return is_last and mark.start <= row_start and mark.end == row_end
 
     def clip(self, mark: Mark, line: int, label: str) -> Mark:
@@ -67,7 +72,8 @@ class Side:
         wanted = {}
         for number in numbers:
             if number not in printed and self.document and self._may_change(number, marks.get(number, ())):
-                printed |= self._page(self.document).lines(number, marks)
+                with suppress(UnreadableError):  # a row that the comparison never had to parse
+                    printed |= self._page(self.document).lines(number, marks)
             lines = printed[number] if number in printed else [self._verbatim(number, marks.get(number, ()))]
             wanted[number] = [line.visible() for line in lines]
         return wanted

@@ -43,7 +43,7 @@ def wrapped(text: str, room: int, used: int = 0) -> list[str]:
         return [text]
     clauses: list[list[str]] = [[]]
     for phrase in re.findall(_PHRASE, text):
-        clauses[-1] += [phrase] if cells(phrase) <= room else phrase.split(" ")
+        clauses[-1] += [phrase] if cells(phrase) <= room - max(used, 0) else phrase.split(" ")
         if phrase.endswith(_CLAUSE_ENDS):
             clauses.append([])
     lines: list[list[str]] = [[]]

@@ -15,6 +15,7 @@ from irgitdiff.render.style import HEX
 _DENSE = r"dense\s*<\s*"
 _KEPT_ELEMENTS = 8
 _BESIDE_MARKED = 3
+_FEWEST_IN_BULK = 2000
 
 
 class ConstantHook:
@@ -91,7 +92,12 @@ def _whole(node: Node, printer: Printer, constant: Constant, marked: Sequence[in
         for index in marked:
             text = printer.element(node, index, text)
         return text
-    items = elements(constant, 0, constant.count)
+    if constant.count < _FEWEST_IN_BULK:
+        items = elements(constant, 0, constant.count)
+    else:
+        from irgitdiff.render.printing.bulk import all_elements
+
+        items = all_elements(constant)
     for index in marked:
         items[index] = printer.element(node, index, items[index])
     for size in reversed(constant.shape):

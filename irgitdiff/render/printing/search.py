@@ -12,7 +12,7 @@ from irgitdiff.render.words import listed
 
 Steps = Iterable[tuple[str, Node]]
 
-_ELEMENT_STEP = rf"(.+){SEPARATOR}{ELEMENT} \[?([\d, ]*)\]?"
+_ELEMENT_STEP = rf"(.+?) *> *{ELEMENT} *\[?([\d, ]*)\]?"
 _MOST_SUGGESTED = 2000
 
 
@@ -29,15 +29,17 @@ def top_steps(document: Document) -> Iterator[tuple[str, Node]]:
 
 
 def find(document: Document, path: str) -> list[Node]:
-    """The node whose path this is, or else all that match it as a pattern. There is at least one."""
+    """The nodes whose path this is, or else all that match it as a pattern. There is at least one."""
     if element := re.fullmatch(_ELEMENT_STEP, path):
         index = [int(number) for number in re.findall(r"\d+", element[2])]
         try:
             return [node.element(*index) for node in find(document, element[1])]
         except LookupError as error:
             raise PathError(str(error)) from None
-    exact = _follow(top_steps(document), path)
-    if nodes := [exact] if exact else find_all(document, path):
+    for spelling in dict.fromkeys([path, SEPARATOR.join(_split(path))]):
+        if nodes := list(_follow(top_steps(document), spelling)):
+            return nodes
+    if nodes := find_all(document, path):
         return nodes
     raise PathError(_explain_absence(document, path))
 
@@ -68,14 +70,13 @@ def _matcher(step: str) -> re.Pattern[str]:
     return re.compile(".*".join(map(re.escape, step.split("*"))) + r"(?:\[\d+\])?")
 
 
-def _follow(steps: Steps, path: str) -> Node | None:
+def _follow(steps: Steps, path: str) -> Iterator[Node]:
     """Whole steps are matched against the path's start, since a symbol's name may hold the separator."""
     for step, node in steps:
         if path == step:
-            return node
-        if path.startswith(step + SEPARATOR) and (found := _follow(node.steps(), path[len(step + SEPARATOR) :])):
-            return found
-    return None
+            yield node
+        elif path.startswith(step + SEPARATOR):
+            yield from _follow(node.steps(), path[len(step + SEPARATOR) :])
 
 
 def _explain_absence(document: Document, path: str) -> str:

@@ -34,15 +34,14 @@ def _of_repeated(digests: list[int]) -> list[str]:
     runs: Counter[int] = Counter()
     previous, position = None, 0
     for one, before, after in zip(digests, earlier, later, strict=True):
+        if before is not None and after is not None:
+            suffixes.append(_short(before))
+            continue
         # Neighbours that are alike count once, or a doubled statement would shift all later ones of its kind.
         position = position + 1 if one == previous else 0
-        if position:
-            suffixes.append(f"{suffixes[-position]}_{position}")
-        elif before is not None and after is not None:
-            suffixes.append(_short(before))
-        else:
+        if not position:
             runs[one] += 1
-            suffixes.append(f"{_short(one)}n{runs[one]}")
+        suffixes.append(f"{_short(one)}n{runs[one]}" + (f"_{position}" if position else ""))
         previous = one
     return suffixes
 
