@@ -146,3 +146,22 @@ def edit_kernels(rng: Random, functions: list[Kernel], count: int) -> None:
 
 def number_values(ops: Iterable[Op], template: str = "%{}") -> dict[Op, str]:
     return {op: template.format(index) for index, op in enumerate(ops)}
+
+
+class KernelPrinter:
+    """Collects one function's lines, and the names of its values."""
+
+    def __init__(self, kernel: Kernel, argument_template: str) -> None:
+        self.kernel = kernel
+        self.names = number_values(kernel.arguments, argument_template)
+        self.lines: list[str] = []
+
+    def print_op(self, op: Op, first: str, second: str) -> None:
+        """Given the names of the op's first and last operand."""
+        raise NotImplementedError
+
+    def print_ops(self, ops: list[Op]) -> str:
+        """Gives the name of the last result."""
+        for op in ops:
+            self.print_op(op, self.names[op.operands[0]], self.names[op.operands[-1]])
+        return self.names[ops[-1]]

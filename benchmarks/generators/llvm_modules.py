@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from random import Random
 
-from .dataflow import Kernel, Op, Pair, edit_kernels, exactly, kernels, number_values, scaled
+from .dataflow import Kernel, KernelPrinter, Op, Pair, edit_kernels, exactly, kernels, scaled
 from .tools import CLANG, OPT, run_tool
 
 _ARITHMETIC = ("add nsw", "mul nsw", "sub", "and", "xor", "or", "shl", "sdiv", "lshr")
@@ -28,15 +28,13 @@ attributes #1 = { nounwind }
 """
 
 
-class _KernelPrinter:
+class _KernelPrinter(KernelPrinter):
     """Values and blocks share one run of numbers, as clang prints them."""
 
     def __init__(self, kernel: Kernel) -> None:
-        self.kernel = kernel
-        self.names = number_values(kernel.arguments)
+        super().__init__(kernel, "%{}")
         self.count = len(kernel.arguments)
         self.memory, self.entry = self.fresh(), self.fresh()
-        self.lines: list[str] = []
 
     def fresh(self) -> str:
         self.count += 1
@@ -47,8 +45,7 @@ class _KernelPrinter:
         self.lines.append(f"  {name} = {text}")
         return name
 
-    def print_op(self, op: Op) -> None:
-        first, second = self.names[op.operands[0]], self.names[op.operands[-1]]
+    def print_op(self, op: Op, first: str, second: str) -> None:
         if op.kind in ("load", "store"):
             field = f"ptr {self.memory}, i32 {first}, i32 {op.variant % 4}"
             address = self.define(f"getelementptr inbounds %struct.cell, {field}")
@@ -65,11 +62,6 @@ class _KernelPrinter:
             second = str(1 + op.variant % 31) if op.kind == "immediate" else second
             text = f"{op.pick(_ARITHMETIC)} i32 {first}, {second}"
         self.names[op] = self.define(text)
-
-    def print_ops(self, ops: list[Op]) -> str:
-        for op in ops:
-            self.print_op(op)
-        return self.names[ops[-1]]
 
     def text(self, name: str) -> str:
         kernel = self.kernel

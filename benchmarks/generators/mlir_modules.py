@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from .dataflow import Kernel, Op, Pair, edit_kernels, exactly, kernels, number_values, scaled
+from .dataflow import Kernel, KernelPrinter, Op, Pair, edit_kernels, exactly, kernels, scaled
 from .tools import MLIR_OPT, run_tool
 
 _ARITHMETIC = ("addi", "muli", "subi", "andi", "xori", "ori", "shli", "maxsi", "shrui")
@@ -12,12 +12,11 @@ _PREDICATES = ("slt", "sgt", "eq", "ne", "ult")
 _MAPS = 16
 
 
-class _KernelPrinter:
+class _KernelPrinter(KernelPrinter):
     def __init__(self, kernel: Kernel, index: int) -> None:
-        self.kernel, self.index = kernel, index
-        self.names = number_values(kernel.arguments, "%arg{}")
+        super().__init__(kernel, "%arg{}")
+        self.index = index
         self.memory = f"memref<{64 << kernel.variant % 7}xi32>"
-        self.lines: list[str] = []
         self.indent = "    "
         self.count = 0
 
@@ -27,8 +26,7 @@ class _KernelPrinter:
         self.lines.append(f"{self.indent}{name} = {text}")
         return name
 
-    def print_op(self, op: Op) -> None:
-        first, second = self.names[op.operands[0]], self.names[op.operands[-1]]
+    def print_op(self, op: Op, first: str, second: str) -> None:
         if op.kind in ("load", "store"):
             offset = self.define(f"arith.index_cast {first} : i32 to index")
             address = self.define(f"affine.apply #map{op.variant % _MAPS}()[{offset}]")
@@ -45,11 +43,6 @@ class _KernelPrinter:
             second = "%scale" if op.kind == "immediate" else second
             text = f"arith.{op.pick(_ARITHMETIC)} {first}, {second} : i32"
         self.names[op] = self.define(text)
-
-    def print_ops(self, ops: list[Op]) -> str:
-        for op in ops:
-            self.print_op(op)
-        return self.names[ops[-1]]
 
     def text(self) -> str:
         kernel = self.kernel
