@@ -98,9 +98,7 @@ def _language(before: Source, after: Source, settings: Settings) -> str:
 def _open(language: str, source: Source, settings: Settings) -> Reader:
     if source.binary:
         raise UnreadableError(f"it is {_binary_format(source)}")
-    if (conflict := source.text.find("<<<<<<< ")) == 0 or (
-        source.text[conflict - 1 : conflict] == "\n" and conflict > 0
-    ):
+    if "\n=======\n" in source.text and (conflict := ("\n" + source.text).find("\n<<<<<<< ")) >= 0:
         raise UnreadableError("it has a conflict marker", conflict)
     return languages.open_reader(language, source, settings)
 

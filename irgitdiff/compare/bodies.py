@@ -122,7 +122,8 @@ class BodyAligner:
 
     def _rewired(self, ours: Rows) -> tuple[set[int], list[int]]:
         """Rows with an operand that disagrees; and those where no added or removed value accounts for that."""
-        before, rewired, unexplained = self._before, set(), {}
+        before, rewired = self._before, set()
+        unexplained: dict[int, None] = {}
         for slot in before.disagreeing_slots(ours):
             if (other_target := before.target_of_partner(slot)) != UNPAIRED:
                 row, target = before.document.row_of(slot), before.document.targets[slot]

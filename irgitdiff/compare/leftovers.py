@@ -29,7 +29,7 @@ def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
 def pair_closers(side: Side, rows: Sequence[int]) -> None:
     """The rows that continue two paired statements are paired in order, and the last with the last."""
     document, other = side.document, side.other.document
-    wanted = {}
+    wanted: dict[int, int] = {}
     for row in _with_regions(side, rows):
         if not document.shapes[row].closes and side.partners[row] != UNPAIRED:
             *ours, our_last = _continuations(document.closers, row)

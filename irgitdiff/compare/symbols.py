@@ -178,7 +178,7 @@ def _serial_names(side: Side, rows: list[int]) -> set[str]:
 
 def _content(side: Side, row: int) -> Hashable:
     document = side.document
-    return tuple([document.parts(document.shapes[row]).key, *side.codes[row + 1 : document.end_of(row)]])
+    return (document.row_parts(row).key, *side.codes[row + 1 : document.end_of(row)])
 
 
 def _content_without_name(side: Side, row: int) -> Hashable:

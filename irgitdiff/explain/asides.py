@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 
 from irgitdiff.compare.sequence import gaps, matching_runs
 from irgitdiff.explain.text import hunk_marks
@@ -30,8 +31,8 @@ def aside_mismatches(before: Document, after: Document) -> Iterator[Mismatch]:
             yield Mismatch(reason, partial(_explain, before, after, group, noun), theme=f"{noun}s changed")
     if before.elided and after.elided:
         message = f"{counted(len(after.elided), 'constant')} could not be compared: the files leave the data out"
-        marks = [[Mark(*span) for span in document.elided] for document in (before, after)]
-        explanation = Explanation(message, *marks)
+        old, new = ([Mark(*span) for span in document.elided] for document in (before, after))
+        explanation = Explanation(message, old, new)
         yield Mismatch("constant-elided", lambda: explanation, places=len(after.elided), theme="constants elided")
 
 
@@ -48,4 +49,4 @@ def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) ->
         changed, added, removed = changed + both, added + len(new) - both, removed + len(old) - both
     amounts = ((changed, "changed"), (added, "added"), (removed, "removed"))
     message = ", ".join(f"{counted(amount, noun)} {verb}" for amount, verb in amounts if amount)
-    return Explanation(message, *(sorted(marks, key=lambda mark: mark.start) for marks in (ours, theirs)))
+    return Explanation(message, sorted(ours, key=attrgetter("start")), sorted(theirs, key=attrgetter("start")))

@@ -60,7 +60,9 @@ class ChangeCollector:
             or _is_swap([edit for _, edit in own], self._side)
         ):
             is_plain = reason == "op-changed" and len(own) == 1
-            cause = self._cause(_keys(first.difference) if is_plain else ("statement", row), reason, first, symbol)
+            cause = self._cause(
+                (symbol, _keys(first.difference)) if is_plain else ("statement", row), reason, first, symbol
+            )
             cause.edits += [edit for _, edit in own]
             return
         for reason, edit in own:

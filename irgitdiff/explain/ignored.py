@@ -34,14 +34,16 @@ def _renamed_values(before: Side) -> int:
 
 def _respelled_rows(before: Side, findings: Findings) -> int:
     """Equal rows whose text differs in more than names and white space."""
-    shapes, their_shapes = before.document.shapes, before.other.document.shapes
-    rows = list(compress(count(), map(UNPAIRED.__ne__, before.partners)))
+    document, their_shapes = before.document, before.other.document.shapes
+    their_texts = {shape.text for shape in before.other.document.distinct_shapes}
+    rows = document.rows_with({shape for shape in document.distinct_shapes if shape.text not in their_texts})
     pairs = Counter(
-        zip(map(shapes.__getitem__, rows), map(their_shapes.__getitem__, column(before.partners, rows)), strict=True)
+        (document.shapes[row], their_shapes[partner])
+        for row in rows
+        if (partner := before.partners[row]) != UNPAIRED and row not in findings.changed
     )
-    pairs.subtract((shapes[row], their_shapes[before.partners[row]]) for row in findings.changed)
-    return sum(
-        times
-        for (ours, theirs), times in pairs.items()
-        if ours.text != theirs.text and ours.text.split() != theirs.text.split()
-    )
+    return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
+
+
+def _tokens(text: str) -> str:
+    return "".join(text.split())

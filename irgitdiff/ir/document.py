@@ -114,7 +114,7 @@ class Document:
         self.noise: dict[str, Sequence[str]] = {}
         """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
         self._parts: dict[Shape, Node] = {}
-        self._namesakes: dict[str, dict[int, list[int]]] = {}
+        self._namesakes_in_region: dict[int, dict[str, list[int]]] = {}
 
     # What a language provides.
 
@@ -193,7 +193,7 @@ class Document:
     def closers(self) -> dict[int, int]:
         """For each row that opens a region, in order, the row that closes it."""
         closers: dict[int, int] = {}
-        open_rows = []
+        open_rows: list[int] = []
         for row in self.structural_rows:
             if self.shapes[row].closes:
                 closers[open_rows.pop()] = row
@@ -234,12 +234,18 @@ class Document:
     def ordinal(self, row: int) -> int:
         """A statement's number, from 1, among the statements of its name in the same parent statement."""
         name, region = self.shapes[row].name, self.parents[row]
-        if name not in self._namesakes:
-            by_region = self._namesakes[name] = defaultdict(list)
-            for namesake in self.rows_with({shape for shape in self.distinct_shapes if shape.name == name}):
-                by_region[self.parents[namesake]].append(namesake)
-        ordinal = bisect_right(self._namesakes[name][region], row)
+        ordinal = bisect_right(self._namesakes(region)[name], row)
         while region >= 0 and self.shapes[region].closes:
             region = self.parents[region]
-            ordinal += len(self._namesakes[name][region])
+            ordinal += len(self._namesakes(region)[name])
         return ordinal
+
+    def _namesakes(self, opener: int) -> dict[str, list[int]]:
+        """The rows directly in a region, by name."""
+        if opener not in self._namesakes_in_region:
+            rows = self._namesakes_in_region[opener] = defaultdict(list)
+            start, end = opener + 1, self.closers.get(opener, len(self.shapes))
+            is_child = map(opener.__eq__, self.parents[start:end])
+            for row, shape in compress(enumerate(self.shapes[start:end], start), is_child):
+                rows[shape.name].append(row)
+        return self._namesakes_in_region[opener]

@@ -86,8 +86,8 @@ class PartsParser(TreeBuilder):
             nodes = self._with_head(nodes)
         if shape.opens:
             nodes.append(Node(PUNCTUATION, "{", end - 1, end))
-        nodes = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
-        return group(GROUP, _with_attributes_tidied(nodes))
+        typed = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
+        return group(GROUP, _with_attributes_tidied(typed))
 
     def _with_head(self, nodes: list[Node]) -> list[Node]:
         results = [*takewhile(lambda node: node.kind == RESULT or node.key == ",", nodes)]

@@ -10,28 +10,19 @@ from operator import attrgetter
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
-from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.document import MlirDocument
-from irgitdiff.languages.mlir.rows import RowCutter
+from irgitdiff.languages.mlir.names import lift_names
+from irgitdiff.languages.mlir.rows import ALIAS, RowCutter
 from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
-from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, SEPARATOR, STRING, UNIT
+from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange
 from irgitdiff.languages.mlir.trivia import Code
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 
-# A label's `^` stays in the text, so that a shape tells labels from values.
-_NAMES = Lifter(
-    rf"(?:%{NAME}(?:#\d+|:\d+(?=\s*[,=]))?|(?<=\^){NAME})",
-    stops='"%^',
-    opaque=STRING,
-    lead=r"\^?",
-    start=r"[%^][A-Za-z_$.\d-]",
-)
 _FUNCTION_HEADER = r"([ \t]*)((?:\w+\.)?func) [^\n@]*@[^\n]*\{ *\n"
-_MOST_RESULTS = 100_000
 
 
 class MlirReader(Reader):
@@ -43,7 +34,7 @@ class MlirReader(Reader):
     def _units(self) -> list[tuple[int, str]]:
         """Functions, told by their indentation. `read` checks that they were whole."""
         text, units, cursor = self._code.remainder.text, [], 0
-        if SEPARATOR in text or "distinct" in text:
+        if SEPARATOR in text:
             return []
         header_pattern = re.compile(_FUNCTION_HEADER)
         while (keyword := text.find("func ", cursor)) >= 0:
@@ -62,7 +53,8 @@ class MlirReader(Reader):
         return [text for _, text in self._units]
 
     def read(self, skipped: Collection[str]) -> Document:
-        if units := [(start, text) for start, text in self._units if text in skipped] if skipped else []:
+        units = [(start, text) for start, text in self._units if text in skipped] if skipped else []
+        if units and "distinct" not in self._code.remainder.text:  # identities would have to be read to be paired
             try:
                 document = self._read(units)
             except UnreadableError:
@@ -74,7 +66,7 @@ class MlirReader(Reader):
 
     def _read(self, units: list[tuple[int, str]]) -> Document:
         code = self._code
-        skeleton, names = _lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
+        skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
         document = MlirDocument(self.source, skeleton)
         document.names = names
         document.shapes = RowCutter(skeleton.locate).cut(skeleton.text)
@@ -86,30 +78,17 @@ class MlirReader(Reader):
         bind(document)
         document.symbols = find_symbols(document)
         document.fixed_names = find_fixed_names(document)
-        document.has_identities = "distinct" in skeleton.text
+        texts = "".join([shape.text for shape in document.distinct_shapes] + _alias_texts(document))
+        document.has_identities = "distinct" in texts
         document.asides = code.comments
         document.noise = {"location": code.locations}
-        document.elided = list(_elided_constants(document, code.remainder))
+        if "dense_resource" in texts or "elided" in texts:
+            document.elided = sorted(_elided_constants(document, code.remainder))
         return document
 
 
-def _lift_names(code: Text) -> tuple[Text, list[str]]:
-    kept, names = _NAMES.split(code.text)
-    lengths, all_names = list(map(len, names)), "\n".join(names) + "\n"
-    if ":" not in all_names and "#" not in all_names:
-        return Cut(code, kept, lengths, HOLE), names
-
-    # `%r:2` defines `%r` and `%r#1`, and `%r#0` is `%r`.
-    marks = [HOLE] * len(names)
-    for index in [index for index, name in enumerate(names) if ":" in name]:
-        name, _, count = names[index].partition(":")
-        if len(count) > 9 or not 0 < int(count) <= _MOST_RESULTS:
-            raise UnreadableError(
-                f"an op has {count[:12]} results", Cut(code, kept, lengths, HOLE).piece_span(index)[0]
-            )
-        marks[index] = HOLE * int(count)
-        names[index] = "\n".join([name, *(f"{name}#{number}" for number in range(1, int(count)))])
-    return Cut(code, kept, lengths, marks), ("\n".join(names) + "\n").replace("#0\n", "\n").split()
+def _alias_texts(document: Document) -> list[str]:
+    return [definition.text for definition in document.definitions.values() if definition.noun == ALIAS]
 
 
 def _place_units(document: Document, texts: list[str]) -> None:
@@ -134,11 +113,10 @@ def _units_stand_alone(document: Document, expected: int) -> bool:
 
 
 def _elided_constants(document: Document, code: Text) -> Iterator[tuple[int, int]]:
-    if "dense_resource" in code.text:
-        present = {definition.name for definition in document.definitions.values() if definition.noun == "resource"}
-        for use in re.finditer(RESOURCE_USE, code.text):
-            if use[1].strip('"') not in present:
-                yield code.locate(use.start()), code.locate(use.end())
-    if "elided" in code.text:
-        for use in re.finditer(r'dense<"__elided__">|opaque<"elided_large_const"[^>\n]*>', code.text):
+    present = {definition.name for definition in document.definitions.values() if definition.noun == "resource"}
+    for use in re.finditer(RESOURCE_USE, code.text):
+        if use[1].strip('"') not in present:
+            yield code.locate(use.start()), code.locate(use.end())
+    for pattern in ('dense<"__elided__">', 'opaque<"elided_large_const"[^>\n]*>'):
+        for use in re.finditer(pattern, code.text):
             yield code.locate(use.start()), code.locate(use.end())

@@ -28,7 +28,7 @@ _OP_NAME = (
 )
 # After a label's colon comes an op; after a successor's, a type.
 _LABEL = r"\^\0\s*(?:\((?:[^()]++|\((?:[^()]++|\([^()]*\))*+\))*+\)\s*)?:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
-_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
+_CHUNK_START = rf"\0 = [a-z_]++\.[a-z]|{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
     rf"|(?P<alias>[#!]{NAME}\s*=)|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"

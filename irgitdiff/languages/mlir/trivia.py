@@ -43,9 +43,9 @@ class Code:
         self.locations: list[str] = []
         self._source_text = source_text
         code = Text(source_text).replace(self._blob_edits())
-        if any(code.text.count(mark) != (2 * len(self.blobs) if mark == BLOB else 0) for mark in MARKS):
+        if any(mark in source_text for mark in MARKS):
             raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
-        if "//" in code.text:
+        if "/" in code.text and "//" in code.text:
             code = self._cut_comments(code)
         if re.search(_LOCATION_START, code.text):
             code = self._cut_locations(code)
@@ -54,9 +54,8 @@ class Code:
     def _blob_edits(self) -> Iterator[tuple[int, int, str]]:
         """Steps from one candidate to the next with `find`, so no regex ever runs over a blob."""
         text, cursor = self._source_text, 0
-        next_list = -1
         while True:
-            hex_start = _find(text, '"0x', cursor)
+            hex_start = _find(text, '"0x', _find(text, '"', cursor))
             # Lists are looked for only up to the next hex string, which is then stepped over.
             while (next_list := text.find("dense<[", cursor, hex_start)) >= 0:
                 cursor = _find(text, ">", next_list)

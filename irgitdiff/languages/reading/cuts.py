@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, repeat
 from operator import add
+
+Split = tuple[list[str], list[str], str | list[str]]
+"""The text between the pieces, the pieces, and one mark for all of them or a mark for each."""
+
+_BATCH = 1 << 16
 
 
 class Text:
@@ -35,12 +40,8 @@ class Cut(Text):
     """A text in which marks stand for pieces. A mark's two ends locate to its piece's two ends."""
 
     def __init__(self, whole: Text, kept: Sequence[str], piece_lengths: list[int], marks: str | Sequence[str]) -> None:
-        if isinstance(marks, str):
-            super().__init__(marks.join(kept))
-            self._mark_lengths: Iterable[int] = repeat(len(marks))
-        else:
-            super().__init__("".join(chain.from_iterable(zip(kept, [*marks, ""], strict=True))))
-            self._mark_lengths = list(map(len, marks))
+        super().__init__(_joined(kept, marks))
+        self._mark_lengths: Iterable[int] = repeat(len(marks)) if isinstance(marks, str) else list(map(len, marks))
         self._locate_in_whole = whole.locate
         self._kept_lengths = list(map(len, kept))
         self._kept_lengths.pop()
@@ -65,6 +66,43 @@ class Cut(Text):
         """Where a piece is in the source."""
         end = self._piece_ends[index + 1]
         return self._locate_in_whole(end - self._piece_lengths[index]), self._locate_in_whole(end)
+
+
+def _joined(kept: Sequence[str], marks: str | Sequence[str]) -> str:
+    if isinstance(marks, str):
+        return marks.join(kept)
+    return "".join(chain.from_iterable(zip(kept, [*marks, ""], strict=True)))
+
+
+def cut_by_lines(whole: Text, split: Callable[[str], Split]) -> tuple[Text, list[str]]:
+    """For very many pieces, of which none spans lines. Returns the text with its marks, and the pieces."""
+    text, starts, batches, all_pieces = whole.text, [0], [], []
+    while not batches or starts[-1] < len(text):
+        end = text.find("\n", starts[-1] + _BATCH) + 1 or len(text)
+        kept, pieces, marks = split(text[starts[-1] : end])
+        batches.append(_joined(kept, marks))
+        all_pieces += pieces
+        starts.append(end)
+    return _Batches(whole, split, starts, batches), all_pieces
+
+
+class _Batches(Text):
+    """Keeps no table of offsets, but cuts a batch of lines again when it is asked about."""
+
+    def __init__(self, whole: Text, split: Callable[[str], Split], whole_starts: list[int], batches: list[str]) -> None:
+        super().__init__("".join(batches))
+        self._whole, self._split, self._whole_starts = whole, split, whole_starts
+        self._starts = list(accumulate(map(len, batches[:-1]), initial=0))
+        self._cuts: dict[int, Cut] = {}
+
+    def locate(self, offset: int) -> int:
+        index = bisect_right(self._starts, offset) - 1
+        start = self._whole_starts[index]
+        if index not in self._cuts:
+            batch = Text(self._whole.text[start : self._whole_starts[index + 1]])
+            kept, pieces, marks = self._split(batch.text)
+            self._cuts[index] = Cut(batch, kept, list(map(len, pieces)), marks)
+        return self._whole.locate(start + self._cuts[index].locate(offset - self._starts[index]))
 
 
 class Lifter:

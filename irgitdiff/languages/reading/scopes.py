@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from itertools import compress, count, repeat
 from operator import attrgetter, eq
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, Document
+from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
 from irgitdiff.limits import MAX_NESTING
 
 _UNBOUND = -1
@@ -42,7 +43,35 @@ def bind(document: Document) -> None:
     """
     binder = _Binder(document)
     binder.bind_region(-1, len(document.shapes))
-    targets, names = binder.targets, document.names
+    _finish(document, binder.targets)
+
+
+def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[str] = ()) -> None:
+    """As `bind`, for scopes that do not nest, each given by its slots. A `shared` name is one variable in all the file.
+
+    Every slot that is no `USE` defines its name, and the first such slot of a scope is the target.
+    """
+    names = document.names
+    roles = "".join(map(attrgetter("roles"), document.shapes))
+    is_definition = roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+
+    def definitions(scope: slice) -> dict[str, int]:
+        slots = list(compress(count(scope.start), is_definition[scope]))[::-1]
+        return dict(zip(map(names.__getitem__, slots), slots, strict=True))
+
+    everywhere = definitions(slice(0, None)) if shared else {}
+    everywhere = {name: everywhere[name] for name in shared if name in everywhere}
+    targets = list(map(everywhere.get, names, repeat(_UNBOUND)))
+    for scope in scopes:
+        local = definitions(scope)
+        for name in local.keys() & everywhere.keys():
+            del local[name]
+        targets[scope] = map(local.get, names[scope], targets[scope])
+    _finish(document, targets)
+
+
+def _finish(document: Document, targets: list[int]) -> None:
+    names = document.names
     free: dict[str, int] = {}
     if _UNBOUND in targets:
         for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
@@ -78,11 +107,12 @@ class _Binder:
 
         defined: dict[str, int] = {}
         for stretch in stretches:
-            wanted = self.is_definition[stretch]
-            defined.update(zip(compress(names[stretch], wanted), compress(count(stretch.start), wanted), strict=True))
+            slots = list(compress(range(stretch.start, stretch.stop), self.is_definition[stretch]))
+            defined.update(zip(map(names.__getitem__, slots), slots, strict=True))
         if len(defined) > len(self.visible):  # copying the smaller side keeps one huge function cheap
-            outer, self.visible = self.visible, self.visible | defined
-            shadowed = {}
+            outer, self.visible, shadowed = self.visible, defined, {}
+            for name, target in outer.items():
+                defined.setdefault(name, target)
         else:
             outer = self.visible
             shadowed = {name: outer.get(name, _UNBOUND) for name in defined}

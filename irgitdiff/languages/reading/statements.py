@@ -1,0 +1,101 @@
+"""For languages whose statements one regular expression tells apart, and whose tokens another does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import USE, Aside, Document, Shape
+from irgitdiff.ir.node import GROUP, OPERAND, PUNCTUATION, RESULT, Node, group
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.tokens import TreeBuilder
+
+STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+"""One that is never closed runs to the end of its line, so that no quote in it is tried again."""
+
+
+class StatementDocument(Document):
+    """A reader cuts text out of `code`, a stage at a time, and then cuts what is left into rows."""
+
+    def __init__(self, source: Source, language: str, parser: Callable[[Shape], StatementParser]) -> None:
+        super().__init__(source, language)
+        self.code = Text(source.text)
+        self._parser = parser
+
+    def locate(self, offset: int) -> int:
+        return self.code.locate(offset)
+
+    def parse(self, shape: Shape) -> Node:
+        return self._parser(shape).parse()
+
+    def lift(self, lifter: Lifter, mark: str = " ") -> list[str]:
+        self.code, pieces = lifter.lift(self.code, mark)
+        return pieces
+
+    def keep_comments(self, indices: Iterable[int]) -> None:
+        """Makes asides of some of the pieces that were lifted last."""
+        assert isinstance(self.code, Cut)
+        for start, end in map(self.code.piece_span, indices):
+            text = self.source.text[start:end].rstrip()
+            self.asides.append(Aside("comment-changed", text, start, start + len(text)))
+
+    def cut_rows(self, statement: str, new_shape: Callable[[str], Shape]) -> None:
+        """`statement` must match at any character but white space. A row starts with the white space before it."""
+        texts = re.findall(rf"\s*+(?:{statement})", self.code.text.rstrip())
+        self.starts = list(accumulate(map(len, texts), initial=0))
+        if self.starts.pop() != len(self.code.text.rstrip()):
+            raise UnreadableError("some of it is no statement")
+        shapes = {}
+        for text in dict.fromkeys(texts):
+            try:
+                shapes[text] = new_shape(text)
+            except UnreadableError as problem:
+                start = self.starts[texts.index(text)] + len(text) - len(text.lstrip())
+                raise UnreadableError(str(problem), self.locate(start)) from None
+        self.shapes = list(map(shapes.__getitem__, texts))
+
+
+def without_strings(text: str, string: str) -> str:
+    """A statement with `S` for each closed string. Refuses one whose quotes or brackets do not pair up."""
+    bare = re.sub(string, "S", text) if '"' in text else text
+    if '"' in bare:
+        raise UnreadableError("a string is never closed")
+    if bare.count("(") != bare.count(")") or bare.count("[") != bare.count("]"):
+        raise UnreadableError("the brackets of a statement do not balance")
+    return bare
+
+
+class StatementParser(TreeBuilder):
+    """Parses one shape. Each group of `tokens` is named for its kind of node, or `hole`; the rest is punctuation."""
+
+    def __init__(self, shape: Shape, tokens: str) -> None:
+        super().__init__()
+        self.shape = shape
+        self._tokens = re.compile(tokens)
+
+    def parse(self) -> Node:
+        holes = 0
+        for match in self._tokens.finditer(self.shape.text):
+            if match.lastgroup == "hole":
+                self.add(Node(OPERAND if self.shape.roles[holes] == USE else RESULT, match[0], *match.span(), (holes,)))
+                holes += 1
+            else:
+                self.add(self.token(Node(match.lastgroup or PUNCTUATION, match[0], *match.span())))
+        nodes = self.finish()
+        return group(GROUP, self.statement(nodes)) if nodes else Node(GROUP, "", 0, 0)
+
+    def token(self, node: Node) -> Node:
+        """Gives a token its canonical key."""
+        return node
+
+    def statement(self, nodes: list[Node]) -> Sequence[Node]:
+        """Gives the top-level nodes their structure."""
+        return nodes
+
+
+def has_distinct_labels(nodes: Sequence[Node]) -> bool:
+    """Whether the nodes are the entries of a dictionary, whose order is noise."""
+    return len({node.label for node in nodes} - {""}) == len(nodes)
