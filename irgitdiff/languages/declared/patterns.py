@@ -18,6 +18,7 @@ _ATOM = (
 )
 _QUANTIFIER = r"(?:(?P<sign>[*+?])|\{(?=[\d,])(?P<least>\d*)(?P<comma>,?)(?P<most>\d*)\})(?P<lazy>\??)"
 _BOUNDS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
+_WITHOUT_LINE_ENDS = {".": r"[^\n\r]", r"\s": r"[^\S\n\r]"}
 _ASSERTIONS = ("^", "$", r"\b", r"\B")
 
 
@@ -123,13 +124,13 @@ def _bounds(quantifier: re.Match[str]) -> tuple[int, int | None]:
 
 
 def _within_line(atom: str) -> str:
-    if len(atom) == 1 and atom != "\n":
-        return atom if atom == "." else re.escape(atom)
-    if atom == r"\s":
-        return r"[^\S\n]"
+    if atom in _WITHOUT_LINE_ENDS:
+        return _WITHOUT_LINE_ENDS[atom]
+    if len(atom) == 1 and atom not in "\n\r":
+        return re.escape(atom)
     if atom.startswith("[") and re.search(r"^\[\[|--|&&|~~|\|\|", re.sub(r"\\.", "_", atom)):
         raise ValueError(f"has the set {atom:.20}, which Python reserves; put a backslash before the doubled character")
     try:
-        return rf"(?:(?!\n){atom})" if re.match(atom, "\n") else atom
+        return rf"(?:(?![\n\r]){atom})" if re.search(atom, "\n\r") else atom
     except re.error as error:
         raise ValueError(f"is not valid: {error.msg}") from None

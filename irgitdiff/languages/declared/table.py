@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
+from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.languages.declared.patterns import translate
@@ -48,10 +49,8 @@ def _check_choice(place: str, noun: str, word: object, known: list[str]) -> None
 def _preset(place: str, name: object) -> dict[str, object]:
     import tomli
 
-    from irgitdiff import data  # type: ignore[attr-defined]
-
     _check_choice(place, "preset", name, list(PRESETS))
-    with open(os.path.join(os.path.dirname(data.__file__), f"{name}.toml"), "rb") as file:
+    with open(os.path.join(import_module("irgitdiff.data").__path__[0], f"{name}.toml"), "rb") as file:
         return dict(tomli.load(file)["languages"][name])
 
 

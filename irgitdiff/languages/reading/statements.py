@@ -44,7 +44,7 @@ class StatementDocument(Document):
 
     def cut_rows(self, statement: str, new_shape: Callable[[str], Shape]) -> None:
         """`statement` must match at any character but white space. A row starts with the white space before it."""
-        texts = re.findall(rf"\s*+(?:{statement})", self.code.text.rstrip())
+        texts = re.findall(rf"\s*+(?=\S)(?:{statement})", self.code.text.rstrip())
         self.starts = list(accumulate(map(len, texts), initial=0))
         if self.starts.pop() != len(self.code.text.rstrip()):
             raise UnreadableError("some of it is no statement")

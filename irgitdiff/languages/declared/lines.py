@@ -1,0 +1,74 @@
+"""What a line of a declared language is taken to be, from the conventions that most IRs share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from irgitdiff.ir.document import DEFINES, USE, Document, Shape
+from irgitdiff.ir.node import HOLE, NAME, SYMBOL, WORD, Node
+from irgitdiff.languages.reading.statements import StatementParser
+
+_WORD = r"[@%$#!]?\w++(?:\.\w++)*+"
+_NUMBER = r"-?[0-9]\w*+(?:\.\w++)*+"
+_OPERATOR = r"[-+*/<>=!&|^~?:.]++"
+# `align=4` assigns nothing, and `a == b` does not either.
+_ASSIGNMENT = r"(?<=[\s\0]):?=(?!=)"
+_LEADING_NAME = r"[\s(]*+\0"
+
+
+def new_shape(text: str, string: str) -> Shape:
+    bare = re.sub(string, '"', text).strip()
+    assignment = re.search(_ASSIGNMENT, bare)
+    if assignment:
+        defined = bare.count(HOLE, 0, assignment.start())
+    else:
+        defined = bare.count(HOLE) if bare.endswith(":") else int(bool(re.match(_LEADING_NAME, bare)))
+    opens, closes = bare.endswith("{"), bare.startswith("}")
+    word = re.compile(r"(?<![\w.])[@%$#!]?[^\W\d]\w*+(?:\.\w++)*+").search(bare, assignment.end() if assignment else 0)
+    name = "}" if closes else "label" if bare.endswith(":") and bare[0] == HOLE else word[0] if word else "line"
+    return Shape(text, name, DEFINES * defined + USE * (text.count(HOLE) - defined), opens=opens, closes=closes)
+
+
+def add_indented_regions(document: Document) -> None:
+    """Lines that are indented further than the one before them are a region of that one."""
+    source, closer = document.source.text, Shape("", "end of indentation", "", closes=True)
+    shapes: list[Shape] = []
+    starts: list[int] = []
+    openers: dict[Shape, Shape] = {}
+    levels: list[int] = []  # the indentation of each line whose region is open
+    previous = end = 0
+    for shape, start in zip(document.shapes, document.starts, strict=True):
+        first = document.locate(start + len(shape.text) - len(shape.text.lstrip()))
+        margin = source[source.rfind("\n", 0, first) + 1 : first].expandtabs()
+        indentation = len(margin) - len(margin.lstrip())
+        if shapes and indentation > previous:
+            above = shapes[-1]
+            shapes[-1] = openers.setdefault(above, Shape(above.text, above.name, above.roles, opens=True))
+            levels.append(previous)
+        while levels and indentation <= levels[-1]:
+            levels.pop()
+            shapes.append(closer)
+            starts.append(end)
+        shapes.append(shape)
+        starts.append(start)
+        previous, end = indentation, start + len(shape.text.rstrip())
+    document.shapes, document.starts = shapes + [closer] * len(levels), starts + [end] * len(levels)
+
+
+class LineParser(StatementParser):
+    def __init__(self, shape: Shape, string: str) -> None:
+        tokens = rf"(?P<hole>\0)|(?P<constant>{string}|{_NUMBER})|(?P<word>{_WORD})|{_OPERATOR}|\S"
+        super().__init__(shape, tokens)
+
+    def token(self, node: Node) -> Node:
+        if node.kind == WORD and node.key.startswith("@"):
+            node.kind = SYMBOL
+        return node
+
+    def statement(self, nodes: list[Node]) -> Sequence[Node]:
+        for node in nodes:
+            if node.kind == WORD and node.key == self.shape.name:
+                node.kind = NAME
+                break
+        return nodes

@@ -1,0 +1,80 @@
+"""Parses one row of PIR into nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irgitdiff.constants.encode import from_literals
+from irgitdiff.ir.document import Shape
+from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, GROUP, NAME, PUNCTUATION, TYPE, WORD, Node, group
+from irgitdiff.languages.reading.statements import STRING, StatementParser, has_distinct_labels
+
+KEYWORD_ARGUMENTS = "keyword arguments"
+LOG_LINE = "log line"
+
+_TOKENS = (
+    r"(?P<hole>\0)|(?P<dimension>(?:(?<=<)|(?<=\dx))-?[0-9]++x)"
+    rf"|(?P<constant>{STRING}|-?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?(?![\w.]))"
+    r"|(?P<word><<NULL \w+>>|-?[\w.]++)|->|\S"
+)
+_LOG_TOKENS = r"(?P<hole>\0)|(?P<word>[^\s\0]++)"
+
+
+class PirParser(StatementParser):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape, _LOG_TOKENS if shape.name == LOG_LINE else _TOKENS)
+
+    def token(self, node: Node) -> Node:
+        if node.kind == DIMENSION:
+            node.end -= len("x")
+        elif node.kind == CONSTANT and not node.key.startswith('"'):
+            tag = self.shape.text.endswith(("(Float)", "(Double)"), 0, node.start)
+            if tag or not node.key.lstrip("-").isdigit():
+                value = float(node.key)
+                if constant := from_literals("f64", (), [f"{value:.17e}"]):
+                    node.key, node.constant = repr(value), constant
+        return node
+
+    def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
+        head = self.nodes[-1] if self.nodes else opener
+        if head.kind == WORD and (opener.key == "<" or (opener.key == "[" and head.key == "vec")):
+            self.nodes[-1] = group(TYPE, [head, opener, *inside, closer])
+            return
+        items = self.items(inside)
+        entries = [item for item in items if item.key != ","]
+        # Braces within an attribute's value are that attribute's own syntax, whose order may count.
+        is_outermost = all(bracket.key == "{" and self._opens_region(bracket) for bracket, _ in self.open_brackets)
+        unordered = opener.key == "{" and is_outermost and has_distinct_labels(entries)
+        self.nodes.append(group(GROUP, [opener, *(entries if unordered else items), closer], unordered=unordered))
+
+    def _opens_region(self, brace: Node) -> bool:
+        return self.shape.text[brace.end : brace.end + 200].lstrip().startswith("^")
+
+    def item(self, nodes: Sequence[Node]) -> Node:
+        if len(nodes) > 1 and nodes[0].kind == WORD and nodes[1].key == ":":
+            return group(ATTRIBUTE, nodes, label=nodes[0].key)
+        return super().item(nodes)
+
+    def statement(self, nodes: list[Node]) -> Sequence[Node]:
+        if self.shape.name == KEYWORD_ARGUMENTS:
+            start = len(["^", "kw", ":"])
+            return [*nodes[:start], *_unordered_arguments(nodes[start:])]
+        if len(nodes) > 2 and nodes[1].key == "=" and nodes[0].children and nodes[2].kind != PUNCTUATION:
+            nodes[2] = _as_name(nodes[2])
+        return nodes
+
+
+def _as_name(node: Node) -> Node:
+    """Some versions quote the name of an op that has regions, and some do not."""
+    return node if node.children else Node(NAME, node.key.strip('"'), node.start, node.end)
+
+
+def _unordered_arguments(nodes: Sequence[Node]) -> list[Node]:
+    """The printer lists them from a hash map. Each may be followed by its attributes."""
+    arguments: list[list[Node]] = []
+    for node in nodes:
+        if node.holes or not arguments:
+            arguments.append([node])
+        elif node.key != ",":
+            arguments[-1].append(node)
+    return [group(GROUP, [group(GROUP, argument) for argument in arguments], unordered=True)] if arguments else []

@@ -1,0 +1,91 @@
+"""Cuts PIR into rows: ops, block arguments, closing braces, and the other lines of a log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
+from irgitdiff.ir.node import HOLE
+from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, LOG_LINE, PirParser
+from irgitdiff.languages.reading.cuts import Lifter
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.scopes import bind, check_regions
+from irgitdiff.languages.reading.statements import STRING, StatementDocument, without_strings
+
+# Early printers left strings unquoted, and logs have URLs.
+_COMMENTS = Lifter(r"(?<![\w:])//[^\n\r]*+", stops='"/', opaque=STRING)
+_ORIGIN = r"origin_id:\s*(?:\(Int\d+\))?-?\d++(?=\s*[,}])"
+_IDS = Lifter(rf"\[id:\s*\d+\]|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
+_NAMES = Lifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops='"%', opaque=STRING, start=r"%\w")
+
+_RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
+# An empty dictionary stays on one line, and an empty region does not.
+_REGION = rf"\{{(?=\s*+(?:{_RESULTS}|\^|\Z)|[^\S\n]*+\n\s*+\}}(?!\s*+[-:,]))"
+_DICTIONARY = rf'\{{(?:[^{{}}"]++|{STRING})*+\}}'
+_DICTIONARY_DEPTH = 4
+_HEAD = rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?'
+
+
+class PirReader(Reader):
+    def read(self, skipped: Collection[str]) -> Document:
+        document = StatementDocument(self.source, "pir", PirParser)
+        if "//" in document.code.text:
+            document.keep_comments(range(len(document.lift(_COMMENTS))))
+        if "id:" in document.code.text:
+            document.noise = {"op id": document.lift(_IDS)}
+        document.names = document.lift(_NAMES, HOLE)
+        document.cut_rows(_statement_pattern(), _new_shape)
+        check_regions(document)
+        _drop_outer_braces(document)
+        bind(document)
+        return document
+
+
+def _statement_pattern() -> str:
+    """A block's arguments go with the row that opens the block."""
+    dictionary = _DICTIONARY
+    for _ in range(_DICTIONARY_DEPTH):
+        dictionary = rf'\{{(?:[^{{}}"]++|{STRING}|{dictionary})*+\}}'
+    body = rf'(?:[^"({{}}^]++|{STRING}|(?!{_RESULTS})\(|\^(?!\s*+\0|kw:)|(?!{_REGION})(?:{dictionary}|\{{))*+'
+    arguments = rf"(?:\s*+\^(?=\s*+\0)(?:[\s\0,]++|{_DICTIONARY})++)?"
+    log_line = rf"(?:[^\n({{]++|(?!{_RESULTS}|{_REGION})[({{])*+"
+    head = rf"(?:{_RESULTS}|\^(?=\s*+\0|kw:)){body}|\}}\s*+else\s*+(?={_REGION})|{log_line}"
+    return rf"\}}(?!\s*+else\s*+{_REGION})|(?:{head})(?:{_REGION}{arguments})?"
+
+
+def _new_shape(text: str) -> Shape:
+    stripped, holes = text.strip(), text.count(HOLE)
+    if stripped == "}":
+        return Shape(text, "}", "", closes=True)
+    opener = re.search(r"\{\s*+(?:\Z|\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+)*+\Z)", text)
+    parameters = opener[0].count(HOLE) if opener else 0
+    head, is_block = re.match(_HEAD, text), re.match(r"\^\s*+\0", stripped)
+    if head:
+        bare = without_strings(text, STRING.removesuffix("?"))
+        if bare.count("{") != bare.count("}") + bool(opener):
+            raise UnreadableError("the braces of a statement do not balance")
+    if head:
+        name, results = head[2] or head[3] or "op", head[1].count(HOLE)
+    elif stripped.startswith("^kw:"):
+        name, results = KEYWORD_ARGUMENTS, 0  # their names are keys, so they stay free and compare as text
+    elif is_block:
+        name, results = "block", holes - parameters
+    else:
+        name, results = "program" if opener else LOG_LINE, 0
+    roles = DEFINES * results + USE * (holes - results - parameters) + PARAMETER * parameters
+    return Shape(text, name, roles, opens=bool(opener), closes=stripped[0] == "}")
+
+
+def _drop_outer_braces(document: Document) -> None:
+    """A lone program means the same without them."""
+    shapes, depth = document.shapes, 0
+    if not shapes or shapes[0].text.strip() != "{":
+        return
+    for row in document.rows_with({shape for shape in set(shapes) if shape.opens or shape.closes}):
+        depth -= shapes[row].closes
+        if row and not depth and row < len(shapes) - 1:
+            return
+        depth += shapes[row].opens
+    document.shapes, document.starts = shapes[1:-1], document.starts[1:-1]

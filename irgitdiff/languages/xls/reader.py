@@ -1,0 +1,90 @@
+"""Cuts XLS IR into rows. Nodes have no sigil, so a name is known for a node's by what stands around it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
+from irgitdiff.ir.node import HOLE
+from irgitdiff.languages.reading.cuts import Lifter
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.scopes import bind_flat, check_regions
+from irgitdiff.languages.reading.statements import StatementDocument, without_strings
+from irgitdiff.languages.xls.names import find_fixed_names, find_symbols
+from irgitdiff.languages.xls.parts import XlsParser
+from irgitdiff.languages.xls.syntax import FUNCTION_KEYWORD, NAME, NODE_KEYWORDS, NOUNS, STRING
+
+_ATTRIBUTE = rf'\[(?:[^\[\]"#]++|{STRING}|\[[^\[\]]*+\])*+\]'
+_SIGNATURE = r"(?:[^{=]++|=(?:\s*+\{[^{}]*+\})?)*+"
+
+_COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
+
+_ID = r"id\s*+=\s*+\d++"
+_POSITION = r"pos\s*+=\s*+(?:\[[\d\s(),]*+\]|\d+,\s*\d+,\s*\d+)"
+_FILE = rf"file_number\s++\d++\s*+{STRING}"
+# A channel's id counts, as `channel_id=` refers to it.
+_CHANNEL = rf'\bchan\s++{NAME}\s*+\([^=]*+(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}})*+'
+_NOISE = Lifter(
+    rf"(?:(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.]))++|(?<![\w.]){_FILE}",
+    stops='"#,cfip',
+    opaque=rf"{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
+)
+
+_NODE = rf"(?<![\w.])(?!token\b(?!\.)){NAME}(?=\s*+[:,)\]}}])"
+_NOT_NODES = (
+    rf"(?:scheduled_)?(?:proc|block)\s++{NAME}\s*+[<(]{_SIGNATURE}",
+    rf"proc_instantiation\s++{NAME}\s*+\([^()]*+",
+    rf"package\s++{NAME}",
+    r"param\s*+\(\s*+name\s*+=",  # what follows it is a node
+    rf"(?!(?:{'|'.join(NODE_KEYWORDS)})\s*+=){NAME}\s*+=\s*+(?:{NAME}(?!\s*+\())?",
+    r"[\w.]++",
+)
+_NODES = Lifter(
+    _NODE, stops=r'"#\w', opaque=rf"{STRING}|#!?{_ATTRIBUTE}|(?!{_NODE})(?:{'|'.join(_NOT_NODES)})", start=r"\w"
+)
+
+_DEFINITION = r"(?:(?:ret|active_inputs_valid|active_outputs_ready)\s++)?\0\s*+:"
+_HEADER = rf"(?:#{_ATTRIBUTE}\s*+)*+(?:(?:top|source)\s++)?({FUNCTION_KEYWORD})\s++{NAME}\s*+(?=[<(])"
+_KEYWORD = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
+_START = rf"{_DEFINITION}|{_KEYWORD}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
+_BODY = (
+    rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?|\(|{STRING}|(?!{_START})(?:[\w.]++|\0))*+'
+)
+_STATEMENT = (
+    rf"\}}|{_HEADER.replace(f'({FUNCTION_KEYWORD})', FUNCTION_KEYWORD)}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
+    rf"|(?:{_DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
+)
+
+
+class XlsReader(Reader):
+    def read(self, skipped: Collection[str]) -> Document:
+        document = StatementDocument(self.source, "xls", XlsParser)
+        if "//" in document.code.text:
+            document.keep_comments(range(len(document.lift(_COMMENTS))))
+        noise = "\n".join(document.lift(_NOISE))
+        document.noise = {"node id": re.findall(_ID, noise), "location": re.findall(f"{_POSITION}|{_FILE}", noise)}
+        document.names = document.lift(_NODES, HOLE)
+        document.cut_rows(_STATEMENT, _new_shape)
+        check_regions(document)
+        # A node is visible in all of its function, outside its own stage too.
+        slots = document.first_slots
+        functions = [(row, closer) for row, closer in document.closers.items() if document.parents[row] < 0]
+        bind_flat(document, [slice(slots[row], slots[closer]) for row, closer in functions])
+        document.symbols = find_symbols(document)
+        document.fixed_names = find_fixed_names(document)
+        return document
+
+
+def _new_shape(text: str) -> Shape:
+    bare, holes = without_strings(text, STRING.replace('"?)', '")')).strip(), text.count(HOLE)
+    opens = bare.endswith("{")
+    if bare == "}":
+        return Shape(text, "}", "", closes=True)
+    if node := re.match(rf"{_DEFINITION}[^=]*+=?\s*+([\w.]*)", bare):
+        return Shape(text, node[1] or "node", DEFINES + USE * (holes - 1), opens=opens)
+    if header := re.match(_HEADER, bare):
+        roles = "".join(PARAMETER if colon else USE for colon in re.findall(r"\0(\s*+:)?", bare))
+        return Shape(text, header[1], roles, opens=opens)
+    word = re.search(r"[\w.]+", bare)
+    return Shape(text, word[0] if word else "statement", USE * holes, opens=opens)

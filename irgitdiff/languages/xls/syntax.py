@@ -1,0 +1,23 @@
+"""The patterns that the stages of the XLS reader share."""
+
+from irgitdiff.languages.reading import statements
+
+TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!""))*+"""'
+STRING = rf"(?:{TRIPLE_QUOTED}|{statements.STRING})"
+NAME = r"[A-Za-z_][\w.]*+"
+FUNCTION_KEYWORD = r"(?:scheduled_)?(?:fn|proc|block)"
+
+NOUNS = {
+    "chan": "channel",
+    "chan_interface": "channel",
+    "reg": "register",
+    "instantiation": "instantiation",
+    "proc_instantiation": "instantiation",
+}
+"""By the keyword that declares one."""
+
+NODE_KEYWORDS = ("predicate", "default", "value", "load_enable", "reset")
+"""Their value, if it is a name, is a node's."""
+SYMBOL_KEYWORDS = ("to_apply", "body", "channel", "register", "instantiation", "proc", "block", "foreign_function")
+INTERFACE_KEYWORDS = {"name": "port name", "state_element": "state name", "param": "state name"}
+"""Their value is a name from the signature."""
