@@ -1,0 +1,72 @@
+"""Resolves each name to the slot that defines it. Symbols whose names count stay free, and so compare as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import compress, count, repeat
+from operator import attrgetter, eq
+
+from irgitdiff.ir.document import PARAMETER, USE, Document, Shape
+from irgitdiff.ir.node import HOLE, TYPE
+from irgitdiff.languages.llvm.symbols import NAME_COUNTS
+from irgitdiff.languages.llvm.syntax import STRING
+
+_UNBOUND = -1
+_BLOCK_ADDRESS = rf"{STRING}|(blockaddress\s*\(|uselistorder_bb)\s*@\0\s*,\s*\0"
+
+
+def bind(document: Document) -> None:
+    names, first_slots = document.names, document.first_slots
+    renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.renaming != NAME_COUNTS}
+    types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
+    outer = list(map(renameable.get, names, repeat(_UNBOUND)))
+    roles = "".join(map(attrgetter("roles"), document.shapes))
+    defines = roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+
+    targets = outer.copy()
+    scopes: dict[str, dict[str, int]] = {}
+    type_holes: dict[Shape, list[int]] = {}
+    for row in document.rows_with({one for one in document.distinct_shapes if one.opens or PARAMETER in one.roles}):
+        end = document.end_of(row)
+        slots = slice(first_slots[row], first_slots[end])
+        own_names, wanted = names[slots], defines[slots]
+        scope = dict(zip(compress(own_names, wanted), compress(count(slots.start), wanted), strict=True))
+        function = next(compress(own_names, wanted))
+        del scope[function]
+        scopes[function] = scope
+        targets[slots] = map(scope.get, own_names, outer[slots])
+        if not types.isdisjoint(scope):  # a value and a type have one name, so position decides
+            for slot in _type_slots(document, range(row, end), type_holes):
+                targets[slot] = outer[slot]
+    for slot in _block_addresses(document):
+        targets[slot] = scopes.get(names[slot - 1], {}).get(names[slot], _UNBOUND)
+
+    free: dict[str, int] = {}
+    for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
+        targets[slot] = free.setdefault(names[slot], len(names) + len(free))
+    document.targets, document.free_names = targets, list(free)
+
+
+def _type_slots(document: Document, rows: range, known: dict[Shape, list[int]]) -> Iterator[int]:
+    for row in rows:
+        shape = document.shapes[row]
+        if shape not in known:
+            nodes = document.parts(shape).walk()
+            known[shape] = [node.holes[0] for node in nodes if node.kind == TYPE and node.key == HOLE]
+        yield from map(document.first_slots[row].__add__, known[shape])
+
+
+def _block_addresses(document: Document) -> Iterator[int]:
+    """The slots that name a label of the function in the slot before."""
+    holes: dict[Shape, list[int]] = {}
+    for shape in document.distinct_shapes:
+        if shape.roles and ("blockaddress" in shape.text or shape.name == "uselistorder_bb"):
+            holes[shape], seen, cursor = [], 0, 0
+            for match in re.finditer(_BLOCK_ADDRESS, shape.text):
+                seen += shape.text.count(HOLE, cursor, match.end())
+                cursor = match.end()
+                if match[1]:
+                    holes[shape].append(seen - 1)
+    for row in document.rows_with(holes):
+        yield from map(document.first_slots[row].__add__, holes[document.shapes[row]])

@@ -1,0 +1,123 @@
+"""Gives attribute groups and metadata nodes their keys, leaves first and without recursion.
+
+Metadata is a graph. A `distinct` node is an identity beside its content, and so is each node of a cycle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.node import ATTRIBUTE, GROUP, Definition, Node, group, reference, shorten
+from irgitdiff.languages.llvm.attributes import group_in_any_order
+from irgitdiff.languages.llvm.parts import UNLISTED, PartsParser
+from irgitdiff.languages.llvm.syntax import SELF, references
+from irgitdiff.languages.llvm.trivia import ATTRIBUTE_GROUP, Code
+
+_LONGEST_CHAIN = 1000
+"""Of identities that lead to one another. Each node lists all that it reaches, so more would take too long."""
+
+
+class Definitions:
+    def __init__(self, code: Code) -> None:
+        self._definitions, self._debug = code.definitions, code.debug
+        self._chain_lengths: dict[str, int] = {}
+
+    def use(self, name: str, start: int, end: int) -> Node:
+        if definition := self._definitions.get(name):
+            return reference(definition, self.parts(definition), start, end)
+        if name in self._debug.nodes:
+            return Node(GROUP, UNLISTED if self._debug.is_unlisted(name) else "debug info", start, end)
+        return Node(ATTRIBUTE if name[0] == "#" else GROUP, name, start, end)  # a log prints functions by themselves
+
+    def parts(self, definition: Definition) -> Node:
+        if definition.parts is None:
+            for component in self._components(definition.name):
+                self._parse_component(component)
+        assert definition.parts is not None
+        return definition.parts
+
+    def reachable(self, names: Iterable[str]) -> set[str]:
+        reached: set[str] = set()
+        pending = set(names)
+        while pending := (pending & self._definitions.keys()) - reached:
+            reached |= pending
+            pending = set(references("\n".join([self._definitions[name].text for name in pending])))
+        return reached
+
+    def _named_by(self, name: str) -> list[str]:
+        return [other for other in references(self._definitions[name].text) if other in self._definitions]
+
+    def _components(self, root: str) -> Iterator[list[str]]:
+        """The strongly connected components of what is not yet parsed, by Tarjan's algorithm."""
+        open_names, lowest = [root], {root: 0}
+        path = [(root, 0, iter(self._named_by(root)))]
+        while path:
+            name, position, others = path[-1]
+            for other in others:
+                if self._definitions[other].parts is not None:
+                    continue
+                if other not in lowest:
+                    lowest[other] = len(open_names)
+                    path.append((other, len(open_names), iter(self._named_by(other))))
+                    open_names.append(other)
+                    break
+                lowest[name] = min(lowest[name], lowest[other])
+            else:
+                path.pop()
+                if lowest[name] == position:
+                    yield open_names[position:]
+                    del open_names[position:]
+                else:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[name])
+
+    def _parse_component(self, names: list[str]) -> None:
+        named = {name: self._named_by(name) for name in names}
+        length = len(names) + max(self._chain_lengths.get(other, 0) for name in names for other in [name, *named[name]])
+        if length > _LONGEST_CHAIN:
+            raise UnreadableError(f"more than {_LONGEST_CHAIN:,} distinct or cyclic metadata nodes lead to one another")
+        parsed = {name: self._parse(self._definitions[name], named) for name in names}
+        # A node of a cycle stands for all of the cycle, in the order in which it reaches the others.
+        wholes = {name: group(GROUP, [parsed[one] for one in _in_reach(name, named)]) for name in names if names[1:]}
+        for name, node in parsed.items():
+            if name in wholes:
+                node.key, node.identities = wholes[name].key, wholes[name].identities
+            if node.identities:
+                self._chain_lengths[name] = length
+            self._definitions[name].parts = node
+
+    def _parse(self, definition: Definition, component: dict[str, list[str]]) -> Node:
+        def use(name: str, start: int, end: int) -> Node:
+            if name not in component:
+                return self.use(name, start, end)
+            node = Node(GROUP, SELF if name == definition.name else "cycle", start, end)
+            node.identities = () if name == definition.name else (name,)
+            return node
+
+        text = definition.text
+        if definition.noun == ATTRIBUTE_GROUP:
+            return _attribute_group(PartsParser(" " + text[1:-1], use).parse(), len(text))
+        node = PartsParser(text, use).parse()[-1]
+        is_cyclic = len(component) > 1 or definition.name in component[definition.name]
+        if node.key != UNLISTED and (is_cyclic or text.startswith("distinct")):
+            is_distinct = text.startswith("distinct") or len(component) == 1
+            node.key, node.start = shorten("distinct " * is_distinct + node.key), 0
+            node.identities = (definition.name, *node.identities)
+        return node
+
+
+def _attribute_group(nodes: list[Node], length: int) -> Node:
+    if not nodes:
+        return Node(ATTRIBUTE, "{}", 0, length)
+    node = group_in_any_order(ATTRIBUTE, nodes)
+    node.unordered = len({one.label for one in nodes}) == len(nodes)
+    return node
+
+
+def _in_reach(first: str, named: dict[str, list[str]]) -> list[str]:
+    order, seen = [first], {first}
+    for name in order:
+        new = [other for other in dict.fromkeys(named[name]) if other in named and other not in seen]
+        order += new
+        seen.update(new)
+    return order

@@ -1,0 +1,63 @@
+"""An LLVM module's table of rows, with its attribute groups and metadata."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.node import GROUP, Definition, Node
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.llvm.definitions import Definitions
+from irgitdiff.languages.llvm.parts import parse_row
+from irgitdiff.languages.llvm.shapes import Statement
+from irgitdiff.languages.llvm.syntax import STRING, canonical_name
+from irgitdiff.languages.llvm.trivia import Code
+from irgitdiff.languages.reading.cuts import Text
+
+
+class LlvmDocument(Document):
+    def __init__(self, source: Source, code: Code, skeleton: Text) -> None:
+        super().__init__(source, "llvm")
+        self._code, self._skeleton = code, skeleton
+        self._resolver = Definitions(code)
+        self.definitions = code.definitions
+
+    def locate(self, offset: int) -> int:
+        return self._skeleton.locate(offset)
+
+    def span(self, row: int, node: Node) -> tuple[int, int]:
+        shape, origin = self.shapes[row], self.starts[row]
+        if not isinstance(shape, Statement) or not shape.implied:
+            return super().span(row, node)
+        start, end = (self.locate(origin + shape.written_offset(offset)) for offset in (node.start, node.end))
+        return start, end
+
+    def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
+        locate = self._code.debug.remainder.locate  # they were cut out before there was a skeleton
+        return locate(definition.start + node.start), locate(definition.start + node.end)
+
+    def parse(self, shape: Shape) -> Node:
+        return Node(GROUP, shape.text, 0, 1) if shape.kind == SKIPPED else parse_row(shape, self._resolver.use)
+
+    def mentions(self, text: str) -> Iterable[str]:
+        names = [name for sigil in "!#" if sigil in text for name in re.findall(sigil + "[0-9]+", text)]
+        if text.startswith("define") and "\0" not in text:  # a skipped function, whose names were not lifted
+            for pattern in self._symbol_patterns:
+                names += re.findall(pattern, text)
+            if '"' in text:
+                names += map(canonical_name, re.findall(rf"(?=([%@]{STRING}))", text))
+        return names
+
+    @cached_property
+    def _symbol_patterns(self) -> list[str]:
+        """Listing every local value would be slow, so only names that start as a type's does are taken."""
+        initials = "".join({symbol.name[1] for symbol in self.symbols.values() if symbol.noun == "type"})
+        return [r"@[\w$.-]+", *([rf"%[{re.escape(initials)}][\w$.-]*"] if initials else [])]
+
+    def identities(self, shape: Shape) -> tuple[str, ...]:
+        names = dict.fromkeys(re.findall("![0-9]+", shape.text)) if "!" in shape.text else ()
+        used = [self._resolver.parts(self.definitions[name]) for name in names if name in self.definitions]
+        identities = tuple([identity for parts in used for identity in parts.identities])
+        return self.parts(shape).identities if identities and shape.kind != SKIPPED else identities

@@ -1,0 +1,112 @@
+"""Runs the stages of reading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import compress
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.languages.llvm.binding import bind
+from irgitdiff.languages.llvm.document import LlvmDocument
+from irgitdiff.languages.llvm.names import lift_names
+from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied_names
+from irgitdiff.languages.llvm.rows import RowCutter
+from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
+from irgitdiff.languages.llvm.symbols import UNIT_HEADER, find_symbols
+from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
+from irgitdiff.languages.llvm.trivia import Code
+from irgitdiff.languages.reading.cuts import Text
+from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.scopes import check_regions
+
+Units = list[tuple[int, str]]
+
+
+class LlvmReader(Reader):
+    @cached_property
+    def _units(self) -> Units:
+        """Functions as LLVM prints them, whose name counts and whose text is all that they depend on."""
+        text, units = self.source.text, []
+        if UNIT in text:
+            return []
+        header = re.compile(UNIT_HEADER)
+        starts = [found.start() + 1 for found in re.finditer("\ndefine ", text)]
+        for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
+            end = text.find("\n}", start, following)
+            if end >= 0 and header.match(text, start):
+                units.append((start, text[start : end + len("\n}")]))
+        return units
+
+    def units(self) -> Iterable[str]:
+        # A comment may hide a function's end, and a block's address depends on another function's labels.
+        return [text for _, text in self._units if not ("/" in text and "/*" in text) and "blockaddress" not in text]
+
+    def read(self, skipped: Collection[str]) -> Document:
+        if units := [(start, text) for start, text in self._units if text in skipped] if skipped else []:
+            try:
+                return self._read(units)
+            except UnreadableError:
+                pass  # the layout may have misled us
+        return self._read([])
+
+    def _read(self, units: Units) -> Document:
+        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text in units)
+        code = Code(whole, self.source.text)
+        skeleton, written_names = lift_names(code.remainder)
+        statements, starts = RowCutter(skeleton).cut()
+        document = LlvmDocument(self.source, code, skeleton)
+        document.noise = {
+            "location": code.debug.locations,
+            "source file name": [one.text for one in set(statements) if _is_file_name(one)],
+        }
+        if noise := {one for one in set(statements) if _is_file_name(one) or _is_all_debug(one, code)}:
+            is_kept = [statement not in noise for statement in statements]
+            statements, starts = list(compress(statements, is_kept)), list(compress(starts, is_kept))
+        statements, document.starts = with_implied_labels(statements, starts)
+        document.shapes = list(statements)
+        check_regions(document)
+        _place_units(document, units)
+        document.names = with_implied_names(statements, document.first_slots, written_names)
+        document.symbols = find_symbols(document, _symbols_in_definitions(code))
+        bind(document)
+        document.has_identities = any(name[0] == "!" for name in code.definitions)
+        document.asides = [*code.comments, *code.debug.asides(code.definitions)]
+        return document
+
+
+def _is_file_name(statement: Statement) -> bool:
+    return statement.name == "source_filename" and bool(re.fullmatch(rf"\w+\s*=\s*{STRING}", statement.text))
+
+
+def _is_all_debug(statement: Statement, code: Code) -> bool:
+    """Whether a list of module flags has none but those of `-g`."""
+    if statement.name != NAMED_METADATA or not re.fullmatch(
+        r"!llvm\.module\.flags\s*=\s*!\{[!\d\s,]*\}", statement.text
+    ):
+        return False
+    return all(name in code.debug.nodes for name in references(statement.text))
+
+
+def _place_units(document: Document, units: Units) -> None:
+    marks = {shape for shape in set(document.shapes) if shape.text == UNIT} if units else ()
+    rows = list(document.rows_with(marks))
+    if len(rows) != len(units):
+        raise UnreadableError("a function is not where it seemed to be")
+    for row, (_, text) in zip(rows, units, strict=True):
+        document.shapes[row] = Shape(text, "define", "", kind=SKIPPED)
+    if any(document.parents[row] >= 0 for row in rows):
+        raise UnreadableError("a function is inside another")
+
+
+def _symbols_in_definitions(code: Code) -> set[str]:
+    names: set[str] = set()
+    for definition in code.definitions.values():
+        if "@" in definition.text or "%" in definition.text:
+            found = re.findall(rf"{STRING}|([%@]{NAME}|\bblockaddress\b)", definition.text)
+            if "blockaddress" in found:
+                raise UnreadableError("metadata holds a block's address", code.debug.remainder.locate(definition.start))
+            names.update(map(canonical_name, filter(None, found)))
+    return names

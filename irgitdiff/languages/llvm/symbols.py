@@ -1,0 +1,54 @@
+"""Finds the rows that define functions, globals, types and the like, and says whose names are not their meaning."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape, Symbol
+from irgitdiff.languages.llvm.shapes import NAMED_METADATA
+from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, canonical_name
+
+NAME_COUNTS = "symbol-renamed"
+TYPE = "type"
+
+_NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
+_PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
+_OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
+UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+)*+(@(?!\d){NAME})[^;\n]*\{{\n'
+
+
+def find_symbols(document: Document, pinned: Collection[str]) -> dict[int, Symbol]:
+    """`pinned` names are used where they compare as text, so they cannot be renamed."""
+    symbols = {}
+    unit_header = re.compile(UNIT_HEADER)
+    shapes = {
+        shape for shape in document.distinct_shapes if shape.name in (*_NOUNS, NAMED_METADATA, "comdat", "target")
+    }
+    for row in document.rows_with(shapes):
+        shape = document.shapes[row]
+        if document.parents[row] >= 0:
+            continue
+        if shape.kind == SKIPPED and (header := unit_header.match(shape.text)):
+            symbols[row] = Symbol(canonical_name(header[1]), "function")
+        elif shape.name in _NOUNS and DEFINES in shape.roles:
+            name = document.names[document.first_slots[row] + shape.roles.index(DEFINES)]
+            symbols[row] = Symbol(name, _NOUNS[shape.name], renaming=_renaming(shape, name))
+        elif head := re.match(rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*=", shape.text):
+            symbols[row] = Symbol(head[1] or canonical_name(head[2]), shape.name)
+    times = Counter(symbol.name for symbol in symbols.values())
+    for symbol in symbols.values():
+        if times[symbol.name] > 1 or symbol.name in pinned:  # a log defines one name many times
+            symbol.renaming = NAME_COUNTS
+    return symbols
+
+
+def _renaming(shape: Shape, name: str) -> str | None:
+    if shape.roles[0] != DEFINES or name.startswith("@llvm."):
+        return NAME_COUNTS
+    if name[1:].isdigit():
+        return None
+    if shape.name == TYPE or (re.match(_PRIVATE, shape.text) and not re.search(_OWN_COMDAT, shape.text)):
+        return "name-changed"
+    return NAME_COUNTS
