@@ -21,8 +21,7 @@ def script_with_constants(ir: Any) -> str:
     # TVM 0.27.0 accepts later releases of its FFI, and then ends the process when it serialises any type.
     if tvm.__version__.startswith("0.27.0") and not import_module("tvm_ffi").__version__.startswith("0.1.14"):
         return _script_with_own_table(ir, tvm)
-    text = ir.script(show_meta=True)
-    return text
+    return str(ir.script(show_meta=True))
 
 
 def _script_with_own_table(ir: Any, tvm: Any) -> str:

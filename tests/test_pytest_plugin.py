@@ -1,0 +1,48 @@
+import subprocess
+import sys
+
+import pytest
+from carets import function
+
+GOLDEN = "// written by a person\n" + function("%sum = arith.addi %a, %b : i32")
+RENUMBERED = function("%0 = arith.addi %a, %b : i32")
+CHANGED = RENUMBERED.replace("addi", "muli")
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run_checks(*checks, update=False):
+        tests = [f"def test_{number}(golden_ir):\n    golden_ir(*{check!r})\n" for number, check in enumerate(checks)]
+        (tmp_path / "test_it.py").write_text("".join(tests))
+        command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "irgitdiff.pytest_plugin"]
+        return subprocess.run(command + ["--update-ir"] * update, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    for name in ("same.mlir", "other.mlir"):
+        (tmp_path / name).write_text(GOLDEN)
+    return run_checks
+
+
+def test_without_the_flag_only_real_changes_fail_and_nothing_is_written(run, tmp_path):
+    output = run((RENUMBERED, "same.mlir"), (CHANGED, "other.mlir"), (CHANGED, "missing.mlir"))
+    assert "2 failed, 1 passed" in output
+    assert "^^^^^^^^^^" in output and "missing.mlir does not exist" in output and "--update-ir" in output
+    assert (tmp_path / "other.mlir").read_text() == GOLDEN
+    assert not (tmp_path / "missing.mlir").exists()
+
+
+def test_update_rewrites_only_what_really_changed(run, tmp_path):
+    output = run((RENUMBERED, "same.mlir"), (CHANGED, "other.mlir"), (CHANGED,), update=True)
+    assert "3 passed" in output
+    assert "updated golden/test_it/test_2.ir\nupdated other.mlir\n" in output
+    written = [(tmp_path / name).read_text() for name in ("same.mlir", "other.mlir", "golden/test_it/test_2.ir")]
+    assert written == [GOLDEN, CHANGED, CHANGED]
+
+
+def test_two_tests_cannot_take_turns_rewriting_one_golden(run, tmp_path):
+    assert "1 failed, 1 passed" in run((RENUMBERED, "same.mlir"), (CHANGED, "same.mlir"), update=True)
+    assert (tmp_path / "same.mlir").read_text() == GOLDEN
+
+
+def test_the_projects_configuration_applies(run, tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[tool.irgitdiff]\nignore-attributes = ["tag"]\n')
+    assert "1 passed" in run((RENUMBERED.replace("%b :", "%b {tag = 1} :"), "same.mlir"))

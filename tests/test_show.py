@@ -1,0 +1,139 @@
+import difflib
+import random
+import shutil
+import subprocess
+
+import pytest
+from carets import function, hex_constant, underlined
+
+from irgitdiff import compare
+from irgitdiff.cli import main
+
+MLIR_OPT = shutil.which("mlir-opt-22") or shutil.which("mlir-opt")
+SIZES = {"f32": 4, "f64": 8, "f16": 2, "bf16": 2, "f8E5M2": 1, "i8": 1, "i32": 4, "ui64": 8, "complex<f32>": 8}
+BRANCHES = """\
+#map = affine_map<(d0) -> (d0)>
+func.func @f(%arg0: i1, %arg1: memref<4xf32, #map>) {
+  %0:2 = "demo.pair"() {note = "%0 and #map"} : () -> (i32, i32) loc(#loc1)
+  cf.cond_br %arg0, ^bb1(%0#0 : i32), ^bb1(%0#1 : i32)
+^bb1(%1: i32):  // 2 preds: ^bb0, ^bb0
+  cf.br ^bb2
+^bb2:  // pred: ^bb1
+  return
+}
+#loc1 = loc("f":1:2)
+"""
+
+
+@pytest.fixture
+def show(tmp_path, capfdbinary, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(content, *options, status=0):
+        (tmp_path / "f.ir").write_bytes(content if isinstance(content, bytes) else content.encode())
+        assert main(["show", *options, "--", "f.ir"]) == status
+        output = capfdbinary.readouterr()
+        return output.out if isinstance(content, bytes) else (output.err if status else output.out).decode()
+
+    return run
+
+
+def random_constants(count):
+    bits = random.Random(count).randbytes
+    return function(
+        *(
+            f'"demo.op"() {{v = dense<"0x{bits(size * 2 * count).hex()}"> : tensor<2x{count}x{name}>}} : () -> ()'
+            for name, size in SIZES.items()
+        )
+    )
+
+
+@pytest.mark.parametrize("count", [60, 1500])
+def test_decoded_constants_have_the_same_bits_and_encode_again(show, count):
+    dump = random_constants(count)
+    decoded = show(dump)
+    assert '"0x' not in decoded
+    result = compare(dump, decoded)
+    assert (result.equal, result.language) == (True, "mlir")
+    assert show(decoded, "--hex-limit", "100").lower() == dump.lower()
+
+
+@pytest.mark.skipif(not MLIR_OPT, reason="needs mlir-opt")
+@pytest.mark.parametrize("count", [60, 1500])
+def test_mlir_opt_reads_decoded_constants_as_the_same(show, count):
+    def read(text):
+        command = [MLIR_OPT, "--allow-unregistered-dialect"]
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+    assert read(show(random_constants(count))) == read(random_constants(count))
+
+
+def test_aliases_are_decoded_and_resources_only_elided(show):
+    text = '#w = dense<"0x0102"> : tensor<2xi8>\n' + function(
+        "%0 = arith.constant #w", "%1 = arith.constant dense_resource<r> : tensor<3xi8>"
+    )
+    text += '{-# dialect_resources: { builtin: { r: "0x04000000050607" } } #-}\n'
+    assert show(text) == text.replace('"0x0102"', "[1, 2]")
+    assert "r: [5, 6, ...]" in show(text, "--elide", "2")
+
+
+def test_a_configured_elide_loses_no_data(show, tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[tool.irgitdiff]\nelide = 1\n")
+    assert "dense<[1, 2, 3]>" in show(function(hex_constant([1, 2, 3])))
+
+
+def test_annotate_underlines_each_path(show):
+    text = show(BRANCHES, "--annotate", "@f > cf.cond_br > operand 0", "--annotate", "cf.br", "--context", "0")
+    assert underlined(text) == ["%arg0", "cf.br ^bb2"]
+    assert "return" not in text
+    assert "did you mean '@f'" in show(BRANCHES, "--annotate", "@ff", status=2)
+
+
+def test_an_unreadable_file_is_an_error_that_says_where(show):
+    assert "f.ir:2: a region is never closed" in show(BRANCHES.replace("}\n#loc1", "#loc1"), status=2)
+
+
+@pytest.mark.parametrize("data", [b"", b"ML\xefR\0\1\r\n", b"\xef\xbb\xbfplain\r\n\xff", b"func.func @f() {\r\n%0 ="])
+def test_textconv_prints_what_it_cannot_read_byte_for_byte(show, data):
+    assert show(data, "--stable-names", "--textconv") == data
+
+
+def test_textconv_survives_a_broken_configuration(show, tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[tool.irgitdiff]\nno such thing")
+    assert show(BRANCHES, "--stable-names", "--textconv") == BRANCHES
+
+
+def test_stable_names_keep_the_lines_and_the_meaning(show):
+    stable = show(BRANCHES, "--stable-names")
+    result = compare(BRANCHES, stable)
+    assert (result.language, result.mismatches) == ("mlir", [])
+    assert stable.count("\n") == BRANCHES.count("\n")
+    assert '"%0 and #map"' in stable
+    renumbered = BRANCHES
+    for old, new in {
+        "%0:": "%5:",
+        "%0#": "%5#",
+        "bb1": "bb7",
+        "#loc1": "#loc9",
+        "#map ": "#map4 ",
+        "#map>": "#map4>",
+    }.items():
+        renumbered = renumbered.replace(old, new)
+    assert show(renumbered, "--stable-names") == stable
+
+
+def chain(ops):
+    return function(*(f"%{n} = arith.{op} %{n - 1 if n else 'a'}, %b : i32" for n, op in enumerate(ops)))
+
+
+KINDS = ["addi", "muli", "subi", "xori"]
+MIXED = random.Random(1).choices(KINDS, k=400)
+
+
+@pytest.mark.parametrize("position", [101, 202, 303])
+@pytest.mark.parametrize("inserted", ["andi", "addi", "muli"])
+@pytest.mark.parametrize(("ops", "most"), [(["addi"] * 400, 2), (KINDS * 100, 2), (MIXED[:40] * 10, 2), (MIXED, 25)])
+def test_an_insertion_changes_few_lines(show, ops, most, inserted, position):
+    before = show(chain(ops), "--stable-names").splitlines()
+    after = show(chain([*ops[:position], inserted, *ops[position:]]), "--stable-names").splitlines()
+    assert 1 <= sum(line.startswith("+ ") for line in difflib.unified_diff(before, after)) <= most
