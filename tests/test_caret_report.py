@@ -61,6 +61,12 @@ def test_a_span_of_megabytes_keeps_both_ends():
     assert re.fullmatch(r"<startx+\.\.\.x+end>", shown)
 
 
+def test_a_change_in_the_middle_of_a_long_string_stays_visible():
+    before, after = (function(f'demo.op "{"a " * 500}{word}{" z" * 500}"') for word in ("old", "new"))
+    text = report(before, after, width=80)
+    assert (underlined(text, "-"), underlined(text)) == (["old"], ["new"])
+
+
 @pytest.mark.parametrize("mark", [Mark(2, 2), Mark(3, 3), Mark(50, 60), Mark(2, 1)])
 def test_an_empty_or_bad_span_gets_one_caret(mark):
     assert drawn("abc", [mark]).count("^") == 1

@@ -122,6 +122,29 @@ def test_stable_names_keep_the_lines_and_the_meaning(show):
     assert show(renumbered, "--stable-names") == stable
 
 
+LLVM = """\
+define i32 @f(i32 %0) #0 {
+  %2 = add i32 %0, 1
+    #dbg_value(i32 %2, !{}, !DIExpression(), !{})
+  br label %"a b"
+
+"a b":  ; preds = %1
+  %3 = phi i32 [ %2, %1 ]
+  ret i32 %3
+}
+attributes #0 = { nounwind }
+"""
+
+
+def test_stable_names_reach_llvms_quoted_labels_implicit_block_and_debug_records(show):
+    stable = show(LLVM, "--stable-names")
+    result = compare(LLVM, stable)
+    assert (result.language, result.equal) == ("llvm", True)
+    added = stable.splitlines()[1].split()[0]
+    assert f"#dbg_value(i32 {added}," in stable and f"[ {added}, %0 ]" in stable
+    assert "; preds = %0" in stable and "#0 " not in stable
+
+
 def chain(ops):
     return function(*(f"%{n} = arith.{op} %{n - 1 if n else 'a'}, %b : i32" for n, op in enumerate(ops)))
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from irgitdiff.compare.sequence import common_length
 from irgitdiff.render.side import Side
 from irgitdiff.render.words import counted
 from irgitdiff.result import Mark, Mismatch
@@ -63,6 +64,22 @@ class Coverage:
 
 def may_fold(mismatch: Mismatch, side: Side) -> bool:
     return not side.style.shows_all and mismatch.reason not in LINE_BY_LINE
+
+
+def narrowed(mismatch: Mismatch, sides: Sequence[Side]) -> tuple[Sequence[Mark], Sequence[Mark]]:
+    """Each side's marks. One long token on both sides loses its equal ends, or a cut could hide the change."""
+    if len(mismatch.before) != 1 or len(mismatch.after) != 1:
+        return mismatch.before, mismatch.after
+    marks = [*mismatch.before, *mismatch.after]
+    old, new = (side.source.text[mark.start : mark.end] for side, mark in zip(sides, marks, strict=True))
+    shorter = min(len(old), len(new))
+    is_long_token = shorter > sides[0].style.width // 2 and "\n" not in old + new and old != new
+    if not is_long_token or any(mark.element or side.is_whole(mark) for side, mark in zip(sides, marks, strict=True)):
+        return mismatch.before, mismatch.after
+    head = common_length(old, 0, new, 0, shorter)
+    tail = common_length(old[::-1], 0, new[::-1], 0, shorter - head)
+    before, after = ([Mark(mark.start + head, mark.end - tail, mark.label)] for mark in marks)
+    return before, after
 
 
 def joined(side: Side, marks: Iterable[Mark]) -> list[Mark]:

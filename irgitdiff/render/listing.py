@@ -18,9 +18,9 @@ from irgitdiff.render.runs import NEW, OLD, LinePair, Place, Run
 from irgitdiff.render.side import Side
 from irgitdiff.render.snippet import describe_note
 from irgitdiff.render.words import by_reason, counted, in_symbols
-from irgitdiff.result import Mismatch
 
 _SAID_BY_THE_SIGN = ("op-added", "op-removed")
+_REWIRINGS = ("operand-changed", "successor-changed")
 _LONGEST_FILLED_GAP = 3
 
 
@@ -34,6 +34,11 @@ class _Listing:
         self._coverages = old, new = [Coverage(side) for side in sides]
         self._notes: dict[tuple[int, int], list[str]] = {}
         self._spoken_lines = {self._line_of(place) for place in run.places if place.speaks}
+        self._marked_anew = {
+            (place.mismatch, place.first_pair)
+            for place in run.places
+            if place.which == NEW and place.mark.end > place.mark.start
+        }
         for place in run.places:
             self._cover(place)
         rows = _near_marks(list(_aligned(run.pairs, sorted(old.lines), sorted(new.lines))), old, new, style.context)
@@ -71,21 +76,19 @@ class _Listing:
             coverage.add(mark, "", folds=folds, carets=False)
         elif speaks:
             coverage.add(mark, mismatch.message + ("" if mismatch.severity == ERROR else f" ({REMARK})"), folds=folds)
-        elif place.which == OLD and self._is_rewiring(mismatch):
+        elif place.which == OLD and self._is_rewiring(place):
             return
         elif not coverage.is_crowded(mark):
             is_quiet = place.which == OLD or self._line_of(place) in self._spoken_lines
             coverage.add(mark, "" if is_quiet else mark.label, folds=folds)
 
-    def _is_rewiring(self, mismatch: Mismatch) -> bool:
-        """Whether only values took the place of others. Their old names tell less than the words under the new."""
-        if mismatch.reason != "operand-changed":
-            return mismatch.reason in _SAID_BY_THE_SIGN and bool(mismatch.after)
-        return len(mismatch.before) == len(mismatch.after) and all(
-            len(side.source.text[mark.start : mark.end].split()) == 1
-            for side, marks in zip(self._sides, (mismatch.before, mismatch.after), strict=True)
-            for mark in marks
-        )
+    def _is_rewiring(self, place: Place) -> bool:
+        """Whether a mark is a name that gave way to another in this run. It tells less than the words under that."""
+        mismatch, text = place.mismatch, self._sides[OLD].source.text[place.mark.start : place.mark.end]
+        if len(text.split()) != 1 or (mismatch, place.first_pair) not in self._marked_anew:
+            return False
+        is_one_for_one = mismatch.reason in _REWIRINGS and len(mismatch.before) == len(mismatch.after)
+        return is_one_for_one or mismatch.reason in _SAID_BY_THE_SIGN
 
     def draw(self) -> str:
         self._draw_heading()

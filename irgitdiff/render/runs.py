@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from irgitdiff.render.coverage import joined
+from irgitdiff.render.coverage import joined, narrowed
 from irgitdiff.render.side import Side
 from irgitdiff.result import Comparison, Mark, Mismatch
 
@@ -37,6 +37,7 @@ class Run:
     def __init__(self, place: Place) -> None:
         self.first_pair, self.last_pair = place.first_pair, place.last_pair
         self.places = [place]
+        self.present = {place.mismatch}
         self.echoes: list[Place] = []
         """Places of widespread mismatches, which get carets only in lines that are shown anyway."""
         self.mismatches: list[Mismatch] = []
@@ -45,6 +46,17 @@ class Run:
         """Whether mismatches that are not shown may follow at once."""
         self.pairs: Sequence[LinePair] = ()
         """The lines of the paired statements in it and around it."""
+
+    @property
+    def is_dense(self) -> bool:
+        return len(self.present) >= _FEWEST_MISMATCHES
+
+    def add(self, places: Sequence[Place]) -> None:
+        self.places += places
+        for place in places:
+            self.present.add(place.mismatch)
+            self.first_pair = min(self.first_pair, place.first_pair)
+            self.last_pair = max(self.last_pair, place.last_pair)
 
 
 def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> list[Run]:
@@ -55,10 +67,11 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
     local, widespread = {}, []
     for mismatch in mismatches:
+        marks = narrowed(mismatch, sides)
         places = [
             Place(mismatch, which, mark, *(bisect_left(columns[which], line) for line in sides[which].extent(mark)))
             for which in (NEW, OLD)
-            for mark in joined(sides[which], _marks(mismatch, which))
+            for mark in joined(sides[which], marks[which])
         ]
         if len({place.first_pair for place in places}) > _MOST_PLACES:
             widespread += places
@@ -84,11 +97,21 @@ def _dense_runs(places: list[Place]) -> list[Run]:
     runs: list[Run] = []
     for place in sorted(places, key=lambda place: place.first_pair):
         if runs and place.first_pair <= runs[-1].last_pair + _WIDEST_GAP:
-            runs[-1].places.append(place)
-            runs[-1].last_pair = max(runs[-1].last_pair, place.last_pair)
+            runs[-1].add([place])
         else:
             runs.append(Run(place))
-    return [run for run in runs if len({place.mismatch for place in run.places}) >= _FEWEST_MISMATCHES]
+    return [run for run in _with_strays(_with_strays(runs)[::-1])[::-1] if run.is_dense]
+
+
+def _with_strays(runs: list[Run]) -> list[Run]:
+    """A dense run takes in the next ones if they are only further places of its own mismatches."""
+    kept: list[Run] = []
+    for run in runs:
+        if kept and kept[-1].is_dense and run.present <= kept[-1].present:
+            kept[-1].add(run.places)
+        else:
+            kept.append(run)
+    return kept
 
 
 def _speaker(places: list[Place], sides: Sequence[Side]) -> Place:
@@ -96,14 +119,10 @@ def _speaker(places: list[Place], sides: Sequence[Side]) -> Place:
     return next((place for place in places if sides[place.which].is_whole(place.mark)), places[0])
 
 
-def _marks(mismatch: Mismatch, which: int) -> Sequence[Mark]:
-    return mismatch.before if which == OLD else mismatch.after
-
-
 def _any_near(mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> bool:
     """A cheap test, which spares a long file with scattered edits the table of paired lines."""
     for which, side in enumerate(sides):
-        marked = filter(None, (_marks(mismatch, which) for mismatch in mismatches))
+        marked = filter(None, ((mismatch.before, mismatch.after)[which] for mismatch in mismatches))
         extents = sorted((side.extent(marks[0])[0], side.extent(marks[-1])[1]) for marks in marked)
         if any(below[0] - above[1] <= _NEAR_LINES for above, below in pairwise(extents)):
             return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.reasons import ERROR
-from irgitdiff.render.coverage import may_fold
+from irgitdiff.render.coverage import may_fold, narrowed
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.printable import printable
 from irgitdiff.render.runs import find_runs
@@ -72,7 +72,7 @@ def _blocks(comparison: Comparison, style: Style) -> Iterator[str]:
 
 
 def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
-    marked = [(side, marks) for side, marks in zip(sides, (mismatch.before, mismatch.after), strict=True) if marks]
+    marked = [(side, marks) for side, marks in zip(sides, narrowed(mismatch, sides), strict=True) if marks]
     if mismatch.reason == "op-added":
         marked = marked[-1:]  # the old side has only the operands that the new side's labels describe
     chosen = [choose_marks(side, marks, folds=may_fold(mismatch, side)) for side, marks in marked]

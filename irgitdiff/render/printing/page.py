@@ -16,6 +16,7 @@ from irgitdiff.render.printing.hooks import PrintHooks
 from irgitdiff.render.printing.nodes import Node, Statement, definition_node, parse_definitions
 from irgitdiff.render.printing.printer import Job, Layers
 from irgitdiff.render.printing.tracking import untagged
+from irgitdiff.render.side import row_at
 from irgitdiff.render.style import Style
 from irgitdiff.result import ElementMark, Mark
 
@@ -91,23 +92,20 @@ class Page:
     def _rows(self, start: int, end: int, elements: Sequence[ElementMark]) -> Iterable[int]:
         shapes = self._document.shapes
         if self._trigger is None:
-            rows: Iterable[int] = range(self._row_at(start), self._row_at(end) + 1)
+            rows: Iterable[int] = range(row_at(self._document, start), row_at(self._document, end) + 1)
         else:
             rows = sorted(
-                {*self._triggered_rows(self._trigger, start, end), *(self._row_at(e.start) for e in elements)}
+                {*self._triggered_rows(self._trigger, start, end), *(row_at(self._document, e.start) for e in elements)}
             )
         return [row for row in rows if row < len(shapes) and shapes[row].kind != SKIPPED]
 
     def _triggered_rows(self, trigger: re.Pattern[str], start: int, end: int) -> Iterator[int]:
         document = self._document
         while found := trigger.search(document.source.text, start, end):
-            row = self._row_at(found.start())
+            row = row_at(self._document, found.start())
             yield row
             is_last = row + 1 >= len(document.starts)
             start = max(end if is_last else document.locate(document.starts[row + 1]), found.end())
-
-    def _row_at(self, offset: int) -> int:
-        return max(bisect_right(self._document.starts, offset, key=self._document.locate) - 1, 0)
 
     def _row_node(self, row: int) -> Node:
         shape, parts = self._document.shapes[row], self._document.row_parts(row)

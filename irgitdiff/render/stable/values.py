@@ -8,12 +8,15 @@ from itertools import chain
 
 from irgitdiff.ir.document import BLOCK, Document, Shape
 from irgitdiff.ir.node import Node
+from irgitdiff.render.side import row_at
 from irgitdiff.render.stable.identities import digest, identities
 
 Edit = tuple[int, int, str]
 
 _SIGILS = "%^@"
 _RESULT_NUMBER = "#"  # `%r#1` is the second result of the op that defines `%r`
+# Noise that names values: a block's predecessors, and debug records.
+_TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\.).*"
 
 
 def with_stable_values(document: Document) -> str:
@@ -21,7 +24,7 @@ def with_stable_values(document: Document) -> str:
     names = _Namer(document, {slot for slot, _, _ in written}).names
     targets = document.targets
     edits = [(start, end, names[targets[slot]]) for slot, start, end in written if targets[slot] in names]
-    edits += _label_comments(document, names)
+    edits += _names_in_trivia(document, names)
     pieces: list[str] = []
     text, done = document.source.text, 0
     for start, end, name in sorted(edits):
@@ -53,7 +56,7 @@ def _written_names(document: Document) -> Iterator[tuple[int, int, int]]:
             if text.startswith(bare, start):
                 yield slot, start, start + len(bare)
             elif text.startswith('"', start):
-                yield slot, start, end
+                yield slot, start, text.index('"', start + 1) + 1
 
 
 class _Namer:
@@ -116,18 +119,18 @@ def _stem(shape: Shape) -> str:
     return "bb" if shape.kind == BLOCK else words[-1] if words else "v"
 
 
-def _label_comments(document: Document, names: dict[int, str]) -> Iterator[Edit]:
-    """Printers list a block's predecessors in a comment after its label."""
-    rows = list(
-        document.rows_with({shape for shape in document.distinct_shapes if shape.kind == BLOCK and shape.roles})
-    )
-    labels = {(document.parents[row], _bare(document.names[document.first_slots[row]])): row for row in rows}
-    source, reference = document.source, re.compile(r"[%^]([\w$.-]+)")
-    for row in rows:
-        start = document.row_span(row)[1]
-        end = source.line_span(source.line_of(start))[1]
-        if (comment := source.text.find("pred", start, end)) >= 0:
-            for found in reference.finditer(source.text, comment, end):
-                block = labels.get((document.parents[row], found[1]))
-                if block is not None and document.first_slots[block] in names:
-                    yield *found.span(1), names[document.first_slots[block]]
+def _names_in_trivia(document: Document, names: dict[int, str]) -> Iterator[Edit]:
+    source = document.source
+    if "pred" not in source.text and "dbg" not in source.text:
+        return
+
+    def region_of(row: int) -> int:
+        return row if document.shapes[row].opens else document.parents[row]
+
+    by_region = {(region_of(document.row_of(slot)), _bare(document.names[slot])): new for slot, new in names.items()}
+    reference = re.compile(r'[%^]([\w$.-]+|"[^"]*")')
+    for trivia in re.finditer(_TRIVIA, source.text):
+        region = region_of(row_at(document, trivia.start()))
+        for found in reference.finditer(source.text, *trivia.span()):
+            if new := by_region.get((region, found[1])):
+                yield *found.span(1), new
