@@ -66,6 +66,8 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> Com
     for source in (before, after):
         with _blaming(source):
             readers.append(_open(language, source, settings))
+    readers[0].meet(after)
+    readers[1].meet(before)
 
     def read_both(skipped: Collection[str]) -> tuple[Document, Document]:
         documents = []

@@ -16,6 +16,8 @@ from irgitdiff.compare.sliding import slide_gap
 
 Rows = Sequence[int]
 
+_STEPS_PER_FINDING = 4
+
 
 class BodyAligner:
     def __init__(self, before: Side, differ: Differ, budget: Budget, considered: Considered | None) -> None:
@@ -29,7 +31,7 @@ class BodyAligner:
         best: tuple[int, list[int]] | None = None
         for attempt in self._attempts(ours, theirs):
             if best:
-                if not self._budget.allows(len(ours) + len(theirs)):
+                if not self._budget.allows(len(ours) // 2 + _STEPS_PER_FINDING * best[0]):
                     break
                 self._unpair(ours, theirs)
             attempt()

@@ -96,7 +96,7 @@ def _check_order(before: Side, family: list[int], findings: Findings) -> None:
 
     def is_movable(row: int) -> bool:
         ours, theirs = document.symbols.get(row), before.other.document.symbols.get(before.partners[row])
-        return bool(ours and theirs and ours.movable and theirs.movable)
+        return all(symbol and symbol.movable and not symbol.keeps_place for symbol in (ours, theirs))
 
     # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
     weights = [1 if is_movable(row) else len(family) * (document.end_of(row) - row) for row in family]

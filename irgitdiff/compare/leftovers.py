@@ -8,10 +8,17 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, count, groupby
 
 from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.codes import canonical_key
 from irgitdiff.compare.pairing import UNPAIRED, Side, column
 from irgitdiff.compare.sequence import gaps, matching_runs
-from irgitdiff.compare.similarity import SIMILAR, SIMILAR_IF_ALONE, paired_operands, rows_in_its_place, similarity
+from irgitdiff.compare.similarity import (
+    SIMILAR,
+    SIMILAR_IF_ALONE,
+    can_pair,
+    operands_of,
+    paired_operands,
+    rows_in_its_place,
+    similarity,
+)
 
 _LARGEST_TABLE = 900
 
@@ -62,35 +69,33 @@ def _continuations(closers: dict[int, int], row: int) -> Iterator[int]:
 
 def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> None:
     """Pairs equal rows wherever they are, if their users or else their operands say that they are the same."""
-    document, other = side.document, side.other
+    other = side.other
 
     def movable(owner: Side, candidates: Sequence[int]) -> list[int]:
         return [row for row in owner.unpaired(candidates) if not owner.document.shapes[row].closes]
 
     ours, theirs = movable(side, rows), movable(other, other_rows)
-    names = {document.shapes[row].name for row in ours} & {other.document.shapes[row].name for row in theirs}
-    keys = {
-        row: canonical_key(other.document, other.document.shapes[row])
-        for row in theirs
-        if other.document.shapes[row].name in names
-    }
+    codes = set(column(side.codes, ours)).intersection(column(other.codes, theirs))
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-    for row, key in keys.items():
-        targets = other.document.targets
-        waiting[key, *(targets[slot] for slot in other.document.slots(row) if targets[slot] != slot)].append(row)
+    for row in theirs:
+        if other.codes[row] in codes:
+            waiting[other.codes[row], *operands_of(other.document, row)].append(row)
 
-    ours = [row for row in ours if document.shapes[row].name in names]
+    ours, eligible = [row for row in ours if side.codes[row] in codes], set(theirs)
     for row in [*ours, *reversed(ours)]:  # operands are paired before their users, and then the other way round
         if side.partners[row] != UNPAIRED:
             continue
-        key = canonical_key(document, document.shapes[row])
         if not (candidates := rows_in_its_place(side, row)):
-            queue = waiting.get((key, *paired_operands(side, row)), deque())
+            queue = waiting.get((side.codes[row], *paired_operands(side, row)), deque())
             while queue and other.partners[queue[0]] != UNPAIRED:
                 queue.popleft()
             candidates = [queue[0]] if queue else []
         for candidate in candidates:
-            if keys.get(candidate) == key and other.partners[candidate] == UNPAIRED:
+            if (
+                candidate in eligible
+                and other.codes[candidate] == side.codes[row]
+                and other.partners[candidate] == UNPAIRED
+            ):
                 side.pair(row, candidate)
                 break
 
@@ -118,6 +123,8 @@ def _pair_within_gap(
 ) -> None:
     ours, theirs = side.document.shapes, side.other.document.shapes
     left, right = [row for row in left if not ours[row].closes], [row for row in right if not theirs[row].closes]
+    if len(left) == len(right) > 2 and _pair_in_step(side, left, right):
+        return
     if _pair_by_table(side, left, right, budget, considered):
         return
     runs = matching_runs(
@@ -132,6 +139,20 @@ def _pair_within_gap(
             for row, other_row in zip(*rest, strict=False):
                 if similarity(side, row, other_row) >= SIMILAR:
                     side.pair(row, other_row)
+
+
+def _pair_in_step(side: Side, left: list[int], right: list[int]) -> bool:
+    """Pairs the rows by position if each then reads the same values as its partner, as when one change ran through."""
+    for done, (row, other_row) in enumerate(zip(left, right, strict=True)):
+        ours, theirs = side.document.shapes[row], side.other.document.shapes[other_row]
+        operands = operands_of(side.other.document, other_row)
+        is_alike = can_pair(ours, theirs) and (operands or ours.name == theirs.name)
+        if not is_alike or paired_operands(side, row) != operands:
+            for undone in left[:done]:
+                side.unpair(undone)
+            return False
+        side.pair(row, other_row)
+    return True
 
 
 def _pair_by_table(

@@ -6,13 +6,13 @@ import re
 from functools import lru_cache
 
 from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.ir.document import Shape
+from irgitdiff.ir.document import Document, Shape
 
 _MOST_USES_CONSULTED = 8
 
 SIMILAR = 2.5
 """The score from which two rows in the same gap are one changed statement."""
-SIMILAR_IF_ALONE = 1.0
+SIMILAR_IF_ALONE = 0.6
 """The same, if the gap has nothing else."""
 
 
@@ -36,16 +36,19 @@ def similarity(side: Side, row: int, other_row: int) -> float:
     return 2 * score
 
 
+def operands_of(document: Document, row: int) -> list[int]:
+    """The targets of a row's uses."""
+    start, end = document.first_slots[row : row + 2]
+    return [target for slot, target in enumerate(document.targets[start:end], start) if target != slot]
+
+
 def paired_operands(side: Side, row: int) -> list[int]:
     """The other side's slots for the values that a row uses."""
-    targets = side.document.targets
-    return [side.slot_partners[targets[slot]] for slot in side.document.slots(row) if targets[slot] != slot]
+    return list(map(side.slot_partners.__getitem__, operands_of(side.document, row)))
 
 
 def shared_operands(side: Side, row: int, other_row: int) -> float:
-    ours = paired_operands(side, row)
-    other = side.other.document
-    theirs = {other.targets[slot] for slot in other.slots(other_row) if other.targets[slot] != slot}
+    ours, theirs = paired_operands(side, row), set(operands_of(side.other.document, other_row))
     return sum(map(theirs.__contains__, ours)) / max(len(ours), len(theirs), 1)
 
 

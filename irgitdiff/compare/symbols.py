@@ -58,6 +58,9 @@ class SymbolPairer:
 
         self._pair(ours, theirs, _both(noun, _content_without_name))
         self._pair_similar(ours, theirs, noun)
+        if len(ours) == len(theirs) == 1 and _traits(self._before, ours[0]) & _traits(self._after, theirs[0]):
+            # With nothing else to take its place, any likeness will do.
+            self._pair(ours, theirs, lambda side, row: side.document.symbols[row].noun)
 
     def pair_by_use(self, ours: list[int], theirs: list[int], *, need_equal_content: bool) -> bool:
         """Pairs renameable symbols that paired rows use in the same place. Says whether there were any."""

@@ -18,9 +18,21 @@ _ONCE_A_FILE = ("debug-info-changed",)
 Hunk = tuple[Sequence[Aside], Sequence[Aside]]
 
 
-def aside_mismatches(before: Document, after: Document) -> Iterator[Mismatch]:
-    for reason in dict.fromkeys(aside.reason for document in (before, after) for aside in document.asides):
-        ours, theirs = ([aside for aside in document.asides if aside.reason == reason] for document in (before, after))
+def aside_mismatches(before: Document, after: Document, *, are_statements_equal: bool) -> Iterator[Mismatch]:
+    found = list(_changed_asides(before, after, (before.asides, after.asides)))
+    yield from found
+    if are_statements_equal and not any(mismatch.reason in _ONCE_A_FILE for mismatch in found):
+        yield from _changed_asides(before, after, (before.finer_asides(), after.finer_asides()))
+    if before.elided and after.elided:
+        message = f"{counted(len(after.elided), 'constant')} could not be compared: the files leave the data out"
+        old, new = ([Mark(*span) for span in document.elided] for document in (before, after))
+        explanation = Explanation(message, old, new)
+        yield Mismatch("constant-elided", lambda: explanation, places=len(after.elided), theme="constants elided")
+
+
+def _changed_asides(before: Document, after: Document, sides: Hunk) -> Iterator[Mismatch]:
+    for reason in dict.fromkeys(aside.reason for asides in sides for aside in asides):
+        ours, theirs = ([aside for aside in asides if aside.reason == reason] for asides in sides)
         runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
         hunks: list[Hunk] = [
             (ours[left.start : left.stop], theirs[right.start : right.stop])
@@ -29,11 +41,6 @@ def aside_mismatches(before: Document, after: Document) -> Iterator[Mismatch]:
         for group in [hunks] if hunks and reason in _ONCE_A_FILE else [[hunk] for hunk in hunks]:
             noun = _NOUNS.get(reason, "line")
             yield Mismatch(reason, partial(_explain, before, after, group, noun), theme=f"{noun}s changed")
-    if before.elided and after.elided:
-        message = f"{counted(len(after.elided), 'constant')} could not be compared: the files leave the data out"
-        old, new = ([Mark(*span) for span in document.elided] for document in (before, after))
-        explanation = Explanation(message, old, new)
-        yield Mismatch("constant-elided", lambda: explanation, places=len(after.elided), theme="constants elided")
 
 
 def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) -> Explanation:

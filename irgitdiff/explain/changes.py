@@ -124,6 +124,9 @@ class ChangeCollector:
         """As against a use that now refers to another definition."""
         if not ours.definition or not theirs.definition or ours.key == theirs.key:
             return False
+        if ours.identities and ours.definition.parts and not ours.definition.parts.identities:
+            # The use itself says which declaration it means.
+            return tuple(map(self._side.identity_partners.get, ours.identities)) == theirs.identities
         old_keys, new_keys = self._definition_keys
         old_remains, new_existed = ours.key in new_keys, theirs.key in old_keys
         if old_remains and new_existed:

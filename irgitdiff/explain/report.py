@@ -15,6 +15,7 @@ from irgitdiff.explain.ignored import count_noise
 from irgitdiff.explain.places import PlaceCollector
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.unpaired import UnpairedCollector
+from irgitdiff.explain.unused import unused_mismatches
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
@@ -35,7 +36,9 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
     changes = ChangeCollector(side, causes, alignment.unstable, settings)
     for row, outcome in findings.changed.items():
         changes.collect(row, outcome)
-    comparison.mismatches = [*causes.mismatches(), *aside_mismatches(before, after)]
+    comparison.mismatches = [*causes.mismatches(), *unused_mismatches(before, after, alignment.unstable)]
+    are_statements_equal = not (findings.added or findings.removed or findings.changed or findings.moved)
+    comparison.mismatches += aside_mismatches(before, after, are_statements_equal=are_statements_equal)
 
     renamed = {before.symbols[row].name for row in findings.renamed_symbols}
     comparison.functions = list(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from irgitdiff.compare.pairing import Side
 from irgitdiff.explain.causes import Cause, Causes
@@ -48,12 +49,14 @@ class UnpairedCollector:
         self._side, self._causes, self._suggester, self._settings = side, causes, suggester, settings
         self._is_new = is_new
         self._verb = "added" if is_new else "removed"
+        self._companions: dict[Cause, list[int]] = {}
 
     def collect(self, rows: list[int]) -> None:
         """A run of statements is one cause, and so is a symbol with all that is in it."""
         document = self._side.document
         cause_of = self._causes.of_added_row if self._is_new else self._causes.of_removed_row
-        for row in rows:
+        private = {row: None for row in rows if _is_private_data(document, row)}
+        for row in filterfalse(private.__contains__, rows):
             symbol, previous = document.symbols.get(row), cause_of.get(row - 1)
             cause = cause_of.get(document.parents[row])
             if cause is None or not (previous or document.shapes[row].closes):
@@ -64,6 +67,18 @@ class UnpairedCollector:
                 cause.symbols[symbol.name] = None
             cause_of[row] = cause
             cause.rows.append(row)
+        for row in reversed(private):  # a table is written after the strings that it points to
+            self._collect_private(row, cause_of)
+
+    def _collect_private(self, row: int, cause_of: dict[int, Cause]) -> None:
+        """A string or a type goes with the statements that came or went with it, if nothing else uses it."""
+        users = {cause_of.get(self._side.document.row_of(slot)) for slot in self._side.uses_of(row)}
+        if len(users) == 1 and (cause := users.pop()):
+            self._companions.setdefault(cause, []).insert(0, row)
+        else:
+            cause = self._new_cause(row)
+            cause.rows.append(row)
+        cause_of[row] = cause
 
     def _new_cause(self, row: int) -> Cause:
         document = self._side.document
@@ -80,6 +95,8 @@ class UnpairedCollector:
         spans = list(_statement_spans(document, cause.rows))
         own = [Mark(start, end) for _, start, end in spans]
         own[0].label = "new" if self._is_new else "removed"
+        companions = self._companions.get(cause, [])
+        own += [Mark(*document.row_span(row)) for row in companions]
         groups = [([], own) if self._is_new else (own, [])]
         for number, edit in enumerate(cause.edits):
             label = ""
@@ -90,7 +107,10 @@ class UnpairedCollector:
         heads = [row for row, _, _ in spans if not document.shapes[row].closes or row == first]
         notes = language_notes(document, cause.rows) if self._is_new else []
         notes += self._suggester.notes(self._side, heads)
-        return Explanation(self._message(heads), *merged(groups), Site(document, first).path(), notes)
+        message = self._message(heads)
+        if companions:
+            message += f", with {some([document.symbols[row].name for row in companions])}"
+        return Explanation(message, *merged(groups), Site(document, first).path(), notes)
 
     def _message(self, heads: list[int]) -> str:
         document, first = self._side.document, heads[0]
@@ -106,6 +126,11 @@ class UnpairedCollector:
         if end < len(document.shapes) and not document.shapes[end].closes and document.shapes[end].kind != BLOCK:
             return f"{what} before {statement_name(document, end)}"
         return f"{what} at the end of {'its block' if document.parents[first] >= 0 else 'the file'}"
+
+
+def _is_private_data(document: Document, row: int) -> bool:
+    symbol = document.symbols.get(row)
+    return bool(symbol and symbol.renaming != "symbol-renamed" and not document.shapes[row].opens)
 
 
 def _statement_spans(document: Document, rows: list[int]) -> Iterator[tuple[int, int, int]]:

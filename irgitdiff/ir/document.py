@@ -55,7 +55,7 @@ class Shape:
 class Symbol:
     """The name that a row gives to a function, a global, a type or a module."""
 
-    __slots__ = ("movable", "name", "noun", "renaming")
+    __slots__ = ("keeps_place", "movable", "name", "noun", "renaming")
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = "symbol-renamed") -> None:
         self.name = name
@@ -64,6 +64,8 @@ class Symbol:
         """`function`, `global`, `type` and so on. Only symbols with one noun are paired by content."""
         self.movable = movable
         """Whether its place among its siblings is only a remark. Its parent must be movable too, or absent."""
+        self.keeps_place = False
+        """Whether a move is an error all the same, as it is among statements that run in order."""
         self.renaming = renaming
         """The reason code for a new name, or None if that is noise. Unless it is `symbol-renamed`, the name
         must be the row's first slot and every use a slot too: such symbols are paired like values."""
@@ -132,6 +134,18 @@ class Document:
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
         return self.mentions(definition.text)
+
+    def unused_definitions(self, names: Collection[str]) -> Sequence[Definition]:
+        """Those of these definitions that count although no row refers to them. No skipped unit mentions any."""
+        return ()
+
+    def definition_parts(self, definition: Definition) -> Node:
+        """Needed by a language that has unused definitions."""
+        raise NotImplementedError
+
+    def finer_asides(self) -> Sequence[Aside]:
+        """Asides whose keys an edit of the statements would disturb, compared only if nothing else tells."""
+        return ()
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         """The identities in a shape. A language that has both those and skipped units covers these here."""

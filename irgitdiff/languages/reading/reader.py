@@ -14,6 +14,9 @@ class Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
 
+    def meet(self, other: Source) -> None:
+        """Shows the other side of a comparison, so that a shorthand need be expanded only if one side spells it out."""
+
     def units(self) -> Iterable[str]:
         """The texts of top-level units, found cheaply, that need no reading if the other side has them too."""
         return ()

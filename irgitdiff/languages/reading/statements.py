@@ -13,7 +13,8 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
 from irgitdiff.languages.reading.tokens import TreeBuilder
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+CLOSED_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+STRING = CLOSED_STRING + "?"
 """One that is never closed runs to the end of its line, so that no quote in it is tried again."""
 
 
@@ -58,9 +59,9 @@ class StatementDocument(Document):
         self.shapes = list(map(shapes.__getitem__, texts))
 
 
-def without_strings(text: str, string: str) -> str:
+def without_strings(text: str, closed_string: re.Pattern[str]) -> str:
     """A statement with `S` for each closed string. Refuses one whose quotes or brackets do not pair up."""
-    bare = re.sub(string, "S", text) if '"' in text else text
+    bare = closed_string.sub("S", text) if '"' in text else text
     if '"' in bare:
         raise UnreadableError("a string is never closed")
     if bare.count("(") != bare.count(")") or bare.count("[") != bare.count("]"):

@@ -1,0 +1,173 @@
+"""One edit gives one finding, however repetitive the statements around it are."""
+
+import random
+
+import pytest
+from comparing import compare, findings
+
+
+def function(ops, prefix="v", name="f"):
+    """Each op is an id, a name and the ids of its operands. Values are numbered as a printer would."""
+    names = {f"arg{number}": f"%arg{number}" for number in range(4)}
+    lines = [f"func.func @{name}({', '.join(f'{argument}: f32' for argument in names.values())}) {{"]
+    for number, (identity, op, *operands) in enumerate(ops):
+        names[identity] = f"%{prefix}{number}"
+        lines.append(f"  {names[identity]} = {op} {', '.join(names[operand] for operand in operands)} : f32")
+    return "\n".join([*lines, "  return", "}", ""])
+
+
+def chain(length, seed=0, kinds=("x.add",)):
+    """Each op reads the one before it and an argument."""
+    choose = random.Random(seed).choice
+    return [(n, choose(kinds), n - 1 if n else "arg0", f"arg{choose(range(4))}") for n in range(length)]
+
+
+def with_insertion(ops, index, op, *operands):
+    """Inserts an op between the one at `index` and its first operand."""
+    identity, name, first, *rest = ops[index]
+    new = ("new", index, len(ops))
+    return [*ops[:index], (new, op, first, *operands), (identity, name, new, *rest), *ops[index + 1 :]]
+
+
+def marked_lines(comparison):
+    return [sorted({comparison.after.line_of(mark.start) for mark in found.after}) for found in comparison.mismatches]
+
+
+def reasons(comparison):
+    return [mismatch.reason for mismatch in comparison.mismatches]
+
+
+def test_one_op_inserted_into_ten_thousand():
+    ops = chain(10_000, kinds=("x.add", "x.mul", "x.sub"))
+    result = compare(function(ops), function(with_insertion(ops, 4321, "x.floor")))
+    assert findings(result) == [("op-added", ["%v4320"], ["%v4321 = x.floor %v4320 : f32", "%v4321"])]
+
+
+@pytest.mark.parametrize("places", [[0], [500], [999], [100, 700], [3, 4], list(range(10, 990, 90))])
+def test_opcodes_changed_in_a_chain_of_like_ops(places):
+    ops = chain(1000)
+    edited = [(op[0], f"x.other{op[0]}", *op[2:]) if op[0] in places else op for op in ops]
+    result = compare(function(ops), function(edited, "w"))
+    assert findings(result) == [("op-changed", ["x.add"], [f"x.other{place}"]) for place in places]
+    assert marked_lines(result) == [[place + 2] for place in places]
+
+
+@pytest.mark.parametrize("length", [100, 20_000])
+def test_like_ops_inserted_into_a_chain_of_like_ops(length):
+    ops = [(n, "x.add", n - 1 if n else "arg0", f"arg{1 + n * n % 7 % 3}") for n in range(length)]
+    places = [length * 9 // 10, length // 2, length // 5]
+    edited = ops
+    for place in places:
+        edited = with_insertion(edited, place, "x.add", "arg0")
+    result = compare(function(ops), function(edited, "w"))
+    assert marked_lines(result) == [[place + n + 2, place + n + 3] for n, place in enumerate(reversed(places))]
+
+
+def test_an_insertion_and_a_change_in_one_chain():
+    ops = chain(600)
+    edited = with_insertion([(100, "x.mul", *op[2:]) if op[0] == 100 else op for op in ops], 400, "x.neg")
+    result = compare(function(ops), function(edited, "w"))
+    assert (reasons(result), marked_lines(result)) == (["op-changed", "op-added"], [[102], [402, 403]])
+
+
+def test_a_twin_inserted_before_its_like_is_told_by_the_users():
+    slots = [(n, "x.alloca") for n in range(10)]
+    loads = [(10 + n, "x.load", n) for n in range(10)]
+    result = compare(function(slots + loads), function([*slots[:3], ("new", "x.alloca"), *slots[3:], *loads], "w"))
+    assert (reasons(result), marked_lines(result)) == (["op-added"], [[5]])
+
+
+def test_one_layer_inserted_among_equal_layers():
+    def layers(weights):
+        ops, last = [], "arg0"
+        for layer, weight in enumerate(weights):
+            ops += [((layer, 0), "x.matmul", last, weight), ((layer, 1), "x.relu", (layer, 0))]
+            last = (layer, 1)
+        return [*((n, f"x.weight {n}") for n in range(49)), *ops]
+
+    result = compare(function(layers(range(48))), function(layers([*range(20), 48, *range(20, 48)]), "w"))
+    assert (reasons(result), marked_lines(result)) == (["op-added"], [[91, 92, 93]])
+
+
+def loop(body, bound="%n"):
+    return f"  scf.for %i = %z to {bound} step %z {{\n    {body}\n  }}\n"
+
+
+def in_function(body):
+    return f"func.func @f(%z: index, %n: index, %c: i1) {{\n{body}  return\n}}\n"
+
+
+def test_the_first_of_two_loops_with_one_header_is_removed():
+    result = compare(in_function(loop("x.a %i") + loop("x.b %i")), in_function(loop("x.b %i")))
+    assert findings(result) == [("op-removed", [loop("x.a %i").strip()], [])]
+
+
+def test_a_statement_put_around_others_does_not_move_them():
+    result = compare(in_function("  x.a %n\n  x.b %n\n"), in_function("  scf.if %c {\n    x.a %n\n    x.b %n\n  }\n"))
+    assert findings(result) == [("op-added", [], ["scf.if %c {", "}"])]
+    assert result.mismatches[0].message == "scf.if was put around statements that stay"
+
+
+def test_an_else_region_is_added():
+    result = compare(in_function("scf.if %c {\nx.a %n\n}\n"), in_function("scf.if %c {\nx.a %n\n} else {\nx.b %n\n}\n"))
+    assert findings(result) == [("op-added", [], ["} else {\nx.b %n\n}"])] or marked_lines(result) == [[4, 5]]
+    assert result.mismatches[0].message == "a region was added to scf.if"
+
+
+def test_an_op_that_changes_regions_moved():
+    before = in_function("scf.if %c {\nx.a %n\nx.b %n\n} else {\nx.c %n\n}\n")
+    after = in_function("scf.if %c {\nx.a %n\n} else {\nx.b %n\nx.c %n\n}\n")
+    assert findings(compare(before, after)) == [("op-moved", ["x.b %n"], ["x.b %n"])]
+
+
+def test_a_moved_loop_is_one_move():
+    first, rest = loop("x.a %i"), "".join(f"  x.op{n} %n\n" for n in range(6))
+    assert findings(compare(in_function(first + rest), in_function(rest + first))) == [
+        ("op-moved", [first.strip()], [first.strip()])
+    ]
+
+
+def test_swapped_blocks_are_one_move():
+    def blocks(order):
+        bodies = {"a": "^a:\n  x.one %n\n  cf.br ^end\n", "b": "^b:\n  x.two %n\n  cf.br ^end\n"}
+        return in_function("  cf.cond_br %c, ^a, ^b\n" + "".join(bodies[name] for name in order) + "^end:\n")
+
+    assert reasons(compare(blocks("ab"), blocks("ba"))) == ["op-moved"]
+
+
+def test_an_argument_inserted_in_the_middle_leaves_the_uses_alone():
+    before = "func.func @f(%0: i32, %1: i32) {\n  x.use %0, %1\n  x.use %1, %1\n}"
+    after = "func.func @f(%0: i32, %1: i32, %2: i32) {\n  x.use %0, %2\n  x.use %2, %2\n}"
+    assert findings(compare(before, after)) == [("operand-changed", [""], ["%1: i32"])]
+
+
+def test_a_module_that_gains_attributes_keeps_its_functions():
+    body = function(chain(5))
+    result = compare(f"module {{\n{body}}}\n", f"module attributes {{x.y = 1}} {{\n{body}}}\n")
+    assert marked_lines(result) == [[1, 10]]
+
+
+def test_a_part_inserted_into_a_split_file():
+    parts = [function(chain(3, kinds=[f"x.op{n}"])) for n in range(4)]
+    result = compare("// -----\n".join(parts[:1] + parts[2:]), "// -----\n".join(parts))
+    assert [(found.reason, found.severity) for found in result.mismatches] == [
+        ("op-added", "error"),
+        ("comment-changed", "remark"),
+    ]
+    assert "x.op1" in findings(result)[0][2][0]
+
+
+@pytest.mark.parametrize("rewrite", [lambda ops: ops[::-1], lambda ops: random.Random(1).sample(ops, len(ops))])
+def test_a_rewrite_past_the_largest_window_is_still_different(rewrite):
+    ops = [(n, f"x.op{n % 50}", "arg0") for n in range(9000)]
+    assert not compare(function(ops), function(rewrite(ops))).equal
+
+
+def test_the_alignment_says_when_it_is_coarse():
+    def noise(seed, name):
+        choose = random.Random(seed).choice
+        return [(n, "x.fence") if n % 25 == 0 else (n, f"{name}.op{choose(range(9))}", n - 1) for n in range(12_000)]
+
+    result = compare(function(noise(1, "a")), function([(op[0], op[1], "arg1")[: len(op)] for op in noise(2, "b")]))
+    assert not result.equal
+    assert result.notices == ["so much differs that the alignment is coarse in places; the verdict is exact"]

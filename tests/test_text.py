@@ -1,0 +1,77 @@
+"""What cannot be read is compared as text, with the reason."""
+
+import pytest
+from comparing import compare, findings
+
+from irgitdiff.engine import check_size, compare_sources
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
+from irgitdiff.settings import Settings
+
+
+def compare_bytes(before, after):
+    return compare_sources(Source.from_bytes(before, "a.ir"), Source.from_bytes(after, "b.ir"), Settings())
+
+
+def test_marks_are_on_the_changed_words():
+    result = compare("name: Power\ncommand: 0C 00\nend\n", "name: Power\ncommand: 0D 00\nend\nmore\n")
+    assert (result.language, result.notices) == ("text", ["compared as text: it is in no known language"])
+    assert findings(result) == [("text-changed", ["0C"], ["0D"]), ("text-changed", [], ["more"])]
+
+
+@pytest.mark.parametrize("after", ["a  b\n", "a b \n", "a b\n\n", "\na b\n", "a\tb\n", ""])
+def test_white_space_counts(after):
+    assert not compare("a b\n", after).equal
+
+
+def test_a_line_of_megabytes_is_marked_at_its_change():
+    filler = "12, " * 500_000
+    assert findings(compare(f"{filler}old {filler}", f"{filler}new {filler}")) == [("text-changed", ["old"], ["new"])]
+
+
+@pytest.mark.parametrize("after", [b"a\r\nb\r\n", b"\xef\xbb\xbfa\nb\n", b"a\nb", b"a\r\nb\n"])
+def test_line_ends_and_a_bom_are_counted_as_noise(after):
+    result = compare_bytes(b"a\nb\n", after)
+    assert result.equal
+    assert result.ignored
+
+
+@pytest.mark.parametrize("template", [b"word %s\n", b'"x.op"() {name = "%s"} : () -> ()\n'])
+def test_bytes_that_are_not_utf8_stay_distinct(template):
+    assert not compare_bytes(template % b"\xfe", template % b"\xff").equal
+    assert compare_bytes(template % b"\xfe", template % b"\xfe").equal
+
+
+@pytest.mark.parametrize(
+    ("magic", "name"),
+    [(b"ML\xefR", "MLIR bytecode"), (b"BC\xc0\xde", "LLVM bitcode"), (b"\x89PNG", "binary data")],
+)
+def test_binary_files_are_named_and_compared_exactly(magic, name):
+    result = compare_bytes(magic + b"\0\r\n", magic + b"\0\n")
+    assert (result.equal, result.notices) == (False, [f"compared byte for byte: it is {name}"])
+
+
+def test_utf16_is_named():
+    result = compare_bytes(*(f"%0 = x.op{n}\n".encode("utf-16") for n in (1, 2)))
+    assert not result.equal
+    assert "UTF-16" in result.notices[0]
+
+
+def test_two_languages_are_not_compared_as_one():
+    result = compare("%0 = x.op\n", "define void @f() {\n  ret void\n}\n")
+    assert result.notices == ["compared as text: the two sides are mlir and llvm"]
+
+
+def test_a_conflict_is_named_with_its_line():
+    result = compare("%0 = x.a\n", "%0 = x.a\n<<<<<<< HEAD\nx.b\n=======\nx.c\n>>>>>>> topic\n")
+    assert (result.equal, result.notices) == (False, ["compared as text: b.ir:2: it has a conflict marker"])
+
+
+def test_a_mistyped_language_gets_a_suggestion():
+    with pytest.raises(IrGitDiffError, match="did you mean 'mlir'"):
+        compare("", "", language="milr")
+
+
+def test_a_file_past_the_limit_is_refused():
+    with pytest.raises(IrGitDiffError, match="the limit is"):
+        check_size(3 * 1024**3, "huge.mlir")
