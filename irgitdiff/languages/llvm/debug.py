@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
+from functools import cached_property
 
 from irgitdiff.ir.document import Aside
-from irgitdiff.ir.node import Definition
-from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed, references
+from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
 
+REASON = "debug-info-changed"
+
 _SIGNS = ("dbg", "!DI", "!srcloc", "Dwarf Version", "Debug Info Version", "CodeView")
-_MODULE_FLAG = (
-    r'!\{\s*i32 \d+,\s*!"(?:Dwarf Version|Debug Info Version|debug-info-assignment-tracking|CodeView(?:GHash)?|DWARF64)"'
-    r",\s*i\d+ \w+\s*\}"
-)
+_FLAG_NAME = r"Dwarf Version|Debug Info Version|debug-info-assignment-tracking|CodeView(?:GHash)?|DWARF64"
+_MODULE_FLAG = rf'!\{{\s*i32\s+\d+\s*,\s*!"(?:{_FLAG_NAME})"\s*,\s*i\d+\s+\w+\s*\}}'
 _INTRINSIC = (
     r"(?<![\w$.%@-])(?:declare|(?:tail\s+)?call)\s+(?:addrspace\(\d+\)\s+)?void\s+"
     r"@llvm\.dbg\.(?:declare|value|addr|assign|label)"
 )
 _INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+)*+"
 _PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
-_NUMBERS_AND_PLACES = (
-    rf"({STRING})|(?<=!)\d+|\s+|(?<=[%@]){NAME}"
-    r"|(?:,\s*)?\b(?:line|column|scopeLine|file)\s*:\s*!?\d+"
-)
+_PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
+_PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`
+_NO_SPACE = str.maketrans("", "", " \t\r\n")
 
 
 class Item(Aside):
@@ -33,7 +32,7 @@ class Item(Aside):
     __slots__ = ("_cut", "_index")
 
     def __init__(self, key: str, cut: Cut, index: int) -> None:
-        self.reason, self.key, self._cut, self._index = "debug-info-changed", key, cut, index
+        self.reason, self.key, self._cut, self._index = REASON, key, cut, index
 
     @property
     def start(self) -> int:  # type: ignore[override]
@@ -47,48 +46,67 @@ class Item(Aside):
 class DebugInfo:
     def __init__(self, code: Text) -> None:
         self.remainder = code
+        self.pieces: list[str] = []
         self.locations: list[str] = []
         self.nodes: dict[str, str] = {}
         """What each numbered node says."""
-        self._pieces: list[str] = []
-        self._items: dict[int, str] = {}
-        """By their place among the pieces: nodes that are no locations, records, and calls of intrinsics."""
+        self.described: dict[str, int] = {}
+        """The nodes that say more than a place, each with its index among the pieces."""
+        self.records: list[int] = []
+        """The indices of debug records, of the intrinsics that came before those, and of `!llvm.dbg.cu`."""
+        self.attachments: list[int] = []
         if any(sign in code.text for sign in _SIGNS):
-            self._cut, self._pieces = _lifter(code.text).lift(code, " ")
+            self._cut, self.pieces = _lifter(code.text).lift(code, " ")
             self.remainder = self._cut
             self._sort_pieces()
 
     def _sort_pieces(self) -> None:
-        for index, piece in enumerate(self._pieces):
+        for index, piece in enumerate(self.pieces):
             if piece[0] == "!" and piece[1].isdigit():
                 name, _, text = piece.partition("=")
-                text = self.nodes[name.rstrip()] = text.lstrip().removeprefix("distinct").lstrip()
+                name, text = name.rstrip(), text.lstrip().removeprefix("distinct").lstrip()
+                self.nodes[name] = text
                 if text.startswith(_PLACES):
                     self.locations.append(text)
                 else:
-                    self._items[index] = text
+                    self.described[name] = index
             elif piece[0] not in ",!" or piece.startswith("!llvm."):
-                self._items[index] = piece
+                self.records.append(index)
+            else:
+                self.attachments.append(index)
 
     def is_unlisted(self, name: str) -> bool:
         """Whether a node only joins lists because of `-g`: a loop's location, or a module flag."""
         return self.nodes[name].startswith(("!DILocation", "!{"))
 
-    def references(self) -> list[str]:
-        return references("\n".join(self._pieces))
+    def item(self, key: str, index: int) -> Item:
+        return Item(key, self._cut, index)
 
-    def asides(self, definitions: Mapping[str, Definition]) -> Iterator[Aside]:
-        """Sorted, as the order of nodes follows their numbers. Nodes that differ only in their line count once."""
-        seen = set()
-        for key, index in sorted(zip(_outlines(self._items.values()), self._items, strict=True)):
-            if key[0] != "!" or key not in seen:
-                seen.add(key)
-                yield Item(key, self._cut, index)
+    @cached_property
+    def node_outlines(self) -> list[str]:
+        """For each of `described`."""
+        return outlines(map(self.nodes.__getitem__, self.described))
+
+    @cached_property
+    def record_outlines(self) -> list[str]:
+        joined = "\0".join(map(self.pieces.__getitem__, self.records))
+        return outlines(re.sub(rf"%{NAME}|@(?!llvm\.){NAME}", "%", joined).split("\0")) if joined else []
+
+    def asides(self) -> list[Aside]:
+        """Sorted, as the order of nodes follows their numbers. Nodes that differ only in their place count once."""
+        nodes = dict(zip(self.node_outlines, self.described.values(), strict=True))
+        records = zip(self.record_outlines, self.records, strict=True)
+        return [self.item(key, index) for key, index in sorted([*nodes.items(), *records])]
 
 
-def _outlines(texts: Iterable[str]) -> list[str]:
+def outlines(texts: Iterable[str]) -> list[str]:
+    """Each text without its layout, its places and the numbers of the nodes that it names."""
     joined = "\0".join(texts)
-    return "".join(filter(None, re.split(_NUMBERS_AND_PLACES, joined))).split("\0") if joined else []
+    parts = re.sub(_PLACE_IN_NAME, ")", joined).split('"')
+    code = '"'.join(parts[::2]).translate(_NO_SPACE).replace("(", "(,")
+    code = re.sub(_PLACE_FIELD, "", re.sub(r"!\d+", "!", re.sub(r"#\d+", "", code)))
+    parts[::2] = code.split('"')
+    return '"'.join(parts).split("\0") if joined else []
 
 
 def _lifter(text: str) -> Lifter:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.definitions import Definitions
-from irgitdiff.languages.llvm.parts import parse_row
+from irgitdiff.languages.llvm.parts import UNLISTED, parse_row
 from irgitdiff.languages.llvm.shapes import Statement
-from irgitdiff.languages.llvm.syntax import STRING, canonical_name
+from irgitdiff.languages.llvm.syntax import STRING, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.cuts import Text
 
@@ -55,6 +55,28 @@ class LlvmDocument(Document):
         """Listing every local value would be slow, so only names that start as a type's does are taken."""
         initials = "".join({symbol.name[1] for symbol in self.symbols.values() if symbol.noun == "type"})
         return [r"@[\w$.-]+", *([rf"%[{re.escape(initials)}][\w$.-]*"] if initials else [])]
+
+    def definition_parts(self, definition: Definition) -> Node:
+        return self._resolver.parts(definition)
+
+    def unused_definitions(self, names: Collection[str]) -> Sequence[Definition]:
+        unused = self.definitions.keys() & names
+        if unused:
+            texts = [shape.text for shape in self.distinct_shapes if shape.kind != SKIPPED]
+            unused -= self._resolver.reachable(references("\n".join(texts)))
+        if unused:
+            unused -= self._resolver.reachable(self.mentions("\n".join(["", *self._code.debug.pieces])))
+        definitions = [definition for name, definition in self.definitions.items() if name in unused]
+        return [definition for definition in definitions if self.definition_parts(definition).key != UNLISTED]
+
+    def finer_asides(self) -> Sequence[Aside]:
+        debug = self._code.debug
+        if not debug.described:
+            return ()
+        from irgitdiff.languages.llvm.debug_links import linked_asides
+
+        named = self.mentions("\n".join(map(debug.nodes.__getitem__, debug.described)))
+        return linked_asides(self, debug, self._resolver.reachable(named))
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         names = dict.fromkeys(re.findall("![0-9]+", shape.text)) if "!" in shape.text else ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import CONSTANT, Node, shorten
@@ -70,6 +71,26 @@ def _set_float(node: Node, type_key: str) -> None:
     node.constant = Constant("f64", (), 8, struct.pack("<d", value))
 
 
+def number_list(text: str, start: int, end: int) -> Node:
+    """A long array of one type, such as `[i32 1, i32 2]`. It is one node, and each distinct element is read once."""
+    from irgitdiff.constants.encode import from_literals
+
+    tokens = text[1:-1].replace(",", " ").split()
+    type_key, literals = tokens[0], tokens[1::2]
+    scalars = {literal: scalar(literal, type_key, 0, 0) for literal in set(literals)}
+    key_of = {literal: node.key for literal, node in scalars.items()}
+    keys = list(map(key_of.__getitem__, literals))
+    node = Node(CONSTANT, _short_key("[", type_key, keys) or shorten(f"[{type_key} {' '.join(keys)}]"), start, end)
+    if type_key not in _FLOAT_TYPES:
+        node.constant = from_literals(type_key, (len(keys),), keys)
+    elif all(one.constant for one in scalars.values()):
+        element_type, code = ("f32", "f") if type_key == "float" else ("f64", "d")
+        with suppress(OverflowError):
+            data = struct.pack(f"<{len(keys)}{code}", *map(float, keys))
+            node.constant = Constant(element_type, (len(keys),), struct.calcsize(code), data)
+    return node
+
+
 def bytes_key(literal: str) -> str:
     """`literal` is the string of `c"..."`."""
     string = canonical_string(literal)
@@ -93,14 +114,19 @@ def aggregate_key(opener: str, elements: Sequence[Node]) -> str | None:
     if any(len(element.children) != 2 for element in elements):
         is_packed_struct = opener == "<" and len(elements) == 1 and elements[0].key == ZERO
         return ZERO if is_packed_struct else None
-    values = {element.children[1].key for element in elements}
-    if values.issubset(_ZEROS):
+    types = {element.children[0].key for element in elements}
+    key = _short_key(opener, types.pop() if len(types) == 1 else "", [element.children[1].key for element in elements])
+    is_splat = opener == "<" and len({element.key for element in elements}) == 1
+    return splat_key(elements[0]) if is_splat else key
+
+
+def _short_key(opener: str, element_type: str, values: list[str]) -> str | None:
+    distinct = set(values)
+    if distinct.issubset(_ZEROS):
         return ZERO
-    if values in ({"undef"}, {"poison"}):
-        return values.pop()
-    if opener == "<" and len({element.key for element in elements}) == 1:
-        return splat_key(elements[0])
-    is_bytes = all(element.children[0].key == "i8" for element in elements)
-    if opener == "[" and is_bytes and all(re.fullmatch(r"-?\d{1,3}", value) for value in values):
-        return bytes_key('"' + "".join([f"\\{int(one.children[1].key) % 256:02X}" for one in elements]) + '"')
+    if distinct in ({"undef"}, {"poison"}):
+        return values[0]
+    if (opener, element_type) == ("[", "i8") and all(re.fullmatch(r"-?\d{1,3}", value) for value in distinct):
+        escapes = {value: f"\\{int(value) % 256:02X}" for value in distinct}
+        return bytes_key('"' + "".join(map(escapes.__getitem__, values)) + '"')
     return None

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, USE, Shape
@@ -39,17 +40,21 @@ from irgitdiff.limits import MAX_NESTING
 UNLISTED = "unlisted"
 """The key of debug info that is left out of a list or a statement."""
 
+_LONG_LIST = 256
 _TOKEN = re.compile(
     rf"(?P<hole>@?\0)|(?P<bytes>c{STRING})|(?P<type>i\d+\b)|(?P<dimension>\d+(?=\s+x\s))"
     r"|(?P<number>(?:[-+]?\d|[us]0x)[\w.]*+(?:(?<=[eE])[-+]\d+)?)|(?P<word>\w[\w.]*+)"
     rf"|(?P<reference>[!#]\d+)|(?P<attachment>![\w$.\\-]++)|(?P<string>!?{STRING})|(?P<symbol>[@%$]{syntax.NAME})"
+    r"|(?P<numbers>\[\s*(?P<element>i\d+|half|bfloat|float|double)\s+[\w.+-]++"
+    rf"(?:\s*,\s*(?P=element)\s+[\w.+-]++){{{_LONG_LIST - 1},}}+\s*\])"
     r"|(?P<bracket>!\s*\{|[(\[{<])|\.\.\.|\S|\Z"
 )
 _TYPES = words("ptr void half bfloat float double fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx token opaque")
 _CONSTANTS = words("true false null none undef poison zeroinitializer")
 _BEFORE_TYPE = words("to catch filter prefix prologue personality metadata x")
 _BEFORE_VALUE = words("label within from")
-_PLAIN_WORDS = syntax.EXPRESSIONS | words("vscale asm unwind caller blockaddress ptrauth dso_local_equivalent no_cfi")
+_PLAIN_WORDS = syntax.EXPRESSIONS | words("vscale asm unwind caller ptrauth dso_local_equivalent no_cfi")
+_BEFORE_STRING = words("= asm sideeffect inteldialect alignstack unwind")
 _WITH_BARE_VALUE = words("align cc section partition gc code_model")
 
 
@@ -112,6 +117,8 @@ class PartsParser:
             return Node(TYPE, text, start, end)
         if kind == "number":
             return literals.scalar(text, type_key, start, end)
+        if kind == "numbers":
+            return literals.number_list(text, start, end)
         if kind == "reference":
             return self._resolve(text, start, end)
         if kind == "dimension":
@@ -125,7 +132,7 @@ class PartsParser:
         if text[0] == "!":
             return Node(CONSTANT, shorten("!" + canonical_string(text[1:])), start, end)
         string = Node(CONSTANT, shorten(canonical_string(text)), start, end)
-        if previous in ("asm", "=") or self._next[0] in ("(", ")") or (self._next[0] == "," and not self._opcode):
+        if previous in _BEFORE_STRING or self._next[0] in ("(", ")") or (self._next[0] == "," and not self._opcode):
             return string
         return self._attribute(string, string.key.strip('"'), has_value=self._next[0] == "=")
 
@@ -139,6 +146,9 @@ class PartsParser:
         if word in _CONSTANTS and type_key:
             return literals.scalar(word, type_key, start, end)
         node = Node(WORD, word, start, end)
+        if word == "blockaddress" and self._next[0] == "(":
+            opener, inside, closer = self._enclosed(self._take(), "label")
+            return group(GROUP, [node, opener, *inside, *closer])
         if word in _BEFORE_TYPE or word in _BEFORE_VALUE or word in _PLAIN_WORDS:
             return node
         if self._next[0] != "(" or word in syntax.FLAGS or word in syntax.PREDICATES:
@@ -146,6 +156,8 @@ class PartsParser:
             return self._attribute(node, LABEL_OF_KEYWORD.get(word, word), has_value=has_value)
         opener, inside, closer = self._enclosed(self._take())
         items = _items(inside)
+        if len(items) == len(closer) == 1 and items[0].key.isdecimal():  # a group has `alignstack=8`
+            return _leaf(f"{word} {items[0].key}", word, start, closer[0].end)
         if word == "splat" and len(items) == 1:
             return _with_key(group(GROUP, [node, opener, *items, *closer]), literals.splat_key(items[0]))
         kind, label = (TYPE, "") if word == "target" else (ATTRIBUTE, word)
@@ -160,9 +172,7 @@ class PartsParser:
                 value = self._take()
                 text = canonical_string(value[0]) if value[0].startswith('"') else value[0]
                 key, end = f"{name.key} {text}", value.end()
-        node = Node(ATTRIBUTE, shorten(key), name.start, end)
-        node.label = label
-        return node
+        return _leaf(key.removesuffix(' ""') if name.kind == CONSTANT else key, label, name.start, end)
 
     def _attachment(self, token: re.Match[str]) -> Node:
         """Such as `!range !0`, and `!llvm.ident = !{!0}`."""
@@ -235,9 +245,17 @@ def parse_row(shape: Shape, resolve: Callable[[str, int, int], Node]) -> Node:
             nodes.pop()
     if shape.name == "phi":
         nodes = _with_entries_unordered(nodes)
+    if shape.name == "landingpad":
+        nodes = _with_clauses_grouped(nodes)
     if shape.opens:
         nodes.append(Node(PUNCTUATION, "{", len(shape.text) - 1, len(shape.text)))
     return group_in_any_order(GROUP, nodes, across_commas=True) if nodes else Node(GROUP, "", 0, len(shape.text))
+
+
+def _leaf(key: str, label: str, start: int, end: int) -> Node:
+    node = Node(ATTRIBUTE, shorten(key), start, end)
+    node.label = label
+    return node
 
 
 def _with_key(node: Node, key: str | None) -> Node:
@@ -274,6 +292,15 @@ def _cases(nodes: list[Node]) -> list[Node]:
     ends = [index + 1 for index, node in enumerate(nodes) if node.kind == LABEL]
     cases = [group(GROUP, nodes[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
     return cases + nodes[ends[-1] if ends else 0 :]
+
+
+def _with_clauses_grouped(nodes: list[Node]) -> list[Node]:
+    starts = [index for index, node in enumerate(nodes) if node.key in ("catch", "filter")]
+    if not starts:
+        return nodes
+    last = next((index for index in range(starts[-1], len(nodes)) if nodes[index].key == ","), len(nodes))
+    clauses = [group(ATTRIBUTE, nodes[start:end], label="clause") for start, end in pairwise([*starts, last])]
+    return [*nodes[: starts[0]], *clauses, *nodes[last:]]
 
 
 def _with_entries_unordered(nodes: list[Node]) -> list[Node]:

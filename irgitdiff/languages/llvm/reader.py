@@ -73,7 +73,7 @@ class LlvmReader(Reader):
         document.symbols = find_symbols(document, _symbols_in_definitions(code))
         bind(document)
         document.has_identities = any(name[0] == "!" for name in code.definitions)
-        document.asides = [*code.comments, *code.debug.asides(code.definitions)]
+        document.asides = [*code.comments, *code.debug.asides()]
         return document
 
 

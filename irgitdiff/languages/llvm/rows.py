@@ -33,7 +33,10 @@ _HEAD = (
     r"|(?:target\s+(?:triple|datalayout)|module\s+asm)\b|attributes\s*#\d+\s*="
 )
 _CHUNK_START = re.compile(rf"(\n[ \t]*+)(?={_HEAD}|\}}|{one_of(_KEYWORDS)})")
-_LANDMARK = re.compile(rf'(?P<head>{_HEAD})|{STRING}|[$!#]{NAME}|(?P<word>[\w.]++)|(?P<mark>[][(){{}}"])')
+_PLAIN_BRACKETS = r'\([^][(){}"]*+\)|\[[^][(){}"]*+\]'
+_LANDMARK = re.compile(
+    rf'(?P<head>{_HEAD})|{_PLAIN_BRACKETS}|{STRING}|[$!#]{NAME}|(?P<word>[\w.]++)|(?P<mark>[][(){{}}"])'
+)
 _BEFORE_OPCODE = ("=", "tail", "atomicrmw", "volatile")
 """After these, a keyword goes on with the statement."""
 _OPERANDS_IN_PARENTHESES = rf"(?:\s+{one_of(FLAGS | PREDICATES | words('inrange'))})*\s*\("
