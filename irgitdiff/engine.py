@@ -20,6 +20,8 @@ _BINARY_FORMATS = {
     "ML\udcefR": "MLIR bytecode",
     "BC\udcc0\udcde": "LLVM bitcode",
     "\udcde\udcc0\x17\x0b": "LLVM bitcode",
+    "\udcff\udcfe": "UTF-16 text (save it as UTF-8)",
+    "\udcfe\udcff": "UTF-16 text (save it as UTF-8)",
 }
 
 
@@ -151,7 +153,7 @@ def _compare_bytes(before: Source, after: Source) -> Comparison:
     kind = _binary_format(after if after.binary else before)
     comparison.notices.append(f"compared byte for byte: it is {kind}")
     if before.text != after.text:
-        comparison.mismatches.append(Mismatch("text-changed", lambda: Explanation(f"the {kind} differs", [], [])))
+        comparison.mismatches.append(Mismatch("text-changed", lambda: Explanation("the bytes differ", [], [])))
     return comparison
 
 

@@ -83,7 +83,7 @@ class Mismatch:
         self.symbols = symbols
         """Every function or other symbol that it affects."""
         self.places = places
-        self.theme = theme or reason
+        self.theme = theme or reason.replace("-", " ")
         """A phrase that like mismatches share across files, such as "`nuw` added"."""
         self._explain = explain
 

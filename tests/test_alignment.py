@@ -110,7 +110,7 @@ def test_a_statement_put_around_others_does_not_move_them():
 
 def test_an_else_region_is_added():
     result = compare(in_function("scf.if %c {\nx.a %n\n}\n"), in_function("scf.if %c {\nx.a %n\n} else {\nx.b %n\n}\n"))
-    assert findings(result) == [("op-added", [], ["} else {\nx.b %n\n}"])] or marked_lines(result) == [[4, 5]]
+    assert findings(result) == [("op-added", [], ["} else {", "x.b %n"])]
     assert result.mismatches[0].message == "a region was added to scf.if"
 
 

@@ -28,12 +28,18 @@ EQUAL = {
         "scf.for %i = %a to %a step %a iter_args(%x = %a) { x.use %i, %x }",
         "scf.for %x = %a to %a step %a iter_args(%i = %a) { x.use %x, %i }",
     ),
-    "an unused parallel variable": ("scf.parallel (%i) = (%a) to (%a) { scf.reduce }", "scf.parallel (%j) = (%a) to (%a) { scf.reduce }"),
+    "an unused parallel variable": (
+        "scf.parallel (%i) = (%a) to (%a) { scf.reduce }",
+        "scf.parallel (%j) = (%a) to (%a) { scf.reduce }",
+    ),
     "parameters of a later region": (
         "x.while(%i = %a) cond { x.use %i } do { x.use %i }",
         "x.while(%j = %a) cond { x.use %j } do { x.use %j }",
     ),
-    "a reducer's parameters": ("x.reduce(%a) reducer(%p: f32, %q: f32) { x.use %q }", "x.reduce(%a) reducer(%q: f32, %p: f32) { x.use %p }"),
+    "a reducer's parameters": (
+        "x.reduce(%a) reducer(%p: f32, %q: f32) { x.use %q }",
+        "x.reduce(%a) reducer(%q: f32, %p: f32) { x.use %p }",
+    ),
     "a name that is free again": (
         "scf.for %i = %a to %a { x.use %i }\n%i = x.op\nx.use %i",
         "scf.for %j = %a to %a { x.use %j }\n%k = x.op\nx.use %k",
@@ -44,7 +50,10 @@ EQUAL = {
     "an op that ends in a value": ("%0 = x.a\n%1 = x.b %0\n%2 = x.c %1", "%0 = x.a %1 = x.b %0 %2 = x.c %1"),
     "undotted ops": ("%t = type\n%u = attribute : %t", "%0 = type %1 = attribute : %0"),
     "an undotted generic op after an alias": ('#a = 1\n"op"() {k = #a} : () -> ()', '"op"() {k = 1} : () -> ()'),
-    "a generic op after a type like a callee": ('%0 = x.a : !p.operation\n"x.b"(%0) : () -> ()', '%1 = x.a : !p.operation "x.b"(%1) : () -> ()'),
+    "a generic op after a type like a callee": (
+        '%0 = x.a : !p.operation\n"x.b"(%0) : () -> ()',
+        '%1 = x.a : !p.operation "x.b"(%1) : () -> ()',
+    ),
     "the entry label": ('"x.op"() ({ ^bb0: x.a %a }) : () -> ()', '"x.op"() ({ x.a %a }) : () -> ()'),
     "an outer module": ("module {\n  x.op %a\n}", "x.op %a"),
     "a generic outer module": ('"builtin.module"() ({\n  x.op %a\n}) : () -> ()', "x.op %a"),
@@ -53,7 +62,10 @@ EQUAL = {
     "locations": ('x.op %a loc(fused<"m">[callsite("a"("f":1:2) at unknown)])', "x.op %a loc(#l)\n#l = loc(unknown)"),
     "a deep location": ("x.op %a loc(" + 'callsite("f" at ' * 40 + "unknown" + ")" * 41, "x.op %a"),
     "an alias of a function type": ("!f = (i32) -> i32\nx.op %a : !f", "x.op %a : (i32) -> i32"),
-    "an alias of an element type": ("!e = i8\n" + constant("dense<255>", "tensor<2x!e>"), constant("dense<-1>", "tensor<2xi8>")),
+    "an alias of an element type": (
+        "!e = i8\n" + constant("dense<255>", "tensor<2x!e>"),
+        constant("dense<-1>", "tensor<2xi8>"),
+    ),
     "aliases of two parts": (
         "#a = 1\n" + attribute("#a") + "\n// -----\n#a = 2\n" + attribute("#a"),
         attribute(1) + "\n// -----\n" + attribute(2),
@@ -69,25 +81,43 @@ EQUAL = {
     "booleans": ("%0 = arith.constant true", constant(1, "i1")),
     "array elements": (attribute("array<i8: 255>"), attribute("array<i8: -1>")),
     "hex and list": (constant(f'dense<"0x{PACKED.hex()}">', TENSOR), constant(f"dense<{FLOATS}>", TENSOR)),
-    "resource and list": (constant("dense_resource<w>", TENSOR) + resources(w=PACKED), constant(f"dense<{FLOATS}>", TENSOR)),
-    "resource keys": (constant("dense_resource<w>", TENSOR) + resources(w=PACKED), constant("dense_resource<v>", TENSOR) + resources(v=PACKED)),
+    "resource and list": (
+        constant("dense_resource<w>", TENSOR) + resources(w=PACKED),
+        constant(f"dense<{FLOATS}>", TENSOR),
+    ),
+    "resource keys": (
+        constant("dense_resource<w>", TENSOR) + resources(w=PACKED),
+        constant("dense_resource<v>", TENSOR) + resources(v=PACKED),
+    ),
     "a type before its constant": (
         "memref.global @g : memref<2xf32> = dense<[1.0, 1.0]>",
         'memref.global @g : memref<2xf32> = dense<"0x0000803F">',
     ),
-    "an enormous splat": (constant("dense<1.0>", f"tensor<{'9999999x' * 9}f32>"), constant("dense<1.00>", f"tensor<{'9999999x' * 9}f32>")),
+    "an enormous splat": (
+        constant("dense<1.0>", f"tensor<{'9999999x' * 9}f32>"),
+        constant("dense<1.00>", f"tensor<{'9999999x' * 9}f32>"),
+    ),
     "distinct numbers": (attribute("[distinct[0]<>, distinct[1]<>]"), attribute("[distinct[7]<>, distinct[0]<>]")),
-}  # fmt: skip
+}
 
 DIFFERENT = {
-    "exchanged arguments": ("func.func @f(%a: i32, %b: i32) { x.use %a }", "func.func @f(%b: i32, %a: i32) { x.use %a }"),
+    "exchanged arguments": (
+        "func.func @f(%a: i32, %b: i32) { x.use %a }",
+        "func.func @f(%b: i32, %a: i32) { x.use %a }",
+    ),
     "free names": ("x.sub %a, %b", "x.sub %b, %a"),
-    "free names in a header": ("scf.for %i = %a to %b step %c { x.use %i }", "scf.for %i = %b to %a step %c { x.use %i }"),
+    "free names in a header": (
+        "scf.for %i = %a to %b step %c { x.use %i }",
+        "scf.for %i = %b to %a step %c { x.use %i }",
+    ),
     "a forward reference in a header": (
         "x.if2 %p { x.use %p }\n%p = x.a\n%q = x.a",
         "x.if2 %q { x.use %q }\n%p = x.a\n%q = x.a",
     ),
-    "the order of calls": ("func.call @a() : () -> ()\nfunc.call @b() : () -> ()", "func.call @b() : () -> ()\nfunc.call @a() : () -> ()"),
+    "the order of calls": (
+        "func.call @a() : () -> ()\nfunc.call @b() : () -> ()",
+        "func.call @b() : () -> ()\nfunc.call @a() : () -> ()",
+    ),
     "an empty block": ('"x.op"() ({ ^bb0: }) : () -> ()', '"x.op"() ({ }) : () -> ()'),
     "an inner module": ("module { module { x.op %a } }", "module { x.op %a }"),
     "a module's name": ("module @m { x.op %a }", "x.op %a"),
@@ -111,14 +141,22 @@ DIFFERENT = {
     "one digit of a blob": (attribute(f'"{LONG_HEX}0{LONG_HEX[2:]}"'), attribute(f'"{LONG_HEX}1{LONG_HEX[2:]}"')),
     "malformed hex": (constant('dense<"0xZZ">', "tensor<1xi8>"), constant('dense<"0xYY">', "tensor<1xi8>")),
     "an unused resource": ("x.op %a\n" + resources(w=b"1"), "x.op %a\n" + resources(w=b"2")),
-    "a reproducer's pipeline": tuple(f'x.op %a\n{{-# external_resources: {{ r: {{ pipeline: "{name}" }} }} #-}}' for name in "ab"),
-    "a resource on one side": (constant("dense_resource<w>", TENSOR) + resources(w=PACKED), constant("dense_resource<w>", TENSOR)),
-    "an alias of another part": tuple(
-        f"#a = {first}\n{attribute('#a')}\n// -----\n#a = {second}\n{attribute('#a')}\nx.more %a" for first, second in ((1, 2), (2, 1))
+    "a reproducer's pipeline": tuple(
+        f'x.op %a\n{{-# external_resources: {{ r: {{ pipeline: "{name}" }} }} #-}}' for name in "ab"
     ),
-    "which distinct nodes are shared": tuple(f"{attribute('distinct[0]<>')}\n{attribute(f'distinct[{n}]<>')}" for n in (0, 1)),
+    "a resource on one side": (
+        constant("dense_resource<w>", TENSOR) + resources(w=PACKED),
+        constant("dense_resource<w>", TENSOR),
+    ),
+    "an alias of another part": tuple(
+        f"#a = {first}\n{attribute('#a')}\n// -----\n#a = {second}\n{attribute('#a')}\nx.more %a"
+        for first, second in ((1, 2), (2, 1))
+    ),
+    "which distinct nodes are shared": tuple(
+        f"{attribute('distinct[0]<>')}\n{attribute(f'distinct[{n}]<>')}" for n in (0, 1)
+    ),
     "digits in an op's name": ("x.log2 %a\nx.log2 %a\nx.end %a", "x.log2 %a\nx.log10 %a\nx.end %a"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", EQUAL)

@@ -171,6 +171,7 @@ def _pair_by_table(
                 considered[left[i], right[j]] = score
             best[i][j] = max(best[i + 1][j], best[i][j + 1], score + best[i + 1][j + 1] if score >= threshold else 0)
     i = j = 0
+    pairs = []
     while best[i][j]:
         if best[i][j] == best[i][j + 1]:
             j += 1
@@ -178,5 +179,9 @@ def _pair_by_table(
             i += 1
         else:
             side.pair(left[i], right[j])
+            pairs.append((i, j, 1))
             i, j = i + 1, j + 1
+    for ours, theirs in gaps(pairs, len(left), len(right)) if pairs else ():
+        if len(ours) == len(theirs) == 1:
+            _pair_by_table(side, [left[ours[0]]], [right[theirs[0]]], budget, considered)
     return True

@@ -14,6 +14,7 @@ from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
 from irgitdiff.explain.wording import counted, describe_values, sentence, theme_of
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import CONSTANT, SYMBOL, Definition, Node
+from irgitdiff.reasons import ERROR
 from irgitdiff.result import Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
@@ -52,21 +53,20 @@ class ChangeCollector:
         if (defined := self._after.symbols.get(after.row)) and defined.noun == "type":
             self._cause(("statement", row), "definition-changed", own[0][1], symbol).edits += [edit for _, edit in own]
             return
-        # A new op, or another number of operands, accounts for all else that changed in the statement.
         reason, first = own[0]
-        if reason in _PRECEDENCE[:3] and (
-            reason == "op-changed"
-            or not is_one_value(first.difference)
-            or _is_swap([edit for _, edit in own], self._side)
-        ):
-            is_plain = reason == "op-changed" and len(own) == 1
-            cause = self._cause(
-                (symbol, _keys(first.difference)) if is_plain else ("statement", row), reason, first, symbol
-            )
-            cause.edits += [edit for _, edit in own]
+        if self._accounts_for_the_rest(reason, [edit for _, edit in own]):
+            is_only_the_name = reason == "op-changed" and len(own) == 1
+            key = (symbol, _keys(first.difference)) if is_only_the_name else ("statement", row)
+            self._cause(key, reason, first, symbol).edits += [edit for _, edit in own]
             return
         for reason, edit in own:
             self._cause(self._pattern(reason, edit, symbol), reason, edit, symbol).edits.append(edit)
+
+    def _accounts_for_the_rest(self, reason: str, edits: list[Edit]) -> bool:
+        """A new op, or other operands, explain all else that changed in the statement, unless they do not count."""
+        if reason not in _PRECEDENCE[:3] or (len(edits) > 1 and self._settings.severity[reason] != ERROR):
+            return False
+        return reason == "op-changed" or not is_one_value(edits[0].difference) or _is_swap(edits, self._side)
 
     def _pattern(self, reason: str, edit: Edit, symbol: str) -> Hashable:
         """Equal for edits that are one edit made in many places."""

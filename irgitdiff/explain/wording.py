@@ -151,13 +151,15 @@ def theme_of(difference: Difference, reason: str) -> str:
         return theme_of(difference.inner[0], reason)
     old, new = _spelled(difference.before), _spelled(difference.after)
     labels = [before.label for before, _ in difference.trail if before.label]
-    if old and new and not labels:
+    if old and old == new:
+        labels.append(old)
+    elif old and new and not labels:
         return f"`{old}` became `{new}`"
-    if old and not difference.after:
+    elif old and not difference.after:
         return f"`{old}` removed"
-    if new and not difference.before:
+    elif new and not difference.before:
         return f"`{new}` added"
-    return f"`{labels[-1]}` changed" if labels else reason
+    return f"`{labels[-1]}` changed" if labels else reason.replace("-", " ")
 
 
 def _spelled(nodes: Sequence[Node]) -> str:

@@ -10,9 +10,12 @@ from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.parts import PartsParser
+from irgitdiff.languages.mlir.rows import ALIAS
 from irgitdiff.languages.mlir.syntax import BLOB, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
 from irgitdiff.languages.reading.cuts import Text
+
+LOCATION_ALIAS = "location alias"
 
 
 class MlirDocument(Document):
@@ -25,7 +28,7 @@ class MlirDocument(Document):
         return self._skeleton.locate(offset)
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
-        if definition.noun == "location alias":  # it was cut out before there was a skeleton
+        if definition.noun == LOCATION_ALIAS:  # it was cut out before there was a skeleton
             return definition.start + node.start, definition.start + node.end
         return super().definition_span(definition, node)
 
@@ -33,6 +36,9 @@ class MlirDocument(Document):
         if shape.kind == SKIPPED:
             return Node(GROUP, shape.text, 0, 1)
         return PartsParser(shape.text, self.definitions, self.alias_parts).parse_row(shape)
+
+    def alias_texts(self) -> list[str]:
+        return [definition.text for definition in self.definitions.values() if definition.noun == ALIAS]
 
     def alias_parts(self, alias: Definition) -> Node:
         if alias.parts is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from irgitdiff.constants.encode import element_size, from_bytes, from_literals
 from irgitdiff.ir.constant import Constant
@@ -10,7 +11,7 @@ from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
 from irgitdiff.languages.mlir.syntax import STRING
 
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
-_RESOURCE_ALIGNMENT_BYTES = 4
+_ALIGNMENT_DIGITS = 8
 _LONGEST_DECIMAL = 4000
 
 
@@ -58,24 +59,31 @@ def set_number_type(node: Node, text: str, type_name: str) -> None:
         node.key = f"bits{data.hex()}"
 
 
-def set_dense_value(node: Node, body: str, type_node: Node | None, *, is_resource: bool = False) -> None:
-    """`body` is what stands in `dense<...>`, or a resource's string."""
-    shaped = shaped_type(type_node) if type_node else None
-    node.constant = _decode(body, *shaped, is_resource=is_resource) if shaped else None
+def set_dense_value(
+    node: Node, body: str, type_node: Node | None, expand: Callable[[str], str], *, is_resource: bool = False
+) -> None:
+    """`body` is what stands in `dense<...>`, or a resource's string. `expand` puts its blobs back."""
+    if shaped := shaped_type(type_node) if type_node else None:
+        if body.startswith('"0x'):
+            node.constant = _from_hex(body[len('"0x') : -1], *shaped, expand, is_resource=is_resource)
+        elif '"' not in body:
+            node.constant = from_literals(*shaped, expand(body).replace("- ", "-").translate(_LIST_PUNCTUATION).split())
     if node.constant is not None:
         data = node.constant.data
         node.key = f"dense<{data.hex() if len(data) <= 64 else digest(data)}>"
     else:
-        tokens = re.findall(rf"{STRING}|[\w.+]+|\S", body)
+        tokens = re.findall(rf"{STRING}|[\w.+]+|\S", expand(body))
         node.key = shorten(f"spelled<{' '.join(tokens)}>")
 
 
-def _decode(body: str, element_type: str, shape: tuple[int, ...], *, is_resource: bool) -> Constant | None:
-    if not body.startswith('"0x'):
-        literals = body.replace("- ", "-").translate(_LIST_PUNCTUATION).split()
-        return None if '"' in body else from_literals(element_type, shape, literals)
+def _from_hex(
+    digits: str, element_type: str, shape: tuple[int, ...], expand: Callable[[str], str], *, is_resource: bool
+) -> Constant | None:
+    head, rest = digits[:_ALIGNMENT_DIGITS], digits[_ALIGNMENT_DIGITS:]
     try:
-        data = bytes.fromhex(body[3 + is_resource * 2 * _RESOURCE_ALIGNMENT_BYTES : -1])
+        data = bytes.fromhex(expand(rest))
+        if not is_resource:
+            data = bytes.fromhex(head) + data
     except ValueError:
         return None
     return from_bytes(element_type, shape, data, packed_booleans=not is_resource)

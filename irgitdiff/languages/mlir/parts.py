@@ -159,7 +159,7 @@ class PartsParser(TreeBuilder):
             return token
         pieces = token.split(syntax.BLOB)
         pieces[1::2] = [self.definitions[syntax.BLOB + name + syntax.BLOB].text for name in pieces[1::2]]
-        return "".join(pieces)
+        return "".join(filter(None, pieces))  # a lone piece is not copied
 
     def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
         head = self.nodes[-1] if self.nodes and opener.key == "<" else None
@@ -253,11 +253,11 @@ class PartsParser(TreeBuilder):
             return node
         inside = token[token.index("<") + 1 : -1].strip()
         if match.lastgroup == "dense":
-            literals.set_dense_value(node, self._with_blobs(inside), type_node)
+            literals.set_dense_value(node, inside, type_node, self._with_blobs)
         elif resource := self.definitions.get(inside.strip('"') + self.part):
             text = syntax.split_part(resource.text)[0]
             blob = Node(CONSTANT, "", 0, len(text))
-            literals.set_dense_value(blob, self._with_blobs(text), type_node, is_resource=True)
+            literals.set_dense_value(blob, text, type_node, self._with_blobs, is_resource=True)
             return reference(resource, blob, node.start, node.end)
         else:
             node.key = f"dense_resource<{inside}>"

@@ -13,7 +13,7 @@ from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.document import MlirDocument
 from irgitdiff.languages.mlir.names import lift_names
-from irgitdiff.languages.mlir.rows import ALIAS, RowCutter
+from irgitdiff.languages.mlir.rows import RowCutter
 from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
 from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange
@@ -78,17 +78,13 @@ class MlirReader(Reader):
         bind(document)
         document.symbols = find_symbols(document)
         document.fixed_names = find_fixed_names(document)
-        texts = "".join([shape.text for shape in document.distinct_shapes] + _alias_texts(document))
+        texts = "".join([shape.text for shape in document.distinct_shapes] + document.alias_texts())
         document.has_identities = "distinct" in texts
         document.asides = code.comments
         document.noise = {"location": code.locations}
         if "dense_resource" in texts or "elided" in texts:
             document.elided = sorted(_elided_constants(document, code.remainder))
         return document
-
-
-def _alias_texts(document: Document) -> list[str]:
-    return [definition.text for definition in document.definitions.values() if definition.noun == ALIAS]
 
 
 def _place_units(document: Document, texts: list[str]) -> None:

@@ -16,6 +16,7 @@ from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, S
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.tokens import CLOSER_OF
+from irgitdiff.limits import MAX_NESTING
 
 ALIAS = "alias"
 FILE_METADATA = "{-#"
@@ -138,6 +139,8 @@ class RowCutter:
                 if mark == FILE_METADATA and not brackets:
                     end_row(position)
                 brackets.append(position)
+                if len(brackets) > MAX_NESTING:
+                    raise self._refusal(f"brackets nest more than {MAX_NESTING} deep", position)
             elif mark == '"':
                 raise self._refusal("a string is never closed", position)
             elif mark in (UNIT, SEPARATOR):

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, Shape
 from irgitdiff.ir.node import Definition
-from irgitdiff.languages.mlir.document import MlirDocument
+from irgitdiff.languages.mlir.document import LOCATION_ALIAS, MlirDocument
 from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
 from irgitdiff.languages.mlir.symbols import PART_OF_FILE
 from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING
@@ -164,15 +164,14 @@ def _take_location_aliases(document: MlirDocument, code: Code, separators: list[
     """They were cut out as noise, which they are unless an attribute has one as its value."""
     if not code.locations:
         return
-    texts = [shape.text for shape in set(document.shapes) if "#" in shape.text]
-    if all(
-        "." in name or name in document.definitions
-        for text in texts
-        for name in document.mentions(text)
-        if name[0] == "#"
-    ):
+    texts = [shape.text for shape in set(document.shapes)] + document.alias_texts()
+    names = {name for text in texts if "#" in text for name in document.mentions(text)}
+    wanted = {name for name in names if name[0] == "#" and "." not in name and name not in document.definitions}
+    if not wanted:
         return
     part_starts = [document.locate(start) for start in separators]
     for name, text, start in code.location_aliases():
         part = f"{PART}{bisect_right(part_starts, start)}" if separators else ""
-        document.definitions.setdefault(name + part, Definition(name, "location alias", text + part, start))
+        document.definitions.setdefault(name + part, Definition(name, LOCATION_ALIAS, text + part, start))
+    for name in sorted(wanted & document.definitions.keys()):
+        document.alias_parts(document.definitions[name])  # a cycle is refused now, and not when it is first shown

@@ -13,6 +13,8 @@ from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
 from irgitdiff.limits import MAX_NESTING
 
 _SHORTEST_BLOB = 512
+_HEX_HEAD = len('"0x04000000')
+"""Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
 _COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
 _SEPARATOR = r"// -----(?://.*|\s*)"
 _GENERATED_COMMENT = r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|(?:users?|id): %.*)"
@@ -64,7 +66,7 @@ class Code:
                 return
             end = _find(text, '"', hex_start + 1)
             if hex_start >= cursor and text[hex_start + 1 : hex_start + 65].isalnum():
-                yield from self._blob_edit(hex_start + 1, end, forbidden="\n\r\\")
+                yield from self._blob_edit(hex_start + _HEX_HEAD, end, forbidden="\n\r\\")
             cursor = max(cursor, end)
 
     def _blob_edit(self, start: int, end: int, forbidden: str) -> Iterator[tuple[int, int, str]]:
