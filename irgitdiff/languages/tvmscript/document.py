@@ -1,0 +1,38 @@
+"""A TVMScript file's table of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from irgitdiff.ir.document import Document, Shape
+from irgitdiff.ir.node import Node
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.tvmscript.skeletons import Statement
+from irgitdiff.languages.tvmscript.template import ParsedShape
+
+
+class TvmScriptDocument(Document):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, "tvmscript")
+        self.statements: list[Statement | None] = []
+        """For each row; None for the end of a block."""
+        self.metadata_notes: dict[int, list[str]] = {}
+        """By row, what its metadata references stand for."""
+
+    def add_row(self, shape: Shape, start: int, statement: Statement | None) -> None:
+        self.shapes.append(shape)
+        self.starts.append(start)
+        self.statements.append(statement)
+
+    def parse(self, shape: Shape) -> Node:
+        assert isinstance(shape, ParsedShape)
+        return shape.parts
+
+    def span(self, row: int, node: Node) -> tuple[int, int]:
+        start, statement = self.starts[row], self.statements[row]
+        if statement is None:
+            return start, start
+        return start + statement.offset(node.start), start + statement.offset(node.end)
+
+    def notes(self, row: int) -> Iterable[tuple[str, str]]:
+        return [("metadata", sentence) for sentence in self.metadata_notes.get(row, ())]

@@ -1,0 +1,118 @@
+"""Puts into a row what its template could not know: which names are shape variables, and what metadata holds."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+
+from irgitdiff.ir.node import CONSTANT, DIMENSION, GROUP, SYMBOL, TYPE, WORD, Node, group, reference
+from irgitdiff.languages.tvmscript.document import TvmScriptDocument
+from irgitdiff.languages.tvmscript.expressions import spanning
+from irgitdiff.languages.tvmscript.outline import Outline
+from irgitdiff.languages.tvmscript.scopes import Size
+from irgitdiff.languages.tvmscript.template import ParsedShape
+
+_ANY_SIZE = "a shape variable"
+"""The free name that the slots of all shape variables refer to, as their identities tell them apart."""
+
+
+class Filler:
+    def __init__(self, document: TvmScriptDocument, outline: Outline) -> None:
+        self._document, self._outline = document, outline
+        self._symbol_rows = list(document.symbols)
+        self._identities: dict[Size, str] = {}
+        self._namesakes: Counter[tuple[str, str]] = Counter()
+        self._shapes: dict[object, ParsedShape] = {}
+        self._omitted: dict[tuple[str, int], bool] = {}
+        self._highest_omitted: dict[tuple[str, str], int] = {}
+        self._table = None
+        if outline.table:
+            from irgitdiff.languages.tvmscript.metadata import Table
+
+            self._table = Table(outline.table.text, outline.table.start)
+
+    def fill(self, unbound: dict[int, Size | None], rows_with_references: list[int]) -> None:
+        document = self._document
+        free: dict[str, int] = {}
+        sizes: dict[int, dict[int, Size]] = defaultdict(dict)
+        for slot, size in unbound.items():
+            name = document.names[slot]
+            if size and size.type:
+                row, name = document.row_of(slot), _ANY_SIZE
+                sizes[row][slot - document.first_slots[row]] = size
+            document.targets[slot] = free.setdefault(name, len(document.names) + len(free))
+        document.free_names = list(free)
+
+        referring = set(rows_with_references if self._outline.has_plain_references else ())
+        for row in sorted(referring.union(sizes)):
+            shape = document.shapes[row]
+            assert isinstance(shape, ParsedShape)
+            key = row if row in referring else (shape, *sizes[row].items())
+            if key not in self._shapes:
+                self._shapes[key] = self._filled(row, shape, sizes[row])
+            document.shapes[row] = self._shapes[key]
+        document.has_identities = bool(sizes or self._omitted)
+        document.noise["renamed shape variable"] = [size.name for size in self._identities]
+        if self._table:
+            document.noise["unused metadata entry"] = list(self._table.unused())
+
+    def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, Size]) -> ParsedShape:
+        statement = self._document.statements[row]
+        references = statement.template.references if statement and self._outline.has_plain_references else {}
+
+        def filled(node: Node, size_kind: str) -> Node:
+            if node in references:
+                return self._entry(row, node, *references[node])
+            if not node.children:
+                size = sizes.get(node.holes[0]) if node.holes else None
+                return self._size(row, node, size, size_kind) if size else node
+            if not references and sizes.keys().isdisjoint(node.holes):
+                return node
+            children = [filled(child, DIMENSION if node.kind == TYPE else size_kind) for child in node.children]
+            return spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
+
+        parts = filled(shape.parts, SYMBOL)
+        # Equal texts are taken to have equal nodes.
+        text = f"{shape.text}\x01{sorted(sizes)}{parts.key}"
+        return ParsedShape(text, shape.name, shape.roles, parts, opens=shape.opens, closes=shape.closes)
+
+    def _function_at(self, row: int) -> str:
+        index = bisect_right(self._symbol_rows, row)
+        return self._document.symbols[self._symbol_rows[index - 1]].name if index else ""
+
+    def _size(self, row: int, hole: Node, size: Size, kind: str) -> Node:
+        if size not in self._identities:
+            place = self._function_at(row), size.name
+            self._namesakes[place] += 1
+            self._identities[size] = f"{place}{self._namesakes[place]}"
+        declaration, name_counts = size.declaration, size.name in self._outline.quoted_words
+        if declaration and declaration.parts and not name_counts:
+            node = reference(declaration, declaration.parts, hole.start, hole.end)
+        else:
+            node = Node(kind, size.type, hole.start, hole.end)
+        node.kind, node.identities = kind, (self._identities[size],)
+        node.key = f"size {size.type} {size.name if name_counts else ''}"
+        return node
+
+    def _entry(self, row: int, written: Node, key: str, index: int) -> Node:
+        document = self._document
+        if self._table is None:
+            document.elided.append(document.span(row, written))
+            return self._omitted_entry(row, written, key, index)
+        entry = self._table.entry(key, index)
+        document.metadata_notes.setdefault(row, []).append(f'metadata["{key}"][{index}] is {entry.description}')
+        node = Node(CONSTANT, entry.key, written.start, written.end)
+        node.constant = entry.constant
+        return group(GROUP, [node, Node(WORD, entry.extra, written.end, written.end)]) if entry.extra else node
+
+    def _omitted_entry(self, row: int, written: Node, key: str, index: int) -> Node:
+        """The printer numbers entries as it meets them, so an index in that order is noise, and no other is."""
+        if (key, index) not in self._omitted:
+            place = self._function_at(row), key
+            self._omitted[key, index] = index > self._highest_omitted.get(place, -1)
+            self._highest_omitted[place] = max(index, self._highest_omitted.get(place, -1))
+        node = Node(
+            CONSTANT, f"omitted {key!r}" if self._omitted[key, index] else written.key, written.start, written.end
+        )
+        node.identities = (written.key,)
+        return node

@@ -1,0 +1,177 @@
+"""The table behind `metadata[key][index]`: a graph of TVM's objects in JSON, whose tensors are base64."""
+
+from __future__ import annotations
+
+import ast
+import json
+import struct
+from base64 import b64decode
+from collections.abc import Iterator
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from irgitdiff.constants.encode import from_bytes
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.constant import Constant
+from irgitdiff.ir.node import digest, shorten
+from irgitdiff.languages.tvmscript.syntax import parse_python
+
+_HEADER = struct.Struct("<QQiiiBBH")
+_MAGIC = 0xDD5E40F096B4A13F
+# By DLPack's type code: TVM's name and the model's, each before the number of bits.
+_NUMBER_TYPES = {0: ("int", "i"), 1: ("uint", "ui"), 2: ("float", "f"), 4: ("bfloat", "bf")}
+_WHOLE_TYPES = {
+    (1, 1): ("bool", "i1"),
+    (6, 8): ("bool", "i1"),
+    (10, 8): ("float8_e4m3fn", "f8E4M3FN"),
+    (12, 8): ("float8_e5m2", "f8E5M2"),
+}
+# The JSON does not say whether a number in a field is a value or the position of another node.
+_REFERENCE_FIELDS = ("span", "ty", "struct_info_", "_checked_type_", "values", "shape", "vdevice", "dtype", "data")
+_CONSTANTS = ("ir.GenericConst", "relax.expr.Constant")
+_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, struct.error)
+
+
+class _UnknownFieldError(Exception):
+    pass
+
+
+class Entry:
+    """What one reference stands for."""
+
+    def __init__(self, key: str, description: str, constant: Constant | None = None) -> None:
+        self.key = key
+        self.description = description
+        self.constant = constant
+        self.extra = ""
+        """A key for what a tensor's entry says beyond its type, shape and value, such as a device."""
+
+
+class Table:
+    def __init__(self, statement: str, offset: int) -> None:
+        self._offset = offset
+        self._entries: dict[tuple[str, int], Entry] = {}
+        self._contents: dict[int, tuple[str, frozenset[object]]] = {}
+        try:
+            match parse_python(statement).body:
+                case [ast.Assign(value=ast.Call(args=[ast.Constant(str(text))], keywords=[]))]:
+                    self._graph: dict[str, Any] = json.loads(text)
+            self._nodes: list[dict[str, Any]] = self._graph["nodes"]
+            self._is_old = "root" in self._graph
+            self._arrays = self._read_root()
+        except (UnreadableError, *_DAMAGE):
+            raise UnreadableError("its metadata is not TVM's JSON", offset) from None
+
+    def _read_root(self) -> dict[str, list[int]]:
+        root = self._nodes[self._graph["root" if self._is_old else "root_index"]]
+        if self._is_old:
+            keys, arrays = root.get("keys", []), root.get("data", [])
+        else:
+            keys, arrays = [self._nodes[key]["data"] for key in root["data"][::2]], root["data"][1::2]
+        return {key: list(self._nodes[array]["data"]) for key, array in zip(keys, arrays, strict=True)}
+
+    def entry(self, key: str, index: int) -> Entry:
+        if (key, index) not in self._entries:
+            try:
+                self._entries[key, index] = self._read_entry(self._arrays[key][index])
+            except _DAMAGE:
+                raise UnreadableError(f"metadata[{key!r}][{index}] is missing or damaged", self._offset) from None
+        return self._entries[key, index]
+
+    def unused(self) -> Iterator[str]:
+        """A key for each entry that nothing has asked for."""
+        for key, array in self._arrays.items():
+            yield from (self.entry(key, index).key for index in range(len(array)) if (key, index) not in self._entries)
+
+    def _read_entry(self, position: int) -> Entry:
+        kind, fields = self._kind_and_fields(position)
+        blob = self._blob(fields) if kind in _CONSTANTS else None
+        try:
+            key, facts = self._content(position)
+        except _UnknownFieldError:
+            key, facts = f"{position}{self._layout_digest if blob else self._whole_digest}", frozenset([None])
+        if blob is None:
+            return Entry(f"metadata {key}", f"an object of type {kind}")
+        entry, implied = _tensor(b64decode(blob, validate=True))
+        if not facts <= implied:
+            entry.extra = key
+        return entry
+
+    def _kind_and_fields(self, position: int) -> tuple[str, Any]:
+        node = self._nodes[position]
+        if self._is_old:
+            return node["type_key"], node.get("attrs", node.get("data") if "keys" not in node else node)
+        return node["type"], node.get("data")
+
+    def _blob(self, fields: dict[str, Any]) -> str | None:
+        if self._is_old:
+            return str(self._graph["b64ndarrays"][int(fields["data"])])
+        kind, blob = self._kind_and_fields(fields["data" if "data" in fields else "value"])
+        return blob if kind in ("ffi.Tensor", "ffi.NDArray") else None
+
+    def _content(self, position: int) -> tuple[str, frozenset[object]]:
+        """A key that does not depend on positions, and the plain values below, a constant's own tensor apart."""
+        if position not in self._contents:
+            kind, fields = self._kind_and_fields(position)
+            below: list[tuple[str, frozenset[object]]] = []
+            if isinstance(fields, list):
+                below = list(map(self._inner_content, fields))
+            elif isinstance(fields, dict):
+                has_tensor = kind in _CONSTANTS and self._blob(fields) is not None
+                for name, value in sorted(fields.items()):
+                    if not (has_tensor and name in ("data", "value")):
+                        key, facts = self._field(kind, name, value, is_boxed="ty" in fields)
+                        below.append((f"{name}={key}", facts))
+            elif fields is not None:
+                below = [_plain(fields)]
+            elif len(self._nodes[position]) > 1:
+                below = [_plain(json.dumps(self._nodes[position], sort_keys=True))]
+            key = shorten(f"{kind!r}({', '.join(key for key, _ in below)})")
+            self._contents[position] = key, frozenset().union(*(facts for _, facts in below))
+        return self._contents[position]
+
+    def _inner_content(self, position: int) -> tuple[str, frozenset[object]]:
+        if self._kind_and_fields(position)[0] in _CONSTANTS:
+            raise _UnknownFieldError  # its tensor would be left out
+        return self._content(position)
+
+    def _field(self, kind: str, name: str, value: Any, *, is_boxed: bool) -> tuple[str, frozenset[object]]:
+        is_number = value.isdigit() if self._is_old else isinstance(value, int) and not isinstance(value, bool)
+        if name == "ndim" or (name == "value" and kind.endswith(("IntImm", "FloatImm")) and not is_boxed):
+            return _plain(value)
+        if is_number and (name in _REFERENCE_FIELDS or (name == "value" and is_boxed and kind.startswith("ir."))):
+            return self._inner_content(int(value))
+        if isinstance(value, list | dict) or is_number:
+            raise _UnknownFieldError
+        return _plain(value)
+
+    @cached_property
+    def _layout_digest(self) -> str:
+        return digest(json.dumps([node for node in self._nodes if node.get("type") != "ffi.Tensor"]).encode())
+
+    @cached_property
+    def _whole_digest(self) -> str:
+        return digest(json.dumps([self._nodes, self._graph.get("b64ndarrays")]).encode())
+
+
+def _plain(value: object) -> tuple[str, frozenset[object]]:
+    return shorten(repr(value)), frozenset([str(value)])
+
+
+def _tensor(data: bytes) -> tuple[Entry, set[str]]:
+    """With the plain values that its type must have."""
+    magic, _, _, _, rank, code, bits, lanes = _HEADER.unpack_from(data)
+    *shape, size = struct.unpack_from(f"<{rank + 1}q", data, _HEADER.size)
+    elements = data[_HEADER.size + 8 * (rank + 1) :]
+    if magic != _MAGIC or size != len(elements):
+        raise ValueError("not a tensor")
+    prefixes = _NUMBER_TYPES.get(code, (f"type {code} of ", ""))
+    dtype, element_type = _WHOLE_TYPES.get((code, bits), (f"{prefix}{bits}" for prefix in prefixes))
+    constant = None
+    if lanes != 1:
+        dtype += f"x{lanes}"
+    elif size >= prod(shape) > 0:  # narrow types may be packed
+        constant = from_bytes(element_type, shape, elements, packed_booleans=False)
+    description = f"a {dtype} tensor of shape {tuple(shape)}"
+    return Entry(description + digest(elements), description, constant), {dtype, "int64", *map(str, [rank, *shape])}

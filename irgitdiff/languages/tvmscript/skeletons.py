@@ -1,0 +1,74 @@
+"""Shares one template among the statements that differ only in their names."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from bisect import bisect_left
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.languages.tvmscript.names import NAMESPACES
+from irgitdiff.languages.tvmscript.signatures import SHAPED
+from irgitdiff.languages.tvmscript.statements import build_template
+from irgitdiff.languages.tvmscript.template import Template
+
+# A guess at where the variables are. A wrong one costs time and nothing else, as the template confirms it.
+_VARIABLE = re.compile(
+    r"""(?<![\w."'])(?=[A-Za-z_])(?<!def )(?<!class )"""
+    rf"(?!(?:{'|'.join([*keyword.kwlist, *SHAPED])})\b|(?:{'|'.join(NAMESPACES)})\.|range\(|metadata\[)"
+    r"""([A-Za-z0-9_]++)(?![\w"']|=[^=])"""
+)
+_PLACEHOLDER = "_"
+_NOTHING_HIDDEN: frozenset[str] = frozenset()
+
+
+class Statement:
+    """A template, with the names that one text puts into it."""
+
+    def __init__(self, text: str, context: str, splits_grids: bool, hidden: frozenset[str] = _NOTHING_HIDDEN) -> None:
+        pieces = _VARIABLE.split(text)
+        self._kept, self._lifted = pieces[::2], pieces[1::2]
+        shared = None if hidden else _shared_template(tuple(self._kept), context, splits_grids)
+        if shared:
+            self.template, sources, fixed = shared
+            self.names = list(map([*self._lifted, *fixed].__getitem__, sources))
+        else:
+            self._kept, self._lifted = [text], []
+            self.template = build_template(text, context, splits_grids, hidden)
+            self.names = [found.name for found in self.template.occurrences]
+
+    def offset(self, in_template: int) -> int:
+        """The offset in this statement's text for one of a node."""
+        placeholders, growth = self._growth
+        return in_template + growth[bisect_left(placeholders, in_template)]
+
+    @cached_property
+    def _growth(self) -> tuple[list[int], list[int]]:
+        return _placeholders(self._kept), list(accumulate([len(name) - 1 for name in self._lifted], initial=0))
+
+
+def _placeholders(kept: tuple[str, ...] | list[str]) -> list[int]:
+    return list(accumulate([len(piece) + 1 for piece in kept[:-1]], initial=-1))[1:]
+
+
+@lru_cache(maxsize=1 << 14)  # the two sides of a comparison have most statements in common
+def _shared_template(
+    kept: tuple[str, ...], context: str, splits_grids: bool
+) -> tuple[Template, list[int], list[str]] | None:
+    """With each occurrence's index among the lifted names and then the others; and those others."""
+    try:
+        template = build_template(_PLACEHOLDER.join(kept), context, splits_grids, _NOTHING_HIDDEN)
+    except UnreadableError:
+        return None
+    lifted = {(offset, offset + 1): index for index, offset in enumerate(_placeholders(kept))}
+    sources: list[int] = []
+    fixed: list[str] = []
+    for found in template.occurrences:
+        sources.append(lifted.get((found.start, found.end), len(lifted) + len(fixed)))
+        if sources[-1] >= len(lifted):
+            fixed.append(found.name)
+    if lifted and (template.depends_on_names or len(sources) - len(fixed) != len(lifted)):
+        return None
+    return template, sources, fixed

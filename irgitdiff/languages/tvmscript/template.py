@@ -1,0 +1,64 @@
+"""What one statement is, whatever its names are."""
+
+from __future__ import annotations
+
+from irgitdiff.ir.document import Shape
+from irgitdiff.ir.node import GROUP, Node
+from irgitdiff.languages.tvmscript.names import Occurrence
+
+# The forms of statement that scopes or rows treat in a way of their own.
+PLAIN = "plain"
+FUNCTION = "function"
+CLASS = "class"
+COPY = "copy"  # `cls = Module`
+DECLARATION = "declaration"  # `n = T.int64()`
+OUTPUT = "output"  # `R.output(...)`
+DOCSTRING = "docstring"
+
+
+class ParsedShape(Shape):
+    """A shape that comes with its nodes."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, text: str, name: str, roles: str, parts: Node, *, opens: bool, closes: bool) -> None:
+        super().__init__(text, name, roles, opens=opens, closes=closes)
+        self.parts = parts
+
+
+END = ParsedShape("", "end", "", Node(GROUP, "end", 0, 0), opens=False, closes=True)
+
+
+class Declared:
+    """A shape variable, as a statement declares it. Offsets are the statement's."""
+
+    __slots__ = ("index", "name", "parts")
+
+    def __init__(self, name: str, parts: Node, index: int | None = None) -> None:
+        self.name = name
+        self.parts = parts
+        """Its type."""
+        self.index = index
+        """Its occurrence, if it is one; that has the name in each statement."""
+
+
+class Template:
+    def __init__(self, context: str) -> None:
+        self.form = PLAIN
+        self.keyword = ""
+        """The first word of a header."""
+        self.shapes: list[ParsedShape] = []
+        """Its rows: several if it is short for nested statements."""
+        self.occurrences: list[Occurrence] = []
+        """In the order of their slots."""
+        self.evaluation: list[Occurrence] = []
+        """The same, in the order in which they read and bind."""
+        self.references: dict[Node, tuple[str, int]] = {}
+        """Each `metadata[key][index]`."""
+        self.built_ins: frozenset[str] = frozenset()
+        self.depends_on_names = False
+        self.declared: list[Declared] = []
+        self.body_context = context
+        self.name = ""
+        """Of a function or class."""
+        self.is_private = False
