@@ -103,13 +103,14 @@ class Side:
 
     @cached_property
     def _targets_then_nothing(self) -> list[int]:
-        """The index `UNPAIRED` gives a value that no slot is paired with."""
-        return [*self.document.targets, UNPAIRED - 1]
+        """A free name is its own target, and the index `UNPAIRED` gives a value that no slot is paired with."""
+        targets = self.document.targets
+        return [*targets, *range(len(targets), len(self.slot_partners)), UNPAIRED - 1]
 
     def target_of_partner(self, slot: int) -> int:
         """What the other side refers to in this slot's place, or `UNPAIRED`."""
         partner = self.slot_partners[slot]
-        return UNPAIRED if partner == UNPAIRED else self.other.document.targets[partner]
+        return UNPAIRED if partner == UNPAIRED else self.other._targets_then_nothing[partner]
 
     @cached_property
     def uses(self) -> dict[int, list[int]]:
