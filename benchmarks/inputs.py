@@ -80,6 +80,7 @@ def commit_sides(data: Input, environment: dict[str, str]) -> Path:
     (repository / ".gitattributes").write_text("* diff=irgitdiff\n")
     for side in SIDES:
         shutil.copytree(data.folder / side, repository, dirs_exist_ok=True)
+        git("read-tree", "--empty")  # or git passes over a file whose size and time are those of the other side
         git("add", "--all")
         git("commit", "--allow-empty", "--message", side)
     return repository

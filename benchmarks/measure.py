@@ -7,7 +7,8 @@ import re
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -42,11 +43,11 @@ class Job:
     findings: range | None = None
 
 
-def seconds(job: Job) -> float:
+def seconds(job: Job, launcher: Sequence[str] = ()) -> float:
     with TemporaryFile() as output:
         start = time.perf_counter()
         statuses = [
-            subprocess.call(command, cwd=job.folder, env=ENVIRONMENT, stdout=output, stderr=output)
+            subprocess.call([*launcher, *command], cwd=job.folder, env=ENVIRONMENT, stdout=output, stderr=output)
             for command in job.commands
         ]
         elapsed = time.perf_counter() - start
@@ -57,19 +58,18 @@ def seconds(job: Job) -> float:
 
 def peak_bytes(job: Job) -> int:
     """The peak resident memory of the largest process that a job of one command starts."""
-    (command,) = job.commands
     result = job.folder / "peak-memory"
-    seconds(replace(job, commands=[[sys.executable, "-S", "-c", _MEMORY_PROBE, str(result), *command]]))
+    seconds(job, launcher=[sys.executable, "-S", "-c", _MEMORY_PROBE, str(result)])
     peak = int(result.read_text())
     result.unlink()
     return peak if sys.platform == "darwin" else peak * 1024
 
 
 def _check(job: Job, statuses: list[int], output: bytes) -> None:
-    for status, allowed in zip(statuses, job.statuses, strict=True):
+    for command, status, allowed in zip(job.commands, statuses, job.statuses, strict=True):
         if status not in allowed:
             last_line = output[-200:].decode(errors="replace").strip().rpartition("\n")[2]
-            raise WrongAnswerError(f"exit status {status}, not {allowed[0]}: {last_line}")
+            raise WrongAnswerError(f"{Path(command[0]).name} exited with {status}, not {allowed[0]}: {last_line}")
     if job.findings is not None:
         found = sum(int(count.replace(b",", b"")) for count in _SUMMARY.findall(output))
         if found not in job.findings:

@@ -38,14 +38,13 @@ _GOALS = [
     Workload("llvm-files", "llvm-files", jobs.llvm_diff, 3, 6, jobs.report),
 ]
 _UNTUNED = [
-    Workload("clang-debug", "clang-debug", jobs.llvm_diff),
     Workload("long-list", "long-list", jobs.mlir_opt, memory_factor=2),
     *[
         Workload(name, name, jobs.mlir_opt)
         for name in ("generic-form", "one-line", "identical-ops", "unrelated", "reversed", "all-changed")
     ],
-    # No native tool in Debian reads these.
-    *[Workload(name, name, jobs.git_diff) for name in ("stablehlo", "pir", "xls")],
+    # llvm-diff aborts on the first, and no native tool in Debian reads the others.
+    *[Workload(name, name, jobs.git_diff) for name in ("clang-debug", "stablehlo", "pir", "xls")],
 ]
 _LANGUAGES = {"mlir": "mlir-functions", "llvm": "llvm-30", "tvmscript": "tvmscript", "pir": "pir", "xls": "xls"}
 _INTERFACES = [
