@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, NAME, SYMBOL, WORD, Node
@@ -25,13 +25,22 @@ def new_shape(text: str, string: str) -> Shape:
     else:
         defined = bare.count(HOLE) if bare.endswith(":") else int(bool(re.match(_LEADING_NAME, bare)))
     opens, closes = bare.endswith("{"), bare.startswith("}")
-    word = re.compile(r"(?<![\w.])[@%$#!]?[^\W\d]\w*+(?:\.\w++)*+").search(bare, assignment.end() if assignment else 0)
-    name = "}" if closes else "label" if bare.endswith(":") and bare[0] == HOLE else word[0] if word else "line"
+    name = "}" if closes else _op_name(bare[assignment.end() :] if assignment else bare)
     return Shape(text, name, DEFINES * defined + USE * (text.count(HOLE) - defined), opens=opens, closes=closes)
 
 
+def _op_name(text: str) -> str:
+    """The first word that is in no brackets."""
+    depth = 0
+    for token in re.finditer(rf"[][(){{}}]|{_NUMBER}|({_WORD})", text):
+        if token[1] and depth <= 0:
+            return token[1]
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+    return "label" if text.endswith(":") else "statement"
+
+
 def add_indented_regions(document: Document) -> None:
-    """Lines that are indented further than the one before them are a region of that one."""
+    """A line's region is the lines after it that are indented further."""
     source, closer = document.source.text, Shape("", "end of indentation", "", closes=True)
     shapes: list[Shape] = []
     starts: list[int] = []
@@ -42,7 +51,8 @@ def add_indented_regions(document: Document) -> None:
         first = document.locate(start + len(shape.text) - len(shape.text.lstrip()))
         margin = source[source.rfind("\n", 0, first) + 1 : first].expandtabs()
         indentation = len(margin) - len(margin.lstrip())
-        if shapes and indentation > previous:
+        # One column more is often only a shorter number, aligned to the right.
+        if shapes and (indentation > previous + 1 or shapes[-1].text.rstrip().endswith(":")):
             above = shapes[-1]
             shapes[-1] = openers.setdefault(above, Shape(above.text, above.name, above.roles, opens=True))
             levels.append(previous)
@@ -57,12 +67,13 @@ def add_indented_regions(document: Document) -> None:
 
 
 class LineParser(StatementParser):
-    def __init__(self, shape: Shape, string: str) -> None:
+    def __init__(self, shape: Shape, string: str, symbols: Container[str]) -> None:
         tokens = rf"(?P<hole>\0)|(?P<constant>{string}|{_NUMBER})|(?P<word>{_WORD})|{_OPERATOR}|\S"
         super().__init__(shape, tokens)
+        self._symbols = symbols
 
     def token(self, node: Node) -> Node:
-        if node.kind == WORD and node.key.startswith("@"):
+        if node.kind == WORD and node.key in self._symbols:
             node.kind = SYMBOL
         return node
 

@@ -1,136 +1,105 @@
 """Turns a user's pattern into a regular expression whose time is linear in the length of the text.
 
-A configuration may come from a stranger, and `re` can neither be given a budget nor always be interrupted. So no
-group may repeat, a repeat has a longest run, and the pattern is cut into atomic groups that each have few ways to match.
+A configuration may come from a stranger, and `re` can neither be given a budget nor always be interrupted. So no group
+may repeat, a repeat has a longest run, and a pattern is refused if it could take too many steps at one place of a text.
 """
 
 from __future__ import annotations
 
 import re
+from functools import cache
 
-_LONGEST_RUN = 500
-_MOST_WAYS = 8 * _LONGEST_RUN
-_MOST_DEPTH = 10
+from irgitdiff.languages.declared.pattern_parser import ANY, LONGEST_RUN, Term, can_be_empty, first_characters, parse
 
-_ATOM = (
-    r"\[\^?+\]?+(?:[^\]\\]|\\.)*\]|\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[bBdDsSwWt]|[^A-Za-z0-9])"
-    r"|\((?:\?(?:[:=!]|<[=!])|(?!\?))|[^\\(\[*+?]"
-)
-_QUANTIFIER = r"(?:(?P<sign>[*+?])|\{(?=[\d,])(?P<least>\d*)(?P<comma>,?)(?P<most>\d*)\})(?P<lazy>\??)"
-_BOUNDS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
-_WITHOUT_LINE_ENDS = {".": r"[^\n\r]", r"\s": r"[^\S\n\r]"}
-_ASSERTIONS = ("^", "$", r"\b", r"\B")
+_MOST_STEPS = 10_000
 
 
-class _Piece:
-    """A part of the expression, how many ways it can be tried, and the fewest characters that it takes."""
+@cache
+def translate(pattern: str, guard: str = "") -> tuple[str, int]:
+    """An expression without capturing groups, and the most steps it takes at one place. Raises `ValueError`.
 
-    def __init__(self, text: str, ways: int = 1, width: int = 1) -> None:
-        self.text, self.ways, self.width = text, ways, width
-
-
-def translate(pattern: str, *, is_last: bool = False) -> str:
-    """The expression has no capturing group and matches no line end. Raises `ValueError` with a predicate.
-
-    `is_last` promises that nothing follows the expression. A final repeat then cannot fail, and needs no limit.
+    `guard` is an assertion that must hold where a match ends.
     """
-    parser = _Parser(pattern, is_last)
-    whole = parser.alternatives(0)
-    if parser.position < len(pattern):
-        raise ValueError("has a ')' that closes nothing")
-    if not whole.width:
+    alternatives = parse(pattern)
+    if any(map(can_be_empty, alternatives)):
         raise ValueError("can match the empty string")
-    try:
-        re.compile(whole.text)
-    except re.error as error:
-        raise ValueError(f"is not valid: {error.msg}") from None
-    return f"(?:{whole.text})"
+    writer = _Writer(may_end_without_limit=not guard)
+    texts = [writer.sequence(terms, frozenset(), _Ways())[0] for terms in alternatives]
+    expression = "|".join(f"(?>{text}){guard}" if guard else text for text in texts)
+    if "(?<" in expression:
+        try:
+            re.compile(expression)
+        except re.error as error:
+            raise ValueError(f"is not valid: {error.msg}") from None
+    return expression, writer.steps
 
 
-class _Parser:
-    def __init__(self, pattern: str, is_last: bool) -> None:
-        self.pattern, self.is_last, self.position = pattern, is_last, 0
-
-    def alternatives(self, depth: int) -> _Piece:
-        if depth > _MOST_DEPTH:
-            raise ValueError(f"nests more than {_MOST_DEPTH} groups")
-        choices = [self._sequence(depth)]
-        while self._take(r"\|"):
-            choices.append(self._sequence(depth))
-        text = "|".join(choice.text for choice in choices)
-        return _Piece(text, sum(choice.ways for choice in choices), min(choice.width for choice in choices))
-
-    def _take(self, token: str) -> re.Match[str] | None:
-        if match := re.compile(token).match(self.pattern, self.position):
-            self.position = match.end()
-        return match
-
-    def _next_character(self) -> str:
-        return self.pattern[self.position : self.position + 1]
-
-    def _sequence(self, depth: int) -> _Piece:
-        """Backtracking never returns to the settled part, so its ways add to the rest's and do not multiply them."""
-        settled, rest = _Piece("", 0, 0), _Piece("", 1, 0)
-        while self._next_character() not in ("", "|", ")"):
-            for piece in self._repeated(depth):
-                if piece.ways > 1 and rest.ways * piece.ways > _MOST_WAYS:
-                    settled = _Piece(
-                        f"{settled.text}(?>{rest.text})", settled.ways + rest.ways, settled.width + rest.width
-                    )
-                    rest = _Piece("", 1, 0)
-                rest = _Piece(rest.text + piece.text, rest.ways * piece.ways, rest.width + piece.width)
-        return _Piece(settled.text + rest.text, settled.ways + rest.ways, settled.width + rest.width)
-
-    def _repeated(self, depth: int) -> list[_Piece]:
-        is_group = self._next_character() == "("
-        atom = self._atom(depth)
-        quantifier = self._take(_QUANTIFIER)
-        if quantifier is None:
-            return [atom]
-        least, most = _bounds(quantifier)
-        if is_group and most != 1:
-            raise ValueError(r"repeats a group, which could take for ever; repeat a set, such as [\w.]+")
-        if max(least, most or 0) > _LONGEST_RUN or (most is not None and most < least):
-            raise ValueError(f"has the count {quantifier[0]:.20}; a count runs upwards, to {_LONGEST_RUN} at most")
-        extra = (_LONGEST_RUN if most is None else most) - least
-        is_endless = most is None and self.is_last and not depth and self._next_character() in ("", "|")
-        count = "*" if is_endless else f"{{0,{extra}}}"
-        optional = _Piece(atom.text + count + quantifier["lazy"], atom.ways * extra + 1, 0)
-        required = _Piece(atom.text + f"{{{least}}}" * (least > 1), atom.ways * least, atom.width * least)
-        return [required] * (least > 0) + [optional] * (extra > 0 or is_endless)
-
-    def _atom(self, depth: int) -> _Piece:
-        match = self._take(_ATOM)
-        if match is None:
-            raise ValueError(f"cannot be read from {self.pattern[self.position :][:8]!r} on")
-        text = match[0]
-        if text.startswith("("):
-            inner = self.alternatives(depth + 1)
-            if not self._take(r"\)"):
-                raise ValueError("has a '(' that is never closed")
-            if text in ("(", "(?:"):
-                return _Piece(f"(?:{inner.text})", inner.ways, inner.width)
-            return _Piece(f"{text}{inner.text})", inner.ways, 0)
-        if text in _ASSERTIONS:
-            return _Piece(text, width=0)
-        return _Piece(_within_line(text))
+def check(patterns: list[str]) -> None:
+    """Raises `ValueError` with a sentence. The patterns of one key are tried together, so they share the limit."""
+    steps = 0
+    for pattern in patterns:
+        try:
+            steps += translate(pattern)[1]
+            if steps > _MOST_STEPS:
+                raise ValueError("could backtrack for too long; let each repeat stop at what follows it, as in [^:]*:")
+        except ValueError as problem:
+            raise ValueError(f"the pattern '{pattern[:60]}' {problem}") from None
 
 
-def _bounds(quantifier: re.Match[str]) -> tuple[int, int | None]:
-    if quantifier["sign"]:
-        return _BOUNDS[quantifier["sign"]]
-    least = int(quantifier["least"] or 0)
-    return least, int(quantifier["most"]) if quantifier["most"] else None if quantifier["comma"] else least
+class _Ways:
+    """How often backtracking can reach a point of the pattern, and the characters that can come just before it."""
+
+    def __init__(self, choices: int = 1, offsets: int = 1, last: frozenset[str] = ANY) -> None:
+        self.choices = choices
+        """Through alternatives and optional terms."""
+        self.offsets = offsets
+        """For each choice, through repeats that give characters back."""
+        self.last = last
 
 
-def _within_line(atom: str) -> str:
-    if atom in _WITHOUT_LINE_ENDS:
-        return _WITHOUT_LINE_ENDS[atom]
-    if len(atom) == 1 and atom not in "\n\r":
-        return re.escape(atom)
-    if atom.startswith("[") and re.search(r"^\[\[|--|&&|~~|\|\|", re.sub(r"\\.", "_", atom)):
-        raise ValueError(f"has the set {atom:.20}, which Python reserves; put a backslash before the doubled character")
-    try:
-        return rf"(?:(?![\n\r]){atom})" if re.search(atom, "\n\r") else atom
-    except re.error as error:
-        raise ValueError(f"is not valid: {error.msg}") from None
+class _Writer:
+    def __init__(self, *, may_end_without_limit: bool) -> None:
+        self._may_end_without_limit = may_end_without_limit
+        self.steps = 0
+
+    def sequence(self, terms: list[Term], following: frozenset[str], ways: _Ways) -> tuple[str, _Ways]:
+        """`following` are the characters that what comes next can start with; none at the pattern's end."""
+        texts = []
+        followers = [following]
+        for term in reversed(terms[1:]):
+            followers.append(first_characters([term], followers[-1]))
+        for term, follower in zip(terms, reversed(followers), strict=False):
+            self.steps += ways.choices * ways.offsets
+            text, after = (self._group if term.alternatives else self._repeat)(term, follower, ways)
+            texts.append(text)
+            if not term.is_assertion:
+                ways = _Ways(after.choices, after.offsets, after.last | ways.last if term.can_be_empty else after.last)
+        return "".join(texts), ways
+
+    def _group(self, term: Term, following: frozenset[str], ways: _Ways) -> tuple[str, _Ways]:
+        # What a lookahead scans it does not consume, so its last repeat is no end of the pattern.
+        following = frozenset("\n") if term.is_assertion else following
+        texts, ends = zip(*(self.sequence(terms, following, ways) for terms in term.alternatives), strict=True)
+        quantifier = "" if term.least else "??" if term.is_lazy else "?"
+        choices = sum(end.choices for end in ends) + (0 if term.least else ways.choices)
+        last = frozenset[str]().union(*(end.last for end in ends))
+        return f"{term.text}{'|'.join(texts)}){quantifier}", _Ways(choices, max(end.offsets for end in ends), last)
+
+    def _repeat(self, term: Term, following: frozenset[str], ways: _Ways) -> tuple[str, _Ways]:
+        after = _Ways(ways.choices, ways.offsets, term.first)
+        if term.least == term.most == 1:
+            return term.text, after
+        most = LONGEST_RUN if term.most is None else term.most
+        count = f"{{{term.least},{most}}}"
+        if term.is_lazy or not term.first.isdisjoint(following):
+            after.offsets *= most - term.least + 1
+            self.steps += ways.choices * ways.offsets * most
+            return term.text + count + "?" * term.is_lazy, after
+        # Nothing that it could give back would let the rest match.
+        if not following:
+            self.steps += most
+            is_endless = term.most is None and self._may_end_without_limit
+            return term.text + (f"{{{term.least},}}" if is_endless else count), after
+        # After a character that it does not hold, runs that start at different offsets cannot overlap.
+        self.steps += ways.choices * (2 if term.first.isdisjoint(ways.last) else ways.offsets) * most
+        return f"{term.text}{count}+", after

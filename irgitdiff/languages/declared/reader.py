@@ -31,7 +31,9 @@ class DeclaredReader(Reader):
 
     def read(self, skipped: Collection[str]) -> Document:
         syntax = self._syntax
-        document = StatementDocument(self.source, self._language, partial(LineParser, string=syntax.string))
+        symbols: set[str] = set()
+        parser = partial(LineParser, string=syntax.string, symbols=symbols)
+        document = StatementDocument(self.source, self._language, parser)
         self._cut_trivia(document)
         code = document.code
         lifter = Lifter(syntax.name, stops=r"\S", opaque=rf"{syntax.string}|(?!{syntax.name})\w++")
@@ -47,6 +49,7 @@ class DeclaredReader(Reader):
         check_regions(document)
 
         headers = dict(self._headers(document, code))
+        symbols.update(headers.values())
         roles = list("".join(map(attrgetter("roles"), document.shapes)))
         if self._table["definitions"]:
             name_ends = list(accumulate(map(add, map(len, kept), lengths)))
@@ -73,8 +76,8 @@ class DeclaredReader(Reader):
         is_ignored = list(map(partial(re.compile(syntax.ignored).match, text), starts))
         document.noise = {"ignored piece": list(compress(pieces, is_ignored))}
         document.keep_comments(index for index, ignored in enumerate(is_ignored) if not ignored)
+        last = pieces[-1] if pieces and not kept[-1] and not is_ignored[-1] else ""
         for opener, *closer in marks:
-            last = pieces[-1] if pieces and not is_ignored[-1] else ""
             if closer and last.startswith(opener) and not last[len(opener) :].endswith(closer[0]):
                 raise UnreadableError("a comment is never closed", starts[-1])
 

@@ -20,10 +20,9 @@ class Syntax:
         """The inside of a set, with the first character of each kind of string."""
         self.comment = _any_of([_comment(*marks) for marks in _longest_first(table["comments"])])
         self.comment_openers = _any_of([_opener(marks[0]) for marks in _longest_first(table["comments"])])
-        self.name = _any_of([translate(pattern) + _NOT_WITHIN_A_WORD for pattern in table["names"]])
+        self.name = _any_of([translate(pattern, _NOT_WITHIN_A_WORD)[0] for pattern in table["names"]])
         self.definition, self.scope, self.ignored = (
-            _any_of([translate(pattern, is_last=True) for pattern in table[key]])
-            for key in ("definitions", "scopes", "ignore")
+            _any_of([translate(pattern)[0] for pattern in table[key]]) for key in ("definitions", "scopes", "ignore")
         )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
-from irgitdiff.languages.declared.patterns import translate
+from irgitdiff.languages.declared import patterns
 
 Table = dict[str, list[str]]
 
@@ -62,9 +62,9 @@ def _checked(place: str, key: str, value: object) -> list[str]:
     for item in value:
         if key in _DELIMITER_KEYS and len(item.split()) not in (1, 2):
             raise IrGitDiffError(f"{place}: expected a mark, or two with a space between them, not {item!r:.60}")
-        if key in _PATTERN_KEYS:
-            try:
-                translate(item)
-            except ValueError as problem:
-                raise IrGitDiffError(f"{place}: the pattern {item!r:.60} {problem}") from None
+    if key in _PATTERN_KEYS:
+        try:
+            patterns.check(value)
+        except ValueError as problem:
+            raise IrGitDiffError(f"{place}: {problem}") from None
     return list(value)

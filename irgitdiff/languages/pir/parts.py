@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from irgitdiff.constants.encode import from_literals
 from irgitdiff.ir.document import Shape
-from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, GROUP, NAME, PUNCTUATION, TYPE, WORD, Node, group
+from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, GROUP, NAME, PUNCTUATION, RESULT, TYPE, WORD, Node, group
 from irgitdiff.languages.reading.statements import STRING, StatementParser, has_distinct_labels
 
 KEYWORD_ARGUMENTS = "keyword arguments"
@@ -28,8 +28,8 @@ class PirParser(StatementParser):
         if node.kind == DIMENSION:
             node.end -= len("x")
         elif node.kind == CONSTANT and not node.key.startswith('"'):
-            tag = self.shape.text.endswith(("(Float)", "(Double)"), 0, node.start)
-            if tag or not node.key.lstrip("-").isdigit():
+            is_tagged_float = self.shape.text.endswith(("(Float)", "(Double)"), 0, node.start)
+            if is_tagged_float or not node.key.lstrip("-").isdigit():
                 value = float(node.key)
                 if constant := from_literals("f64", (), [f"{value:.17e}"]):
                     node.key, node.constant = repr(value), constant
@@ -40,15 +40,12 @@ class PirParser(StatementParser):
         if head.kind == WORD and (opener.key == "<" or (opener.key == "[" and head.key == "vec")):
             self.nodes[-1] = group(TYPE, [head, opener, *inside, closer])
             return
-        items = self.items(inside)
+        items = inside if opener.key == "<" else self.items(inside)
         entries = [item for item in items if item.key != ","]
         # Braces within an attribute's value are that attribute's own syntax, whose order may count.
-        is_outermost = all(bracket.key == "{" and self._opens_region(bracket) for bracket, _ in self.open_brackets)
+        is_outermost = not self.open_brackets or head.kind == RESULT
         unordered = opener.key == "{" and is_outermost and has_distinct_labels(entries)
         self.nodes.append(group(GROUP, [opener, *(entries if unordered else items), closer], unordered=unordered))
-
-    def _opens_region(self, brace: Node) -> bool:
-        return self.shape.text[brace.end : brace.end + 200].lstrip().startswith("^")
 
     def item(self, nodes: Sequence[Node]) -> Node:
         if len(nodes) > 1 and nodes[0].kind == WORD and nodes[1].key == ":":

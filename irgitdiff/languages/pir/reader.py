@@ -12,7 +12,7 @@ from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, LOG_LINE, PirParser
 from irgitdiff.languages.reading.cuts import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
-from irgitdiff.languages.reading.statements import STRING, StatementDocument, without_strings
+from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, StatementDocument, without_strings
 
 # Early printers left strings unquoted, and logs have URLs.
 _COMMENTS = Lifter(r"(?<![\w:])//[^\n\r]*+", stops='"/', opaque=STRING)
@@ -25,7 +25,9 @@ _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
 _REGION = rf"\{{(?=\s*+(?:{_RESULTS}|\^|\Z)|[^\S\n]*+\n\s*+\}}(?!\s*+[-:,]))"
 _DICTIONARY = rf'\{{(?:[^{{}}"]++|{STRING})*+\}}'
 _DICTIONARY_DEPTH = 4
-_HEAD = rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?'
+_HEAD = re.compile(rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?')
+_OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+)*+)?\Z")
+_CLOSED_STRING = re.compile(CLOSED_STRING)
 
 
 class PirReader(Reader):
@@ -59,18 +61,18 @@ def _new_shape(text: str) -> Shape:
     stripped, holes = text.strip(), text.count(HOLE)
     if stripped == "}":
         return Shape(text, "}", "", closes=True)
-    opener = re.search(r"\{\s*+(?:\Z|\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+)*+\Z)", text)
+    opener = _OPENER.search(text)
     parameters = opener[0].count(HOLE) if opener else 0
-    head, is_block = re.match(_HEAD, text), re.match(r"\^\s*+\0", stripped)
+    head = _HEAD.match(text)
     if head:
-        bare = without_strings(text, STRING.removesuffix("?"))
+        bare = without_strings(text, _CLOSED_STRING)
         if bare.count("{") != bare.count("}") + bool(opener):
             raise UnreadableError("the braces of a statement do not balance")
     if head:
         name, results = head[2] or head[3] or "op", head[1].count(HOLE)
     elif stripped.startswith("^kw:"):
         name, results = KEYWORD_ARGUMENTS, 0  # their names are keys, so they stay free and compare as text
-    elif is_block:
+    elif re.match(r"\^\s*+\0", stripped):
         name, results = "block", holes - parameters
     else:
         name, results = "program" if opener else LOG_LINE, 0

@@ -6,6 +6,7 @@ import re
 
 from irgitdiff.ir.document import DEFINES, PARAMETER, Document, Shape, Symbol
 from irgitdiff.languages.xls.syntax import (
+    DEFINITION,
     FUNCTION_KEYWORD,
     INTERFACE_KEYWORDS,
     NAME,
@@ -14,8 +15,12 @@ from irgitdiff.languages.xls.syntax import (
     SYMBOL_KEYWORDS,
 )
 
-_KNOWN_KEYWORDS = frozenset([*SYMBOL_KEYWORDS, *INTERFACE_KEYWORDS, "port_name"])
-_KNOWN_STATEMENTS = frozenset([*NOUNS, "package", "ret", "next", "stage", "controlled_stage", "}"])
+_OTHER_NAMESPACES = "|".join([*SYMBOL_KEYWORDS, *INTERFACE_KEYWORDS, "port_name"])
+_UNDERSTOOD = (
+    rf"\A\s*+{DEFINITION}|bits\s*+\[|=\s*+{NAME}\s*+\(|(?:{_OTHER_NAMESPACES})\s*+=\s*+{NAME}|{NAME}\s*+(?==)"
+    rf"|\A\s*+(?:package\s++)?{NAME}"
+)
+_UNDERSTOOD_IN_DECLARATION = rf"\A[^=]*+|(?:{NAME}\s*+)?=\s*+(?:{NAME})?|bits\s*+\["
 
 
 def find_symbols(document: Document) -> dict[int, Symbol]:
@@ -62,11 +67,7 @@ def _interface_functions(document: Document) -> list[int]:
 
 def _words_not_understood(shape: Shape) -> list[str]:
     """In syntax that is newer than this reader, any word may be a node's name, which must then not change unseen."""
-    text = _bare(shape)
-    if DEFINES in shape.roles:
-        pairs = re.findall(rf"(?<![\w.])(\w++)\s*+=\s*+({NAME})(?!\s*+\()", text)
-        after_arguments = re.findall(NAME, text.rpartition(")")[2])
-        return [value for keyword, value in pairs if keyword not in _KNOWN_KEYWORDS] + after_arguments
-    if shape.name in _KNOWN_STATEMENTS or _symbol(shape) or text.lstrip().startswith("#"):
-        return re.findall(NAME, text.rpartition(")")[2]) if shape.name != "package" and not shape.opens else []
-    return re.findall(NAME, text)
+    if (shape.opens and _symbol(shape)) or shape.text.lstrip().startswith("#"):
+        return []
+    understood = _UNDERSTOOD_IN_DECLARATION if _symbol(shape) else _UNDERSTOOD
+    return [word for word in re.findall(rf"{understood}|([\w.]++)", _bare(shape)) if word[:1].isidentifier()]

@@ -11,7 +11,7 @@ from irgitdiff.languages.xls.syntax import INTERFACE_KEYWORDS, STRING, SYMBOL_KE
 
 _TOKENS = (
     r"(?P<hole>\0)|(?P<type>bits(?:\s*+\[\s*+[0-9]++\s*+\])++|token(?![\w.]))"
-    rf"|(?P<constant>{STRING}|-?[0-9]\w*+)|(?P<word>[\w.]++)|->|\S"
+    rf"|(?P<constant>{STRING}|-?[0-9][0-9A-Za-z_]*+)|(?P<word>[\w.]++)|->|\S"
 )
 _LONGEST_NUMBER = 1000
 

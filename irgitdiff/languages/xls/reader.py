@@ -13,9 +13,19 @@ from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings
 from irgitdiff.languages.xls.names import find_fixed_names, find_symbols
 from irgitdiff.languages.xls.parts import XlsParser
-from irgitdiff.languages.xls.syntax import FUNCTION_KEYWORD, NAME, NODE_KEYWORDS, NOUNS, STRING
+from irgitdiff.languages.xls.syntax import (
+    CLOSED_STRING,
+    DEFINITION,
+    FUNCTION_KEYWORD,
+    NAME,
+    NODE_KEYWORDS,
+    NOUNS,
+    STRING,
+)
 
+# Without its `#` or `#!`.
 _ATTRIBUTE = rf'\[(?:[^\[\]"#]++|{STRING}|\[[^\[\]]*+\])*+\]'
+# Up to the brace that opens the body, which is not the one of `init={...}`.
 _SIGNATURE = r"(?:[^{=]++|=(?:\s*+\{[^{}]*+\})?)*+"
 
 _COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
@@ -31,8 +41,10 @@ _NOISE = Lifter(
     opaque=rf"{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
 )
 
+# A node's name is followed by one of few characters. So are the names in `_NOT_NODES`, which are stepped over.
 _NODE = rf"(?<![\w.])(?!token\b(?!\.)){NAME}(?=\s*+[:,)\]}}])"
 _NOT_NODES = (
+    r"bits\[\d++\] = (?!param\b)\w++",  # only to step over the usual node sooner
     rf"(?:scheduled_)?(?:proc|block)\s++{NAME}\s*+[<(]{_SIGNATURE}",
     rf"proc_instantiation\s++{NAME}\s*+\([^()]*+",
     rf"package\s++{NAME}",
@@ -44,16 +56,16 @@ _NODES = Lifter(
     _NODE, stops=r'"#\w', opaque=rf"{STRING}|#!?{_ATTRIBUTE}|(?!{_NODE})(?:{'|'.join(_NOT_NODES)})", start=r"\w"
 )
 
-_DEFINITION = r"(?:(?:ret|active_inputs_valid|active_outputs_ready)\s++)?\0\s*+:"
-_HEADER = rf"(?:#{_ATTRIBUTE}\s*+)*+(?:(?:top|source)\s++)?({FUNCTION_KEYWORD})\s++{NAME}\s*+(?=[<(])"
-_KEYWORD = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
-_START = rf"{_DEFINITION}|{_KEYWORD}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
+_HEADER = rf"(?:#{_ATTRIBUTE}\s*+){{0,20}}+(?:(?:top|source)\s++)?{FUNCTION_KEYWORD}\s++{NAME}\s*+(?=[<(])"
+_DECLARATION = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
+_START = rf"{DEFINITION}|{_DECLARATION}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
+# The rest of a statement, up to where the next one starts.
 _BODY = (
     rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?|\(|{STRING}|(?!{_START})(?:[\w.]++|\0))*+'
 )
 _STATEMENT = (
-    rf"\}}|{_HEADER.replace(f'({FUNCTION_KEYWORD})', FUNCTION_KEYWORD)}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
-    rf"|(?:{_DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
+    rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
+    rf"|(?:{DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
 )
 
 
@@ -77,14 +89,14 @@ class XlsReader(Reader):
 
 
 def _new_shape(text: str) -> Shape:
-    bare, holes = without_strings(text, STRING.replace('"?)', '")')).strip(), text.count(HOLE)
+    bare, holes = without_strings(text, re.compile(CLOSED_STRING)).strip(), text.count(HOLE)
     opens = bare.endswith("{")
     if bare == "}":
         return Shape(text, "}", "", closes=True)
-    if node := re.match(rf"{_DEFINITION}[^=]*+=?\s*+([\w.]*)", bare):
+    if node := re.match(rf"{DEFINITION}[^=]*+=?\s*+([\w.]*)", bare):
         return Shape(text, node[1] or "node", DEFINES + USE * (holes - 1), opens=opens)
     if header := re.match(_HEADER, bare):
         roles = "".join(PARAMETER if colon else USE for colon in re.findall(r"\0(\s*+:)?", bare))
-        return Shape(text, header[1], roles, opens=opens)
+        return Shape(text, header[0].split()[-2].rpartition("]")[2], roles, opens=opens)
     word = re.search(r"[\w.]+", bare)
     return Shape(text, word[0] if word else "statement", USE * holes, opens=opens)

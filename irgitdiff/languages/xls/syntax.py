@@ -2,9 +2,11 @@
 
 from irgitdiff.languages.reading import statements
 
-TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!""))*+"""'
-STRING = rf"(?:{TRIPLE_QUOTED}|{statements.STRING})"
+_TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!""))*+"""'
+STRING = rf"(?:{_TRIPLE_QUOTED}|{statements.STRING})"
+CLOSED_STRING = rf"{_TRIPLE_QUOTED}|{statements.CLOSED_STRING}"
 NAME = r"[A-Za-z_][\w.]*+"
+DEFINITION = r"(?:(?:ret|active_inputs_valid|active_outputs_ready)\s++)?\0\s*+:"
 FUNCTION_KEYWORD = r"(?:scheduled_)?(?:fn|proc|block)"
 
 NOUNS = {

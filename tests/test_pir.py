@@ -1,0 +1,142 @@
+import pytest
+from comparing import compare, findings
+
+PROGRAM = """\
+{
+    (%0) = "pd_op.data" () {dtype:float32,name:"x %1 // y",shape:[-1,4]} : () -> tensor<-1x4xf32>
+    (%1) = "pd_op.full" () {struct_name:"/Linear/",value:0.5} : () -> tensor<1xf32>
+    (%2, %3) = "pd_op.while" (cond=%1, inputs=%0, %1) {
+    ^%arg_0 {stop_gradient:true}, %arg_1 {stop_gradient:false}
+        (%4) = "pd_op.subtract" (%arg_0, %arg_1) {} : (tensor<-1x4xf32>, tensor<1xf32>) -> tensor<-1x4xf32>
+        () = "cf.yield" (%1, %4, %arg_1) {} : (tensor<1xf32>) ->
+    }
+    (%5) = "pd_op.if" (%1) {} -> tensor<1xf32> {
+        () = "cf.yield" (%2) {} : (tensor<1xf32>) ->
+    } else {
+        () = "cf.yield" (%3, <<NULL VALUE>>) {} : (tensor<1xf32>, <<NULL TYPE>>) ->
+    }
+}
+"""
+BANNER = "===----===\n   IRPrinting on builtin.module after a pass (it's \"odd\n===----===\n"
+
+
+def edited(old, new, text=PROGRAM, **settings):
+    assert old in text
+    comparison = compare(text, text.replace(old, new), **settings)
+    assert comparison.language == "pir", comparison.notices
+    return comparison
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("%4", "%40"),
+        ("%arg_", "%arg"),
+        ('"pd_op.if"', "pd_op.if"),
+        ('"pd_op.full" ()', '"pd_op.full" [id:7] ()'),
+        ("{} : (tensor<1xf32>) ->", "{origin_id:4} : (tensor<1xf32>) ->"),
+        ("{dtype:float32,", "{origin_id:(Int64)4,dtype:float32,"),
+        ("dtype:float32,", "dtype:float32,origin_id:4,"),
+        ('struct_name:"/Linear/",value:0.5', 'value:5e-1,\n struct_name:"/Linear/"'),
+        ("-> tensor<1xf32> {", "->\n tensor<1xf32>\n{"),
+        ("} else {", "}\nelse\n{"),
+        ("\n", " "),
+    ],
+)
+def test_noise(old, new):
+    assert findings(edited(old, new)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "finding"),
+    [
+        ("pd_op.subtract", "pd_op.add", ("op-changed", ['"pd_op.subtract"'], ['"pd_op.add"'])),
+        ("x %1 // y", "x %0 // y", ("attribute-changed", ['"x %1 // y"'], ['"x %0 // y"'])),
+        ("value:0.5", "value:-inf", ("attribute-changed", ["0.5"], ["-inf"])),
+        ("(%1, %4, %arg_1)", "(%1, %4, %arg_0)", ("operand-changed", ["%arg_1"], ["%arg_0"])),
+        ('"cf.yield" (%2)', '"cf.yield" (%3)', ("operand-changed", ["%2"], ["%3"])),
+        ("() -> tensor<-1x4xf32>", "() -> tensor<-1x8xf32>", ("type-changed", ["4"], ["8"])),
+        ("stop_gradient:false", "stop_gradient:true", ("attribute-changed", ["false"], ["true"])),
+        ("<<NULL VALUE>>", "%0", ("operand-changed", ["<<NULL VALUE>>"], ["%0"])),
+    ],
+)
+def test_one_edit_is_one_finding(old, new, finding):
+    assert findings(edited(old, new)) == [finding]
+
+
+def test_only_the_counters_are_left_out():
+    assert not edited("value:0.5", "value:0.5,chunk_origin_id:4").equal
+    assert not edited("/Linear/", "/Linear/[id:4]").equal
+
+
+def test_a_block_argument_is_called_one():
+    (mismatch,) = edited("(%1, %4, %arg_1)", "(%1, %4, %arg_0)").mismatches
+    assert "argument 1 of pd_op.while" in mismatch.message
+
+
+@pytest.mark.parametrize("new", ['struct_name:"/Linear_1/",', ""])
+def test_struct_name_counts_unless_it_is_ignored(new):
+    assert not edited('struct_name:"/Linear/",', new).equal
+    comparison = edited('struct_name:"/Linear/",', new, ignored_attributes=["struct_name"])
+    assert comparison.equal
+    assert comparison.ignored["ignored attribute"] == 1
+
+
+def test_floats_take_tolerances():
+    assert edited("value:0.5", "value:0.50001", rtol=1e-3).equal
+    assert not edited("value:0.5", "value:0.6", rtol=1e-3).equal
+
+
+def test_order_within_an_attributes_value_counts():
+    text = '(%0) = "a.b" () {dist:{x:1,y:2}} : () -> tensor<f32>'
+    assert not edited("x:1,y:2", "y:2,x:1", text).equal
+
+
+@pytest.mark.parametrize("separator", [", ", " {}\n"])
+def test_keyword_arguments_have_names_and_no_order(separator):
+    arguments = separator.join(["%kwarg_fc.w_0", "%kwarg_x", ""]).rstrip(", ")
+    text = f'{{\n^kw:{arguments}\n(%0) = "pd_op.add" (%kwarg_x, %kwarg_fc.w_0) {{}} : () -> tensor<f32>\n}}'
+    assert edited(f"%kwarg_fc.w_0{separator}%kwarg_x", f"%kwarg_x{separator}%kwarg_fc.w_0", text).equal
+    assert not edited("kwarg_x", "kwarg_y", text).equal
+
+
+def test_outer_braces_are_optional():
+    assert compare(PROGRAM, PROGRAM.strip()[1:-1]).equal
+
+
+def test_an_empty_region_is_no_dictionary():
+    text = '() = "pd_op.if" (%0) {} -> {\n() = "a.b" () {} : () ->\n} else {\n}\n'
+    assert [reason for reason, _, _ in findings(edited("else {\n", 'else {\n() = "a.c" () {}\n', text))] == ["op-added"]
+
+
+def test_each_program_of_a_log_numbers_its_own_values():
+    def log(second):
+        return f"{BANNER}{PROGRAM}\nIR after lowering = {second}I0102 done {{ok}}, see http://host/x\n"
+
+    assert compare(log(PROGRAM), log(PROGRAM.replace("%4", "%9"))).equal
+    comparison = compare(log(PROGRAM), log(PROGRAM.replace("0.5", "0.7")))
+    assert findings(comparison) == [("attribute-changed", ["0.5"], ["0.7"])]
+    assert not edited("a pass", "another pass", log(PROGRAM)).equal
+    assert not edited("host/x", "host/y", log(PROGRAM)).equal
+
+
+def test_a_comment_is_a_remark():
+    comparison = edited("} else {", '} else { // "cold" path')
+    assert comparison.equal
+    assert [mismatch.reason for mismatch in comparison.mismatches] == ["comment-changed"]
+
+
+@pytest.mark.parametrize(
+    ("broken", "notice"),
+    [
+        (PROGRAM[:-2], "b.ir:1: a region is never closed"),
+        (PROGRAM + "}", "b.ir:15: a closing brace has nothing to close"),
+        (PROGRAM.replace('/Linear/"', "/Linear/"), "b.ir:3: a string is never closed"),
+        (PROGRAM.replace("[-1,4]", "[-1,4"), "b.ir:2: the brackets of a statement do not balance"),
+        (PROGRAM[: PROGRAM.index("0.5}")], "b.ir:3: the braces of a statement do not balance"),
+    ],
+)
+def test_broken_text_is_compared_as_text(broken, notice):
+    comparison = compare(PROGRAM, broken)
+    assert not comparison.equal
+    assert comparison.notices == [f"compared as text: {notice}"]
