@@ -169,6 +169,7 @@ class _Walk:
         closeness: list[tuple[Meaning, Meaning]] = [
             (self._ours, self._theirs),
             (lambda node: _last_meaning(node, self._ours), lambda node: _last_meaning(node, self._theirs)),
+            (lambda node: _lead_meaning(node, self._ours), lambda node: _lead_meaning(node, self._theirs)),
             (_unordered_outline, _unordered_outline),
         ]
         for ours, theirs in closeness:
@@ -231,6 +232,12 @@ def _last_meaning(node: Node, meaning: Meaning) -> Hashable:
     """An entry without a name is known by its last value, as a phi's is by its block."""
     with_holes = [child for child in node.children if child.holes]
     return node.label or meaning(with_holes[-1] if with_holes else node)
+
+
+def _lead_meaning(node: Node, meaning: Meaning) -> Hashable:
+    """Failing that, by all that stands before its last value."""
+    with_holes = [index for index, child in enumerate(node.children) if child.holes]
+    return tuple(map(meaning, node.children[: with_holes[-1]])) if with_holes and not node.label else meaning(node)
 
 
 def _spread(node: Node) -> Sequence[Node]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from irgitdiff.compare.budget import Budget
 from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.ir.document import BLOCK
 
 _PATIENCE = 1000
 _MOST_SINGLE_ROWS = 16
@@ -61,6 +62,10 @@ def _cost(side: Side, row: int, uses: Sequence[int]) -> float:
             cost += side.slot_partners[target] != other.targets[partner]
             if target == slot and document.names[slot] != other.names[partner]:
                 cost += _COST_OF_A_NEW_NAME
+    if document.shapes[row].kind == BLOCK:
+        # A phi that names the partner, where it named a block that stays, is a finding that no gap accounts for.
+        named = map(side.other.target_of_partner, side.other.uses_of(side.partners[row]))
+        cost += 2 * sum(target != UNPAIRED and target not in document.slots(row) for target in named)
     # A region's first and last rows stand for all of it.
     ends = {row + 1, document.closers[row]} if document.shapes[row].opens else set()
     if document.shapes[row].closes or document.parents[row] == row - 1 >= 0:

@@ -30,7 +30,7 @@ def marks_of(edit: Edit, settings: Settings, labels: tuple[str, str] = ("", ""))
         removed = Mark(*edit.before.extent(ours), "removed")
         return [removed], _vacancy(edit, edit.after, edit.before, removed)
     old, new = edit.before.extent(ours), edit.after.extent(theirs)
-    is_one_token = len(ours) == len(theirs) == 1 and not ours[0].children and not ours[0].constant
+    is_one_token = len(ours) == len(theirs) == 1 and not (ours[0].children or ours[0].constant or ours[0].holes)
     if is_one_token and min(old[1] - old[0], new[1] - new[0]) > _LONGEST_TOKEN_MARKED_WHOLE:
         return word_marks(edit.before.document.source, edit.after.document.source, old, new)
     return [Mark(*old, labels[0])], [Mark(*new, labels[1])]

@@ -125,6 +125,8 @@ class UnpairedCollector:
         what += " inserted" if self._is_new else " removed"
         if end < len(document.shapes) and not document.shapes[end].closes and document.shapes[end].kind != BLOCK:
             return f"{what} before {statement_name(document, end)}"
+        if document.shapes[first].kind == BLOCK:
+            return what
         return f"{what} at the end of {'its block' if document.parents[first] >= 0 else 'the file'}"
 
 

@@ -75,10 +75,6 @@ class DebugInfo:
             else:
                 self.attachments.append(index)
 
-    def is_unlisted(self, name: str) -> bool:
-        """Whether a node only joins lists because of `-g`: a loop's location, or a module flag."""
-        return self.nodes[name].startswith(("!DILocation", "!{"))
-
     def item(self, key: str, index: int) -> Item:
         return Item(key, self._cut, index)
 

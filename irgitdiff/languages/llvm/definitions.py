@@ -20,14 +20,15 @@ _LONGEST_CHAIN = 1000
 
 class Definitions:
     def __init__(self, code: Code) -> None:
-        self._definitions, self._debug = code.definitions, code.debug
+        self._definitions, self._debug_nodes = code.definitions, code.debug_nodes
         self._chain_lengths: dict[str, int] = {}
 
     def use(self, name: str, start: int, end: int) -> Node:
         if definition := self._definitions.get(name):
             return reference(definition, self.parts(definition), start, end)
-        if name in self._debug.nodes:
-            return Node(GROUP, UNLISTED if self._debug.is_unlisted(name) else "debug info", start, end)
+        if text := self._debug_nodes.get(name):
+            # A loop's locations and some module flags are in their lists only because of `-g`.
+            return Node(GROUP, UNLISTED if text.startswith(("!DILocation", "!{")) else "debug info", start, end)
         return Node(ATTRIBUTE if name[0] == "#" else GROUP, name, start, end)  # a log prints functions by themselves
 
     def parts(self, definition: Definition) -> Node:

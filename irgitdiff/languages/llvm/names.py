@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import compress, count
-from operator import itemgetter
+from operator import itemgetter, not_
 from string import ascii_letters, digits
 
 from irgitdiff.ir.node import HOLE
@@ -20,7 +20,7 @@ _NAMES = Lifter(
     stops='"%@:',
     opaque=rf"{STRING}(?!:)",
 )
-_MARKS = {"%": HOLE, "@": GLOBAL_HOLE, ":": LABEL_HOLE, '"': LABEL_HOLE}
+_MARKS = {"%": HOLE, "@": GLOBAL_HOLE, ":": "", '"': ""}
 _LABEL_CHARACTERS = ascii_letters + digits + "_$.-"
 
 
@@ -29,14 +29,14 @@ def lift_names(code: Text) -> tuple[Text, list[str]]:
     kept, names = _NAMES.split(code.text)
     marks = list(map(_MARKS.__getitem__, map(itemgetter(0), names)))
     lengths = list(map(len, names))
-    for index in compress(count(), map(LABEL_HOLE.__eq__, marks)):
+    for index in compress(count(), map(not_, marks)):
         label = names[index][:-1]
         if not label:  # only the colon was looked for, as stopping at every word would be slow
             earlier = kept[index]
             kept[index] = earlier.rstrip(_LABEL_CHARACTERS)
             label = earlier[len(kept[index]) :]
-            lengths[index] += len(label)
-        names[index] = "%" + label
+        names[index], lengths[index], marks[index] = "%" + label, len(label), HOLE
+        kept[index + 1] = ":" + kept[index + 1]
     if '"' in "".join(names):
         canonical = {name: canonical_name(name) for name in set(names) if '"' in name}
         names = list(map(canonical.get, names, names))

@@ -236,7 +236,7 @@ class PartsParser:
 
 def parse_row(shape: Shape, resolve: Callable[[str, int, int], Node]) -> Node:
     if shape.kind == BLOCK:
-        return group(GROUP, [Node(LABEL, shape.text, 0, len(shape.text), (0,))])
+        return group(GROUP, [Node(LABEL, HOLE, 0, 1, (0,)), Node(PUNCTUATION, ":", 1, 2)])
     nodes: list[Node] = []
     for node in PartsParser(shape.text, resolve, shape).parse():
         if node.key != UNLISTED or node.kind != ATTRIBUTE:

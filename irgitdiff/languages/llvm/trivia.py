@@ -36,6 +36,8 @@ class Code:
         self.comments: list[Aside] = []
         self.debug = DebugInfo(self._cut_comments(whole, source_text))
         self.definitions: dict[str, Definition] = {}
+        self.debug_nodes = self.debug.nodes
+        """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:
@@ -68,7 +70,7 @@ class Code:
             if self.definitions.setdefault(name, definition).text != text or name in self.debug.nodes:
                 # A log of several modules gives one number many meanings, so there the numbers must count.
                 self.definitions.clear()
-                self.debug.nodes.clear()
+                self.debug_nodes = {}
                 return code
             edits.append((start, end, " "))
         return code.replace(edits)
