@@ -17,11 +17,9 @@ from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
 
 _BINARY_FORMATS = {
-    "ML\udcefR": "MLIR bytecode",
-    "BC\udcc0\udcde": "LLVM bitcode",
-    "\udcde\udcc0\x17\x0b": "LLVM bitcode",
-    "\udcff\udcfe": "UTF-16 text (save it as UTF-8)",
-    "\udcfe\udcff": "UTF-16 text (save it as UTF-8)",
+    (b"ML\xefR",): "MLIR bytecode",
+    (b"BC\xc0\xde", b"\xde\xc0\x17\x0b"): "LLVM bitcode",
+    (b"\xff\xfe", b"\xfe\xff"): "UTF-16 text (save it as UTF-8)",
 }
 
 
@@ -145,7 +143,8 @@ def _compare_text(before: Source, after: Source, why: str) -> Comparison:
 
 
 def _binary_format(source: Source) -> str:
-    return next((name for magic, name in _BINARY_FORMATS.items() if source.text.startswith(magic)), "binary data")
+    head = source.text[:4].encode("utf-8", "surrogateescape")
+    return next((name for magics, name in _BINARY_FORMATS.items() if head.startswith(magics)), "binary data")
 
 
 def _compare_bytes(before: Source, after: Source) -> Comparison:

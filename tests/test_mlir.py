@@ -139,6 +139,11 @@ DIFFERENT = {
     "a zero dimension": (attribute("tensor<0x4xf32>"), attribute("tensor<4xf32>")),
     "a long string's case": (attribute(f'"{LONG_HEX}"'), attribute(f'"{LONG_HEX.lower()}"')),
     "one digit of a blob": (attribute(f'"{LONG_HEX}0{LONG_HEX[2:]}"'), attribute(f'"{LONG_HEX}1{LONG_HEX[2:]}"')),
+    "a list that is nested wrongly": (
+        constant("dense<[1, 2]>", "tensor<2xi8>"),
+        constant("dense<[[1], [2]]>", "tensor<2xi8>"),
+    ),
+    "a list that is too short": (constant("dense<1>", "tensor<2xi8>"), constant("dense<[1]>", "tensor<2xi8>")),
     "malformed hex": (constant('dense<"0xZZ">', "tensor<1xi8>"), constant('dense<"0xYY">', "tensor<1xi8>")),
     "an unused resource": ("x.op %a\n" + resources(w=b"1"), "x.op %a\n" + resources(w=b"2")),
     "a reproducer's pipeline": tuple(

@@ -219,7 +219,8 @@ def _outline(node: Node) -> Hashable:
     """Equal for nodes that are worth comparing with each other."""
     if node.kind == PUNCTUATION:
         return node.key
-    bracket = node.children[0].key if node.children and node.children[0].kind == PUNCTUATION else ""
+    is_bracket = node.kind == GROUP and node.children and node.children[0].kind == PUNCTUATION
+    bracket = node.children[0].key if is_bracket else ""
     return node.kind, node.label, node.unordered, bracket
 
 

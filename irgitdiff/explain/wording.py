@@ -121,6 +121,7 @@ def _quoted(edit: Edit, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[s
     def quote(site: Site, nodes: Sequence[Node]) -> str:
         start, end = site.extent(nodes)
         text = "..." * bool(skipped) + site.document.source.excerpt(start + skipped, end)
+        text = text or nodes[0].key  # a default that is not written
         definition = nodes[0].definition
         if len(nodes) == 1 and definition and definition.parts and not nodes[0].constant and not edit.difference.inner:
             return f"`{text}` (`{site.within(definition).text([definition.parts])}`)"

@@ -100,6 +100,27 @@ def group(kind: str, children: Sequence[Node], *, label: str = "", unordered: bo
     return node
 
 
+class Repeat(Node):
+    """Plain tokens that were parsed before, at another offset. The children are made when they are asked for."""
+
+    __slots__ = ("_children", "_original")
+
+    def __init__(self, original: Node, offset: int) -> None:
+        super().__init__(original.kind, original.key, original.start + offset, original.end + offset)
+        self._original = original
+
+    @property
+    def children(self) -> Sequence[Node]:
+        if not self._children:
+            offset = self.start - self._original.start
+            self._children = [Repeat(child, offset) for child in self._original.children]
+        return self._children
+
+    @children.setter
+    def children(self, children: Sequence[Node]) -> None:
+        self._children = children
+
+
 class Definition:
     """Content with a name of no meaning: an alias, an attribute group, a metadata node, a blob."""
 

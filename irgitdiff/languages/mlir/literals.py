@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
+from math import prod
+from operator import mul
 
 from irgitdiff.constants.encode import element_size, from_bytes, from_literals
 from irgitdiff.ir.constant import Constant
@@ -11,6 +14,7 @@ from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
 from irgitdiff.languages.mlir.syntax import STRING
 
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
+_LIST_PIECE = 1 << 20
 _ALIGNMENT_DIGITS = 8
 _LONGEST_DECIMAL = 4000
 
@@ -67,13 +71,37 @@ def set_dense_value(
         if body.startswith('"0x'):
             node.constant = _from_hex(body[len('"0x') : -1], *shaped, expand, is_resource=is_resource)
         elif '"' not in body:
-            node.constant = from_literals(*shaped, expand(body).replace("- ", "-").translate(_LIST_PUNCTUATION).split())
+            node.constant = _from_list(expand(body), *shaped)
     if node.constant is not None:
         data = node.constant.data
         node.key = f"dense<{data.hex() if len(data) <= 64 else digest(data)}>"
     else:
         tokens = re.findall(rf"{STRING}|[\w.+]+|\S", expand(body))
         node.key = shorten(f"spelled<{' '.join(tokens)}>")
+
+
+def _from_list(text: str, element_type: str, shape: tuple[int, ...]) -> Constant | None:
+    """A long list is encoded a piece at a time, as its literals would take ten times its memory."""
+    if "[" not in text:
+        return from_literals(element_type, shape, _literals(text))
+    # A list that is not nested as its type says is not valid, and must not pass for one that is.
+    if not shape or text.count("[") != sum(accumulate(shape[:-1], mul, initial=1)):
+        return None
+    is_complex, size = element_type.startswith("complex"), element_size(element_type) or 0
+    data, start = bytearray(), 0
+    while start < len(text):
+        end = text.find(")" if is_complex else ",", start + _LIST_PIECE) + 1 or len(text)
+        if literals := _literals(text[start:end]):
+            count = len(literals) // (1 + is_complex)
+            if (piece := from_literals(element_type, (count,), literals)) is None:
+                return None
+            data += piece.data * count if piece.is_splat else piece.data
+        start = end
+    return Constant(element_type, shape, size, bytes(data)) if data and len(data) == size * prod(shape) else None
+
+
+def _literals(text: str) -> list[str]:
+    return text.replace("- ", "-").translate(_LIST_PUNCTUATION).split()
 
 
 def _from_hex(

@@ -23,6 +23,7 @@ from irgitdiff.ir.node import (
     WORD,
     Definition,
     Node,
+    Repeat,
     group,
     reference,
     shorten,
@@ -35,7 +36,7 @@ _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
 _TOKEN = re.compile(
     rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
     rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING})*+>)|(?P<resource>{syntax.RESOURCE_USE})'
-    rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<word>{syntax.WORD})"
+    rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>(?:tensor|memref|vector)<[\w?]++>)|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.][\w$.-]*+)"
     rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S"
@@ -44,6 +45,8 @@ _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
 _SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _AFFINE_NAMES = r"\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[([\w$.,\s]*)\])?"
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b"\\": b"\\", b'"': b'"'}
+_MOST_PARSED_TYPES = 10_000
+_parsed_types: dict[str, Node] = {}
 
 
 def canonical_string(literal: str) -> str:
@@ -125,6 +128,8 @@ class PartsParser(TreeBuilder):
             return Node(PUNCTUATION, token, start, end)
         if kind == "word":
             return self._word(token, start, end)
+        if kind == "shaped":
+            return Repeat(self._shaped_type(token), start)
         if kind == "named":
             if alias := self.definitions.get(token + self.part):
                 return reference(alias, self.alias_parts(alias), start, end)
@@ -143,6 +148,17 @@ class PartsParser(TreeBuilder):
         node = Node(CONSTANT, key, start, end)
         self.awaiting_type[node] = match
         return node
+
+    def _shaped_type(self, text: str) -> Node:
+        """Such types are most of a typical row's tokens, and a file has few different ones."""
+        if text not in _parsed_types:
+            if len(_parsed_types) == _MOST_PARSED_TYPES:
+                _parsed_types.clear()
+            parser, bracket = PartsParser(text, {}, self.alias_parts), text.index("<")
+            parser._read_tokens("", 0, bracket)
+            parser._read_tokens("", bracket, len(text))
+            _parsed_types[text] = parser.finish()[0]
+        return _parsed_types[text]
 
     def _word(self, word: str, start: int, end: int) -> Node:
         if word in self.affine_names:
