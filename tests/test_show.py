@@ -145,6 +145,24 @@ def test_stable_names_reach_llvms_quoted_labels_implicit_block_and_debug_records
     assert "; preds = %0" in stable and "#0 " not in stable
 
 
+RELAX = """\
+@R.function
+def main(c: R.Tensor((), "bool"), x: R.Tensor((4,))):
+    if c:
+        r = R.exp(x)
+    else:
+        r = R.sin(x)
+    return r
+"""
+
+
+def test_stable_names_keep_one_name_for_both_branches_of_an_if(show):
+    stable = show(RELAX, "--stable-names")
+    result = compare(RELAX, stable)
+    assert (result.language, result.mismatches) == ("tvmscript", [])
+    assert stable.count(stable.split()[-1]) == 3 and "def main(arg0" in stable
+
+
 def chain(ops):
     return function(*(f"%{n} = arith.{op} %{n - 1 if n else 'a'}, %b : i32" for n, op in enumerate(ops)))
 

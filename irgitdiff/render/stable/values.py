@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 
 from irgitdiff.ir.document import BLOCK, Document, Shape
 from irgitdiff.ir.node import Node
@@ -22,6 +22,7 @@ _TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\
 def with_stable_values(document: Document) -> str:
     written = list(_written_names(document))
     names = _Namer(document, {slot for slot, _, _ in written}).names
+    _join_branches(document, names)
     targets = document.targets
     edits = [(start, end, names[targets[slot]]) for slot, start, end in written if targets[slot] in names]
     edits += _names_in_trivia(document, names)
@@ -87,7 +88,7 @@ class _Namer:
         for row, suffix in zip(rows, identities([self._digests[shapes[row]] for row in rows]), strict=True):
             slots = document.defined_by(row)
             symbol = document.symbols.get(row)
-            if symbol and symbol.renaming != "symbol-renamed":
+            if symbol and slots and (symbol.renaming != "symbol-renamed" or document.names[slots[0]] == symbol.name):
                 slots = [slot for slot in slots if slot != document.first_slots[row]]
             for number, slot in enumerate(slots):
                 if slot in document.fixed_names:
@@ -117,6 +118,20 @@ class _Namer:
 def _stem(shape: Shape) -> str:
     words = re.findall(r"[A-Za-z_][A-Za-z0-9_]*", shape.name)
     return "bb" if shape.kind == BLOCK else words[-1] if words else "v"
+
+
+def _join_branches(document: Document, names: dict[int, str]) -> None:
+    """A name that outlives a later branch is defined by the earlier branches too, and must stay one name."""
+    branches = list(document.rows_with({shape for shape in document.distinct_shapes if shape.opens and shape.closes}))
+    last_use = dict(zip(document.targets, count(), strict=False)) if branches else {}
+    first_slots = document.first_slots
+    for branch in branches:
+        end = first_slots[document.end_of(branch)]
+        inside = range(first_slots[branch], first_slots[document.closers[branch]])
+        outliving = {document.names[slot]: names[slot] for slot in inside if slot in names and last_use[slot] >= end}
+        for slot in range(first_slots[next(document.ancestors(branch))], end) if outliving else ():
+            if slot in names and document.names[slot] in outliving:
+                names[slot] = outliving[document.names[slot]]
 
 
 def _names_in_trivia(document: Document, names: dict[int, str]) -> Iterator[Edit]:
