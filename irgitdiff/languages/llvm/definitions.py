@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, Definition, Node, group, reference, shorten
 from irgitdiff.languages.llvm.attributes import group_in_any_order
-from irgitdiff.languages.llvm.parts import UNLISTED, PartsParser
-from irgitdiff.languages.llvm.syntax import SELF, references
+from irgitdiff.languages.llvm.debug import outlines
+from irgitdiff.languages.llvm.parts import PartsParser
+from irgitdiff.languages.llvm.syntax import DEBUG_FLAG, EMPTY_LOOP, LOCATION, SELF, references
 from irgitdiff.languages.llvm.trivia import ATTRIBUTE_GROUP, Code
 
 _LONGEST_CHAIN = 1000
@@ -27,8 +28,8 @@ class Definitions:
         if definition := self._definitions.get(name):
             return reference(definition, self.parts(definition), start, end)
         if text := self._debug_nodes.get(name):
-            # A loop's locations and some module flags are in their lists only because of `-g`.
-            return Node(GROUP, UNLISTED if text.startswith(("!DILocation", "!{")) else "debug info", start, end)
+            kind = LOCATION if text.startswith("!DILocation") else DEBUG_FLAG if text.startswith("!{") else None
+            return Node(GROUP, kind or shorten(outlines([text])[0]), start, end)
         return Node(ATTRIBUTE if name[0] == "#" else GROUP, name, start, end)  # a log prints functions by themselves
 
     def parts(self, definition: Definition) -> Node:
@@ -100,7 +101,7 @@ class Definitions:
             return _attribute_group(PartsParser(" " + text[1:-1], use).parse(), len(text))
         node = PartsParser(text, use).parse()[-1]
         is_cyclic = len(component) > 1 or definition.name in component[definition.name]
-        if node.key != UNLISTED and (is_cyclic or text.startswith("distinct")):
+        if node.key != EMPTY_LOOP and (is_cyclic or text.startswith("distinct")):
             is_distinct = text.startswith("distinct") or len(component) == 1
             node.key, node.start = shorten("distinct " * is_distinct + node.key), 0
             node.identities = (definition.name, *node.identities)

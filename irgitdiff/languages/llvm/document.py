@@ -10,9 +10,9 @@ from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.definitions import Definitions
-from irgitdiff.languages.llvm.parts import UNLISTED, parse_row
+from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
-from irgitdiff.languages.llvm.syntax import STRING, canonical_name, references
+from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, STRING, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.cuts import Text
 
@@ -67,7 +67,7 @@ class LlvmDocument(Document):
         if unused:
             unused -= self._resolver.reachable(self.mentions("\n".join(["", *self._code.debug.pieces])))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
-        return [definition for definition in definitions if self.definition_parts(definition).key != UNLISTED]
+        return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
     def finer_asides(self) -> Sequence[Aside]:
         debug = self._code.debug

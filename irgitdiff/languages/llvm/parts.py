@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, USE, Shape
@@ -30,15 +29,12 @@ from irgitdiff.ir.node import (
     group,
     shorten,
 )
-from irgitdiff.languages.llvm import literals, syntax
-from irgitdiff.languages.llvm.attributes import LABEL_OF_KEYWORD, group_in_any_order
+from irgitdiff.languages.llvm import grouping, literals, syntax
+from irgitdiff.languages.llvm.attributes import LABEL_OF_KEYWORD
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name, canonical_string, words
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
-
-UNLISTED = "unlisted"
-"""The key of debug info that is left out of a list or a statement."""
 
 _LONG_LIST = 256
 _TOKEN = re.compile(
@@ -155,11 +151,11 @@ class PartsParser:
             has_value = word in _WITH_BARE_VALUE or (self._next[0] == "=" and not self._opcode)
             return self._attribute(node, LABEL_OF_KEYWORD.get(word, word), has_value=has_value)
         opener, inside, closer = self._enclosed(self._take())
-        items = _items(inside)
+        items = grouping.items(inside)
         if len(items) == len(closer) == 1 and items[0].key.isdecimal():  # a group has `alignstack=8`
             return _leaf(f"{word} {items[0].key}", word, start, closer[0].end)
         if word == "splat" and len(items) == 1:
-            return _with_key(group(GROUP, [node, opener, *items, *closer]), literals.splat_key(items[0]))
+            return grouping.with_key(group(GROUP, [node, opener, *items, *closer]), literals.splat_key(items[0]))
         kind, label = (TYPE, "") if word == "target" else (ATTRIBUTE, word)
         return group(kind, [node, opener, *items, *closer], label=label)
 
@@ -184,8 +180,7 @@ class PartsParser:
             nodes.append(self._literal(self._take(), "", ""))
         elif self._next.lastgroup == "bracket":
             nodes.append(self._bracket(self._take(), "metadata"))
-        attachment = group(ATTRIBUTE, nodes, label=token[0][1:])
-        return _with_key(attachment, UNLISTED if nodes[-1].key == UNLISTED else None)
+        return group(ATTRIBUTE, nodes, label=token[0][1:])
 
     def _enclosed(self, token: re.Match[str], type_key: str = "") -> tuple[Node, list[Node], list[Node]]:
         """The opening bracket, what follows it, and the closing one if there is any."""
@@ -208,18 +203,18 @@ class PartsParser:
         is_packed_constant = bracket == "<" and type_key and self._next[0] == "{"
         opener, inside, closer = self._enclosed(token, type_key if is_packed_constant else "")
         if bracket[0] == "!":
-            return _metadata_list(opener, inside, closer)
+            return grouping.metadata_list(opener, inside, closer, is_named=self._opcode == NAMED_METADATA)
         if type_key == "label" and self._opcode == "switch":
-            return group(GROUP, [opener, *_cases(inside), *closer])
+            return group(GROUP, [opener, *grouping.cases(inside), *closer])
         if bracket != "(" and not type_key and not (inside and inside[0].key == "label"):
             return group(TYPE, [opener, *inside, *closer])
         if self._opcode == "declare":  # the names of its parameters mean nothing
             inside = [node for node in inside if node.kind != RESULT]
-        items = _items(inside)
+        items = grouping.items(inside)
         node = group(GROUP, [opener, *items, *closer])
         if bracket == "(" or (bracket == "[" and not self._depth and self._opcode in ("catchpad", "cleanuppad")):
             return node
-        return _with_key(node, literals.aggregate_key(bracket, [item for item in items if item.key != ","]))
+        return grouping.with_key(node, literals.aggregate_key(bracket, [item for item in items if item.key != ","]))
 
     def _with_suffixes(self, type_node: Node) -> Node:
         """Such as `i8*`, `ptr addrspace(1)` and `void (i32)`."""
@@ -237,75 +232,13 @@ class PartsParser:
 def parse_row(shape: Shape, resolve: Callable[[str, int, int], Node]) -> Node:
     if shape.kind == BLOCK:
         return group(GROUP, [Node(LABEL, HOLE, 0, 1, (0,)), Node(PUNCTUATION, ":", 1, 2)])
-    nodes: list[Node] = []
-    for node in PartsParser(shape.text, resolve, shape).parse():
-        if node.key != UNLISTED or node.kind != ATTRIBUTE:
-            nodes.append(node)
-        elif nodes and nodes[-1].key == ",":
-            nodes.pop()
-    if shape.name == "phi":
-        nodes = _with_entries_unordered(nodes)
-    if shape.name == "landingpad":
-        nodes = _with_clauses_grouped(nodes)
+    nodes = PartsParser(shape.text, resolve, shape).parse()
     if shape.opens:
         nodes.append(Node(PUNCTUATION, "{", len(shape.text) - 1, len(shape.text)))
-    return group_in_any_order(GROUP, nodes, across_commas=True) if nodes else Node(GROUP, "", 0, len(shape.text))
+    return grouping.statement(shape.name, nodes) if nodes else Node(GROUP, "", 0, len(shape.text))
 
 
 def _leaf(key: str, label: str, start: int, end: int) -> Node:
     node = Node(ATTRIBUTE, shorten(key), start, end)
     node.label = label
     return node
-
-
-def _with_key(node: Node, key: str | None) -> Node:
-    if key is not None:
-        node.key, node.holes, node.identities = key, (), ()
-    return node
-
-
-def _items(nodes: list[Node]) -> list[Node]:
-    """One node for each stretch between commas, and the commas."""
-    items: list[Node] = []
-    start = 0
-    for index in [*(index for index, node in enumerate(nodes) if node.key == ","), len(nodes)]:
-        items += nodes[start:index] if index - start < 2 else [group_in_any_order(GROUP, nodes[start:index])]
-        items += nodes[index : index + 1]
-        start = index + 1
-    return items
-
-
-def _metadata_list(opener: Node, inside: list[Node], closer: list[Node]) -> Node:
-    items: list[Node] = []
-    for item in _items(inside):
-        if item.key != UNLISTED and (item.key != "," or (items and items[-1].key != ",")):
-            items.append(item)
-    if items and items[-1].key == ",":
-        items.pop()
-    node = group(GROUP, [opener, *items, *closer])
-    # Only `-g` makes a loop's node that lists nothing but itself and its locations, or a list of nothing but its flags.
-    is_all_debug = any(one.key == UNLISTED for one in inside) and [item.key for item in items] in ([], [syntax.SELF])
-    return _with_key(node, UNLISTED if is_all_debug else None)
-
-
-def _cases(nodes: list[Node]) -> list[Node]:
-    ends = [index + 1 for index, node in enumerate(nodes) if node.kind == LABEL]
-    cases = [group(GROUP, nodes[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-    return cases + nodes[ends[-1] if ends else 0 :]
-
-
-def _with_clauses_grouped(nodes: list[Node]) -> list[Node]:
-    starts = [index for index, node in enumerate(nodes) if node.key in ("catch", "filter")]
-    if not starts:
-        return nodes
-    last = next((index for index in range(starts[-1], len(nodes)) if nodes[index].key == ","), len(nodes))
-    clauses = [group(ATTRIBUTE, nodes[start:end], label="clause") for start, end in pairwise([*starts, last])]
-    return [*nodes[: starts[0]], *clauses, *nodes[last:]]
-
-
-def _with_entries_unordered(nodes: list[Node]) -> list[Node]:
-    places = [index for index, node in enumerate(nodes) if node.kind == GROUP and node.children]
-    if not places:
-        return nodes
-    entries = [node for node in nodes[places[0] : places[-1] + 1] if node.key != ","]
-    return [*nodes[: places[0]], group(GROUP, entries, unordered=True), *nodes[places[-1] + 1 :]]

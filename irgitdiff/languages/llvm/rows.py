@@ -32,14 +32,15 @@ _HEAD = (
     rf"\0:|(?:@?\0|[$!^](?:[\w$.\\-]++|{STRING}))\s*=|{UNIT}"
     r"|(?:target\s+(?:triple|datalayout)|module\s+asm)\b|attributes\s*#\d+\s*="
 )
-_CHUNK_START = re.compile(rf"(\n[ \t]*+)(?={_HEAD}|\}}|{one_of(_KEYWORDS)})")
+# They tell a constant expression from an instruction.
+_OPERANDS_IN_PARENTHESES = re.compile(rf"(?:\s+{one_of(FLAGS | PREDICATES | words('inrange'))})*\s*\(")
+_CHUNK_START = re.compile(rf"(\n[ \t]*+)(?={_HEAD}|\}}|{one_of(_KEYWORDS)}(?!{_OPERANDS_IN_PARENTHESES.pattern}))")
 _PLAIN_BRACKETS = r'\([^][(){}"]*+\)|\[[^][(){}"]*+\]'
 _LANDMARK = re.compile(
     rf'(?P<head>{_HEAD})|{_PLAIN_BRACKETS}|{STRING}|[$!#]{NAME}|(?P<word>[\w.]++)|(?P<mark>[][(){{}}"])'
 )
 _BEFORE_OPCODE = ("=", "tail", "atomicrmw", "volatile")
 """After these, a keyword goes on with the statement."""
-_OPERANDS_IN_PARENTHESES = rf"(?:\s+{one_of(FLAGS | PREDICATES | words('inrange'))})*\s*\("
 
 Rows = list[tuple[Statement, int]]
 """Each with its offset."""
@@ -141,14 +142,7 @@ class RowCutter:
 def _starts_statement(keyword: re.Match[str], previous: str) -> bool:
     if previous in _BEFORE_OPCODE or previous in TAIL_MARKERS or previous.endswith("="):
         return False
-    return keyword[0] not in EXPRESSIONS or not _is_expression(keyword)
-
-
-def _is_expression(keyword: re.Match[str]) -> bool:
-    text = keyword.string
-    return text.find("(", keyword.end(), keyword.end() + 200) >= 0 and bool(
-        re.compile(_OPERANDS_IN_PARENTHESES).match(text, keyword.end())
-    )
+    return keyword[0] not in EXPRESSIONS or not _OPERANDS_IN_PARENTHESES.match(keyword.string, keyword.end())
 
 
 def _opens_body(text: str, start: int, position: int) -> bool:

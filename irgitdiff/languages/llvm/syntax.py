@@ -19,8 +19,12 @@ NAME = rf"(?:{PLAIN_NAME}|{STRING})"
 """After a sigil."""
 UNIT = "\x02"
 """Stands for a function that is skipped."""
-SELF = "!self"
-"""The key of a metadata node's reference to itself."""
+
+# Keys of metadata that no token has.
+SELF = "the node itself"
+LOCATION = "a location"
+DEBUG_FLAG = "a module flag of -g"
+EMPTY_LOOP = "a loop with nothing but locations"
 
 BINARY = words("add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor icmp fcmp")
 EXPRESSIONS = BINARY | words(
