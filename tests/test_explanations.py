@@ -177,3 +177,14 @@ def test_an_ignored_reason_hides_no_other_change_of_the_statement():
 def test_an_ignored_insertion_is_counted():
     result = compare(in_function("x.a"), in_function("x.a\nx.b"), severity={"op-added": "ignore"})
     assert (result.equal, result.ignored) == (True, {"op-added finding": 1})
+
+
+def test_edits_made_in_the_same_statements_are_one_mismatch():
+    before, after = (
+        in_function(f"x.a %a : tensor<{size}xf32>\nx.b %a : tensor<{size}xf32>") for size in ("4x8", "8x4")
+    )
+    assert findings(compare(before, after)) == [("type-changed", ["4", "8"] * 2, ["8", "4"] * 2)]
+
+
+def test_a_tolerance_reaches_a_constant_with_attributes():
+    assert compare(*(f"%0 = arith.constant {{tag = 1}} {x} : f32" for x in ("1.0", "1.001")), rtol=0.01).equal

@@ -144,6 +144,12 @@ DIFFERENT = {
         constant("dense<[[1], [2]]>", "tensor<2xi8>"),
     ),
     "a list that is too short": (constant("dense<1>", "tensor<2xi8>"), constant("dense<[1]>", "tensor<2xi8>")),
+    "an op with an empty name": ('""() {k = 1} : () -> ()', '""() {k = 2} : () -> ()'),
+    "an op called alias": ("alias k = 1", "alias k = 2"),
+    "a label that ends the file": (
+        "x.br ^a, ^b\nx.br ^a, ^b\n^b:\nx.op\n^a:",
+        "x.br ^b, ^a\nx.br ^b, ^a\n^b:\nx.op\n^a:",
+    ),
     "malformed hex": (constant('dense<"0xZZ">', "tensor<1xi8>"), constant('dense<"0xYY">', "tensor<1xi8>")),
     "an unused resource": ("x.op %a\n" + resources(w=b"1"), "x.op %a\n" + resources(w=b"2")),
     "a reproducer's pipeline": tuple(

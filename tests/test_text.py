@@ -75,3 +75,8 @@ def test_a_mistyped_language_gets_a_suggestion():
 def test_a_file_past_the_limit_is_refused():
     with pytest.raises(IrGitDiffError, match="the limit is"):
         check_size(3 * 1024**3, "huge.mlir")
+
+
+def test_a_changed_line_among_added_ones_gets_word_marks():
+    result = compare("set speed to low\n", "begin\nset speed to high\nend\n")
+    assert findings(result) == [("text-changed", ["low"], ["begin", "high", "end"])]

@@ -109,9 +109,7 @@ class _Walk:
             match(before.children, after.children, (*trail, (before, after)))
             if before.key == after.key:
                 return  # only the order of unordered children was in question
-        elif (
-            before.kind != after.kind and GROUP in (before.kind, after.kind) and not before.unordered | after.unordered
-        ):
+        elif _is_plain_group(before) != _is_plain_group(after):
             self._match_ordered(_spread(before), _spread(after), (*trail, (before, after)))
         if found == (len(outcome.differences), len(outcome.excused)):
             outcome.differences.append(Difference([before], [after], trail))
@@ -241,5 +239,9 @@ def _lead_meaning(node: Node, meaning: Meaning) -> Hashable:
     return tuple(map(meaning, node.children[: with_holes[-1]])) if with_holes and not node.label else meaning(node)
 
 
+def _is_plain_group(node: Node) -> bool:
+    return node.kind == GROUP and bool(node.children) and not node.unordered
+
+
 def _spread(node: Node) -> Sequence[Node]:
-    return node.children if node.kind == GROUP and node.children else [node]
+    return node.children if _is_plain_group(node) else [node]

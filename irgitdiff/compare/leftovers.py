@@ -21,6 +21,8 @@ from irgitdiff.compare.similarity import (
 )
 
 _LARGEST_TABLE = 900
+_CONVINCING_RUN = 5
+_SIMILAR_IN_A_LONG_GAP = 3.5
 
 Considered = dict[tuple[int, int], float]
 """The scores of the pairs of rows that were weighed, old row first."""
@@ -131,13 +133,15 @@ def _pair_within_gap(
         [(ours[row].name, ours[row].opens) for row in left], [(theirs[row].name, theirs[row].opens) for row in right]
     )
     for i, j, length in runs:
-        for step in range(length):
-            side.pair(left[i + step], right[j + step])
+        for row, other_row in zip(left[i : i + length], right[j : j + length], strict=True):
+            # In a long gap some names match by chance.
+            if length >= _CONVINCING_RUN or similarity(side, row, other_row) >= _SIMILAR_IN_A_LONG_GAP:
+                side.pair(row, other_row)
     for i_range, j_range in gaps(runs, len(left), len(right)):
         rest = left[i_range.start : i_range.stop], right[j_range.start : j_range.stop]
         if not _pair_by_table(side, *rest, budget, considered):
             for row, other_row in zip(*rest, strict=False):
-                if similarity(side, row, other_row) >= SIMILAR:
+                if similarity(side, row, other_row) >= _SIMILAR_IN_A_LONG_GAP:
                     side.pair(row, other_row)
 
 

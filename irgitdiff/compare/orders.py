@@ -22,7 +22,7 @@ def dataflow_keys(side: Side, rows: Sequence[int], *, is_before: bool) -> list[H
             return document.target_name(target)
         definer = document.row_of(target)
         if document.shapes[definer].kind == BLOCK:
-            return codes[definer + 1], target - first_slots[definer], BLOCK
+            return tuple(codes[definer + 1 : definer + 2]), target - first_slots[definer], BLOCK
         if 0 <= row - definer <= _NEAR:
             return row - definer, target - first_slots[definer], None
         return codes[definer], target - first_slots[definer]

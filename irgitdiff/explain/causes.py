@@ -59,4 +59,11 @@ class Causes:
         return next((partners[near] for near in range(row, max(row - 50, -1), -1) if partners[near] != UNPAIRED), row)
 
     def mismatches(self) -> list[Mismatch]:
-        return [cause.mismatch() for cause in sorted(self._by_key.values(), key=lambda cause: cause.position)]
+        """Edits with one reason that were made in just the same statements are one mismatch."""
+        merged: dict[Hashable, Cause] = {}
+        for key, cause in self._by_key.items():
+            if not cause.rows and not cause.uses:
+                key = (cause.reason, *dict.fromkeys(edit.after.row for edit in cause.edits))
+            if (first := merged.setdefault(key, cause)) is not cause:
+                first.edits += cause.edits
+        return [cause.mismatch() for cause in sorted(merged.values(), key=lambda cause: cause.position)]

@@ -11,8 +11,9 @@ from irgitdiff.compare.differences import Differ
 from irgitdiff.compare.leftovers import Considered
 from irgitdiff.compare.pairing import UNPAIRED, Side
 from irgitdiff.compare.similarity import SIMILAR, similarity
-from irgitdiff.explain.edits import Edit, Site, statement_name
+from irgitdiff.explain.edits import Edit, Site, is_one_value, statement_name
 from irgitdiff.explain.wording import counted, line_of_row, sentence
+from irgitdiff.ir.node import RESULT
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings
 
@@ -72,7 +73,11 @@ class Suggester:
     def _note(self, code: str, side: Side, row: int, candidate: int, lead: str, why: str = "") -> Note:
         is_before = side is self._before
         old, new = (row, candidate) if is_before else (candidate, row)
-        differences = self._differ.of_rows(old, new).differences
+        differences = [
+            difference
+            for difference in self._differ.of_rows(old, new).differences
+            if not (is_one_value(difference) and difference.after[0].kind == RESULT)  # unpaired, so they always differ
+        ]
         other = side.other.document
         text = (
             f"{statement_name(other, candidate)} ({'new' if is_before else 'old'} line {line_of_row(other, candidate)})"

@@ -16,6 +16,8 @@ Span = tuple[int, int]
 
 _WORD = r"\w+|\s+|."
 _LONGEST_WORD = 100
+_LARGEST_TABLE = 400
+_ALIKE = 0.4
 
 
 def compare_text(comparison: Comparison) -> None:
@@ -57,18 +59,29 @@ def hunk_marks(
 
 
 def _counterparts(before: Source, after: Source, ours: Sequence[Span], theirs: Sequence[Span]) -> list[tuple[int, int]]:
-    """Lines that are equal but for their numbers, and between those, stretches of equal length."""
+    """Lines that are equal but for their numbers, and between those, lines that are alike or in step."""
 
     def outlines(source: Source, spans: Sequence[Span]) -> list[str]:
         return [re.sub(r"[\d\s]+", "", source.text[start : min(end, start + 200)]) for start, end in spans]
 
     runs = matching_runs(outlines(before, ours), outlines(after, theirs))
-    runs += [
-        (left.start, right.start, len(left))
-        for left, right in gaps(runs, len(ours), len(theirs))
-        if len(left) == len(right)
-    ]
-    return [(i + step, j + step) for i, j, length in runs for step in range(length)]
+    pairs = [(i + step, j + step) for i, j, length in runs for step in range(length)]
+    for left, right in gaps(runs, len(ours), len(theirs)):
+        if len(left) == len(right):
+            pairs += zip(left, right, strict=True)
+        elif 0 < len(left) * len(right) <= _LARGEST_TABLE:
+            words = {j: _words(after, theirs[j]) for j in right}
+            for i in left:
+                own = _words(before, ours[i])
+                likeness = {j: len(own & other) / (len(own | other) or 1) for j, other in words.items()}
+                if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= _ALIKE:
+                    pairs.append((i, best))
+                    words = {j: other for j, other in words.items() if j > best}
+    return pairs
+
+
+def _words(source: Source, span: Span) -> set[str]:
+    return set(re.findall(r"\w+", source.text[span[0] : min(span[1], span[0] + 1000)]))
 
 
 def word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple[list[Mark], list[Mark]]:

@@ -127,6 +127,10 @@ class UnpairedCollector:
             return f"{what} before {statement_name(document, end)}"
         if document.shapes[first].kind == BLOCK:
             return what
+        if end < len(document.shapes) and document.shapes[first].kind == document.shapes[end].kind == BLOCK:
+            return f"{what} before {block_name(document, end)}"
+        if document.shapes[first].kind == BLOCK:
+            return f"{what} at the end of its region"
         return f"{what} at the end of {'its block' if document.parents[first] >= 0 else 'the file'}"
 
 

@@ -32,7 +32,7 @@ def line_of_row(document: Document, row: int) -> int:
 
 def block_name(document: Document, row: int) -> str:
     label = next((node for node in document.row_parts(row).walk() if node.holes and not node.children), None)
-    written = document.source.excerpt(*document.span(row, label)) if label else ""
+    written = document.source.excerpt(*document.span(row, label)).rstrip(":") if label else ""
     return f"block {written or document.names[document.first_slots[row]]}" if label else "a block"
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -22,7 +24,7 @@ class Source:
             self.text = (text.replace("\r\n", "\n") if "\r" in text else text).removeprefix("\ufeff")
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
-        self._line_ends_of_block: dict[int, list[int]] = {}
+        self._line_ends_of_block: dict[int, Sequence[int]] = {}
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
@@ -35,11 +37,11 @@ class Source:
         counts = (self.text.count("\n", start, start + _BLOCK) for start in range(0, len(self.text) + 1, _BLOCK))
         return list(accumulate(counts, initial=0))
 
-    def _line_ends(self, block: int) -> list[int]:
+    def _line_ends(self, block: int) -> Sequence[int]:
         if block not in self._line_ends_of_block:
             lines = self.text[block * _BLOCK : (block + 1) * _BLOCK].split("\n")[:-1]
             ends = accumulate([len(line) + 1 for line in lines], initial=block * _BLOCK - 1)
-            self._line_ends_of_block[block] = list(ends)[1:]
+            self._line_ends_of_block[block] = array("q", ends)[1:]
         return self._line_ends_of_block[block]
 
     def _end_of_line(self, line: int) -> int:

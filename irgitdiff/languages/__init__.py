@@ -21,6 +21,7 @@ _SIGNATURES = {
     "llvm": (
         r"source_filename *=|target (?:triple|datalayout) *=|module asm |(?:define|declare) [^@\n]*@.*\("
         r'|@(?:[\w$.-]+|"[^"\n]*") *= *[a-z]|%(?:[\w$.-]+|"[^"\n]*") *= *type '
+        r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
     "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
     "pir": r"\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *\"?[a-z_]\w*\.\w",

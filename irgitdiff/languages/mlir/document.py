@@ -10,7 +10,6 @@ from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.parts import PartsParser
-from irgitdiff.languages.mlir.rows import ALIAS
 from irgitdiff.languages.mlir.syntax import BLOB, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
 from irgitdiff.languages.reading.cuts import Text
@@ -38,7 +37,7 @@ class MlirDocument(Document):
         return PartsParser(shape.text, self.definitions, self.alias_parts).parse_row(shape)
 
     def alias_texts(self) -> list[str]:
-        return [definition.text for definition in self.definitions.values() if definition.noun == ALIAS]
+        return [definition.text for definition in self.definitions.values() if definition.noun == "alias"]
 
     def alias_parts(self, alias: Definition) -> Node:
         if alias.parts is None:

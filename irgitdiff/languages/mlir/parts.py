@@ -238,6 +238,8 @@ class PartsParser(TreeBuilder):
         while index < len(nodes):
             node, taken = nodes[index], nodes[index : index + 3]
             joiner, previous = taken[1].key if len(taken) == 3 else "", joined[-1].key if joined else ""
+            if numbers_after and len(joined) > 1 and joined[-1].unordered:
+                previous = joined[-2].key  # a constant's attributes stand before its value
             if match := self.awaiting_type.get(node):
                 if joiner == ":" and (match.lastgroup != "number" or previous == numbers_after):
                     node = self._with_type(*taken)

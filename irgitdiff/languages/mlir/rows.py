@@ -18,7 +18,7 @@ from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 
-ALIAS = "alias"
+ALIAS = "#alias ="
 FILE_METADATA = "{-#"
 _FULL_NAMES = {"module": "builtin.module", "return": "func.return", "call": "func.call", "func": "func.func"}
 
@@ -45,7 +45,9 @@ _LONG_LINE = 2000
 
 
 def full_name(op_name: str) -> str:
-    op_name = op_name.strip('"')
+    """Only a proper name loses its quotes, so that no string can pass for a brace or a mark."""
+    if op_name.startswith('"') and op_name[1:2].isalpha():
+        op_name = op_name[1:-1]
     return _FULL_NAMES.get(op_name, op_name)
 
 

@@ -45,7 +45,7 @@ def arrange(document: MlirDocument, code: Code) -> None:
             _assign_to_part(shapes, range(start, end), part)
     _take_location_aliases(document, code, [starts[row] for row in separators])
     for definition in list(document.definitions.values()):
-        if definition.noun == ALIAS:
+        if definition.noun == "alias":
             document.alias_parts(definition)  # in the file's order, so that long chains do not recurse
 
     if not separators:
@@ -125,7 +125,7 @@ def _take_definitions(document: MlirDocument, top_level: list[int], rows: range,
         shape, start = document.shapes[row], document.starts[row]
         if shape.name == ALIAS and not shape.opens:
             head, _, text = shape.text.partition("=")
-            _define(document, Definition(head.strip(), ALIAS, text.rstrip() + part, start + len(head) + 1), part)
+            _define(document, Definition(head.strip(), "alias", text.rstrip() + part, start + len(head) + 1), part)
             emptied.append(row)
         elif shape.name == FILE_METADATA and not shape.roles and not shape.opens:
             texts = "".join(shape.text for shape in set(document.shapes[rows.start : rows.stop]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -48,12 +49,12 @@ class Cut(Text):
         self._piece_lengths = piece_lengths
 
     @cached_property
-    def _mark_ends(self) -> list[int]:
-        return list(accumulate(map(add, self._kept_lengths, self._mark_lengths), initial=0))
+    def _mark_ends(self) -> Sequence[int]:
+        return array("q", accumulate(map(add, self._kept_lengths, self._mark_lengths), initial=0))
 
     @cached_property
-    def _piece_ends(self) -> list[int]:
-        return list(accumulate(map(add, self._kept_lengths, self._piece_lengths), initial=0))
+    def _piece_ends(self) -> Sequence[int]:
+        return array("q", accumulate(map(add, self._kept_lengths, self._piece_lengths), initial=0))
 
     def locate(self, offset: int) -> int:
         passed = bisect_right(self._mark_ends, offset) - 1
