@@ -29,7 +29,7 @@ from irgitdiff.ir.node import (
 from irgitdiff.languages.tvmscript import names
 from irgitdiff.languages.tvmscript.names import Occurrence
 from irgitdiff.languages.tvmscript.signatures import SCALAR_TYPE, SHAPED, Signature, signature_of
-from irgitdiff.languages.tvmscript.syntax import ParsedStatement, Positions, parse_python
+from irgitdiff.languages.tvmscript.syntax import ParsedStatement, Positions, dump, parse_python
 
 _OPERATORS = {
     "Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "Pow": "**", "MatMult": "@",
@@ -140,7 +140,7 @@ class ExpressionBuilder:
         self.depends_on_names = True
         used = [inner.id for inner in ast.walk(tree) if isinstance(inner, ast.Name)]
         holes = [self.hole(name, names.READS, (span[0], span[0])) for name in used]
-        text = Node(WORD, shorten(ast.dump(tree)), *span)
+        text = Node(WORD, shorten(dump(tree)), *span)
         return spanning(span, WORD, [*holes, text]) if holes else text
 
     def sequence(self, tree: ast.Tuple | ast.List, items: list[Node]) -> Node:
@@ -183,7 +183,6 @@ class ExpressionBuilder:
             case ast.Subscript(ast.Attribute(attr=name) | ast.Name(name), ast.Tuple([shape, *rest]) as index) if (
                 self.is_script and name in SHAPED and isinstance(shape, ast.Tuple | ast.List)
             ):
-                self.depends_on_names = True
                 base = self.expression(tree.value)
                 items = self.sequence(index, [self.sizes(shape), *map(self.expression, rest)])
                 return spanning(span, TYPE, [base, punctuation("[", base.end), items])
@@ -224,9 +223,12 @@ class ExpressionBuilder:
         return spanning(span, TYPE if signature.is_type else GROUP, [callee, self.arguments(tree, signature)])
 
     def signature(self, tree: ast.Call) -> Signature:
-        name = tree.func.attr if isinstance(tree.func, ast.Attribute) else getattr(tree.func, "id", "")
-        self.depends_on_names |= isinstance(tree.func, ast.Name) and name in SHAPED
-        return signature_of(name if self.is_script else "")
+        match tree.func:
+            case ast.Attribute(attr=name) if self.is_script:
+                return signature_of(name)
+            case ast.Name(name) if self.is_script and name in SHAPED:
+                return signature_of(name)
+        return signature_of("")
 
     def arguments(self, tree: ast.Call, signature: Signature) -> Node:
         """Keywords are a set. A positional argument with a known name is put among them."""
@@ -236,27 +238,23 @@ class ExpressionBuilder:
         for index, argument in enumerate(tree.args):
             parameter = signature.parameters[index] if is_plain and index < len(signature.parameters) else ""
             node = self._argument(parameter, argument, signature)
-            if parameter != "dtype":
+            if parameter == "dtype":
+                keywords.append(_dtype_keyword(node))
+            else:
                 positional.append(node)
-            elif node.key != signature.default_dtype or len(tree.args) > index + 1:
-                keywords.append(
-                    group(ATTRIBUTE, [Node(WORD, parameter, node.start, node.start), node], label=parameter)
-                )
         for keyword in tree.keywords:
             label, span = keyword.arg or "**", self.span(keyword)
-            node = self._argument(label, keyword.value, signature)
-            if label != "dtype" or node.key != signature.default_dtype:
-                word = Node(WORD, label, span[0], span[0] + len(label))
-                keywords.append(spanning(span, ATTRIBUTE, [word, node], label))
+            word = Node(WORD, label, span[0], span[0] + len(label))
+            keywords.append(spanning(span, ATTRIBUTE, [word, self._argument(label, keyword.value, signature)], label))
+        if signature.default_dtype and is_plain and all(keyword.label != "dtype" for keyword in keywords):
+            keywords.append(_dtype_keyword(constant(signature.default_dtype, (end - 1, end - 1))))
         if keywords:
             positional.append(group(GROUP, keywords, unordered=self.is_script and is_plain))
         return spanning((start, end), GROUP, [punctuation("(", start), *positional])
 
     def _argument(self, parameter: str, tree: ast.expr, signature: Signature) -> Node:
         if parameter in signature.sizes:
-            return (
-                self.sizes(tree) if isinstance(tree, ast.Tuple | ast.List) or parameter != "value" else self._size(tree)
-            )
+            return self._size(tree) if parameter == "value" else self.sizes(tree)
         if parameter == "pattern" and signature.declares_sizes:
             outer, self.reading = self.reading, names.READS_SIZE
             node = self.sizes(tree)
@@ -292,6 +290,10 @@ class ExpressionBuilder:
         node = self.expression(body[0].value)
         self.span, self.reading = outer
         return node
+
+
+def _dtype_keyword(value: Node) -> Node:
+    return group(ATTRIBUTE, [Node(WORD, "dtype", value.start, value.start), value], label="dtype")
 
 
 def has_plain_parameters(parameters: ast.arguments) -> bool:

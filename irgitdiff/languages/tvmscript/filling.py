@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 
+from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import CONSTANT, DIMENSION, GROUP, SYMBOL, TYPE, WORD, Node, group, reference
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
 from irgitdiff.languages.tvmscript.expressions import spanning
@@ -55,6 +57,8 @@ class Filler:
         document.noise["renamed shape variable"] = [size.name for size in self._identities]
         if self._table:
             document.noise["unused metadata entry"] = list(self._table.unused())
+        if (line := self._outline.table) and "metadata" in free:  # a use that is no reference may read any of it
+            document.asides.append(Aside("text-changed", line.text, line.start, line.start + len(line.text)))
 
     def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, Size]) -> ParsedShape:
         statement = self._document.statements[row]
@@ -72,8 +76,9 @@ class Filler:
             return spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
 
         parts = filled(shape.parts, SYMBOL)
-        # Equal texts are taken to have equal nodes.
-        text = f"{shape.text}\x01{sorted(sizes)}{parts.key}"
+        # Equal texts are taken to have equal nodes, and rows align best if the reverse holds too.
+        unnumbered = re.sub(r"(?<=\])\[\d+\]", "", shape.text) if references else shape.text
+        text = f"{unnumbered}\x01{sorted(sizes)}{parts.key}"
         return ParsedShape(text, shape.name, shape.roles, parts, opens=shape.opens, closes=shape.closes)
 
     def _function_at(self, row: int) -> str:
@@ -85,7 +90,7 @@ class Filler:
             place = self._function_at(row), size.name
             self._namesakes[place] += 1
             self._identities[size] = f"{place}{self._namesakes[place]}"
-        declaration, name_counts = size.declaration, size.name in self._outline.quoted_words
+        declaration, name_counts = size.declaration, size.name in self._outline.shared_names
         if declaration and declaration.parts and not name_counts:
             node = reference(declaration, declaration.parts, hole.start, hole.end)
         else:
@@ -103,7 +108,7 @@ class Filler:
         document.metadata_notes.setdefault(row, []).append(f'metadata["{key}"][{index}] is {entry.description}')
         node = Node(CONSTANT, entry.key, written.start, written.end)
         node.constant = entry.constant
-        return group(GROUP, [node, Node(WORD, entry.extra, written.end, written.end)]) if entry.extra else node
+        return group(GROUP, [node, Node(WORD, entry.extra, written.start, written.end)]) if entry.extra else node
 
     def _omitted_entry(self, row: int, written: Node, key: str, index: int) -> Node:
         """The printer numbers entries as it meets them, so an index in that order is noise, and no other is."""

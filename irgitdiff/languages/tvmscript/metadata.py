@@ -28,7 +28,11 @@ _WHOLE_TYPES = {
     (12, 8): ("float8_e5m2", "f8E5M2"),
 }
 # The JSON does not say whether a number in a field is a value or the position of another node.
-_REFERENCE_FIELDS = ("span", "ty", "struct_info_", "_checked_type_", "values", "shape", "vdevice", "dtype", "data")
+_VALUE_FIELDS = ("ndim", "vdevice_id")
+_REFERENCE_FIELDS = (
+    *("data", "ty", "struct_info_", "_checked_type_", "values", "shape", "dtype"),
+    *("vdevice", "memory_scope", "target", "kind", "tag", "keys", "attrs", "host"),
+)
 _CONSTANTS = ("ir.GenericConst", "relax.expr.Constant")
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, struct.error)
 
@@ -90,7 +94,7 @@ class Table:
         try:
             key, facts = self._content(position)
         except _UnknownFieldError:
-            key, facts = f"{position}{self._layout_digest if blob else self._whole_digest}", frozenset([None])
+            key, facts = f"{position}{self._whole_digest}", frozenset([None])
         if blob is None:
             return Entry(f"metadata {key}", f"an object of type {kind}")
         entry, implied = _tensor(b64decode(blob, validate=True))
@@ -111,7 +115,7 @@ class Table:
         return blob if kind in ("ffi.Tensor", "ffi.NDArray") else None
 
     def _content(self, position: int) -> tuple[str, frozenset[object]]:
-        """A key that does not depend on positions, and the plain values below, a constant's own tensor apart."""
+        """A key that does not depend on positions, and the plain values below, less locations and a constant's tensor."""
         if position not in self._contents:
             kind, fields = self._kind_and_fields(position)
             below: list[tuple[str, frozenset[object]]] = []
@@ -120,7 +124,7 @@ class Table:
             elif isinstance(fields, dict):
                 has_tensor = kind in _CONSTANTS and self._blob(fields) is not None
                 for name, value in sorted(fields.items()):
-                    if not (has_tensor and name in ("data", "value")):
+                    if name != "span" and not (has_tensor and name in ("data", "value")):
                         key, facts = self._field(kind, name, value, is_boxed="ty" in fields)
                         below.append((f"{name}={key}", facts))
             elif fields is not None:
@@ -138,17 +142,13 @@ class Table:
 
     def _field(self, kind: str, name: str, value: Any, *, is_boxed: bool) -> tuple[str, frozenset[object]]:
         is_number = value.isdigit() if self._is_old else isinstance(value, int) and not isinstance(value, bool)
-        if name == "ndim" or (name == "value" and kind.endswith(("IntImm", "FloatImm")) and not is_boxed):
+        if name in _VALUE_FIELDS or (name == "value" and kind.endswith(("IntImm", "FloatImm")) and not is_boxed):
             return _plain(value)
         if is_number and (name in _REFERENCE_FIELDS or (name == "value" and is_boxed and kind.startswith("ir."))):
             return self._inner_content(int(value))
         if isinstance(value, list | dict) or is_number:
             raise _UnknownFieldError
         return _plain(value)
-
-    @cached_property
-    def _layout_digest(self) -> str:
-        return digest(json.dumps([node for node in self._nodes if node.get("type") != "ffi.Tensor"]).encode())
 
     @cached_property
     def _whole_digest(self) -> str:

@@ -9,7 +9,7 @@ from irgitdiff.languages.tvmscript.lines import Line, Script
 _DECORATOR = r"(?m)^\s*@(?:T|R|I|tvm\.script)\.(?:ir_module|prim_func|function|tir)\b"
 _TYPE_VARIABLE = r"""(\w+) *= *((?:typing\.)?TypeVar\(\s*["']\1["']\s*\))"""
 _TABLE = r"""metadata *= *tvm\.ir\.load_json\(\s*["']"""
-_REFERENCE = r"""metadata\s*\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""
+_REFERENCE = r"""metadata\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""
 _IMPORT = r"(?:from|import)\s"
 
 
@@ -47,8 +47,9 @@ class Outline:
 
         masked = "\n".join(script.mask[line.start : line.start + len(line.text)] for line in python)
         self.python_words = set(re.findall(r"\w+", masked))
-        self.quoted_words = set(re.findall(r"""["'](\w+)["']""", "\n".join(line.text for line in python)))
-        """Python can hand a shape such as `("n", 4)` to a signature, so these names mean something."""
+        quoted = re.findall(r"""["'](\w+)["']""", "\n".join(line.text for line in python))
+        self.shared_names = self.python_words.union(quoted)
+        """Python can hand a variable, or a shape such as `("n", 4)`, to a signature; then the name is the link."""
         self.type_variables = {
             line: found for line, found in self.type_variables.items() if found[1] not in self.python_words
         }

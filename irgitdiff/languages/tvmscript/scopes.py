@@ -140,7 +140,12 @@ class Scopes:
             return
         if action in (names.BINDS_IMMUTABLE, names.BINDS_INDEX, names.NAMES_DEFINITION):
             self._immutable.add(slot)
-        self.bind(name, slot, self._scopes[-2] if action == names.NAMES_DEFINITION else None)
+        if action != names.NAMES_DEFINITION:
+            self.bind(name, slot)
+        elif len(self.functions) == 1:  # a function on its own cannot call itself
+            self._scopes[-1].exports[name] = slot
+        else:
+            self.bind(name, slot, self._scopes[-2])
 
     def _new_meaning(self, name: str, action: str, statement: Statement, first: int) -> Meaning | None:
         """For a name that nothing has bound; None if it is free."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 SCALAR_TYPE = r"(?:T|tir)\.(?:u?int\d+|b?float\d+|bool)"
 BUFFER_MAKER = r"\w+\.(?:(?:sblock_)?alloc_(?:buffer|local|shared)|match_buffer|decl_buffer|buffer_decl|Buffer)"
 
-_FLOAT32 = '"float32"'
+_FLOAT32 = "float32"
 
 
 class Signature:
@@ -17,7 +17,6 @@ class Signature:
         self.sizes = sizes
         """The parameters in which a string is an expression over shape variables."""
         self.default_dtype = default_dtype
-        """The key of the `dtype` that may be left out."""
         self.is_type = is_type
         self.declares_sizes = "pattern" in parameters
 
@@ -34,7 +33,7 @@ _SIGNATURES = {
     "alloc_buffer": _ALLOCATION,
     "sblock_alloc_buffer": _ALLOCATION,
     "decl_buffer": _ALLOCATION,
-    "match_buffer": Signature("source", "shape", "dtype", sizes=("shape", "strides")),
+    "match_buffer": Signature("source", "shape", "dtype", sizes=("shape", "strides"), default_dtype=_FLOAT32),
     "match_shape": Signature("value", "pattern"),
     "const": Signature("value", "dtype"),
 }

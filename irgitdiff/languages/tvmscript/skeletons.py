@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.languages.tvmscript.names import NAMESPACES
+from irgitdiff.languages.tvmscript.names import NAMES_DEFINITION, NAMESPACES
 from irgitdiff.languages.tvmscript.signatures import SHAPED
 from irgitdiff.languages.tvmscript.statements import build_template
 from irgitdiff.languages.tvmscript.template import Template
@@ -69,6 +69,8 @@ def _shared_template(
         sources.append(lifted.get((found.start, found.end), len(lifted) + len(fixed)))
         if sources[-1] >= len(lifted):
             fixed.append(found.name)
+        elif found.action == NAMES_DEFINITION:  # the template holds that name
+            return None
     if lifted and (template.depends_on_names or len(sources) - len(fixed) != len(lifted)):
         return None
     return template, sources, fixed

@@ -16,7 +16,7 @@ from irgitdiff.languages.tvmscript.expressions import (
     spanning,
 )
 from irgitdiff.languages.tvmscript.signatures import BUFFER_MAKER, SCALAR_TYPE
-from irgitdiff.languages.tvmscript.syntax import ParsedStatement
+from irgitdiff.languages.tvmscript.syntax import ParsedStatement, dump
 from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, Template
 
 SIZE_TYPE = "T.int64"
@@ -185,7 +185,7 @@ class _StatementBuilder(ExpressionBuilder):
             isinstance(item.value, ast.Constant) for item in tree.keywords
         ):
             return None
-        return Node(TYPE, shorten(name + "".join(sorted(map(ast.dump, tree.keywords)))), *self.span(tree))
+        return Node(TYPE, shorten(name + "".join(sorted(map(dump, tree.keywords)))), *self.span(tree))
 
     def _effect(self, value: ast.expr) -> None:
         match value:

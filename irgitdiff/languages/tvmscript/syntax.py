@@ -37,6 +37,14 @@ def parse_python(text: str) -> ast.Module:
         raise UnreadableError("an expression nests too deeply", 0) from None
 
 
+def dump(tree: ast.AST) -> str:
+    """All that a tree means, as text."""
+    try:
+        return ast.dump(tree)
+    except ValueError:
+        raise UnreadableError("a number has too many digits", 0) from None
+
+
 class Positions:
     """`ast` counts lines, and bytes of UTF-8 within them."""
 
@@ -63,7 +71,11 @@ class ParsedStatement:
         self.keyword = re.split(r"\W", text, maxsplit=1)[0] if self.opens else ""
         self.type_parameters: tuple[int, int] | None = None
         """The span of `[n, m]` in `def f[n, m](...)`, which is kept from `ast`: Python 3.11 rejects it."""
-        if self.opens and (found := re.search(_TYPE_PARAMETERS, text)):
+        if (
+            self.opens
+            and self.keyword in ("", "def", "class", "async")
+            and (found := re.search(_TYPE_PARAMETERS, text))
+        ):
             self.type_parameters = start, end = found.span(1)
             text = text[:start] + re.sub(".", " ", found[1]).replace(" \n", "\\\n") + text[end:]
         before, after = _COMPLETIONS.get(self.keyword, ("", " 0" * self.opens))
@@ -82,3 +94,7 @@ class ParsedStatement:
             raise UnreadableError("invalid syntax", 0)
         self.tree = body[0]
         self.positions = Positions(whole, -len(before))
+        if self.type_parameters and not re.fullmatch(
+            r"[\w ]+", text[self.positions.span(self.tree)[0] : self.type_parameters[0]]
+        ):
+            raise UnreadableError("a string in a header looks like a definition", self.type_parameters[0])
