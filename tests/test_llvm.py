@@ -168,6 +168,7 @@ EDITS = {
     "group": ("declare void @f() #0\nattributes #0 = { nounwind cold }", " cold", "", "definition-changed"),
     "node": (returning("load i32, ptr %p, !range !0", "!0 = !{i32 0, i32 77}"), "77", "78", "definition-changed"),
     "unused node": ('!0 = !{!1}\n!1 = !{!"x"}', '"x"', '"y"', "definition-changed"),
+    "within a cycle": ("!n = !{!0}\n!0 = !{!1}\n!1 = !{!2, i8 7}\n!2 = !{!0}", "7", "8", "definition-changed"),
     "unused group": ("attributes #0 = { cold }", "cold", "hot", "definition-changed"),
     "distinct": ("!n = !{!0}\n!0 = distinct !{}", "distinct ", "", "definition-changed"),
     "which distinct node": (
@@ -344,6 +345,11 @@ def test_locations_and_numbers_of_debug_info_are_noise():
 )
 def test_other_debug_info_is_one_remark(changed):
     assert reasons(DEBUG, changed) == ["debug-info-changed"]
+
+
+def test_debug_info_in_plain_nodes_is_one_remark():
+    before = function("ret i32 0, !dbg !0", rest='!0 = metadata !{i32 3, metadata !"f"}')
+    assert reasons(before, before.replace('"f"', '"g"')) == ["debug-info-changed"]
 
 
 def test_an_edit_of_the_code_gives_no_remark_about_debug_info():

@@ -24,7 +24,7 @@ _SIGNATURES = {
         r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
     "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
-    "pir": r"\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *\"?[a-z_]\w*\.\w",
+    "pir": r"(?:\{ *)?\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *(?:\"?[a-z_]\w*\.\w|\"\w+\(\w+\)\")",
     "xls": r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:fn|proc|block) .*\bbits\[\d+\]|(?:ret )?[\w.]+: bits\[\d+\] = \w+\(",
 }
 _LANGUAGE_OF_EXTENSION = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import attrgetter
 
-from irgitdiff.ir.node import ATTRIBUTE, Node, group
+from irgitdiff.ir.node import ATTRIBUTE, GROUP, Node, group
 from irgitdiff.languages.llvm.syntax import PREDICATES, words
 
 _LINKAGES = words(
@@ -22,7 +22,7 @@ LABEL_OF_KEYWORD = (
 """Keywords that take each other's place. Any other is its own label."""
 
 
-def group_in_any_order(kind: str, nodes: Sequence[Node], *, across_commas: bool = False) -> Node:
+def group_in_any_order(nodes: Sequence[Node], *, across_commas: bool = False) -> Node:
     """A group whose key does not say in which order neighbouring attributes stand, or whether `#0` holds them."""
     canonical: list[Node] = []
     run: list[Node] = []
@@ -35,9 +35,8 @@ def group_in_any_order(kind: str, nodes: Sequence[Node], *, across_commas: bool 
             continue
         if across_commas and canonical and canonical[-1].key == ",":
             canonical.pop()
-        is_group = node.definition and node.definition.name[0] == "#"
-        run += node.definition.parts.children if is_group and node.definition and node.definition.parts else [node]
-    whole = group(kind, canonical + _sorted(run) or nodes)
+        run += node.definition.parts.children if node.definition and node.definition.parts else [node]
+    whole = group(GROUP, canonical + _sorted(run) or nodes)
     whole.children, whole.start, whole.end = nodes, nodes[0].start, nodes[-1].end
     return whole
 

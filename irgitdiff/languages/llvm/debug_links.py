@@ -20,7 +20,7 @@ _NODE = re.compile("![0-9]+")
 
 
 def linked_asides(document: Document, debug: DebugInfo, lists: Iterable[str]) -> list[Aside]:
-    """`lists` names the plain metadata nodes that debug nodes lead to."""
+    """`lists` names the plain metadata nodes that debug info leads to."""
     digests = _digests(debug, {name: document.definitions[name].text for name in lists})
 
     def links(text: str) -> list[int]:
@@ -37,7 +37,8 @@ def linked_asides(document: Document, debug: DebugInfo, lists: Iterable[str]) ->
             asides.append(item)
     for row in document.rows_with({shape for shape in document.distinct_shapes if shape.kind == SKIPPED}):
         start, text = document.locate(document.starts[row]), document.shapes[row].text
-        asides.append(Aside(REASON, f"{document.symbols[row].name} {links(text)}", start, start + text.index("\n")))
+        if linked := links(text):
+            asides.append(Aside(REASON, f"{document.symbols[row].name} {linked}", start, start + text.index("\n")))
     return sorted(asides, key=lambda aside: aside.key)
 
 

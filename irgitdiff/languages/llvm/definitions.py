@@ -26,7 +26,9 @@ class Definitions:
 
     def use(self, name: str, start: int, end: int) -> Node:
         if definition := self._definitions.get(name):
-            return reference(definition, self.parts(definition), start, end)
+            node = reference(definition, self.parts(definition), start, end)
+            node.kind = ATTRIBUTE if name[0] == "#" else GROUP
+            return node
         if text := self._debug_nodes.get(name):
             kind = LOCATION if text.startswith("!DILocation") else DEBUG_FLAG if text.startswith("!{") else None
             return Node(GROUP, kind or shorten(outlines([text])[0]), start, end)
@@ -79,14 +81,21 @@ class Definitions:
         if length > _LONGEST_CHAIN:
             raise UnreadableError(f"more than {_LONGEST_CHAIN:,} distinct or cyclic metadata nodes lead to one another")
         parsed = {name: self._parse(self._definitions[name], named) for name in names}
-        # A node of a cycle stands for all of the cycle, in the order in which it reaches the others.
-        wholes = {name: group(GROUP, [parsed[one] for one in _in_reach(name, named)]) for name in names if names[1:]}
-        for name, node in parsed.items():
-            if name in wholes:
-                node.key, node.identities = wholes[name].key, wholes[name].identities
+        for name, node in (self._whole_cycles(parsed, named) if len(names) > 1 else parsed).items():
             if node.identities:
                 self._chain_lengths[name] = length
             self._definitions[name].parts = node
+
+    def _whole_cycles(self, parsed: dict[str, Node], named: dict[str, list[str]]) -> dict[str, Node]:
+        """A node of a cycle stands for itself, and then for each other one alone, in the order it reaches them."""
+        from copy import copy
+
+        alone = {name: copy(self._definitions[name]) for name in parsed}
+        wholes = {}
+        for name, node in parsed.items():
+            others = [reference(alone[one], parsed[one], node.end, node.end) for one in _in_reach(name, named)[1:]]
+            wholes[name] = group(GROUP, [node, *others])
+        return wholes
 
     def _parse(self, definition: Definition, component: dict[str, list[str]]) -> Node:
         def use(name: str, start: int, end: int) -> Node:
@@ -110,8 +119,8 @@ class Definitions:
 
 def _attribute_group(nodes: list[Node], length: int) -> Node:
     if not nodes:
-        return Node(ATTRIBUTE, "{}", 0, length)
-    node = group_in_any_order(ATTRIBUTE, nodes)
+        return Node(GROUP, "{}", 0, length)
+    node = group_in_any_order(nodes)
     node.unordered = len({one.label for one in nodes}) == len(nodes)
     return node
 

@@ -65,18 +65,18 @@ class LlvmDocument(Document):
             texts = [shape.text for shape in self.distinct_shapes if shape.kind != SKIPPED]
             unused -= self._resolver.reachable(references("\n".join(texts)))
         if unused:
-            unused -= self._resolver.reachable(self.mentions("\n".join(["", *self._code.debug.pieces])))
+            unused -= self._resolver.reachable(self.mentions("\n".join(self._code.debug.pieces)))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
     def finer_asides(self) -> Sequence[Aside]:
         debug = self._code.debug
-        if not debug.described:
+        pieces = [piece for piece in debug.pieces if "!srcloc" not in piece]
+        if not pieces:
             return ()
         from irgitdiff.languages.llvm.debug_links import linked_asides
 
-        named = self.mentions("\n".join(map(debug.nodes.__getitem__, debug.described)))
-        return linked_asides(self, debug, self._resolver.reachable(named))
+        return linked_asides(self, debug, self._resolver.reachable(self.mentions("\n".join(pieces))))
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         names = dict.fromkeys(re.findall("![0-9]+", shape.text)) if "!" in shape.text else ()

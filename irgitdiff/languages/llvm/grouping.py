@@ -17,7 +17,7 @@ def statement(opcode: str, nodes: list[Node]) -> Node:
         nodes = _with_clauses_grouped(nodes)
     if any(map(_is_empty_loop, nodes[1:])):
         nodes = nodes[:1] + _without(nodes[1:], _is_empty_loop)
-    return group_in_any_order(GROUP, nodes, across_commas=True)
+    return group_in_any_order(nodes, across_commas=True)
 
 
 def _is_empty_loop(node: Node) -> bool:
@@ -35,7 +35,7 @@ def items(nodes: list[Node]) -> list[Node]:
     found: list[Node] = []
     start = 0
     for index in [*(index for index, node in enumerate(nodes) if node.key == ","), len(nodes)]:
-        found += nodes[start:index] if index - start < 2 else [group_in_any_order(GROUP, nodes[start:index])]
+        found += nodes[start:index] if index - start < 2 else [group_in_any_order(nodes[start:index])]
         found += nodes[index : index + 1]
         start = index + 1
     return found

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Sequence
-from contextlib import suppress
+from math import isnan
 
 from irgitdiff.ir.constant import Constant
-from irgitdiff.ir.node import CONSTANT, Node, shorten
-from irgitdiff.languages.llvm.syntax import canonical_string
+from irgitdiff.ir.node import CONSTANT, Node, digest, shorten
 
 ZERO = "zeroinitializer"
 
 _FLOAT_TYPES = ("half", "bfloat", "float", "double")
+_DECIMAL = re.compile(r"[-+]?\d+\.\d*(?:[eE][-+]?\d+)?")
+_BITS = re.compile(r"0x(?:[0-9A-Fa-f]{1,16}|[HR][0-9A-Fa-f]{4})")
 _LONGEST_DECIMAL = 4000
+_LONGEST_SPELLED_BYTES = 100
 _ZEROS = (ZERO, "0", "0.0", "false", "null")
 
 
@@ -22,7 +24,8 @@ def scalar(token: str, type_key: str, start: int, end: int) -> Node:
     """A number or a keyword such as `true`. What does not suit its type keeps the key of its spelling."""
     node = Node(CONSTANT, token, start, end)
     if type_key in _FLOAT_TYPES:
-        _set_float(node, type_key)
+        if not isnan(value := _float_value(token)):  # the spelling of a NaN has its payload
+            node.key, node.constant = repr(value), Constant("f64", (), 8, struct.pack("<d", value))
     elif type_key[1:].isdecimal() and type_key[0] == "i" and len(type_key) < len("i100000"):
         node.key = _integer_key(token, int(type_key[1:]))
     elif token == ZERO and type_key == "ptr":
@@ -47,64 +50,62 @@ def _integer_key(token: str, width: int) -> str:
     return str((value + half) % (2 * half) - half) if value else "0"
 
 
-def _set_float(node: Node, type_key: str) -> None:
-    """LLVM writes all of these types as a double, in decimal or in hex, and the short ones as their own bits too."""
-    token = node.key
-    if token == ZERO:
-        value = 0.0
-    elif re.fullmatch(r"[-+]?\d+\.\d*(?:[eE][-+]?\d+)?", token):
-        value = float(token)
-    elif bits := re.fullmatch(r"0x([HR]?)([0-9A-Fa-f]{1,16})", token):
-        number = int(bits[2], 16)
-        if bits[1] and number > 0xFFFF:
-            return
-        code, data = {"": (">d", number.to_bytes(8)), "H": (">6xe", number.to_bytes(8))}.get(
-            bits[1], (">6xf", number.to_bytes(8) + bytes(2))
-        )
-        value = struct.unpack(code, data)[0]
-        if value != value:  # the payload of a NaN counts
-            node.key = f"0x{bits[1]}{number:X}"
-            return
-    else:
-        return
-    node.key = repr(value)
-    node.constant = Constant("f64", (), 8, struct.pack("<d", value))
+def _float_value(token: str) -> float:
+    """NaN for what is no number. Any type is written as a double, and a short one as its own bits too."""
+    if _DECIMAL.fullmatch(token):
+        return float(token)
+    if not _BITS.fullmatch(token):
+        return 0.0 if token == ZERO else float("nan")
+    code, digits = {"H": (">e", token[3:]), "R": (">f", token[3:] + "0000")}.get(token[2], (">d", token[2:].zfill(16)))
+    return float(struct.unpack(code, bytes.fromhex(digits))[0])
 
 
 def number_list(text: str, start: int, end: int) -> Node:
-    """A long array of one type, such as `[i32 1, i32 2]`. It is one node, and each distinct element is read once."""
-    from irgitdiff.constants.encode import from_literals
-
+    """A long array of one type, such as `[i32 1, i32 2]`, as one node."""
     tokens = text[1:-1].replace(",", " ").split()
     type_key, literals = tokens[0], tokens[1::2]
-    scalars = {literal: scalar(literal, type_key, 0, 0) for literal in set(literals)}
-    key_of = {literal: node.key for literal, node in scalars.items()}
-    keys = list(map(key_of.__getitem__, literals))
-    node = Node(CONSTANT, _short_key("[", type_key, keys) or shorten(f"[{type_key} {' '.join(keys)}]"), start, end)
-    if type_key not in _FLOAT_TYPES:
-        node.constant = from_literals(type_key, (len(keys),), keys)
-    elif all(one.constant for one in scalars.values()):
-        element_type, code = ("f32", "f") if type_key == "float" else ("f64", "d")
-        with suppress(OverflowError):
-            data = struct.pack(f"<{len(keys)}{code}", *map(float, keys))
-            node.constant = Constant(element_type, (len(keys),), struct.calcsize(code), data)
+    constant = _float_array(literals) if type_key in _FLOAT_TYPES else _integer_array(type_key, literals)
+    if constant is None:
+        keys = [scalar(literal, type_key, 0, 0).key for literal in literals]
+        return Node(CONSTANT, _short_key("[", type_key, keys) or shorten(f"[{type_key} {' '.join(keys)}]"), start, end)
+    key = _data_key(constant.data * (len(literals) if constant.is_splat else 1))
+    node = Node(CONSTANT, key if type_key == "i8" or key == ZERO else f"{type_key} {key}", start, end)
+    node.constant = constant
     return node
 
 
+def _integer_array(type_key: str, literals: list[str]) -> Constant | None:
+    from irgitdiff.constants.encode import from_literals
+
+    return from_literals(type_key, (len(literals),), literals)
+
+
+def _float_array(literals: list[str]) -> Constant | None:
+    """As doubles, which hold every value of the shorter types."""
+    values = list(map(_float_value, literals))
+    if any(map(isnan, values)):
+        return None
+    return Constant("f64", (len(values),), 8, struct.pack(f"<{len(values)}d", *values))
+
+
 def bytes_key(literal: str) -> str:
-    """`literal` is the string of `c"..."`."""
-    string = canonical_string(literal)
-    return shorten("c" + string) if string[1:-1].replace("\\00", "") else ZERO
+    """`literal` is the string of `c"..."`. It may be a whole file's data, so Python's own escapes decode it."""
+    body = re.sub(r"\\(?![0-9A-Fa-f]{2})", r"\\5C", literal[1:-1].replace("\\\\", "\\5C")).replace("\\", "\\x")
+    return _data_key(body.encode("utf-8", "surrogateescape").decode("unicode_escape").encode("latin-1"))
+
+
+def _data_key(data: bytes) -> str:
+    if not data.strip(b"\0"):
+        return ZERO
+    return f"c{repr(data)[1:]}" if len(data) <= _LONGEST_SPELLED_BYTES else digest(data)
 
 
 def splat_key(element: Node) -> str | None:
     """For a vector of one element, which is a type and a value."""
-    value = element.children[-1].key if element.children else ""
-    if value in _ZEROS:
-        return ZERO
-    if value in ("undef", "poison"):
-        return value
-    return None if element.holes else shorten(f"splat {element.key}")
+    if len(element.children) != 2:
+        return None
+    uniform = _short_key("<", "", [element.children[1].key])
+    return uniform or (None if element.holes else shorten(f"splat {element.key}"))
 
 
 def aggregate_key(opener: str, elements: Sequence[Node]) -> str | None:
@@ -114,10 +115,10 @@ def aggregate_key(opener: str, elements: Sequence[Node]) -> str | None:
     if any(len(element.children) != 2 for element in elements):
         is_packed_struct = opener == "<" and len(elements) == 1 and elements[0].key == ZERO
         return ZERO if is_packed_struct else None
+    if opener == "<" and len({element.key for element in elements}) == 1:
+        return splat_key(elements[0])
     types = {element.children[0].key for element in elements}
-    key = _short_key(opener, types.pop() if len(types) == 1 else "", [element.children[1].key for element in elements])
-    is_splat = opener == "<" and len({element.key for element in elements}) == 1
-    return splat_key(elements[0]) if is_splat else key
+    return _short_key(opener, types.pop() if len(types) == 1 else "", [one.children[1].key for one in elements])
 
 
 def _short_key(opener: str, element_type: str, values: list[str]) -> str | None:
@@ -127,6 +128,5 @@ def _short_key(opener: str, element_type: str, values: list[str]) -> str | None:
     if distinct in ({"undef"}, {"poison"}):
         return values[0]
     if (opener, element_type) == ("[", "i8") and all(re.fullmatch(r"-?\d{1,3}", value) for value in distinct):
-        escapes = {value: f"\\{int(value) % 256:02X}" for value in distinct}
-        return bytes_key('"' + "".join(map(escapes.__getitem__, values)) + '"')
+        return _data_key(bytes([int(value) % 256 for value in values]))
     return None
