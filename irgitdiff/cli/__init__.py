@@ -14,6 +14,7 @@ COMMANDS = {
     "diff": ("irgitdiff.cli.diff", "compare two files or two folders"),
     "report": ("irgitdiff.cli.report", "compare every changed IR file of a repository"),
     "show": ("irgitdiff.cli.show", "print one file: decoded, annotated, or with stable names"),
+    "passes": ("irgitdiff.cli.passes", "step through a log of IR between passes, or find where two diverge"),
     "install": ("irgitdiff.cli.install", "make git use irgitdiff for IR files"),
     "uninstall": ("irgitdiff.cli.uninstall", "undo install"),
     "git-driver": ("irgitdiff.cli.driver", "what git calls for each changed file"),

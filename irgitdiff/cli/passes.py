@@ -1,0 +1,102 @@
+"""`irgitdiff passes LOG [LOG]`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterator
+
+from irgitdiff.cli.inputs import STDIN, read_source
+from irgitdiff.cli.options import Parser, add_file_options, project_of
+from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, write
+from irgitdiff.passes.divergence import find_divergence
+from irgitdiff.passes.history import Result, choose, steps_of
+from irgitdiff.passes.logs import read_dumps
+from irgitdiff.passes.text import render_divergence, render_result, render_table
+from irgitdiff.render.style import Style
+from irgitdiff.settings import Settings
+
+
+def run(arguments: list[str]) -> int:
+    options, logs = _parse(arguments)
+    project = project_of(options)
+    configured_as = [log for log in reversed(logs) if log != STDIN and project.holds(log)]
+    settings, style = project.settings(*configured_as), style_of(project.values(*configured_as))
+    if len(logs) == 2:
+        return _diverge(logs, options, settings, style)
+    return _step_through(logs[0], options, settings, style)
+
+
+def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    parser = Parser(
+        "passes",
+        "LOG | GOOD BAD",
+        "List the passes that changed the IR, or find the first at which two runs diverge. A log is what mlir-opt, "
+        "opt, clang or Paddle printed between passes, or a folder of numbered dumps. '-' is standard input.",
+    )
+    add = parser.add_argument
+    add("--pass", action="append", dest="passes", metavar="PASS", help="show the diff of a pass: 7, 7-12 or its name")
+    add("--diff", action="store_true", help="show the diff of every pass that changed something")
+    add("--all", action="store_true", help="also list the passes that changed nothing")
+    parser.add_choice("--format", ("text", "json"), "what to print (default: text)")
+    add_file_options(parser)
+    options = parser.parse(arguments)
+    logs = options.operands + options.paths
+    if len(logs) not in (1, 2):
+        parser.error(f"expected one log or two, not {len(logs)}")
+    if logs == [STDIN, STDIN]:
+        parser.error("only one log can be standard input")
+    if len(logs) == 2 and (options.passes or options.diff or options.all):
+        parser.error("--pass, --diff and --all are for one log; write 'LOG --pass PASS' to choose a pass")
+    return options, logs
+
+
+def _step_through(log: str, options: argparse.Namespace, settings: Settings, style: Style) -> int:
+    """A list is no verdict, so only diffs give the status `DIFFERENT`."""
+    steps = steps_of(read_dumps(log, read_source))
+    if options.passes:
+        chosen = {step for wanted in options.passes for step in choose(steps, wanted)}
+        steps = [step for step in steps if step in chosen]
+    shows_diffs, differs = bool(options.passes or options.diff), False
+
+    def results() -> Iterator[Result]:
+        """One at a time, as each holds its documents."""
+        nonlocal differs
+        for step in steps:
+            result = Result(step, settings)
+            differs |= result.differs
+            yield result
+
+    if options.format == "json":
+        from irgitdiff.passes.records import results_json
+
+        write(results_json(results()))
+    elif shows_diffs:
+        _write_diffs(results(), style, shows_all=options.all or len(steps) == 1)
+    else:
+        write(for_log(render_table(results(), style, shows_all=options.all, is_folder=os.path.isdir(log))))
+    return DIFFERENT if differs and shows_diffs else EQUAL
+
+
+def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) -> None:
+    quiet, separator = [], ""
+    for result in results:
+        if result.is_notable or (shows_all and result.dump.number):
+            write(for_log(separator + render_result(result, style)))
+            separator = "\n"
+        else:
+            quiet.append(result)
+    if not separator:
+        write(for_log(render_table(quiet, style, shows_all=False)))
+
+
+def _diverge(logs: list[str], options: argparse.Namespace, settings: Settings, style: Style) -> int:
+    good, bad = (read_dumps(log, read_source) for log in logs)
+    divergence = find_divergence(good, bad, settings)
+    if options.format == "json":
+        from irgitdiff.passes.records import divergence_json
+
+        write(divergence_json(divergence))
+    else:
+        write(for_log(render_divergence(divergence, logs, style)))
+    return DIFFERENT if divergence.meeting else EQUAL

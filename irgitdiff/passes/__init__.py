@@ -1,0 +1,1 @@
+"""Logs of IR that a compiler printed between its passes. Only `logs/` knows their syntax."""

@@ -1,0 +1,171 @@
+"""What a log is read into: dumps, each with the pieces of IR that it prints."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+
+from irgitdiff.engine import compare_sources
+from irgitdiff.ir.source import Source
+from irgitdiff.passes.excerpt import Excerpt, Span, subtract
+from irgitdiff.result import Comparison
+from irgitdiff.settings import Settings
+
+# When a dump was printed.
+BEFORE = "before"
+AFTER = "after"
+OUTSIDE = "outside"  # of any pass: the tool's input or its output
+
+# What a banner says about its pass, or what became of the dump.
+FAILED = "failed"
+DELETED = "deleted"  # the pass deleted the loop or function that it ran on
+OMITTED = "omitted"  # the pass changed nothing, so nothing was printed
+CUT_SHORT = "cut short"
+
+MODULE = "module"
+
+
+class Piece:
+    """A program, or a function or other named part of one. A language overrides what it knows better."""
+
+    is_confined = True
+    """Whether a pass that prints this piece can change nothing outside it."""
+
+    def __init__(
+        self, log: Source, span: Span, language: str | None, kind: str = MODULE, name: str = "", *, whole: bool = False
+    ) -> None:
+        self.log = log
+        self.span = span
+        self.language = language
+        self.kind = kind
+        self.name = name
+        self.is_whole = whole
+        """Whether it is surely the whole program."""
+        self.root = self
+        """The outermost piece that was printed with it."""
+
+    @property
+    def text(self) -> str:
+        return self.log.text[self.span[0] : self.span[1]]
+
+    @cached_property
+    def children(self) -> dict[str, Piece]:
+        """The parts that a later dump may print by themselves."""
+        children: dict[str, Piece] = {}
+        for child in self.find_children():
+            child.root = self.root
+            children[f"{child.name} {len(children)}" if child.name in children else child.name] = child
+        return children
+
+    def find_children(self) -> Iterable[Piece]:
+        return ()
+
+    @cached_property
+    def definitions(self) -> dict[str, Span]:
+        """Of a root: the aliases, metadata nodes and the like that were printed with it."""
+        return {}
+
+    def mentions(self, text: str) -> Iterable[str]:
+        """At least the definitions that a text names."""
+        return ()
+
+    def used_definitions(self, spans: Iterable[Span]) -> dict[str, Span]:
+        """The definitions that parts of the log lead to."""
+        used: dict[str, Span] = {}
+        known = self.root.definitions
+        while known and (text := "".join([self.log.text[start:end] for start, end in spans])):
+            found = {name: known[name] for name in set(self.mentions(text)) if name in known and name not in used}
+            used |= found
+            spans = found.values()
+        return used
+
+    def unprinted_definitions(self) -> dict[Span, str]:
+        """The used definitions that a dump of this piece alone would lack, with their content, in the order of use."""
+        return {}
+
+    def may_be(self, other: Piece) -> bool:
+        """Whether a namesake may be this piece at another time."""
+        return True
+
+    def words(self) -> list[str]:
+        """For telling namesakes apart."""
+        return self.text.split()
+
+    def is_same(self, other: Piece) -> bool:
+        """A cheap test, which may miss."""
+        return self.root is self and other.root is other and self.text == other.text
+
+    def excerpt(self, without: Collection[str] = ()) -> Excerpt:
+        """Its text without some of its children, and with the definitions that the rest uses."""
+        if self.root is self and not without:
+            return Excerpt(self.log, [self.span])
+        holes = [self.children[name].span for name in without]
+        spans = subtract(self.span, [*holes, *self.definitions.values()] if self.root is self else holes)
+        return Excerpt(self.log, sorted([*spans, *self.used_definitions(spans).values()]))
+
+    def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
+        return self.compare_excerpts(self.excerpt(without), after.excerpt(without), settings)
+
+    def compare_in_full(self, after: Piece, settings: Settings) -> Comparison:
+        """Two children, with their `unprinted_definitions`."""
+        return self.compare_excerpts(self.excerpt(), after.excerpt(), settings)
+
+    def compare_next(self, after: Piece, settings: Settings) -> Comparison:
+        """For two dumps with no other between them."""
+        return self.compare(after, settings)
+
+    def compare_excerpts(self, before: Excerpt, after: Excerpt, settings: Settings) -> Comparison:
+        if not settings.language:
+            settings = copy(settings)
+            settings.language = self.language
+        return compare_sources(before, after, settings)
+
+
+class Fragment(Piece):
+    """Some blocks of a function, such as a loop. It has the kind and the name of that function."""
+
+    def lines(self) -> set[int]:
+        """The lines of the log that its blocks stand on."""
+        raise NotImplementedError
+
+    def is_in(self, other: Piece) -> bool:
+        """Whether a function or another fragment has each of these blocks as it is."""
+        raise NotImplementedError
+
+    def shared_with(self, other: Piece) -> Fragment:
+        """The other's blocks that are the same as some of these."""
+        raise NotImplementedError
+
+    def counterpart(self, other: Piece) -> Fragment:
+        """The other's blocks that are most like these."""
+        raise NotImplementedError
+
+    def resembles(self, other: Fragment) -> bool:
+        raise NotImplementedError
+
+
+class Dump:
+    """One banner of a log, and what stands under it."""
+
+    def __init__(self, log: Source, offset: int, when: str, name: str, *, flag: str = "", scope: str = "") -> None:
+        self.log = log
+        self.offset = offset
+        self.when = when
+        self.name = name
+        self.flag = flag
+        """The pass's name on a command line, if the banner has that too."""
+        self.scope = scope
+        """What the pass ran on: `module`, `@main`, `loop in @main`."""
+        self.event = ""
+        self.pieces: Sequence[Piece] = ()
+        self.number = 0
+        """Of its pass, from 1. The dumps before and after one pass share it."""
+
+    @property
+    def title(self) -> str:
+        return self.flag or self.name
+
+    @property
+    def line(self) -> int:
+        return self.log.line_of(self.offset)

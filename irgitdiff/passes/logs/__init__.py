@@ -1,0 +1,94 @@
+"""Reads a log, or a folder of them, into dumps. Each module here knows the banners of one tool."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
+from irgitdiff.passes.dump import AFTER, BEFORE, MODULE, OUTSIDE, Dump, Piece
+
+_BANNERS = {
+    "mlir": r"// (?:-----//|\*\*\*) IR Dump ",
+    "llvm": r"\*\*\* IR (?:Dump|Pass|Deleted) ",
+    "pir": r"IRPrinting on \S+ (?:before|after) |IR (?:before|after) [\w ]+ = *\{",
+}
+_FIRST_SEARCH = 1 << 16
+
+
+def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
+    if os.path.isdir(path):
+        dumps = [dump for file in _numbered_files(path) for dump in _dumps_of_file(read(file))]
+        if not dumps:
+            raise IrGitDiffError(f"{path} has no file with a number in its name, such as 1_canonicalize.mlir")
+    else:
+        log = read(path)
+        if not (dumps := _dumps_of_log(log)):
+            raise IrGitDiffError(
+                f"{log.name} has no dump of IR; the tools print those to standard error, as in "
+                "'mlir-opt --mlir-print-ir-after-all 2> LOG' or 'opt -print-after-all 2> LOG'"
+            )
+    _number(dumps)
+    return dumps
+
+
+def _dumps_of_log(log: Source) -> list[Dump]:
+    """The first banner tells the tool."""
+    for end in (_FIRST_SEARCH, len(log.text)):
+        found = {tool: re.compile(banner).search(log.text, 0, end) for tool, banner in _BANNERS.items()}
+        if starts := {tool: banner.start() for tool, banner in found.items() if banner}:
+            return list(import_module(f"{__name__}.{min(starts, key=starts.__getitem__)}").read(log))
+    return []
+
+
+def _dumps_of_file(file: Source) -> list[Dump]:
+    """A file with no banner is a whole program, named after its pass."""
+    if dumps := _dumps_of_log(file):
+        return dumps
+    stem = os.path.splitext(os.path.basename(file.name))[0]
+    dump = Dump(file, 0, AFTER, re.sub(r"^(?:\d+[-_. ]+)+", "", stem), scope=MODULE)
+    dump.pieces = [Piece(file, (0, len(file.text)), None, whole=True)]
+    return [dump]
+
+
+def _numbered_files(top: str) -> list[str]:
+    files = [file for file in _files(top) if re.search(r"\d", os.path.splitext(os.path.basename(file))[0])]
+    if any(re.search(r"_no-symbol-name|^builtin_module_", part) for file in files for part in file.split(os.sep)):
+        # In MLIR's tree a name starts with the number of the last dump of each op around, and then its own.
+        return sorted(files, key=lambda file: (_leading_numbers(os.path.basename(file)), _natural(file)))
+    return sorted(files, key=_natural)
+
+
+def _files(folder: str) -> Iterator[str]:
+    for entry in os.scandir(folder):
+        if entry.name.startswith(".") or entry.name.endswith("~"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files(entry.path)
+        elif entry.is_file():
+            yield entry.path
+
+
+def _leading_numbers(name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", re.split(r"[^\d_]", name)[0])]
+
+
+def _natural(path: str) -> list[str | int]:
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", path))]
+
+
+def _number(dumps: list[Dump]) -> None:
+    running: dict[tuple[str, str], int] = {}
+    last = 0
+    for dump in dumps:
+        # A loop's name may change under its pass.
+        key = dump.name, dump.scope.rpartition(" ")[2]
+        if dump.when == AFTER and key in running:
+            dump.number = running.pop(key)
+        elif dump.when != OUTSIDE:
+            dump.number = last = last + 1
+            if dump.when == BEFORE:
+                running[key] = last

@@ -1,0 +1,124 @@
+"""The logs of `-print-after-all`, `-print-before-all` and `-print-changed`, from either pass manager."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
+from irgitdiff.languages import TEXT
+from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, MODULE, OMITTED, OUTSIDE, Dump, Piece
+from irgitdiff.passes.logs.lines import line_start, next_line, sections
+from irgitdiff.passes.logs.llvm_loops import Loop
+from irgitdiff.passes.logs.llvm_pieces import LABEL, Function, Module, function_at
+
+_BANNER = r"\*\*\* IR (?=Dump |Pass |Deleted )(.*) \*\*\*"
+_TITLE = re.compile(
+    r"(?P<verb>Dump Before|Dump After|Deleted After|Pass) (?P<name>.*?)(?: \((?P<flag>[\w.-]+)\))?"
+    r"(?: on (?P<unit>\[module\]|\(.*?\)|loop .*?|Loop at .*?|\S+))?"
+    r"(?: \(?(?P<ending>omitted because no change|filtered out|ignored|invalidated)\)?)?"
+)
+_MODULE_START = "; ModuleID = "
+_MACHINE_START = "# Machine code for function "
+_FIRST_LINE = re.compile(
+    rf"^(?:{_MODULE_START}|{_MACHINE_START}|; Function Attrs: |define |declare |; Preheader:|; Loop:)", re.MULTILINE
+)
+_BLOCKS_END = re.compile(rf"\n(?![ \n]|; (?!ModuleID)|{LABEL})")
+_MODULE_END = re.compile(
+    rf"\n(?![ \n@%!$}}^]|; (?!ModuleID)|{LABEL}"
+    r"|define |declare |attributes |target |source_filename|module asm|uselistorder)"
+)
+
+
+def read(log: Source) -> Iterator[Dump]:
+    function, rest = "", (0, 0)
+    for banner, (start, end) in sections(log.text, _BANNER):
+        rest = start, end
+        if not (dump := _announced(log, banner)):
+            continue
+        if not dump.event:
+            # The older pass manager does not say whose loop it prints.
+            owner = dump.scope.rpartition(" in ")[2] if dump.scope.startswith("loop") else function
+            dump.pieces = _pieces(log, start, end, owner)
+            for piece in dump.pieces:
+                if isinstance(piece, Function):
+                    piece.is_of_call_graph = " on (" in banner[1]
+            if not dump.pieces:
+                _refuse_diffs(dump, start, end)
+                dump.event = CUT_SHORT
+        if dump.pieces:
+            function, rest = dump.pieces[-1].name, (dump.pieces[-1].span[1], end)
+            dump.scope = dump.scope or _scope_of(dump.pieces, log.text[banner.end() : start])
+        yield dump
+    if (start := log.text.find(_MODULE_START, *rest)) >= 0:
+        dump = Dump(log, start, OUTSIDE, "(output)", scope=MODULE)
+        dump.pieces = _pieces(log, line_start(log.text, start), rest[1], "")
+        yield dump
+
+
+def _announced(log: Source, banner: re.Match[str]) -> Dump | None:
+    """None for a banner that tells nothing about the IR."""
+    if banner[1] == "Dump At Start":
+        return Dump(log, banner.start(), OUTSIDE, "(input)")
+    title = _TITLE.fullmatch(banner[1])
+    if not title or title["ending"] in ("ignored", "filtered out") or re.search("PassManager<|Adaptor", title["name"]):
+        return None
+    when = BEFORE if title["verb"] == "Dump Before" else AFTER
+    dump = Dump(log, banner.start(), when, title["name"], flag=title["flag"] or "", scope=_scope(title["unit"] or ""))
+    if title["ending"] == "invalidated" or title["verb"] == "Deleted After":
+        dump.event = DELETED
+    elif title["ending"]:
+        dump.event = OMITTED
+    return dump
+
+
+def _scope(unit: str) -> str:
+    if unit == "[module]":
+        return MODULE
+    if unit.lower().startswith("loop "):
+        loop, _, function = unit.rpartition(" in function ")
+        return f"{loop.removesuffix(' %<unnamed loop>')} in @{function}" if loop else ""
+    return ", ".join(f"@{name}" for name in unit.strip("()").split(", ") if name)
+
+
+def _scope_of(pieces: Sequence[Piece], after_banner: str) -> str:
+    if function := re.search(r"\(function: (.*)\)", after_banner):
+        return f"@{function[1]}"
+    if isinstance(pieces[0], Loop):
+        return f"loop in {pieces[0].name}"
+    return ", ".join(piece.name or MODULE for piece in pieces)
+
+
+def _pieces(log: Source, start: int, end: int, owner: str) -> list[Piece]:
+    text = log.text
+    if not (first := _FIRST_LINE.search(text, start, end)):
+        return []
+    start = first.start()
+    if first[0] == _MODULE_START:
+        end = _end_of_lines(text, _MODULE_END, start, end)
+        is_whole = text.rfind("\ndefine ", start, end) <= text.rfind("\n}", start, end)
+        return [Module(log, (start, end))] if is_whole else []
+    if first[0] == _MACHINE_START:
+        name = "@" + text[first.end() : next_line(text, start)].rpartition(":")[0]
+        last = text.find("\n# End machine code", start, end)
+        return [Piece(log, (start, next_line(text, last + 1)), TEXT, "machine code", name)] if last >= 0 else []
+    if first[0] in ("; Preheader:", "; Loop:"):
+        return [Loop(log, (start, _end_of_lines(text, _BLOCKS_END, start, end)), owner)]
+    functions: list[Piece] = []
+    while function := function_at(log, start, end):
+        functions.append(function)
+        start = function.span[1]
+    return functions
+
+
+def _end_of_lines(text: str, pattern: re.Pattern[str], start: int, end: int) -> int:
+    found = pattern.search(text, start, end)
+    return found.end() if found else end
+
+
+def _refuse_diffs(dump: Dump, start: int, end: int) -> None:
+    if re.compile(r"^(?:\x1b\[3[12]m)?[-+](?:  \S|de|;|\S+:)", re.MULTILINE).search(dump.log.text, start, end):
+        raise IrGitDiffError(
+            f"{dump.log.name}:{dump.line}: this dump is a diff, not IR; use -print-changed without '=diff'"
+        )

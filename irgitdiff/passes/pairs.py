@@ -1,0 +1,127 @@
+"""Two pieces to compare, and what came of it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from irgitdiff.ir.source import Source
+from irgitdiff.passes.dump import Dump, Fragment, Piece
+from irgitdiff.result import Comparison, Mark, Mismatch
+from irgitdiff.settings import Settings
+
+
+class Finding:
+    def __init__(self, comparison: Comparison, since: int = 0) -> None:
+        self.comparison = comparison
+        self.since = since
+        """The first pass that may have made some of these changes unseen, or 0."""
+        self.is_certain = not since
+        """Whether the last pass made at least one."""
+
+
+class Pair:
+    def __init__(self, before: Piece, after: Piece, without: Collection[str] = ()) -> None:
+        self.before = before
+        self.after = after
+        self.without = without
+        """Children that other pairs cover."""
+        self.since = 0
+        self.owner: Dump | None = None
+        """The dump before the pass that was running, if there was one."""
+        self.is_adjacent = False
+
+    def compare(self, settings: Settings) -> Finding | None:
+        """None if the text shows at once that they are equal."""
+        if self.before.is_same(self.after) and not self.without:
+            return None
+        if self.is_adjacent and not self.without:
+            return Finding(self.before.compare_next(self.after, settings), self.since)
+        return Finding(self.before.compare(self.after, settings, self.without), self.since)
+
+
+class DefinitionsPair(Pair):
+    """One function in two dumps of the module, for only those definitions that the dumps between them lacked."""
+
+    def compare(self, settings: Settings) -> Finding | None:
+        old, new = self.before.unprinted_definitions(), self.after.unprinted_definitions()
+        if not old or not new or list(old.values()) == list(new.values()):
+            return None
+        comparison = self.before.compare_in_full(self.after, settings)
+        old_lines, new_lines = (
+            {piece.log.line_of(start) for start, _ in spans} for piece, spans in ((self.before, old), (self.after, new))
+        )
+        comparison.mismatches = [
+            mismatch
+            for mismatch in comparison.mismatches
+            if mismatch.reason in ("definition-changed", "constant-changed")
+            and _lie_in(mismatch.before, comparison.before, old_lines)
+            and _lie_in(mismatch.after, comparison.after, new_lines)
+        ]
+        comparison.ignored = {}
+        return Finding(comparison, self.since)
+
+
+class PatchedPair(Pair):
+    """A function, of which only fragments were printed as it changed, and a later dump of it or of a fragment.
+
+    What those fragments showed is left out.
+    """
+
+    def __init__(self, function: Piece, after: Piece, fragments: Sequence[Fragment], last: Fragment | None) -> None:
+        super().__init__(function, after)
+        self._fragments = fragments
+        """The last of each loop."""
+        self._last = last
+        """The one that nothing has changed since, if there is one."""
+
+    def compare(self, settings: Settings) -> Finding | None:
+        function, after, last = self.before, self.after, self._last
+        is_fragment = isinstance(after, Fragment)
+        is_certain = bool(last and not is_fragment and not last.is_in(after))
+        before = after.counterpart(function) if isinstance(after, Fragment) else function
+        if before.is_same(after) and not is_certain:
+            return None
+        comparison = before.compare(after, settings)
+        if last and is_certain and comparison.equal:  # the pass undid what the fragments showed
+            return Finding(last.compare(last.counterpart(after), settings))
+        self._drop_what_was_shown(comparison, keeps_one=is_certain)
+        finding = Finding(comparison, self.since)
+        finding.is_certain |= is_certain
+        return finding
+
+    def _drop_what_was_shown(self, comparison: Comparison, *, keeps_one: bool) -> None:
+        old_lines: set[int] = set()
+        new_lines: set[int] = set()
+        for fragment in self._untouched():
+            old_lines |= fragment.counterpart(self.before).lines()
+            new_lines |= fragment.lines()
+
+        def was_shown(mismatch: Mismatch) -> bool:
+            is_removal = not mismatch.after or mismatch.reason == "op-removed"
+            return _lie_in(mismatch.after, comparison.after, new_lines) and (
+                not is_removal or _lie_in(mismatch.before, comparison.before, old_lines)
+            )
+
+        mismatches = comparison.mismatches
+        comparison.mismatches = [mismatch for mismatch in mismatches if not was_shown(mismatch)]
+        if keeps_one and comparison.equal:
+            comparison.mismatches = mismatches
+
+    def _untouched(self) -> Iterator[Fragment]:
+        """The parts of the later dump that are as a fragment left them."""
+        if self._last:
+            yield self._last.shared_with(self.after)
+        for fragment in reversed(self._fragments):
+            if (now := fragment.counterpart(self.after)).is_same(fragment):
+                yield now
+            elif isinstance(self.after, Fragment):
+                return  # a loop's inner loops come right before it
+
+
+def _lie_in(marks: Sequence[Mark], source: Source, lines: set[int]) -> bool:
+    return all({source.line_of(mark.start), source.line_of(max(mark.end - 1, mark.start))} <= lines for mark in marks)
+
+
+def findings_of(pairs: Iterable[Pair], settings: Settings) -> list[Finding]:
+    findings = (pair.compare(settings) for pair in pairs)
+    return [finding for finding in findings if finding and finding.comparison.mismatches]

@@ -1,0 +1,212 @@
+"""What a log has shown of the program so far, and what a new dump must be compared with."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from irgitdiff.passes.dump import BEFORE, DELETED, MODULE, Dump, Fragment, Piece
+from irgitdiff.passes.pairs import DefinitionsPair, Pair, PatchedPair
+
+
+class Loops:
+    """The fragments of a function that were printed after it was."""
+
+    def __init__(self) -> None:
+        self.last: Fragment | None = None
+        """None also once its loop is deleted."""
+        self.finished: list[Fragment] = []
+        """The last of each earlier loop."""
+        self.first_pass = ""
+
+    def earlier(self, fragment: Fragment, dump: Dump, running: list[Dump]) -> Fragment | None:
+        """The last one, if it is of the same loop. The passes start over for each loop."""
+        last = self.last
+        if last is None or last.is_same(fragment) or (running and running[-1].number == dump.number):
+            return last
+        return last if dump.name != self.first_pass and last.resembles(fragment) else None
+
+    def add(self, fragment: Fragment, dump: Dump, running: list[Dump]) -> None:
+        if self.last and not self.earlier(fragment, dump, running):
+            self.finished.append(self.last)
+        self.last, self.first_pass = fragment, self.first_pass or dump.name
+
+    def pair(self, function: Piece, after: Piece) -> Pair:
+        return PatchedPair(function, after, [*self.finished, *filter(None, [self.last])], self.last)
+
+
+class Known:
+    """A part of the program, as it was last printed."""
+
+    def __init__(self, piece: Piece, parent: Known | None = None) -> None:
+        self.piece = piece
+        self.parent = parent
+        self.children: dict[str, Known] = {}
+        self.is_newer = False
+        """Whether it, or a part of it, was printed after its parent was."""
+        self.running: list[Dump] = []
+        """The dumps before passes on it that have had no dump after."""
+        self.since = 0
+        """The first pass that may have changed it without printing it."""
+        self.loops = Loops()
+
+    def owner(self) -> Dump | None:
+        """The pass that started last, on this part or around it."""
+        around = self.parent.owner() if self.parent else None
+        return max(filter(None, [*self.running[-1:], around]), key=lambda dump: dump.number, default=None)
+
+    def descendants(self) -> Iterator[Known]:
+        for child in self.children.values():
+            yield child
+            yield from child.descendants()
+
+
+class State:
+    def __init__(self) -> None:
+        self._whole: Known | None = None
+        self._by_name: dict[tuple[str, str], dict[Known, None]] = {}
+        self._unexpanded: list[Known] = []
+        """Those whose children are not yet in `_by_name`. A log of whole programs never needs them."""
+        self._last: list[Known] = []
+
+    def pairs(self, dump: Dump) -> tuple[list[Pair], bool]:
+        """What to compare for a dump, and whether that covers all of it."""
+        pairs: list[Pair] = []
+        is_covered = True
+        for piece in dump.pieces:
+            known = self._find(piece)
+            if known is None or (isinstance(known.piece, Fragment) and not _continues(known, piece, dump)):
+                is_covered = False
+                pairs += [pair for orphan, part in self._orphans_in(piece) for pair in self._pairs(orphan, part)]
+            elif isinstance(piece, Fragment):
+                pairs += _fragment_pairs(known, piece, dump)
+            else:
+                pairs += self._pairs(known, piece)
+        return pairs, is_covered
+
+    def update(self, dump: Dump) -> None:
+        if dump.event == DELETED:
+            for last in self._last:
+                last.since, last.loops.last = last.since or dump.number, None
+        touched = []
+        for piece in dump.pieces:
+            found = self._find(piece)
+            known = found if found and isinstance(piece, Fragment) else self._replace(found, piece)
+            if isinstance(piece, Fragment):
+                _take_fragment(known, piece, dump)
+            _note_printing(known, piece, dump)
+            touched.append(known)
+        self._last = touched or self._last
+
+    def _pairs(self, known: Known, piece: Piece) -> Iterator[Pair]:
+        newer = {name: child for name, child in known.children.items() if child.is_newer and name in piece.children}
+        is_patched = known.since and known.loops.first_pass
+        pair = known.loops.pair(known.piece, piece) if is_patched else Pair(known.piece, piece, newer.keys())
+        pair.since, pair.owner, pair.is_adjacent = known.since, known.owner(), self._last == [known]
+        yield pair
+        for name, child in newer.items():
+            yield from self._pairs(child, piece.children[name])
+            if known.piece.children[name] is not child.piece or child.piece.children:
+                hidden = DefinitionsPair(known.piece.children[name], piece.children[name])
+                hidden.since, hidden.owner = pair.since, pair.owner
+                yield hidden
+
+    def _find(self, piece: Piece) -> Known | None:
+        if piece.is_whole and self._whole:
+            return self._whole
+        while self._unexpanded:
+            self._expand(self._unexpanded.pop())
+        if not piece.is_whole:
+            return _likeliest(self._namesakes(piece), piece)
+        # An earlier dump may have been of the whole program without saying so.
+        is_nested = piece.kind != MODULE or piece.name in piece.children
+        return None if is_nested else next((known for known in self._namesakes(piece) if not known.parent), None)
+
+    def _namesakes(self, piece: Piece) -> Iterable[Known]:
+        return self._by_name.get((piece.kind, piece.name), ())
+
+    def _expand(self, known: Known) -> None:
+        known.children = {name: Known(child, known) for name, child in known.piece.children.items()}
+        for child in known.children.values():
+            self._add(child)
+
+    def _add(self, known: Known) -> None:
+        self._by_name.setdefault((known.piece.kind, known.piece.name), {})[known] = None
+        self._unexpanded.append(known)
+
+    def _forget(self, known: Known) -> None:
+        for one in (known, *known.descendants()):
+            self._by_name[one.piece.kind, one.piece.name].pop(one, None)
+        known.children = {}
+
+    def _orphans_in(self, piece: Piece) -> Iterator[tuple[Known, Piece]]:
+        """The parts that were printed by themselves before this piece ever was."""
+        for child in piece.children.values() if self._by_name else ():
+            orphans = (known for known in self._namesakes(child) if not known.parent and known is not self._whole)
+            if (orphan := _likeliest(orphans, child)) and not isinstance(orphan.piece, Fragment):
+                yield orphan, child
+            else:
+                yield from self._orphans_in(child)
+
+    def _replace(self, known: Known | None, piece: Piece) -> Known:
+        if known:
+            self._forget(known)
+            self._unexpanded.clear()
+            known.piece, known.since, known.loops = piece, 0, Loops()
+        else:
+            for orphan, _ in list(self._orphans_in(piece)):
+                self._forget(orphan)
+            known = Known(piece)
+        self._add(known)
+        if piece.is_whole:
+            self._whole = known
+        return known
+
+
+def _note_printing(known: Known, piece: Piece, dump: Dump) -> None:
+    # A pass that ends also ends those that started after it, or whose dump was left out as it changed nothing.
+    if dump.when == BEFORE:
+        known.running.append(dump)
+    elif known.running:
+        known.running = [other for other in known.running if other.number < dump.number]
+    while known.parent:
+        known.is_newer, known = True, known.parent
+        if not piece.is_confined:
+            known.since = known.since or dump.number
+
+
+def _likeliest(namesakes: Iterable[Known], piece: Piece) -> Known | None:
+    """A dump does not say which of several namesakes it prints. Among equals, the one that has waited longest."""
+    candidates = [known for known in namesakes if known.piece.may_be(piece)]
+    if len(candidates) <= 1:
+        return next(iter(candidates), None)
+    own = Counter(piece.words())
+
+    def likeness(known: Known) -> float:
+        other = Counter(known.piece.words())
+        return (own & other).total() / (own | other).total()
+
+    return max(candidates, key=likeness)
+
+
+def _continues(known: Known, piece: Piece, dump: Dump) -> bool:
+    return isinstance(piece, Fragment) and bool(known.loops.earlier(piece, dump, known.running))
+
+
+def _fragment_pairs(known: Known, fragment: Fragment, dump: Dump) -> Iterator[Pair]:
+    if earlier := known.loops.earlier(fragment, dump, known.running):
+        pair = Pair(earlier, fragment)
+    elif fragment.is_in(known.piece) or dump.when == BEFORE:
+        return
+    else:
+        pair = known.loops.pair(known.piece, fragment)
+        pair.since = known.since
+    pair.owner = known.owner()
+    yield pair
+
+
+def _take_fragment(known: Known, fragment: Fragment, dump: Dump) -> None:
+    if not known.since and not fragment.is_in(known.piece):
+        owner = known.owner() if dump.when == BEFORE else None
+        known.since = (owner or dump).number
+    known.loops.add(fragment, dump, known.running)

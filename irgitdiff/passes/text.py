@@ -1,0 +1,128 @@
+"""The reports on logs that people read."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from irgitdiff.passes.divergence import Divergence, Meeting
+from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump
+from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
+from irgitdiff.passes.pairs import Finding
+from irgitdiff.render.printable import printable
+from irgitdiff.render.style import Style
+from irgitdiff.render.words import by_reason, counted, in_symbols
+
+_WIDEST_COLUMN = 40
+_MOST_UNMATCHED = 5
+_EVENTS = {FAILED: "the pass failed", DELETED: "the pass deleted it", CUT_SHORT: "the dump is cut short"}
+_COUNTED = {
+    CHANGED: "changed the IR",
+    UNCERTAIN: "may have changed it",
+    UNCHANGED: "changed nothing",
+    UNKNOWN: "had nothing to be compared with",
+}
+
+
+def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is_folder: bool = False) -> str:
+    """A dump's place is its line, or its file if the dumps are in a folder."""
+    counts: Counter[str] = Counter()
+    rows = [["#", "pass", "on", "file" if is_folder else "line", "changes"]]
+    for result in results:
+        dump = result.dump
+        counts[result.status] += bool(dump.number)
+        if (shows_all and dump.number) or result.is_notable:
+            place = os.path.basename(dump.log.name) if is_folder else str(dump.line)
+            rows.append(
+                list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, _outcome(result))))
+            )
+    number, title, scope, line = (min(max(len(row[index]) for row in rows), _WIDEST_COLUMN) for index in range(4))
+    align = "<" if is_folder else ">"
+    lines = [
+        f"{row[0]:>{number}}  {row[1]:{title}}  {row[2]:{scope}}  {row[3]:{align}{line}}  {row[4]}" for row in rows
+    ]
+    table = [style.paint("title", lines[0]), *lines[1:], ""] if lines[1:] else []
+    tally = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED.items() if counts[status])
+    return "\n".join([*table, f"{counted(counts.total(), 'pass')}{tally and f': {tally}'}", ""])
+
+
+def _outcome(result: Result) -> str:
+    parts = [_EVENTS[result.dump.event]] if result.dump.event in _EVENTS else []
+    for doubt in sorted(set(map(_doubt, result.findings))):
+        chosen = [finding.comparison for finding in result.findings if _doubt(finding) == doubt]
+        mismatches = [mismatch for comparison in chosen for mismatch in comparison.mismatches]
+        where = in_symbols(mismatches)
+        is_obvious = f" in {result.dump.scope}".endswith(where)
+        parts.append(by_reason(mismatches) + ("" if is_obvious else where) + doubt)
+    if result.status == UNKNOWN and not parts:
+        return "no later dump" if result.dump.when == BEFORE else "no earlier dump"
+    return "; ".join(parts) or "no change"
+
+
+def _doubt(finding: Finding) -> str:
+    return f" ({'partly' if finding.is_certain else 'or'} by a pass from {finding.since} on)" if finding.since else ""
+
+
+def render_result(result: Result, style: Style) -> str:
+    """One pass's diff."""
+    heading = style.paint("title", printable(f"{_described(result.dump)} ({_place(result.dump)})"))
+    if not result.findings or result.dump.event in _EVENTS:
+        heading += f": {_EVENTS.get(result.dump.event) or _outcome(result)}"
+    return heading + "\n" + _findings(result.findings, style)
+
+
+def _findings(findings: Sequence[Finding], style: Style) -> str:
+    from irgitdiff.render.text import render_comparison
+
+    blocks = []
+    for finding in findings:
+        part = "some of this" if finding.is_certain else "this"
+        doubt = f"note: an earlier pass, from {finding.since} on, may have done {part} without printing it\n"
+        blocks.append((doubt if finding.since else "") + render_comparison(finding.comparison, style))
+    return "\n".join(blocks)
+
+
+def _described(dump: Dump) -> str:
+    """`pass 3, cse on @main`."""
+    return (f"pass {dump.number}, " if dump.number else "") + dump.title + (f" on {dump.scope}" if dump.scope else "")
+
+
+def _place(dump: Dump) -> str:
+    return f"{dump.log.name}:{dump.line}"
+
+
+def render_divergence(divergence: Divergence, names: Sequence[str], style: Style) -> str:
+    agreed = f"{counted(divergence.agreed, 'dump')} {'is' if divergence.agreed == 1 else 'are'} structurally equal"
+    notes = list(_unmatched(divergence.unmatched, names))
+    if divergence.meeting is None:
+        return "".join(printable(line) + "\n" for line in [f"the runs do not diverge: {agreed}", *notes])
+    old, new = divergence.meeting
+    dump = new or old
+    assert dump is not None
+    when = "at the" if dump.when == OUTSIDE else dump.when
+    heading = f"the runs diverge {when} {_described(dump).replace(dump.name, dump.name.strip('()'))}"
+    lines = [f"  {_place(one)}{f': {_EVENTS[one.event]}' if one.event in _EVENTS else ''}" for one in (old, new) if one]
+    if not (old and new and old.name == new.name):
+        lines.append(f"note: {_difference(divergence.meeting, names)}")
+    lines.append(
+        f"before that, {agreed}" if divergence.agreed else "no earlier dump is in both, so the inputs may differ"
+    )
+    text = style.paint("title", printable(heading)) + "\n" + "".join(printable(line) + "\n" for line in lines + notes)
+    return text + ("\n" + _findings(divergence.findings, style) if divergence.findings else "")
+
+
+def _difference(meeting: Meeting, names: Sequence[str]) -> str:
+    old, new = meeting
+    if old and new:
+        return f"{names[0]} has {_described(old)} where {names[1]} has {_described(new)}"
+    return next(f"only {name} has {_described(dump)}" for name, dump in zip(names, meeting, strict=True) if dump)
+
+
+def _unmatched(meetings: Sequence[Meeting], names: Sequence[str]) -> Iterator[str]:
+    if meetings:
+        differences = list(dict.fromkeys(_difference(meeting, names) for meeting in meetings))
+        yield "the pipelines differ, with no effect that the logs show:"
+        yield from (f"  {difference}" for difference in differences[:_MOST_UNMATCHED])
+        if differences[_MOST_UNMATCHED:]:
+            yield f"  and in {counted(len(differences) - _MOST_UNMATCHED, 'more place')}"
