@@ -100,6 +100,11 @@ def test_keyword_arguments_have_names_and_no_order(separator):
     assert not edited("kwarg_x", "kwarg_y", text).equal
 
 
+@pytest.mark.parametrize("text", ['(%0) = "relu(phi_kernel)" (%1) {} : () ->', '{ (%0) = "a.relu" () {} : () -> }'])
+def test_kernels_and_one_line_programs_are_recognised(text):
+    assert not edited("relu", "tanh", text).equal
+
+
 def test_outer_braces_are_optional():
     assert compare(PROGRAM, PROGRAM.strip()[1:-1]).equal
 
