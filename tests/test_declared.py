@@ -112,6 +112,7 @@ def test_a_renaming_must_be_one_to_one_and_whole(old, new):
 def test_ignored_text_is_counted():
     comparison = edited('"a.c":1', '"b.c":2')
     assert (comparison.mismatches, comparison.ignored) == ([], {"ignored piece": 1})
+    assert compared("a loc(1)\nb loc(2)", "a loc(2)\nb loc(1)").ignored == {"ignored piece": 2}
 
 
 def test_an_ignored_pattern_stays_in_its_line():

@@ -109,6 +109,17 @@ def test_outer_braces_are_optional():
     assert compare(PROGRAM, PROGRAM.strip()[1:-1]).equal
 
 
+def test_a_log_line_above_a_program_is_all_that_is_new():
+    assert findings(compare(PROGRAM, f"I0102 run.cc:7] start\n{PROGRAM}")) == [
+        ("op-added", [], ["I0102 run.cc:7] start"])
+    ]
+
+
+def test_an_op_after_the_braces_is_not_in_the_program():
+    op = '() = "a.b" () {} : () ->\n'
+    assert not compare(f"{{\n{op}{op}}}", f"{{\n{op}}}\n{op}").equal
+
+
 def test_an_empty_region_is_no_dictionary():
     text = '() = "pd_op.if" (%0) {} -> {\n() = "a.b" () {} : () ->\n} else {\n}\n'
     assert [reason for reason, _, _ in findings(edited("else {\n", 'else {\n() = "a.c" () {}\n', text))] == ["op-added"]

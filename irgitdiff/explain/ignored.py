@@ -18,7 +18,8 @@ def count_noise(before: Side, findings: Findings) -> dict[str, int]:
         if ours != theirs:
             ours_only, theirs_only = Counter(ours), Counter(theirs)
             ours_only, theirs_only = ours_only - theirs_only, theirs_only - ours_only
-            counts[noun] = max(ours_only.total(), theirs_only.total())
+            # Pieces that only changed places were hidden too.
+            counts[noun] = max(ours_only.total(), theirs_only.total()) or sum(map(ne, ours, theirs))
     counts["respelled statement"] = _respelled_rows(before, findings)
     return {noun: amount for noun, amount in counts.items() if amount}
 

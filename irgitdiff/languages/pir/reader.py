@@ -81,13 +81,16 @@ def _new_shape(text: str) -> Shape:
 
 
 def _drop_outer_braces(document: Document) -> None:
-    """A lone program means the same without them."""
+    """A lone program means the same without them, whatever a log says around it."""
     shapes, depth = document.shapes, 0
-    if not shapes or shapes[0].text.strip() != "{":
+    code = list(document.rows_with({shape for shape in set(shapes) if shape.name != LOG_LINE}))
+    if not code or shapes[code[0]].text.strip() != "{":
         return
+    first, last = code[0], code[-1]
     for row in document.rows_with({shape for shape in set(shapes) if shape.opens or shape.closes}):
         depth -= shapes[row].closes
-        if row and not depth and row < len(shapes) - 1:
+        if not depth and first < row < last:
             return
         depth += shapes[row].opens
-    document.shapes, document.starts = shapes[1:-1], document.starts[1:-1]
+    for column in (shapes, document.starts):
+        del column[last], column[first]
