@@ -25,7 +25,10 @@ _SIGNATURES = {
     ),
     "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
     "pir": r"(?:\{ *)?\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *(?:\"?[a-z_]\w*\.\w|\"\w+\(\w+\)\")",
-    "xls": r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:fn|proc|block) .*\bbits\[\d+\]|(?:ret )?[\w.]+: bits\[\d+\] = \w+\(",
+    "xls": (
+        r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:scheduled_)?(?:fn|proc|block) .*\bbits\[\d+\]"
+        r"|(?:ret )?[\w.]+: bits\[\d+\] = \w+\("
+    ),
 }
 _LANGUAGE_OF_EXTENSION = {
     ".mlir": "mlir",
