@@ -150,6 +150,7 @@ DIFFERENT = {
         "x.br ^a, ^b\nx.br ^a, ^b\n^b:\nx.op\n^a:",
         "x.br ^b, ^a\nx.br ^b, ^a\n^b:\nx.op\n^a:",
     ),
+    "a location before a dictionary": ('x.op loc("a":1:2) {k = 1}', 'x.op loc("a":1:3) {k = 1}'),
     "malformed hex": (constant('dense<"0xZZ">', "tensor<1xi8>"), constant('dense<"0xYY">', "tensor<1xi8>")),
     "an unused resource": ("x.op %a\n" + resources(w=b"1"), "x.op %a\n" + resources(w=b"2")),
     "a reproducer's pipeline": tuple(

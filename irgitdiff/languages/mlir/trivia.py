@@ -118,6 +118,6 @@ def _location_lifter(depth: int) -> Lifter:
     inside = rf'(?:[^()"%]++|{STRING})*+'
     for _ in range(depth):
         inside = rf'(?:[^()"%]++|{STRING}|\({inside}\))*+'
-    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))(?={_LOCATION_START})loc\s*\({inside}\)"
-    # After `=`, a comma or a bracket, a location is an attribute's value, and counts.
+    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*\{{[^-])"
+    # After `=`, a comma or a bracket, or before a dictionary, a location is an attribute's value, and counts.
     return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}|[=,\[<](?:\s*loc\b)?")

@@ -1,0 +1,32 @@
+#distinct = distinct[0]<"scope">
+#distinct1 = distinct[1]<"scope">
+#loc2 = loc("<stdin>":3:22)
+module {
+  func.func @constants(%arg0: tensor<2x2xf32> loc("<stdin>":3:22)) -> (tensor<2x2xf32>, vector<4xi1>, f16, tensor<1x2xf32>) {
+    %cst = arith.constant dense<[[1.000000e+00, -0.000000e+00], [1.000000e-01, 1.000000e+10]]> : tensor<2x2xf32> loc(#loc3)
+    %cst_0 = arith.constant dense<[[1.000000e+00, 2.000000e+00], [3.000000e+00, 4.000000e+00]]> : tensor<2x2xf32> loc(#loc4)
+    %cst_1 = arith.constant dense<[true, false, true, true]> : vector<4xi1> loc(#loc5)
+    %cst_2 = arith.constant 3.330080e-01 : f16 loc(#loc6)
+    %cst_3 = arith.constant 0x7FC1 : bf16 loc(#loc7)
+    %cst_4 = arith.constant dense<[-1, 1, -128]> : tensor<3xi8> loc(#loc8)
+    %cst_5 = arith.constant dense<(1.000000e+00,2.000000e+00)> : tensor<3xcomplex<f32>> loc(#loc9)
+    %0 = arith.addf %cst, %cst_0 {first = #distinct, second = #distinct1} : tensor<2x2xf32> loc(#loc10)
+    %1 = arith.subf %0, %arg0 {first = #distinct, table = {flag, name = "t", sizes = array<i16: 1, -2, 3>}} : tensor<2x2xf32> loc(#loc11)
+    %extracted_slice = tensor.extract_slice %1[1, 0] [1, 2] [1, 1] : tensor<2x2xf32> to tensor<1x2xf32> loc(#loc12)
+    return %1, %cst_1, %cst_2, %extracted_slice : tensor<2x2xf32>, vector<4xi1>, f16, tensor<1x2xf32> loc(#loc13)
+  } loc(#loc1)
+} loc(#loc)
+#loc = loc("<stdin>":0:0)
+#loc1 = loc("<stdin>":3:1)
+#loc3 = loc("<stdin>":4:11)
+#loc4 = loc("<stdin>":5:10)
+#loc5 = loc("<stdin>":6:11)
+#loc6 = loc("<stdin>":7:11)
+#loc7 = loc("<stdin>":8:10)
+#loc8 = loc("<stdin>":9:12)
+#loc9 = loc("<stdin>":10:12)
+#loc10 = loc("<stdin>":11:10)
+#loc11 = loc("<stdin>":12:10)
+#loc12 = loc("<stdin>":13:10)
+#loc13 = loc("<stdin>":14:3)
+
