@@ -215,6 +215,7 @@ def test_an_edit_is_one_finding_on_its_line(name):
             returning("cmpxchg ptr %p, i8 0, i8 1 monotonic acquire"),
         ),
         ('declare void @f() "k"="1" "k"="2"', 'declare void @f() "k"="2" "k"="1"'),
+        ('declare void @f() "a"="b"', 'declare void @f() "a" "b"'),
         ('module asm "a"\nmodule asm "b"', 'module asm "b"\nmodule asm "a"'),
         ('@"0" = private global i8 0\n@g = global ptr @"0"', '@"0" = private global i8 0\n@g = global ptr @0'),
         (
@@ -401,6 +402,12 @@ def test_a_log_repeats_functions_and_gives_numbers_new_meanings():
 
     assert reasons(log(6), log(6).replace("%r", "%x")) == []
     assert not llvm(log(6), log(5)).equal
+
+
+def test_a_dump_of_one_function_shows_its_attributes_only_in_a_comment():
+    before, after = (f"; Function Attrs: {name}\ndeclare void @f() #0\n" for name in ("cold", "hot"))
+    assert reasons(before, after) == ["comment-changed"]
+    assert reasons(*(text + "attributes #0 = { cold }" for text in (before, after))) == []
 
 
 def test_metadata_is_never_expanded_or_recursed_into():

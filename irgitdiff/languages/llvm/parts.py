@@ -153,7 +153,7 @@ class PartsParser:
         opener, inside, closer = self._enclosed(self._take())
         items = grouping.items(inside)
         if len(items) == len(closer) == 1 and items[0].key.isdecimal():  # a group has `alignstack=8`
-            return _leaf(f"{word} {items[0].key}", word, start, closer[0].end)
+            return _leaf(f"{word}={items[0].key}", word, start, closer[0].end)
         if word == "splat" and len(items) == 1:
             return grouping.with_key(group(GROUP, [node, opener, *items, *closer]), literals.splat_key(items[0]))
         kind, label = (TYPE, "") if word == "target" else (ATTRIBUTE, word)
@@ -163,12 +163,12 @@ class PartsParser:
         key, end = name.key, name.end
         if has_value:
             if self._next[0] == "=":
-                key, end = f"{key} =", self._take().end()
+                key, end = f"{key}=", self._take().end()
             if self._next.lastgroup in ("number", "string"):
                 value = self._take()
                 text = canonical_string(value[0]) if value[0].startswith('"') else value[0]
-                key, end = f"{name.key} {text}", value.end()
-        return _leaf(key.removesuffix(' ""') if name.kind == CONSTANT else key, label, name.start, end)
+                key, end = f"{name.key}={text}", value.end()
+        return _leaf(key.removesuffix('=""') if name.kind == CONSTANT else key, label, name.start, end)
 
     def _attachment(self, token: re.Match[str]) -> Node:
         """Such as `!range !0`, and `!llvm.ident = !{!0}`."""

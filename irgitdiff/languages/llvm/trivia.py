@@ -19,8 +19,9 @@ METADATA = "metadata node"
 _COMMENTS = Lifter(r";[^\n\r]*+|/\*[\s\S]*?(?:\*/|\Z)", stops='";/', opaque=STRING, start=r";|/\*")
 _GENERATED_COMMENT = (
     rf"(?:; (?:preds = %{NAME}(?:, %{NAME})*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
-    r"|Function Attrs: [^;]*|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
+    r"|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
 )
+_GROUP_COMMENT = r"; Function Attrs: [^;]*"
 # rustc puts the demangled name above each function and each call.
 _DEMANGLED_NAME = (
     r"; (?:(?:call|invoke) (?:<|\w+::).*\n.*\b(?:call|invoke) .*@\"?_[ZR]"
@@ -42,7 +43,9 @@ class Code:
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:
         cut, comments = _COMMENTS.lift(code, " ")
-        is_generated = map(re.compile(_GENERATED_COMMENT).fullmatch, comments) if comments else ()
+        # In a dump of one function, the comment is all that tells what is in an attribute group.
+        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * ("attributes #" in code.text)
+        is_generated = map(re.compile(generated).fullmatch, comments) if comments else ()
         for index in compress(count(), map(not_, is_generated)):
             start, text = cut.piece_span(index)[0], comments[index].rstrip()
             if text.startswith("/*") and not text[2:].endswith("*/"):
