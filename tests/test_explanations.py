@@ -151,7 +151,7 @@ def test_tolerances_are_opt_in_and_counted():
 def test_an_ignored_attribute_is_counted(before, after):
     assert not compare(before, after, language="mlir").equal
     result = compare(before, after, language="mlir", ignored_attributes=["id"])
-    assert (result.equal, result.ignored["ignored attribute"]) == (True, 1)
+    assert (result.equal, result.ignored) == (True, {"ignored attribute": 1})
 
 
 def test_an_ignored_attribute_hides_no_other():

@@ -25,6 +25,7 @@ class Findings:
         self.renamed_slots: list[int] = []
         """Those whose names are fixed."""
         self.excused: Counter[str] = Counter()
+        self.excused_rows: set[int] = set()
 
 
 def check(before: Side, differ: Differ) -> Findings:
@@ -55,6 +56,8 @@ def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
         outcome = differ.of_rows(row, before.partners[row])
         if outcome.differences or document.shapes[row].kind == SKIPPED:
             findings.changed[row] = outcome
+        elif outcome.excused:
+            findings.excused_rows.add(row)
         for what, amount in outcome.excused:
             findings.excused[what] += amount
 

@@ -41,7 +41,9 @@ def _respelled_rows(before: Side, findings: Findings) -> int:
     pairs = Counter(
         (document.shapes[row], their_shapes[partner])
         for row in rows
-        if (partner := before.partners[row]) != UNPAIRED and row not in findings.changed
+        if (partner := before.partners[row]) != UNPAIRED
+        and row not in findings.changed
+        and row not in findings.excused_rows
     )
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
 

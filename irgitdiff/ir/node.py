@@ -104,6 +104,7 @@ class Repeat(Node):
     """Plain tokens that were parsed before, at another offset. The children are made when they are asked for."""
 
     __slots__ = ("_children", "_original")
+    _children: Sequence[Node]
 
     def __init__(self, original: Node, offset: int) -> None:
         super().__init__(original.kind, original.key, original.start + offset, original.end + offset)

@@ -77,7 +77,9 @@ def _joined(kept: Sequence[str], marks: str | Sequence[str]) -> str:
 
 def cut_by_lines(whole: Text, split: Callable[[str], Split]) -> tuple[Text, list[str]]:
     """For very many pieces, of which none spans lines. Returns the text with its marks, and the pieces."""
-    text, starts, batches, all_pieces = whole.text, [0], [], []
+    text, starts = whole.text, [0]
+    batches: list[str] = []
+    all_pieces: list[str] = []
     while not batches or starts[-1] < len(text):
         end = text.find("\n", starts[-1] + _BATCH) + 1 or len(text)
         kept, pieces, marks = split(text[starts[-1] : end])
