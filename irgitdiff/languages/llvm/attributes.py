@@ -27,15 +27,13 @@ def group_in_any_order(nodes: Sequence[Node], *, across_commas: bool = False) ->
     canonical: list[Node] = []
     run: list[Node] = []
     for node in nodes:
-        if node.kind != ATTRIBUTE:
-            if not (across_commas and node.key == "," and run):
-                canonical += _sorted(run) if run else ()
-                run = []
-            canonical.append(node)
+        if node.kind == ATTRIBUTE or (across_commas and node.key == ","):
+            run += node.definition.parts.children if node.definition and node.definition.parts else [node]
             continue
-        if across_commas and canonical and canonical[-1].key == ",":
-            canonical.pop()
-        run += node.definition.parts.children if node.definition and node.definition.parts else [node]
+        if run:
+            canonical += _sorted(run)
+            run = []
+        canonical.append(node)
     whole = group(GROUP, canonical + _sorted(run) or nodes)
     whole.children, whole.start, whole.end = nodes, nodes[0].start, nodes[-1].end
     return whole
