@@ -30,6 +30,7 @@ REPLACEMENTS = [
     (r"R\.(?:add|multiply|subtract)", ["R.add", "R.multiply", "R.subtract"]),
     (r"R\.(?:exp|abs|negative)", ["R.exp", "R.abs", "R.negative"]),
     (r"(?:range|T\.serial)\(", ["range(0, ", "T.serial(", "T.serial(0, ", "T.parallel(", "T.grid(", "range(1, "]),
+    (r"= \w+\[\w+\] \+", ["+=", "-="]),
     (r"True|False", ["True", "False"]),
     (r"private=True(?:, )?", [""]),
     (r"\]\[\d\]", ["][0]", "][1]", "][2]"]),

@@ -60,6 +60,8 @@ NOISE = {
         tir("if A[0, 0]:\n  B[0, 0] = 1\nelif A[1, 1]:\n  B[0, 0] = 2\nelse:\n  B[0, 0] = 3"),
         tir("if A[0, 0]:\n  B[0, 0] = 1\nelse:\n  if A[1, 1]:\n    B[0, 0] = 2\n  else:\n    B[0, 0] = 3"),
     ),
+    "+=": (tir("A[0, 0] += B[0, 0] * 2"), tir("A[0, 0] = A[0, 0] + B[0, 0] * 2")),
+    "a shape as a list": (tir("C = T.alloc_buffer((4,))"), tir("C = T.alloc_buffer([4])")),
     "dtype": (tir("C = T.alloc_buffer((4,))"), tir('C = T.alloc_buffer((4,), dtype="float32")')),
     "shape strings": (
         relax("n = T.int64()\nm = T.int64()\nreturn R.shape([m])", '(x: R.Tensor(("n", "m", "n * m + 1")))'),
@@ -290,7 +292,7 @@ def test_omitted_metadata_is_a_remark_and_its_numbering_does_not_cascade():
         "op-added",
         "constant-elided",
     ]
-    for indices in ((1, 0), (0, 0)):
+    for indices in ((1, 0), (0, 0), (0, 2)):
         assert not structural(with_constants(None, 0, 1), with_constants(None, *indices)).equal
 
 

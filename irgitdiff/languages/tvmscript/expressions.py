@@ -143,10 +143,10 @@ class ExpressionBuilder:
         text = Node(WORD, shorten(dump(tree)), *span)
         return spanning(span, WORD, [*holes, text]) if holes else text
 
-    def sequence(self, tree: ast.Tuple | ast.List, items: list[Node]) -> Node:
+    def sequence(self, tree: ast.Tuple | ast.List, items: list[Node], *, is_shape: bool = False) -> Node:
         """Its length is in its opening bracket, so sequences of two lengths differ as wholes."""
         span = self.span(tree)
-        bracket = "(" if isinstance(tree, ast.Tuple) else "["
+        bracket = "(" if is_shape or isinstance(tree, ast.Tuple) else "["
         return spanning(span, GROUP, [punctuation(f"{bracket}{len(items)}", span[0]), *items])
 
     def annotation(self, tree: ast.expr) -> Node:
@@ -265,7 +265,7 @@ class ExpressionBuilder:
     def sizes(self, tree: ast.expr) -> Node:
         if not isinstance(tree, ast.Tuple | ast.List):
             return self.expression(tree)
-        return self.sequence(tree, list(map(self._size, tree.elts)))
+        return self.sequence(tree, list(map(self._size, tree.elts)), is_shape=True)
 
     def _size(self, tree: ast.expr) -> Node:
         if isinstance(tree, ast.Constant) and isinstance(tree.value, str):

@@ -25,6 +25,7 @@ class Filler:
         self._identities: dict[Size, str] = {}
         self._namesakes: Counter[tuple[str, str]] = Counter()
         self._shapes: dict[object, ParsedShape] = {}
+        self._entry_counts: Counter[str] = Counter()
         self._omitted: dict[tuple[str, int], bool] = {}
         self._highest_omitted: dict[tuple[str, str], int] = {}
         self._table = None
@@ -46,6 +47,9 @@ class Filler:
         document.free_names = list(free)
 
         referring = set(rows_with_references if self._outline.has_plain_references else ())
+        statements = filter(None, map(document.statements.__getitem__, referring))
+        entries = {entry for statement in statements for entry in statement.template.references.values()}
+        self._entry_counts.update(key for key, _ in entries)
         for row in sorted(referring.union(sizes)):
             shape = document.shapes[row]
             assert isinstance(shape, ParsedShape)
@@ -63,23 +67,25 @@ class Filler:
     def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, Size]) -> ParsedShape:
         statement = self._document.statements[row]
         references = statement.template.references if statement and self._outline.has_plain_references else {}
-
-        def filled(node: Node, size_kind: str) -> Node:
-            if node in references:
-                return self._entry(row, node, *references[node])
-            if not node.children:
-                size = sizes.get(node.holes[0]) if node.holes else None
-                return self._size(row, node, size, size_kind) if size else node
-            if not references and sizes.keys().isdisjoint(node.holes):
-                return node
-            children = [filled(child, DIMENSION if node.kind == TYPE else size_kind) for child in node.children]
-            return spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
-
-        parts = filled(shape.parts, SYMBOL)
+        parts = self._node(row, shape.parts, sizes, references, SYMBOL)
         # Equal texts are taken to have equal nodes, and rows align best if the reverse holds too.
         unnumbered = re.sub(r"(?<=\])\[\d+\]", "", shape.text) if references else shape.text
         text = f"{unnumbered}\x01{sorted(sizes)}{parts.key}"
         return ParsedShape(text, shape.name, shape.roles, parts, opens=shape.opens, closes=shape.closes)
+
+    def _node(
+        self, row: int, node: Node, sizes: dict[int, Size], references: dict[Node, tuple[str, int]], size_kind: str
+    ) -> Node:
+        if node in references:
+            return self._entry(row, node, *references[node])
+        if not references and sizes.keys().isdisjoint(node.holes):
+            return node
+        if not node.children:
+            size = sizes.get(node.holes[0]) if node.holes else None
+            return self._size(row, node, size, size_kind) if size else node
+        size_kind = DIMENSION if node.kind == TYPE else size_kind
+        children = [self._node(row, child, sizes, references, size_kind) for child in node.children]
+        return spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
 
     def _function_at(self, row: int) -> str:
         index = bisect_right(self._symbol_rows, row)
@@ -114,7 +120,7 @@ class Filler:
         """The printer numbers entries as it meets them, so an index in that order is noise, and no other is."""
         if (key, index) not in self._omitted:
             place = self._function_at(row), key
-            self._omitted[key, index] = index > self._highest_omitted.get(place, -1)
+            self._omitted[key, index] = self._highest_omitted.get(place, -1) < index < self._entry_counts[key]
             self._highest_omitted[place] = max(index, self._highest_omitted.get(place, -1))
         node = Node(
             CONSTANT, f"omitted {key!r}" if self._omitted[key, index] else written.key, written.start, written.end

@@ -115,7 +115,7 @@ class Table:
         return blob if kind in ("ffi.Tensor", "ffi.NDArray") else None
 
     def _content(self, position: int) -> tuple[str, frozenset[object]]:
-        """A key that does not depend on positions, and the plain values below, less locations and a constant's tensor."""
+        """A key that does not depend on positions, and the values below, less locations and a constant's tensor."""
         if position not in self._contents:
             kind, fields = self._kind_and_fields(position)
             below: list[tuple[str, frozenset[object]]] = []

@@ -80,8 +80,8 @@ class _Block:
 class _RowBuilder:
     def __init__(self, source: Source, start: int, splits_grids: bool) -> None:
         self._splits_grids = splits_grids
-        self._script = Script(source.text, start)
-        self._outline = Outline(self._script)
+        script = Script(source.text, start)
+        self._lines, self._comments, self._outline = script.lines, script.comments, Outline(script)
         self._document = TvmScriptDocument(source)
         self._scopes = Scopes(self._document, self._outline.python_words)
         self._blocks = [_Block(None, "", names.PYTHON, 0, -1)]
@@ -92,7 +92,7 @@ class _RowBuilder:
 
     def build(self) -> Document:
         document = self._document
-        for line in self._script.lines:
+        for line in self._lines:
             ended = self._follow_indentation(line) if line.indent != self._blocks[-1].indent else None
             if line is self._outline.table or line in self._outline.type_variables:
                 self._finish(ended)
@@ -260,7 +260,7 @@ class _RowBuilder:
 
     def _add_comments(self) -> None:
         asides, is_printed = self._document.asides, re.compile(_PRINTED_COMMENT).fullmatch
-        for start, text in self._script.comments:
+        for start, text in self._comments:
             if not is_printed(text):
                 asides.append(Aside("comment-changed", text, start, start + len(text)))
         asides.sort(key=lambda aside: aside.start)

@@ -172,10 +172,12 @@ class Scopes:
         return size
 
     def _pin_escaping_names(self, function: Function) -> None:
-        """A name used outside its block may still mean that variable, as after `if FLAG:`; so it must not change."""
+        """In TIR a name used outside its block may still mean that variable, as after `if FLAG:`; so it counts."""
         document = self._document
         if self.functions:
             self.functions[-1].free |= function.free
-        for slot in range(function.first_slot, len(document.names) if function.free else 0):
+        if function.context != names.TIR or not function.free:
+            return
+        for slot in range(function.first_slot, len(document.names)):
             if document.targets[slot] == slot and document.names[slot] in function.free:
                 document.fixed_names.setdefault(slot, "operand-changed")

@@ -71,6 +71,6 @@ def _shared_template(
             fixed.append(found.name)
         elif found.action == NAMES_DEFINITION:  # the template holds that name
             return None
-    if lifted and (template.depends_on_names or len(sources) - len(fixed) != len(lifted)):
+    if lifted and (template.depends_on_names or len(set(sources)) - len(fixed) != len(lifted)):
         return None
     return template, sources, fixed

@@ -98,6 +98,11 @@ class _StatementBuilder(ExpressionBuilder):
                     Node(NAME, "declare", target_node.end, target_node.end),
                     self.annotation(tree.annotation),
                 )
+            case ast.AugAssign(target=ast.Subscript()) if self._context == names.TIR:
+                element, left, right = map(self.expression, (tree.target, tree.target, tree.value))
+                operator = self.operator(tree.op, left.end, right.start)
+                store = Node(NAME, "store", operator.start, operator.end + 1)
+                self._add_row(element, store, group(GROUP, [left, operator, right]))
             case ast.AugAssign():
                 left, right = self.expression(tree.target), self.expression(tree.value)
                 self._add_row(left, self.operator(tree.op, left.end, right.start, "="), right)

@@ -54,7 +54,6 @@ class Template:
         self.evaluation: list[Occurrence] = []
         """The same, in the order in which they read and bind."""
         self.references: dict[Node, tuple[str, int]] = {}
-        """Each `metadata[key][index]`."""
         self.built_ins: frozenset[str] = frozenset()
         self.depends_on_names = False
         self.declared: list[Declared] = []
