@@ -216,6 +216,10 @@ def test_an_edit_is_one_finding_on_its_line(name):
         ),
         ('declare void @f() "k"="1" "k"="2"', 'declare void @f() "k"="2" "k"="1"'),
         ('declare void @f() "a"="b"', 'declare void @f() "a" "b"'),
+        (
+            function("br label %l, !x !0", "l:", "br label %l, !x !1", rest="!0 = !{!0}\n!1 = !{!1}"),
+            function("br label %l, !x !0", "l:", "br label %l, !x !0", rest="!0 = !{!0}\n!1 = !{!1}"),
+        ),
         ('module asm "a"\nmodule asm "b"', 'module asm "b"\nmodule asm "a"'),
         ('@"0" = private global i8 0\n@g = global ptr @"0"', '@"0" = private global i8 0\n@g = global ptr @0'),
         (

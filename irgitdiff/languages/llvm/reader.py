@@ -17,7 +17,7 @@ from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
 from irgitdiff.languages.llvm.symbols import UNIT_HEADER, find_symbols
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
-from irgitdiff.languages.llvm.trivia import Code
+from irgitdiff.languages.llvm.trivia import METADATA, Code
 from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import check_regions
@@ -72,9 +72,17 @@ class LlvmReader(Reader):
         document.names = with_implied_names(statements, document.first_slots, written_names)
         document.symbols = find_symbols(document, _symbols_in_definitions(code))
         bind(document)
-        document.has_identities = any(name[0] == "!" for name in code.definitions)
+        document.has_identities = _has_identities(document)
         document.asides = [*code.comments, *code.debug.asides()]
         return document
+
+
+def _has_identities(document: Document) -> bool:
+    """Only the parts of a node show that it is in a cycle, but most files have a `distinct` one too."""
+    definitions = document.definitions.values()
+    return any(one.text.startswith("distinct") for one in definitions) or any(
+        document.definition_parts(one).identities for one in definitions if one.noun == METADATA
+    )
 
 
 def _is_file_name(statement: Statement) -> bool:
