@@ -171,3 +171,11 @@ def test_the_alignment_says_when_it_is_coarse():
     result = compare(function(noise(1, "a")), function([(op[0], op[1], "arg1")[: len(op)] for op in noise(2, "b")]))
     assert not result.equal
     assert result.notices == ["so much differs that the alignment is coarse in places; the verdict is exact"]
+
+
+def test_an_op_moved_among_its_likes_is_one_move():
+    slots = [(n, "x.alloca") for n in range(6)]
+    loads = [(10 + n, "x.load", n) for n in range(6)]
+    uses = [(20 + n, f"x.use{n}", 10 + n, n) for n in range(6)]
+    for edited in ([*slots[1:], slots[0], *loads], [*slots, *loads[1:4], loads[0], *loads[4:]]):
+        assert reasons(compare(function(slots + loads + uses), function(edited + uses, "w"))) == ["op-moved"]

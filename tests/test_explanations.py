@@ -188,3 +188,13 @@ def test_edits_made_in_the_same_statements_are_one_mismatch():
 
 def test_a_tolerance_reaches_a_constant_with_attributes():
     assert compare(*(f"%0 = arith.constant {{tag = 1}} {x} : f32" for x in ("1.0", "1.001")), rtol=0.01).equal
+
+
+def test_an_operand_that_was_a_literal_is_rewired_with_the_insertion():
+    result = compare(in_function("x.add %a, 5"), in_function("%0 = x.five\nx.add %a, %0"))
+    assert findings(result) == [("op-added", ["5"], ["%0 = x.five", "%0"])]
+
+
+def test_an_ignored_insertion_hides_no_rewiring():
+    result = compare(in_function("x.use %a"), in_function("%0 = x.b %a\nx.use %0"), severity={"op-added": "ignore"})
+    assert findings(result) == [("operand-changed", ["%a"], ["%0"])]

@@ -79,6 +79,7 @@ class BodyAligner:
     def _attempts(self, ours: Rows, theirs: Rows) -> Iterator[Callable[[], None]]:
         yield lambda: self._complete(ours, theirs, self._runs_by_code(ours, theirs))
         yield lambda: self._complete(ours, theirs, self._runs_by_dataflow(ours, theirs))
+        yield lambda: self._complete_with_reordered_likes(ours, theirs)
         if len(ours) == len(theirs):
             runs = _runs_between(list(self._unlike_positions(ours, theirs)), len(ours))
             yield lambda: self._complete(ours, theirs, runs)
@@ -105,6 +106,23 @@ class BodyAligner:
         for side, rows in ((self._before, ours), (self._after, theirs)):
             for gap in unpaired_stretches(side, rows):
                 slide_gap(side, rows, gap, self._budget)
+        self._pair_leftovers(ours, theirs)
+
+    def _complete_with_reordered_likes(self, ours: Rows, theirs: Rows) -> None:
+        """Like rows that changed places match by shape all the same. Their users tell them apart."""
+        before = self._before
+        self._pair_runs(ours, theirs, self._runs_by_code(ours, theirs))
+        document, within = before.document, set(ours)
+        doubted = {
+            document.row_of(document.targets[slot])
+            for slot in before.disagreeing_slots(ours)
+            if before.slot_partners[slot] != UNPAIRED
+        }
+        for row in doubted & within:
+            before.unpair(row)
+        self._pair_leftovers(ours, theirs)
+
+    def _pair_leftovers(self, ours: Rows, theirs: Rows) -> None:
         if self._before.unpaired(ours) and self._after.unpaired(theirs):
             pair_moved(self._before, ours, theirs)
             pair_changed(self._before, ours, theirs, self._budget, self._considered)

@@ -8,7 +8,7 @@ from functools import cached_property
 from irgitdiff.compare.differences import Difference, Outcome
 from irgitdiff.compare.pairing import Side
 from irgitdiff.explain.causes import Cause, Causes, bare_name
-from irgitdiff.explain.edits import Edit, Site, is_one_value, reason_of
+from irgitdiff.explain.edits import Edit, Site, is_hole, is_one_value, reason_of
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
 from irgitdiff.explain.wording import counted, describe_values, sentence, theme_of
@@ -98,27 +98,29 @@ class ChangeCollector:
         if len(difference.before) != 1 or len(difference.after) != 1:
             return False
         ours, theirs = difference.before[0], difference.after[0]
-        cause = None
-        if is_one_value(difference):
-            old, new = edit.targets()
-            cause = (
-                causes.of_added_row.get(self._after.row_of(new))
-                or causes.of_removed_row.get(self._before.row_of(old))
-                or causes.of_renaming.get(
-                    (bare_name(self._before.target_name(old)), bare_name(self._after.target_name(new)))
-                )
-            )
-        elif self._is_changed_definition(ours, theirs):
-            for cause in self._causes_in_definitions(edit):
-                cause.uses.append((edit.before.row, edit.after.row))
-                cause.symbols[symbol] = None
+        if self._is_changed_definition(ours, theirs):
+            for changed in self._causes_in_definitions(edit):
+                changed.uses.append((edit.before.row, edit.after.row))
+                changed.symbols[symbol] = None
             return True
-        elif ours.kind in (SYMBOL, CONSTANT):
-            cause = causes.of_renaming.get((bare_name(ours.key), bare_name(theirs.key)))
+        cause = self._rewiring_cause(edit) or causes.of_renaming.get(
+            (_name(edit.before, ours), _name(edit.after, theirs))
+        )
         if cause:
             cause.edits.append(edit)
             cause.symbols[symbol] = None
         return cause is not None
+
+    def _rewiring_cause(self, edit: Edit) -> Cause | None:
+        """The insertion or removal of the value that an operand reads. One that does not count hides nothing."""
+        for site, (node,), cause_of in (
+            (edit.after, edit.difference.after, self._causes.of_added_row),
+            (edit.before, edit.difference.before, self._causes.of_removed_row),
+        ):
+            cause = cause_of.get(site.document.row_of(site.target(node))) if is_hole(node) else None
+            if cause and self._settings.severity[cause.reason] == ERROR:
+                return cause
+        return None
 
     def _is_changed_definition(self, ours: Node, theirs: Node) -> bool:
         """As against a use that now refers to another definition."""
@@ -211,6 +213,13 @@ class ChangeCollector:
         if others := len({edit.after.row for edit in cause.edits}) - 1:
             message += f"; the same in {counted(others, 'more statement')}"
         return message
+
+
+def _name(site: Site, node: Node) -> str:
+    """The symbol that a node may name."""
+    if is_hole(node):
+        return bare_name(site.document.target_name(site.target(node))) if node.kind == SYMBOL else ""
+    return bare_name(node.key) if node.kind in (SYMBOL, CONSTANT) else ""
 
 
 def _keys(difference: Difference) -> Hashable:

@@ -101,10 +101,13 @@ def statement_name(document: Document, row: int) -> str:
     return symbol.name if symbol and symbol.name else document.shapes[row].name
 
 
+def is_hole(node: Node) -> bool:
+    return bool(node.holes) and not node.children
+
+
 def is_one_value(difference: Difference) -> bool:
     """Whether each side is a single hole."""
-    sides = difference.before, difference.after
-    return all(len(nodes) == 1 and nodes[0].holes and not nodes[0].children for nodes in sides)
+    return all(len(nodes) == 1 and is_hole(nodes[0]) for nodes in (difference.before, difference.after))
 
 
 def are_comparable_tensors(difference: Difference) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from irgitdiff.compare.differences import Difference
 from irgitdiff.compare.sequence import common_length
-from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_one_value, statement_name
+from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_hole, is_one_value, statement_name
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.node import ATTRIBUTE, DIMENSION, NAME, PUNCTUATION, TYPE, Node
 from irgitdiff.settings import Settings
@@ -31,7 +31,7 @@ def line_of_row(document: Document, row: int) -> int:
 
 
 def block_name(document: Document, row: int) -> str:
-    label = next((node for node in document.row_parts(row).walk() if node.holes and not node.children), None)
+    label = next((node for node in document.row_parts(row).walk() if is_hole(node)), None)
     written = document.source.excerpt(*document.span(row, label)).rstrip(":") if label else ""
     return f"block {written or document.names[document.first_slots[row]]}" if label else "a block"
 
@@ -59,8 +59,11 @@ def describe_value(document: Document, target: int) -> str:
 
 def describe_values(edit: Edit) -> tuple[str, str]:
     """For an edit of one operand: the old value and the new."""
-    old, new = edit.targets()
-    return describe_value(edit.before.document, old), describe_value(edit.after.document, new)
+    old, new = (
+        describe_value(site.document, site.target(node)) if is_hole(node) else f"`{site.text([node])}`"
+        for site, node in ((edit.before, edit.difference.before[0]), (edit.after, edit.difference.after[0]))
+    )
+    return old, new
 
 
 def sentence(edit: Edit, settings: Settings) -> str:
@@ -91,6 +94,8 @@ def sentence(edit: Edit, settings: Settings) -> str:
     if old == new and ours[0].identities:
         return f"{new} in {owner} is another distinct node than it was"
     detail = "" if context else _inner_clauses(edit)
+    if old == new and detail:
+        return f"{new} in {owner} stands for other content{detail}"
     if labels:
         return f"{owner} was {old}, is {new}{detail}"
     return f"{'type ' * (ours[0].kind == TYPE)}{old} became {new} in {owner}{detail}"
