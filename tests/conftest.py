@@ -11,6 +11,7 @@ def pytest_addoption(parser):
 def scratch_home(tmp_path_factory, monkeypatch):
     """No test sees or changes the user's git configuration, or believes that it runs in a CI job."""
     home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("COLUMNS", "")  # importing readline sets it behind the back of os.environ
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_")) or name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             monkeypatch.delenv(name)
