@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from irgitdiff.engine import compare_sources
-from irgitdiff.passes.dump import CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump
+from irgitdiff.errors import IrGitDiffError
+from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, MODULE, OUTSIDE, Dump, Fragment, Piece
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.passes.state import State
 from irgitdiff.settings import Settings
@@ -19,38 +20,78 @@ Meeting = tuple[Dump | None, Dump | None]
 
 
 class Divergence:
-    def __init__(self) -> None:
-        self.meeting: Meeting | None = None
+    def __init__(self, meeting: Meeting | None, findings: list[Finding], agreed: int, unmatched: list[Meeting]) -> None:
+        self.meeting = meeting
         """None if the runs never diverge."""
-        self.findings: list[Finding] = []
-        self.agreed = 0
+        self.findings = findings
+        self.agreed = agreed
         """How many dumps were found equal before."""
-        self.unmatched: list[Meeting] = []
+        self.unmatched = list(unmatched)
         """The places up to there at which the pipelines differ, and the IR is not seen to."""
+        self.culprit: Dump | None = None
+        """The pass that ran last, in a log that has dumps only before passes."""
 
 
 def find_divergence(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
-    runs, states, divergence = (good, bad), (State(), State()), Divergence()
-    printed = [{(piece.kind, piece.name) for dump in run for piece in dump.pieces} for run in runs]
-    agreed: set[bytes] = set()
+    ours, theirs = ({piece.language for dump in run for piece in dump.pieces} for run in (good, bad))
+    if ours and theirs and None not in ours | theirs and ours.isdisjoint(theirs):
+        raise IrGitDiffError(f"{good[0].log.name} and {bad[0].log.name} are logs of different languages")
+    if not all(any(dump.when == BEFORE for dump in run) for run in (good, bad)):
+        good, bad = _without_dumps_before(good), _without_dumps_before(bad)
+    divergence = _search(good, bad, settings)
+    if divergence.meeting and (dump := divergence.meeting[BAD]) and dump.when != AFTER:
+        earlier = reversed(bad[: bad.index(dump)])
+        last = next((one for one in earlier if _overlap(one, dump)), None)
+        divergence.culprit = last if last and last.when == BEFORE else None
+    return divergence
+
+
+def _without_dumps_before(run: Sequence[Dump]) -> list[Dump]:
+    """Those stay whose pass has no other."""
+    finished = {dump.number for dump in run if dump.when == AFTER}
+    return [dump for dump in run if dump.when != BEFORE or dump.number not in finished]
+
+
+def _search(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
+    states, pairer = (State(), State()), _Pairer()
+    printed = [{(piece.kind, piece.name) for dump in run for piece in dump.pieces} for run in (good, bad)]
+    agreed = 0
+    unmatched: list[Meeting] = []
+    # A difference from a state that one log has not kept up to date counts unless the runs are later seen to agree.
+    doubts: dict[str, Divergence] = {}
     for meeting in _meetings(good, bad):
         old, new = meeting
         if old and new and _print_alike(old, new):
-            pairs = [Pair(*pieces) for pieces in zip(old.pieces, new.pieces, strict=True)]
-            # Runs that differ in noise would have each repeated dump compared again.
-            pairs = [pair for pair in pairs if _is_new(pair, agreed)]
-            findings = findings_of(pairs, settings)
+            findings = findings_of(pairer.pairs(old, new), settings)
             _update(states, meeting)
+            settled = [piece for piece in new.pieces if not isinstance(piece, Fragment)]
         else:
-            findings = _findings_by_state(states, meeting, printed, settings)
-        if any(not finding.comparison.equal for finding in findings) or _events_differ(old, new):
-            divergence.meeting, divergence.findings = meeting, findings
-            break
-        if old and new and (old.name, old.when) == (new.name, new.when):
-            divergence.agreed += 1
+            findings, settled = _findings_by_state(states, meeting, printed, settings), []
+        changes = [finding for finding in findings if not finding.comparison.equal]
+        for name in [name for name in doubts if any(piece.is_whole or piece.name == name for piece in settled)]:
+            if changes:
+                return doubts[name]
+            del doubts[name]
+        if any(finding.is_certain for finding in changes) or _events_differ(old, new):
+            return Divergence(meeting, findings, agreed, unmatched)
+        if changes:
+            name = next(piece.name for dump in meeting if dump for piece in dump.pieces)
+            doubts[name] = doubts.get(name) or Divergence(meeting, findings, agreed, unmatched)
+        if old and new and old.name == new.name:
+            agreed += 1
         elif any(dump and dump.when != OUTSIDE for dump in meeting):
-            divergence.unmatched.append(meeting)
-    return divergence
+            unmatched.append(meeting)
+    return next(iter(doubts.values()), None) or Divergence(None, [], agreed, unmatched)
+
+
+def _part(dump: Dump) -> str:
+    """The whole program is `module` here, whatever its name."""
+    is_whole = any(piece.is_whole and piece.name == dump.scope for piece in dump.pieces)
+    return MODULE if is_whole or dump.when == OUTSIDE else dump.part
+
+
+def _overlap(one: Dump, other: Dump) -> bool:
+    return _part(one) == _part(other) or MODULE in (_part(one), _part(other))
 
 
 def _print_alike(old: Dump, new: Dump) -> bool:
@@ -58,16 +99,20 @@ def _print_alike(old: Dump, new: Dump) -> bool:
     return ours == theirs
 
 
-def _is_new(pair: Pair, seen: set[bytes]) -> bool:
-    from hashlib import sha256
+class _Pairer:
+    """Pairs the pieces of two dumps that print the same parts."""
 
-    old, new = pair.before.text, pair.after.text
-    if old == new:
-        return False
-    key = sha256(f"{old}\0{new}".encode("utf-8", "surrogatepass")).digest()
-    is_new = key not in seen
-    seen.add(key)
-    return is_new
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[Piece, Piece]] = {}
+
+    def pairs(self, old: Dump, new: Dump) -> Iterator[Pair]:
+        for before, after in zip(old.pieces, new.pieces, strict=True):
+            last, self._last[after.name] = self._last.get(after.name), (before, after)
+            # Runs that differ in noise would have each repeated dump compared again.
+            if not (last and last[0].is_same(before) and last[1].is_same(after)):
+                pair = Pair(before, after)
+                pair.is_strict = last is not None and last[0].text == last[1].text
+                yield pair
 
 
 def _events_differ(old: Dump | None, new: Dump | None) -> bool:
@@ -85,16 +130,16 @@ def _findings_by_state(
     states: Sequence[State], meeting: Meeting, printed: Sequence[set[tuple[str, str]]], settings: Settings
 ) -> list[Finding]:
     """Compares one run's dump with what the other run has shown so far."""
-    side = BAD if (new := meeting[BAD]) and new.pieces else GOOD
+    old, new = (dump.pieces if dump else () for dump in meeting)
+    side = GOOD if not new or (old and new[0].is_whole) else BAD  # the one that prints less
     _update(states, meeting)
     if not (dump := meeting[side]):
         return []
     pairs, is_covered = states[1 - side].pairs(dump)
-    if side == GOOD:
-        for pair in pairs:
-            pair.before, pair.after = pair.after, pair.before
     for pair in pairs:
-        pair.is_adjacent = False
+        pair.is_strict = False
+        if side == GOOD:
+            pair.reverse()
     findings = findings_of(pairs, settings)
     if not is_covered and not pairs:
         for piece in dump.pieces:
@@ -106,11 +151,14 @@ def _findings_by_state(
 
 def _meetings(good: Sequence[Dump], bad: Sequence[Dump]) -> list[Meeting]:
     """In the bad run's order. Threads interleave the functions of a log, so each scope is aligned by itself."""
-    scopes: dict[str, tuple[list[Dump], list[Dump]]] = defaultdict(lambda: ([], []))
+    scopes: dict[tuple[str, str], tuple[list[Dump], list[Dump]]] = defaultdict(lambda: ([], []))
+    # Namesakes can be told apart only if both logs print them by themselves.
+    tells_apart = not any(_part(dump) != MODULE and dump.pieces[0].is_whole for dump in (*good, *bad) if dump.pieces)
     for side, run in enumerate((good, bad)):
+        state = State()
         for dump in run:
-            is_renameable = dump.scope == "module" or dump.when == OUTSIDE
-            scopes["" if is_renameable else dump.scope.rpartition(" in ")[2]][side].append(dump)
+            state.update(dump)
+            scopes[state.enclosing() if tells_apart else "", _part(dump)][side].append(dump)
     place = {dump: float(index) for index, dump in enumerate(bad)}
     partners: dict[Dump, Dump] = {}
     latest: dict[Dump, float] = {}

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from functools import cached_property
 
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
+from irgitdiff.languages import TEXT
 from irgitdiff.passes.excerpt import Excerpt, Span, subtract
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
@@ -23,7 +25,9 @@ DELETED = "deleted"  # the pass deleted the loop or function that it ran on
 OMITTED = "omitted"  # the pass changed nothing, so nothing was printed
 CUT_SHORT = "cut short"
 
+# Scopes.
 MODULE = "module"
+LOOP = "loop"  # with its name, if it has one, and ` in @function`
 
 
 class Piece:
@@ -88,9 +92,15 @@ class Piece:
         """Whether a namesake may be this piece at another time."""
         return True
 
-    def words(self) -> list[str]:
+    @cached_property
+    def words(self) -> Counter[str]:
         """For telling namesakes apart."""
-        return self.text.split()
+        return Counter(self.text.split())
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Of its words. It guides a guess, and never a verdict."""
+        return hash(frozenset(self.words.items()))
 
     def is_same(self, other: Piece) -> bool:
         """A cheap test, which may miss."""
@@ -111,19 +121,36 @@ class Piece:
         """Two children, with their `unprinted_definitions`."""
         return self.compare_excerpts(self.excerpt(), after.excerpt(), settings)
 
-    def compare_next(self, after: Piece, settings: Settings) -> Comparison:
-        """For two dumps with no other between them."""
+    def compare_strictly(self, after: Piece, settings: Settings) -> Comparison:
+        """For two dumps in which, as far as the log tells, all else is the same."""
         return self.compare(after, settings)
 
     def compare_excerpts(self, before: Excerpt, after: Excerpt, settings: Settings) -> Comparison:
-        if not settings.language:
-            settings = copy(settings)
-            settings.language = self.language
-        return compare_sources(before, after, settings)
+        settings = copy(settings)
+        settings.language = settings.language or self.language
+        notices: list[str] = []
+        if settings.language != TEXT:
+            comparison = compare_sources(before, after, settings)
+            if comparison.documents:
+                return comparison
+            settings.language, notices = TEXT, comparison.notices
+        # Text is compared by counting its lines, which an excerpt numbers in its own way.
+        old, new = Source(before.text), Source(after.text)
+        comparison = compare_sources(old, new, settings)
+        counted_lines = comparison.paired_lines
+        comparison.before, comparison.after, comparison.notices = before, after, notices
+        comparison.paired_lines = lambda: [
+            (before.line_of(old.line_span(ours)[0]), after.line_of(new.line_span(theirs)[0]))
+            for ours, theirs in counted_lines()
+        ]
+        return comparison
 
 
 class Fragment(Piece):
     """Some blocks of a function, such as a loop. It has the kind and the name of that function."""
+
+    turn = 0
+    """Counts the times that the loop passes started over, as they do for each loop."""
 
     def lines(self) -> set[int]:
         """The lines of the log that its blocks stand on."""
@@ -141,7 +168,8 @@ class Fragment(Piece):
         """The other's blocks that are most like these."""
         raise NotImplementedError
 
-    def resembles(self, other: Fragment) -> bool:
+    def continues(self, earlier: Fragment) -> bool:
+        """Whether both are of one loop."""
         raise NotImplementedError
 
 
@@ -159,12 +187,19 @@ class Dump:
         """What the pass ran on: `module`, `@main`, `loop in @main`."""
         self.event = ""
         self.pieces: Sequence[Piece] = ()
+        self.unprinted: Piece | None = None
+        """An empty piece that names the function which the pass changed without printing it."""
         self.number = 0
         """Of its pass, from 1. The dumps before and after one pass share it."""
 
     @property
     def title(self) -> str:
         return self.flag or self.name
+
+    @property
+    def part(self) -> str:
+        """Its scope, or the function if that is a loop."""
+        return self.scope.rpartition(" in ")[2]
 
     @property
     def line(self) -> int:

@@ -28,14 +28,18 @@ class Pair:
         self.since = 0
         self.owner: Dump | None = None
         """The dump before the pass that was running, if there was one."""
-        self.is_adjacent = False
+        self.is_strict = False
+        """Whether nothing outside the two pieces can differ."""
+
+    def reverse(self) -> None:
+        self.before, self.after = self.after, self.before
 
     def compare(self, settings: Settings) -> Finding | None:
         """None if the text shows at once that they are equal."""
         if self.before.is_same(self.after) and not self.without:
             return None
-        if self.is_adjacent and not self.without:
-            return Finding(self.before.compare_next(self.after, settings), self.since)
+        if self.is_strict and not self.without:
+            return Finding(self.before.compare_strictly(self.after, settings), self.since)
         return Finding(self.before.compare(self.after, settings, self.without), self.since)
 
 
@@ -73,6 +77,9 @@ class PatchedPair(Pair):
         """The last of each loop."""
         self._last = last
         """The one that nothing has changed since, if there is one."""
+
+    def reverse(self) -> None:
+        """Its sides are not alike, so it keeps its direction."""
 
     def compare(self, settings: Settings) -> Finding | None:
         function, after, last = self.before, self.after, self._last

@@ -30,6 +30,7 @@ def divergence_json(divergence: Divergence) -> str:
             "verdict": "different" if meeting else "equal",
             "divergence": meeting
             and {**_meeting_record(meeting), "comparisons": _finding_records(divergence.findings)},
+            "culprit": divergence.culprit and _dump_record(divergence.culprit),
             "equal_dumps": divergence.agreed,
             "unmatched": list(map(_meeting_record, divergence.unmatched)),
         }

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import deque
 from collections.abc import Iterable, Iterator
 
-from irgitdiff.passes.dump import BEFORE, DELETED, MODULE, Dump, Fragment, Piece
+from irgitdiff.passes.dump import AFTER, BEFORE, MODULE, Dump, Fragment, Piece
 from irgitdiff.passes.pairs import DefinitionsPair, Pair, PatchedPair
+
+_MOST_NAMESAKES = 16
 
 
 class Loops:
@@ -17,19 +19,15 @@ class Loops:
         """None also once its loop is deleted."""
         self.finished: list[Fragment] = []
         """The last of each earlier loop."""
-        self.first_pass = ""
 
-    def earlier(self, fragment: Fragment, dump: Dump, running: list[Dump]) -> Fragment | None:
-        """The last one, if it is of the same loop. The passes start over for each loop."""
-        last = self.last
-        if last is None or last.is_same(fragment) or (running and running[-1].number == dump.number):
-            return last
-        return last if dump.name != self.first_pass and last.resembles(fragment) else None
+    def earlier(self, fragment: Fragment) -> Fragment | None:
+        """The last one, if it is of the same loop."""
+        return self.last if self.last and fragment.continues(self.last) else None
 
-    def add(self, fragment: Fragment, dump: Dump, running: list[Dump]) -> None:
-        if self.last and not self.earlier(fragment, dump, running):
+    def add(self, fragment: Fragment) -> None:
+        if self.last and not self.earlier(fragment):
             self.finished.append(self.last)
-        self.last, self.first_pass = fragment, self.first_pass or dump.name
+        self.last = fragment
 
     def pair(self, function: Piece, after: Piece) -> Pair:
         return PatchedPair(function, after, [*self.finished, *filter(None, [self.last])], self.last)
@@ -49,6 +47,8 @@ class Known:
         self.since = 0
         """The first pass that may have changed it without printing it."""
         self.loops = Loops()
+        self.before_pass: dict[str, Piece] = {}
+        """By name, the passes that have printed it since its parent was printed, each with what it was given."""
 
     def owner(self) -> Dump | None:
         """The pass that started last, on this part or around it."""
@@ -65,7 +65,7 @@ class State:
     def __init__(self) -> None:
         self._whole: Known | None = None
         self._by_name: dict[tuple[str, str], dict[Known, None]] = {}
-        self._unexpanded: list[Known] = []
+        self._unexpanded: deque[Known] = deque()
         """Those whose children are not yet in `_by_name`. A log of whole programs never needs them."""
         self._last: list[Known] = []
 
@@ -74,23 +74,24 @@ class State:
         pairs: list[Pair] = []
         is_covered = True
         for piece in dump.pieces:
-            known = self._find(piece)
-            if known is None or (isinstance(known.piece, Fragment) and not _continues(known, piece, dump)):
+            known = self._find(piece, dump)
+            if known is None or (isinstance(known.piece, Fragment) and not _continues(known, piece)):
                 is_covered = False
                 pairs += [pair for orphan, part in self._orphans_in(piece) for pair in self._pairs(orphan, part)]
             elif isinstance(piece, Fragment):
-                pairs += _fragment_pairs(known, piece, dump)
+                pairs.append(_fragment_pair(known, piece, dump))
             else:
                 pairs += self._pairs(known, piece)
         return pairs, is_covered
 
     def update(self, dump: Dump) -> None:
-        if dump.event == DELETED:
-            for last in self._last:
-                last.since, last.loops.last = last.since or dump.number, None
+        if dump.unprinted and (changed := self._find(dump.unprinted, dump)):
+            changed.since, changed.loops.last = changed.since or dump.number, None
         touched = []
         for piece in dump.pieces:
-            found = self._find(piece)
+            found = self._find(piece, dump)
+            if found and dump.when == AFTER:
+                found.before_pass.setdefault(dump.name, found.piece)
             known = found if found and isinstance(piece, Fragment) else self._replace(found, piece)
             if isinstance(piece, Fragment):
                 _take_fragment(known, piece, dump)
@@ -98,11 +99,19 @@ class State:
             touched.append(known)
         self._last = touched or self._last
 
+    def enclosing(self) -> str:
+        """The names of the parts around what the last dump printed, but for the whole program's."""
+        names, around = [], self._last[0].parent if self._last else None
+        while around and around is not self._whole:
+            names.append(around.piece.name)
+            around = around.parent
+        return " ".join(names)
+
     def _pairs(self, known: Known, piece: Piece) -> Iterator[Pair]:
         newer = {name: child for name, child in known.children.items() if child.is_newer and name in piece.children}
-        is_patched = known.since and known.loops.first_pass
+        is_patched = known.since and (known.loops.last or known.loops.finished)
         pair = known.loops.pair(known.piece, piece) if is_patched else Pair(known.piece, piece, newer.keys())
-        pair.since, pair.owner, pair.is_adjacent = known.since, known.owner(), self._last == [known]
+        pair.since, pair.owner, pair.is_strict = known.since, known.owner(), self._last == [known]
         yield pair
         for name, child in newer.items():
             yield from self._pairs(child, piece.children[name])
@@ -111,13 +120,13 @@ class State:
                 hidden.since, hidden.owner = pair.since, pair.owner
                 yield hidden
 
-    def _find(self, piece: Piece) -> Known | None:
+    def _find(self, piece: Piece, dump: Dump) -> Known | None:
         if piece.is_whole and self._whole:
             return self._whole
         while self._unexpanded:
-            self._expand(self._unexpanded.pop())
+            self._expand(self._unexpanded.popleft())
         if not piece.is_whole:
-            return _likeliest(self._namesakes(piece), piece)
+            return _likeliest(self._namesakes(piece), piece, dump.name)
         # An earlier dump may have been of the whole program without saying so.
         is_nested = piece.kind != MODULE or piece.name in piece.children
         return None if is_nested else next((known for known in self._namesakes(piece) if not known.parent), None)
@@ -175,38 +184,46 @@ def _note_printing(known: Known, piece: Piece, dump: Dump) -> None:
             known.since = known.since or dump.number
 
 
-def _likeliest(namesakes: Iterable[Known], piece: Piece) -> Known | None:
+def _likeliest(namesakes: Iterable[Known], piece: Piece, pass_name: str = "") -> Known | None:
     """A dump does not say which of several namesakes it prints. Among equals, the one that has waited longest."""
     candidates = [known for known in namesakes if known.piece.may_be(piece)]
     if len(candidates) <= 1:
         return next(iter(candidates), None)
-    own = Counter(piece.words())
-
-    def likeness(known: Known) -> float:
-        other = Counter(known.piece.words())
-        return (own & other).total() / (own | other).total()
-
-    return max(candidates, key=likeness)
-
-
-def _continues(known: Known, piece: Piece, dump: Dump) -> bool:
-    return isinstance(piece, Fragment) and bool(known.loops.earlier(piece, dump, known.running))
+    # Passes go through them in order, so one that has changed is among the next or the latest.
+    near = [*candidates[:_MOST_NAMESAKES], *candidates[-_MOST_NAMESAKES:]]
+    best = _twin(candidates, piece) or max(near, key=lambda known: _likeness(known.piece, piece))
+    # One that has been through this pass may only look as its twin does now.
+    if earlier := best.before_pass.get(pass_name):
+        return _twin((known for known in candidates if pass_name not in known.before_pass), earlier) or best
+    return best
 
 
-def _fragment_pairs(known: Known, fragment: Fragment, dump: Dump) -> Iterator[Pair]:
-    if earlier := known.loops.earlier(fragment, dump, known.running):
+def _twin(candidates: Iterable[Known], piece: Piece) -> Known | None:
+    return next((known for known in candidates if known.piece.fingerprint == piece.fingerprint), None)
+
+
+def _likeness(one: Piece, other: Piece) -> float:
+    return (one.words & other.words).total() / (one.words | other.words).total()
+
+
+def _continues(known: Known, piece: Piece) -> bool:
+    return isinstance(piece, Fragment) and bool(known.loops.earlier(piece))
+
+
+def _fragment_pair(known: Known, fragment: Fragment, dump: Dump) -> Pair:
+    if earlier := known.loops.earlier(fragment):
         pair = Pair(earlier, fragment)
-    elif fragment.is_in(known.piece) or dump.when == BEFORE:
-        return
+    elif fragment.is_in(known.piece) or (dump.when == BEFORE and not known.running):
+        pair = Pair(fragment, fragment)
     else:
         pair = known.loops.pair(known.piece, fragment)
         pair.since = known.since
     pair.owner = known.owner()
-    yield pair
+    return pair
 
 
 def _take_fragment(known: Known, fragment: Fragment, dump: Dump) -> None:
     if not known.since and not fragment.is_in(known.piece):
         owner = known.owner() if dump.when == BEFORE else None
         known.since = (owner or dump).number
-    known.loops.add(fragment, dump, known.running)
+    known.loops.add(fragment)

@@ -100,8 +100,8 @@ def render_divergence(divergence: Divergence, names: Sequence[str], style: Style
     old, new = divergence.meeting
     dump = new or old
     assert dump is not None
-    when = "at the" if dump.when == OUTSIDE else dump.when
-    heading = f"the runs diverge {when} {_described(dump).replace(dump.name, dump.name.strip('()'))}"
+    seen = f"at the {dump.name.strip('()')}" if dump.when == OUTSIDE else f"{dump.when} {_described(dump)}"
+    heading = f"the runs diverge {f'in {_described(divergence.culprit)}, as seen ' if divergence.culprit else ''}{seen}"
     lines = [f"  {_place(one)}{f': {_EVENTS[one.event]}' if one.event in _EVENTS else ''}" for one in (old, new) if one]
     if not (old and new and old.name == new.name):
         lines.append(f"note: {_difference(divergence.meeting, names)}")
@@ -116,7 +116,11 @@ def _difference(meeting: Meeting, names: Sequence[str]) -> str:
     old, new = meeting
     if old and new:
         return f"{names[0]} has {_described(old)} where {names[1]} has {_described(new)}"
-    return next(f"only {name} has {_described(dump)}" for name, dump in zip(names, meeting, strict=True) if dump)
+    return next(
+        f"only {name} has {'a dump before ' * (dump.when == BEFORE)}{_described(dump)}"
+        for name, dump in zip(names, meeting, strict=True)
+        if dump
+    )
 
 
 def _unmatched(meetings: Sequence[Meeting], names: Sequence[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
-from irgitdiff.passes.dump import AFTER, BEFORE, MODULE, OUTSIDE, Dump, Piece
+from irgitdiff.passes.dump import AFTER, BEFORE, LOOP, MODULE, OUTSIDE, Dump, Fragment, Piece
 
 _BANNERS = {
     "mlir": r"// (?:-----//|\*\*\*) IR Dump ",
@@ -32,6 +32,7 @@ def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
                 "'mlir-opt --mlir-print-ir-after-all 2> LOG' or 'opt -print-after-all 2> LOG'"
             )
     _number(dumps)
+    _count_turns(dumps)
     return dumps
 
 
@@ -59,7 +60,13 @@ def _numbered_files(top: str) -> list[str]:
     if any(re.search(r"_no-symbol-name|^builtin_module_", part) for file in files for part in file.split(os.sep)):
         # In MLIR's tree a name starts with the number of the last dump of each op around, and then its own.
         return sorted(files, key=lambda file: (_leading_numbers(os.path.basename(file)), _natural(file)))
-    return sorted(files, key=_natural)
+    return sorted(files, key=_place_in_folder)
+
+
+def _place_in_folder(file: str) -> tuple[list[str | int], list[int], bool, list[str | int]]:
+    """LLVM gives one number to the dumps before and after a pass, and to an `invalidated` one of the next pass."""
+    folder, name = os.path.split(file)
+    return _natural(folder), _leading_numbers(name), "-invalidated." in name, _natural(name.replace("before", "\0"))
 
 
 def _files(folder: str) -> Iterator[str]:
@@ -85,10 +92,23 @@ def _number(dumps: list[Dump]) -> None:
     last = 0
     for dump in dumps:
         # A loop's name may change under its pass.
-        key = dump.name, dump.scope.rpartition(" ")[2]
+        key = dump.name, dump.part
         if dump.when == AFTER and key in running:
             dump.number = running.pop(key)
         elif dump.when != OUTSIDE:
             dump.number = last = last + 1
             if dump.when == BEFORE:
                 running[key] = last
+
+
+def _count_turns(dumps: list[Dump]) -> None:
+    """Most loops have no name, so a new one shows only in that the first loop pass runs again."""
+    turn, first = 0, None
+    for dump in dumps:
+        if not dump.scope.startswith(LOOP):
+            first = None
+        elif first in (None, (dump.when, dump.name)):
+            turn, first = turn + 1, (dump.when, dump.name)
+        for piece in dump.pieces:
+            if isinstance(piece, Fragment):
+                piece.turn = turn

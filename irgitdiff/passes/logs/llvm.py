@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import TEXT
-from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, MODULE, OMITTED, OUTSIDE, Dump, Piece
+from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, LOOP, MODULE, OMITTED, OUTSIDE, Dump, Piece
 from irgitdiff.passes.logs.lines import line_start, next_line, sections
 from irgitdiff.passes.logs.llvm_loops import Loop
 from irgitdiff.passes.logs.llvm_pieces import LABEL, Function, Module, function_at
@@ -32,28 +32,31 @@ _MODULE_END = re.compile(
 
 
 def read(log: Source) -> Iterator[Dump]:
-    function, rest = "", (0, 0)
+    function, scope, rest = "", "", 0
     for banner, (start, end) in sections(log.text, _BANNER):
-        rest = start, end
         if not (dump := _announced(log, banner)):
             continue
-        if not dump.event:
-            # The older pass manager does not say whose loop it prints.
-            owner = dump.scope.rpartition(" in ")[2] if dump.scope.startswith("loop") else function
-            dump.pieces = _pieces(log, start, end, owner)
-            for piece in dump.pieces:
-                if isinstance(piece, Function):
-                    piece.is_of_call_graph = " on (" in banner[1]
-            if not dump.pieces:
-                _refuse_diffs(dump, start, end)
-                dump.event = CUT_SHORT
-        if dump.pieces:
-            function, rest = dump.pieces[-1].name, (dump.pieces[-1].span[1], end)
-            dump.scope = dump.scope or _scope_of(dump.pieces, log.text[banner.end() : start])
+        rest = start
+        # The older pass manager does not say whose loop it prints.
+        owner = dump.part if dump.scope.startswith(LOOP) else function
+        if pieces := [] if dump.event == OMITTED else _pieces(log, start, end, owner):
+            function, rest = pieces[-1].name, pieces[-1].span[1]
+            dump.scope = dump.scope or _scope_of(pieces, log.text[banner.end() : start])
+            dump.pieces = _survivors(pieces[0], dump.part.split(", ")) if dump.event == DELETED else pieces
+        elif not dump.event:
+            _refuse_diffs(dump, start, end)
+            dump.event = CUT_SHORT
+        elif dump.event == DELETED:
+            dump.scope = dump.scope or scope
+            dump.unprinted = Function(log, (start, start), dump.part)
+        scope = dump.scope
+        for piece in pieces:
+            if isinstance(piece, Function):
+                piece.is_of_call_graph = " on (" in banner[1]
         yield dump
-    if (start := log.text.find(_MODULE_START, *rest)) >= 0:
+    if (start := log.text.find(_MODULE_START, rest)) >= 0:
         dump = Dump(log, start, OUTSIDE, "(output)", scope=MODULE)
-        dump.pieces = _pieces(log, line_start(log.text, start), rest[1], "")
+        dump.pieces = _pieces(log, line_start(log.text, start), len(log.text), "")
         yield dump
 
 
@@ -110,6 +113,11 @@ def _pieces(log: Source, start: int, end: int, owner: str) -> list[Piece]:
         functions.append(function)
         start = function.span[1]
     return functions
+
+
+def _survivors(module: Piece, names: list[str]) -> list[Piece]:
+    """A pass that deleted its loop or function prints the whole module, of which it could change only those."""
+    return [module.children[name] for name in names if name in module.children]
 
 
 def _end_of_lines(text: str, pattern: re.Pattern[str], start: int, end: int) -> int:

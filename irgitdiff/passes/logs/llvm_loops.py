@@ -45,12 +45,11 @@ class Loop(Fragment):
         theirs = _blocks_of(other)
         return Loop(other.log, other.span, self.name, theirs.most_like(self._blocks) or theirs.all)
 
-    def resembles(self, other: Fragment) -> bool:
-        assert isinstance(other, Loop)
-        ours, theirs = (
-            Counter(line for one in loop._blocks for line in one.lines.elements()) for loop in (self, other)
-        )
-        return 3 * (ours & theirs).total() >= min(ours.total(), theirs.total())
+    def continues(self, earlier: Fragment) -> bool:
+        assert isinstance(earlier, Loop)
+        if self.turn != earlier.turn:
+            return self.is_same(earlier)
+        return self.is_same(earlier) or _resemble(self._blocks, earlier._blocks)
 
     def is_same(self, other: Piece) -> bool:
         return isinstance(other, Loop) and self._renumbered == other._renumbered
@@ -113,6 +112,11 @@ class Loop(Fragment):
 @lru_cache(maxsize=8)
 def _blocks_of(piece: Piece) -> Blocks:
     return Blocks(piece.log, piece.span)
+
+
+def _resemble(blocks: list[Block], others: list[Block]) -> bool:
+    ours, theirs = (Counter(line for block in loop for line in block.lines.elements()) for loop in (blocks, others))
+    return 3 * (ours & theirs).total() >= min(ours.total(), theirs.total())
 
 
 def _in_log_order(mismatch: Mismatch, before: Excerpt, after: Excerpt) -> Mismatch:

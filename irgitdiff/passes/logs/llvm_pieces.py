@@ -77,14 +77,14 @@ class Function(LlvmPiece):
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
         return self._compare_alone(after, settings, numbers_count=False)
 
-    def compare_next(self, after: Piece, settings: Settings) -> Comparison:
+    def compare_strictly(self, after: Piece, settings: Settings) -> Comparison:
         """With nothing else changed, a number can differ only because what it stands for does."""
         comparison = self.compare(after, settings)
         assert isinstance(after, Function)
         is_numbered_alike = (
             self.root is self and after.root is after and self.is_of_call_graph == after.is_of_call_graph
         )
-        if comparison.equal and is_numbered_alike and "!dbg" not in after.text:
+        if comparison.equal and is_numbered_alike and "!dbg" not in self.text + after.text:
             by_numbers = self._compare_alone(after, settings, numbers_count=True)
             if not by_numbers.equal:
                 by_numbers.notices.append(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
@@ -104,9 +105,9 @@ class Op(Piece):
     def may_be(self, other: Piece) -> bool:
         """With `--mlir-print-ir-tree-dir`, each op has a folder in that of the op around it."""
         assert isinstance(other, Op)
-        outer, inner = sorted((self, other), key=lambda op: len(op._folders))
-        if not outer._folders:
+        if not (self._folders and other._folders):
             return True
+        outer, inner = sorted((self, other), key=lambda op: len(op._folders))
         is_as_deep = 2 * len(outer._folders) + outer._indent == 2 * len(inner._folders) + inner._indent
         return is_as_deep and inner._folders[: len(outer._folders)] == outer._folders
 
@@ -115,14 +116,15 @@ class Op(Piece):
         folders = self.log.name.split(os.sep)[:-1]
         return folders if folders and f"{self.root.kind.replace('.', '_')}_" in folders[-1] else []
 
-    def words(self) -> list[str]:
+    @cached_property
+    def words(self) -> Counter[str]:
         aliases = {
             name: self.log.text[start:end].partition(" = ")[2].rstrip()
             for name, (start, end) in self.used_definitions([self._own]).items()
             if name[0] in "#!"
         }
-        text = self.log.text[self._own[0] : self._own[1]]
-        return re.sub(f"[#!]{NAME}", lambda name: aliases.get(name[0], name[0]), text).split()
+        text = re.sub(f"[%^]{NAME}", "%", self.log.text[self._own[0] : self._own[1]])
+        return Counter(re.sub(f"[#!]{NAME}", lambda name: aliases.get(name[0], name[0]), text).split())
 
     def is_same(self, other: Piece) -> bool:
         if self.root is self and other.root is other:

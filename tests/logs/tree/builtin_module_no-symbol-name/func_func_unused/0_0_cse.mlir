@@ -1,0 +1,3 @@
+// -----// IR Dump Before CSE (cse) //----- //
+func.func private @unused(index)
+

@@ -1,0 +1,3 @@
+// -----// IR Dump After CSE (cse) //----- //
+func.func private @unused(index)
+
