@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from irgitdiff.render.coverage import joined, narrowed
 from irgitdiff.render.side import Side
@@ -61,7 +60,7 @@ class Run:
 
 def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> list[Run]:
     """A run shows the lines between its marks as unchanged, so `mismatches` must not skip any."""
-    if len(mismatches) < _FEWEST_MISMATCHES or not _any_near(mismatches, sides):
+    if len(mismatches) < _FEWEST_MISMATCHES or not _enough_near(mismatches, sides):
         return []
     pairs = _advancing(comparison.paired_lines())
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
@@ -119,14 +118,20 @@ def _speaker(places: list[Place], sides: Sequence[Side]) -> Place:
     return next((place for place in places if sides[place.which].is_whole(place.mark)), places[0])
 
 
-def _any_near(mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> bool:
+def _enough_near(mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> bool:
     """A cheap test, which spares a long file with scattered edits the table of paired lines."""
-    for which, side in enumerate(sides):
-        marked = filter(None, ((mismatch.before, mismatch.after)[which] for mismatch in mismatches))
-        extents = sorted((side.extent(marks[0])[0], side.extent(marks[-1])[1]) for marks in marked)
-        if any(below[0] - above[1] <= _NEAR_LINES for above, below in pairwise(extents)):
-            return True
-    return False
+    present = [mismatch.after for mismatch in mismatches if mismatch.after]
+    gone = [mismatch.before for mismatch in mismatches if mismatch.before and not mismatch.after]
+    return _longest_chain(present, sides[NEW]) + _longest_chain(gone, sides[OLD]) >= _FEWEST_MISMATCHES
+
+
+def _longest_chain(marked: list[Sequence[Mark]], side: Side) -> int:
+    """The most mismatches that each start near an earlier one."""
+    longest = length = reach = 0
+    for first, last in sorted((side.extent(marks[0])[0], side.extent(marks[-1])[1]) for marks in marked):
+        length = length + 1 if first <= reach else 1
+        longest, reach = max(longest, length), max(reach, last + _NEAR_LINES)
+    return longest
 
 
 def _advancing(pairs: Sequence[LinePair]) -> list[LinePair]:

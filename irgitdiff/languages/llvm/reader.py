@@ -35,7 +35,8 @@ class LlvmReader(Reader):
         header = re.compile(UNIT_HEADER)
         starts = [found.start() + 1 for found in re.finditer("\ndefine ", text)]
         for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
-            end = text.find("\n}", start, following)
+            end = text.find("}", start, following)  # one character is found much faster than two
+            end = text.find("\n}", end - 1, following) if end >= 0 else end
             if end >= 0 and header.match(text, start):
                 units.append((start, text[start : end + len("\n}")]))
         return units

@@ -7,7 +7,8 @@ each distinct one once.
 from __future__ import annotations
 
 import re
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import not_
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.languages.llvm.shapes import Statement, new_statement
@@ -59,22 +60,25 @@ class RowCutter:
         """The rows, and where each starts."""
         parts = _CHUNK_START.split(self._skeleton.text)
         origins = list(accumulate(map(len, parts), initial=0))[::2]
-        statements, starts = [], []
-        scanned: dict[str, Rows] = {}
+        chunks = list(map(str.rstrip, parts[::2]))
+        statements: list[Statement] = []
+        starts: list[int] = []
+        whole: dict[str, Statement] = {}  # most chunks are one statement, and were seen before
         done = 0
-        for index, chunk in enumerate(map(str.rstrip, parts[::2])):
+        for index in compress(count(), map(not_, map(whole.get, chunks))):
             if index < done:
                 continue
-            origin, rows = origins[index], scanned.get(chunk)
-            if rows is None:
-                try:
-                    rows = scanned[chunk] = self._scan(chunk, origin, is_last=False)
-                except _IncompleteError:
-                    rows, done = self._scan_with_following(origins, index)
-            for statement, offset in rows:
-                statements.append(statement)
-                starts.append(origin + offset)
-        return statements, starts
+            statements += map(whole.__getitem__, chunks[done:index])
+            starts += origins[done:index]
+            try:
+                rows, done = self._scan(chunks[index], origins[index], is_last=False), index + 1
+            except _IncompleteError:
+                rows, done = self._scan_with_following(origins, index)
+            if len(rows) == done - index == 1 and not rows[0][1]:
+                whole[chunks[index]] = rows[0][0]
+            statements += [statement for statement, _ in rows]
+            starts += [origins[index] + offset for _, offset in rows]
+        return [*statements, *map(whole.__getitem__, chunks[done:])], starts + origins[done:]
 
     def _scan_with_following(self, origins: list[int], first: int) -> tuple[Rows, int]:
         """Also gives the first chunk that it left."""
