@@ -75,7 +75,7 @@ def swap_items(rng: Random, text: str) -> str:
 
 def edit_line(rng: Random, text: str) -> str:
     lines = text.split("\n")
-    at = rng.randrange(text.count("\n", 0, text.index("@")), len(lines) - 1)
+    at = rng.randrange(text.count("\n", 0, text.find("@") + 1), len(lines) - 1)
     line, following = lines[at : at + 2]
     lines[at : at + 2] = rng.choice(
         [[following], [line, line, following], [following, line], ["    " + line, following], [line[4:], following]]

@@ -124,6 +124,9 @@ CHANGES = {
     "shape variables by keyword": tuple(
         relax(f"return R.f({arguments})", '(x: R.Tensor(("n", "m")))') for arguments in ("a=n, b=m", "b=n, a=m")
     ),
+    "a signature's variable is declared again": tuple(
+        tir(f"n = T.int32()\n{name} = T.int32()\nA[0] = {name}", '(A: T.Buffer(("n",)))') for name in "nk"
+    ),
     "a repeated key": (tir('T.func_attr({"a": 1, "a": 2})'), tir('T.func_attr({"a": 2, "a": 1})')),
     "a public name, oddly spaced": tuple(f"@T.prim_func\ndef  {name}():\n  T.evaluate(0)\n" for name in "fg"),
     "a name in an f-string": tuple(tir(f'for {a}, {b} in T.grid(2, 2):\n  T.print(f"{{i}}")') for a, b in ("ij", "ji")),

@@ -21,13 +21,15 @@ _UNRESOLVED = -1
 class Size:
     """A shape variable. It has no one place that defines it, so it is compared as an identity, not as a slot."""
 
-    __slots__ = ("declaration", "name", "type")
+    __slots__ = ("declaration", "is_implicit", "name", "type")
 
     def __init__(self, name: str, type_key: str, declaration: Definition | None = None) -> None:
         self.name = name
         self.type = type_key
         """Empty while nothing says that the name is a shape variable at all."""
         self.declaration = declaration
+        self.is_implicit = declaration is None
+        """Whether a use brought it into being."""
 
 
 Meaning = int | Size
@@ -101,11 +103,13 @@ class Scopes:
         scope.last_bound = name
 
     def declare(self, name: str, type_key: str, declaration: Definition, *, is_new: bool = False) -> None:
-        """A declaration may only repeat, or complete, what the signature said."""
+        """It may only complete or repeat what the signature said; in Relax, also an earlier declaration."""
         known = None if is_new else self.visible.get(name)
         if isinstance(known, Size) and known.declaration is None:
             known.type, known.declaration = type_key, declaration
-        elif not (isinstance(known, Size) and known.type == type_key and self.functions[-1].context == names.RELAX):
+            return
+        is_relax = self.functions[-1].context == names.RELAX
+        if not (isinstance(known, Size) and known.type == type_key and (is_relax or known.is_implicit)):
             self.bind(name, Size(name, type_key, declaration))
 
     def resolve(self, statement: Statement) -> None:
