@@ -24,11 +24,15 @@ def checked_comparison(before, after, language, **options):
     assert mirrored.equal == comparison.equal
 
     def read_whole(skipped):
-        return tuple(languages.open_reader(language, source, chosen).read(()) for source in sources)
+        readers = [languages.open_reader(language, source, chosen) for source in sources]
+        for reader, other in zip(readers, reversed(sources), strict=True):
+            reader.meet(other)
+        return tuple(reader.read(()) for reader in readers)
 
     findings = align(read_whole, set(), chosen).findings
     if findings.added or findings.removed or findings.changed or findings.moved:
-        assert not comparison.equal, "skipping equal units hid a change"
+        is_debug_info = {mismatch.reason for mismatch in comparison.mismatches} == {"debug-info-changed"}
+        assert is_debug_info or not comparison.equal, "skipping equal units hid a change"
     return comparison
 
 

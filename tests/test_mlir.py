@@ -97,6 +97,16 @@ EQUAL = {
         constant("dense<1.0>", f"tensor<{'9999999x' * 9}f32>"),
         constant("dense<1.00>", f"tensor<{'9999999x' * 9}f32>"),
     ),
+    "a flag on a terminator": ("x.r { return {x.hot} }", "x.r { return {x.hot = unit} }"),
+    "an empty dictionary in custom syntax": ("x.add %a {} : i32", "x.add %a : i32"),
+    "an alias named like its dialect": ("#gpu = #gpu<dim x>\n" + attribute("#gpu"), attribute("#gpu<dim x>")),
+    "a label with deep types": tuple(
+        f'x.r {{ x.a ^b(%{name}: !s<(s<(s<(s<(")")>)>)>)>): x.use %{name} }}' for name in "pq"
+    ),
+    "one result type in brackets": ("func.func private @f() -> (i32)", "func.func private @f() -> i32"),
+    "positions in debug info": tuple(
+        f'#v = #llvm.di_local_variable<name = "x", line = {n}>\nllvm.intr.dbg.value #v = %a : i32' for n in (1, 2)
+    ),
     "distinct numbers": (attribute("[distinct[0]<>, distinct[1]<>]"), attribute("[distinct[7]<>, distinct[0]<>]")),
 }
 
@@ -151,6 +161,25 @@ DIFFERENT = {
         "x.br ^b, ^a\nx.br ^b, ^a\n^b:\nx.op\n^a:",
     ),
     "a location before a dictionary": ('x.op loc("a":1:2) {k = 1}', 'x.op loc("a":1:3) {k = 1}'),
+    "an alias across a drawn line": tuple(f"#a = {n}\n// -----\n{attribute('#a')}" for n in (1, 2)),
+    "values across a drawn line": tuple(f"%{p} = x.a\n%{q} = x.b\n// -----\nx.use %p" for p, q in ("pq", "qp")),
+    "a resource after a number": tuple(
+        "x.table [0: dense_resource<w> : tensor<1xi8>]\n" + resources(w=data) for data in (b"1", b"2")
+    ),
+    "a resource as a key": tuple("x.op {dense_resource<w> = 1}\n" + resources(w=data) for data in (b"1", b"2")),
+    "the order of conditional regions": tuple(
+        f"sv.ifdef @{p} {{ x.op %{p} }}\nsv.ifdef @{q} {{ x.op %{q} }}" for p, q in ("pq", "qp")
+    ),
+    "a function that passes a statement": ('x.verbatim "#if A"\nfunc.func @f()', 'func.func @f()\nx.verbatim "#if A"'),
+    "a version in a dialect's attribute": (attribute("#x.version<1.10>"), attribute("#x.version<1.1>")),
+    "bits in a dialect's attribute": (attribute("#x.bits<0011>"), attribute("#x.bits<11>")),
+    "a location in a dialect's attribute": tuple(attribute(f'#x.m<at loc("a":{n}:1)>') for n in (1, 2)),
+    "the order of named operands": ('x.op {"p" = %a, "q" = %b}', 'x.op {"q" = %b, "p" = %a}'),
+    "a free operand of a launch": tuple(f"gpu.launch_func @m::@k args(%{name} : f32)" for name in "ab"),
+    "an alias that starts with a dash": tuple(f"#-a = {n}\n{attribute('#-a')}" for n in (1, 2)),
+    "an op beside the module": ('"op"() : () -> ()\nmodule { x.a %a }', 'module { "op"() : () -> ()\nx.a %a }'),
+    "two modules and one": ("module { x.a %a }\nmodule { x.b %a }", "module { x.a %a\nx.b %a }"),
+    "a number of thousands of digits": tuple(attribute(f"0x{digit * 3900} : i16000") for digit in "EF"),
     "malformed hex": (constant('dense<"0xZZ">', "tensor<1xi8>"), constant('dense<"0xYY">', "tensor<1xi8>")),
     "an unused resource": ("x.op %a\n" + resources(w=b"1"), "x.op %a\n" + resources(w=b"2")),
     "a reproducer's pipeline": tuple(
@@ -214,6 +243,11 @@ def test_indentation_that_misleads_hides_nothing():
 @pytest.mark.parametrize(
     ("before", "after", "reason"),
     [
+        ("// expected-error @+1\nx.a %a\nx.b %a", "x.a %a\n// expected-error @+1\nx.b %a", "comment-changed"),
+        (
+            *(f'#v = #llvm.di_local_variable<name = "{name}">\nx.dbg {{v = #v}}' for name in "xy"),
+            "debug-info-changed",
+        ),
         ("// CHECK: a\nx.op %a", "// CHECK: b\nx.op %a", "comment-changed"),
         (
             "func.func private @a()\nfunc.func private @b()",
@@ -225,7 +259,27 @@ def test_indentation_that_misleads_hides_nothing():
 )
 def test_remarks(before, after, reason):
     result = checked_comparison(before, after, "mlir")
-    assert [(mismatch.severity, mismatch.reason) for mismatch in result.mismatches] == [("remark", reason)]
+    assert {(mismatch.severity, mismatch.reason) for mismatch in result.mismatches} == {("remark", reason)}
+
+
+@pytest.mark.parametrize("flag", ["frontend", "x.backend", "x.done"])
+def test_a_flag_is_no_region(flag):
+    result = compare("%0 = x.mul %a : i32\nx.use %0", f"%0 = x.mul %a {{{flag}}} : i32\nx.use %0")
+    assert findings(result) == [("attribute-changed", [""], [f"{{{flag}}}"])]
+
+
+@pytest.mark.parametrize(
+    ("before", "added"),
+    [("module {\n  func.func @f()\n}\n", "module @script {\n}"), ("func.func @f()\n", "// -----\nfunc.func @g()")],
+)
+def test_a_lone_module_or_part_that_gets_a_neighbour_is_unchanged(before, added):
+    errors = [found for found in findings(compare(before, before + added)) if found[0] != "comment-changed"]
+    assert [marked for _, _, marked in errors] == [[added.removeprefix("// -----\n")]]
+
+
+def test_statements_between_badly_indented_functions_are_read():
+    unit = 'func.func @a() {\n  return }\n"x.a"() : () -> ()\nfunc.func @b() {\n  return\n}\n'
+    assert not compare(unit + '"x.b"() : () -> ()', '"x.b"() : () -> ()\n' + unit).equal
 
 
 def test_a_printers_comments_are_noise():

@@ -80,3 +80,22 @@ def test_a_file_past_the_limit_is_refused():
 def test_a_changed_line_among_added_ones_gets_word_marks():
     result = compare("set speed to low\n", "begin\nset speed to high\nend\n")
     assert findings(result) == [("text-changed", ["low"], ["begin", "high", "end"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def @main(%x: Tensor[(1), float32]) {\n  %0 = nn.relu(%x);\n}\n",
+        "@main = primfn(A: handle) -> ()\n",
+        "#y = x\nif y:\n    z\n",
+        ",".join(f"%a{number}" for number in range(5000)),
+    ],
+    ids=["Relay", "old TIR", "a commented assignment", "many names"],
+)
+def test_lookalikes_are_text(text):
+    assert compare(text, text + "more\n").language == "text"
+
+
+@pytest.mark.parametrize("line", ['firrtl.circuit "A" {\n}', 'memref.global "private" @g', "builtin.module {\n}"])
+def test_mlir_is_told_by_one_line(line):
+    assert compare(line, line).language == "mlir"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from itertools import compress
 from operator import lt, ne
@@ -104,9 +105,13 @@ def _check_order(before: Side, family: list[int], findings: Findings) -> None:
     # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
     weights = [1 if is_movable(row) else len(family) * (document.end_of(row) - row) for row in family]
     kept = heaviest_increasing(partners, weights)
+    # A symbol may pass other symbols, but a statement such as `#ifdef` may say what it means.
+    statements = [index for index in sorted(kept) if family[index] not in document.symbols]
+    statement_partners = [partners[index] for index in statements]
     for index, row in enumerate(family):
         if index not in kept:
-            (findings.moved_symbols if is_movable(row) else findings.moved).append(row)
+            passes_none = bisect(statements, index) == bisect(statement_partners, partners[index])
+            (findings.moved_symbols if is_movable(row) and passes_none else findings.moved).append(row)
 
 
 def _check_names(before: Side, findings: Findings) -> None:

@@ -43,7 +43,7 @@ class Side:
         roles, first = document.shapes[row].roles, document.first_slots[row]
         slots = document.defined_by(row)
         results = [slot for slot in slots if roles[slot - first] == DEFINES]
-        return results, [slot for slot in slots if slot not in results] if len(results) < len(slots) else []
+        return results, [slot for slot in slots if roles[slot - first] != DEFINES]
 
     def pair_run(self, row: int, other_row: int, length: int) -> None:
         """Pairs consecutive unpaired rows whose codes are equal."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
+from irgitdiff.compare.pairing import UNPAIRED, Side
 from irgitdiff.compare.sequence import gaps, matching_runs
 from irgitdiff.explain.text import hunk_marks
 from irgitdiff.explain.wording import counted
@@ -18,11 +20,12 @@ _ONCE_A_FILE = ("debug-info-changed",)
 Hunk = tuple[Sequence[Aside], Sequence[Aside]]
 
 
-def aside_mismatches(before: Document, after: Document, *, are_statements_equal: bool) -> Iterator[Mismatch]:
-    found = list(_changed_asides(before, after, (before.asides, after.asides)))
+def aside_mismatches(side: Side, *, are_statements_equal: bool) -> Iterator[Mismatch]:
+    before, after = side.document, side.other.document
+    found = list(_changed_asides(side, (before.asides, after.asides)))
     yield from found
     if are_statements_equal and not any(mismatch.reason in _ONCE_A_FILE for mismatch in found):
-        yield from _changed_asides(before, after, (before.finer_asides(), after.finer_asides()))
+        yield from _changed_asides(side, (before.finer_asides(), after.finer_asides()))
     if before.elided and after.elided:
         message = f"{counted(len(after.elided), 'constant')} could not be compared: the files leave the data out"
         old, new = ([Mark(*span) for span in document.elided] for document in (before, after))
@@ -30,10 +33,14 @@ def aside_mismatches(before: Document, after: Document, *, are_statements_equal:
         yield Mismatch("constant-elided", lambda: explanation, places=len(after.elided), theme="constants elided")
 
 
-def _changed_asides(before: Document, after: Document, sides: Hunk) -> Iterator[Mismatch]:
+def _changed_asides(side: Side, sides: Hunk) -> Iterator[Mismatch]:
+    before, after = side.document, side.other.document
     for reason in dict.fromkeys(aside.reason for asides in sides for aside in asides):
         ours, theirs = ([aside for aside in asides if aside.reason == reason] for asides in sides)
         runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
+        if reason == "comment-changed":
+            kept = ((i + step, j + step) for i, j, length in runs for step in range(length))
+            runs = [(i, j, 1) for i, j in kept if not _has_moved(side, ours[i], theirs[j])]
         hunks: list[Hunk] = [
             (ours[left.start : left.stop], theirs[right.start : right.stop])
             for left, right in gaps(runs, len(ours), len(theirs))
@@ -41,6 +48,16 @@ def _changed_asides(before: Document, after: Document, sides: Hunk) -> Iterator[
         for group in [hunks] if hunks and reason in _ONCE_A_FILE else [[hunk] for hunk in hunks]:
             noun = _NOUNS.get(reason, "line")
             yield Mismatch(reason, partial(_explain, before, after, group, noun), theme=f"{noun}s changed")
+
+
+def _has_moved(side: Side, ours: Aside, theirs: Aside) -> bool:
+    """Whether a comment now stands before another statement, as `// expected-error @+1` must not unnoticed."""
+    row, other_row = (
+        bisect_left(range(len(document.shapes)), aside.start, key=document.row_start)
+        for document, aside in ((side.document, ours), (side.other.document, theirs))
+    )
+    partners = side.partners[row : row + 1], side.other.partners[other_row : other_row + 1]
+    return [UNPAIRED] not in partners and partners not in (([other_row], [row]), ([], []))
 
 
 def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) -> Explanation:

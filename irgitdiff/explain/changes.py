@@ -8,7 +8,7 @@ from functools import cached_property
 from irgitdiff.compare.differences import Difference, Outcome
 from irgitdiff.compare.pairing import Side
 from irgitdiff.explain.causes import Cause, Causes, bare_name
-from irgitdiff.explain.edits import Edit, Site, is_hole, is_one_value, reason_of
+from irgitdiff.explain.edits import Edit, Site, is_debug_info, is_hole, is_one_value, reason_of
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
 from irgitdiff.explain.wording import counted, describe_values, sentence, theme_of
@@ -19,6 +19,7 @@ from irgitdiff.result import Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
 _MOST_CLAUSES = 3
+_DEBUG_INFO = "debug-info-changed"
 _PRECEDENCE = [
     "op-changed",
     "successor-changed",
@@ -26,6 +27,7 @@ _PRECEDENCE = [
     "constant-changed",
     "attribute-changed",
     "type-changed",
+    _DEBUG_INFO,
 ]
 
 
@@ -71,6 +73,8 @@ class ChangeCollector:
     def _pattern(self, reason: str, edit: Edit, symbol: str) -> Hashable:
         """Equal for edits that are one edit made in many places."""
         difference = edit.difference
+        if reason == _DEBUG_INFO:
+            return reason
         if is_one_value(difference):
             return reason, edit.targets()
         nodes = [*difference.before, *difference.after]
@@ -170,7 +174,8 @@ class ChangeCollector:
                 found.update(self._causes_in_definitions(edit))
             else:
                 reason = "constant-changed" if ours.constant and theirs.constant else "definition-changed"
-                cause = self._cause(pair, reason, edit, "")
+                key, reason = (_DEBUG_INFO, _DEBUG_INFO) if is_debug_info(difference) else (pair, reason)
+                cause = self._cause(key, reason, edit, "")
                 cause.edits.append(edit)
                 found[cause] = None
         return found

@@ -119,11 +119,20 @@ def are_comparable_tensors(difference: Difference) -> bool:
     return (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape) and ours.data != theirs.data
 
 
+def is_debug_info(difference: Difference) -> bool:
+    if any(before.kind == kinds.DEBUG_INFO for before, _ in difference.trail):
+        return True
+    content = [node for node in (*difference.before, *difference.after) if node.kind != kinds.PUNCTUATION]
+    return bool(content) and all(node.kind == kinds.DEBUG_INFO for node in content)
+
+
 def reason_of(difference: Difference) -> str:
     nodes = [*difference.before, *difference.after]
     outer = {node.kind for node in nodes}
     inner = {below.kind for node in nodes for below in node.walk()}
     around = {node.kind for pair in difference.trail for node in pair}
+    if is_debug_info(difference):
+        return "debug-info-changed"
     if kinds.NAME in outer or (kinds.NAME in inner and not difference.trail):
         return "op-changed"
     if kinds.LABEL in inner:

@@ -28,6 +28,9 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
     if settings.ignored_symbols and (dropped := _drop_ignored_symbols(alignment, settings.ignored_symbols)):
         comparison.ignored["ignored symbol"] = dropped
 
+    _drop_implicit_wrappers(side, findings.removed)
+    _drop_implicit_wrappers(side.other, findings.added)
+
     causes = Causes(side)
     suggester = Suggester(side, findings, alignment.differ, alignment.aligner.considered, settings)
     UnpairedCollector(side, causes, suggester, settings, is_new=False).collect(findings.removed)
@@ -38,7 +41,7 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
         changes.collect(row, outcome)
     comparison.mismatches = [*causes.mismatches(), *unused_mismatches(before, after, alignment.unstable)]
     are_statements_equal = not (findings.added or findings.removed or findings.changed or findings.moved)
-    comparison.mismatches += aside_mismatches(before, after, are_statements_equal=are_statements_equal)
+    comparison.mismatches += aside_mismatches(side, are_statements_equal=are_statements_equal)
 
     renamed = {before.symbols[row].name for row in findings.renamed_symbols}
     comparison.functions = list(
@@ -51,6 +54,18 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
 
 def _functions(document: Document) -> list[str]:
     return [symbol.name for symbol in document.symbols.values() if symbol.noun == "function"]
+
+
+def _drop_implicit_wrappers(side: Side, unpaired: list[int]) -> None:
+    """A file's only module or part needs no wrapper. When it gets a neighbour, only that is new."""
+    document = side.document
+    wrappers = [row for row in unpaired if row in document.symbols and document.symbols[row].may_be_implicit]
+    in_use = [
+        row for row in wrappers if len(side.unpaired(range(row, document.end_of(row)))) < document.end_of(row) - row
+    ]
+    if len(in_use) == 1 and len(unpaired) > 2:
+        unpaired.remove(in_use[0])
+        unpaired.remove(document.end_of(in_use[0]) - 1)
 
 
 def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> int:
@@ -83,8 +98,7 @@ def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> in
 
 def _paired_lines(side: Side) -> list[tuple[int, int]]:
     def first_line(document: Document, row: int) -> int:
-        text = document.shapes[row].text
-        return document.source.line_of(document.locate(document.starts[row] + len(text) - len(text.lstrip())))
+        return document.source.line_of(document.row_start(row))
 
     before, after = side.document, side.other.document
     pairs = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
-from irgitdiff.compare.pairing import Side
+from irgitdiff.compare.pairing import UNPAIRED, Side
 from irgitdiff.explain.causes import Cause, Causes
 from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
@@ -116,6 +116,8 @@ class UnpairedCollector:
         document, first = self._side.document, heads[0]
         if (symbol := document.symbols.get(first)) and symbol.name:
             return f"{symbol.noun} {symbol.name} was {self._verb}"
+        if symbol and self._side.partners[first + 1 : first + 2] == [UNPAIRED]:
+            return f"a {symbol.noun} was {self._verb}"
         if document.shapes[first].closes:
             return f"a region was {'added to' if self._is_new else 'removed from'} {statement_name(document, first)}"
         what = f"{listing(document, heads)} {'was' if len(heads) == 1 or _is_one_block(document, heads) else 'were'}"

@@ -55,7 +55,7 @@ class Shape:
 class Symbol:
     """The name that a row gives to a function, a global, a type or a module."""
 
-    __slots__ = ("keeps_place", "movable", "name", "noun", "renaming")
+    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "renaming")
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = "symbol-renamed") -> None:
         self.name = name
@@ -66,6 +66,8 @@ class Symbol:
         """Whether its place among its siblings is only a remark. Its parent must be movable too, or absent."""
         self.keeps_place = False
         """Whether a move is an error all the same, as it is among statements that run in order."""
+        self.may_be_implicit = False
+        """Whether it is a wrapper that the reader would have dropped, were it the file's only one."""
         self.renaming = renaming
         """The reason code for a new name, or None if that is noise. Unless it is `symbol-renamed`, the name
         must be the row's first slot and every use a slot too: such symbols are paired like values."""
@@ -172,6 +174,11 @@ class Document:
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         return self.locate(definition.start + node.start), self.locate(definition.start + node.end)
+
+    def row_start(self, row: int) -> int:
+        """Where a row's first token is in the source, found without parsing it."""
+        text = self.shapes[row].text
+        return self.locate(self.starts[row] + len(text) - len(text.lstrip()))
 
     def row_span(self, row: int) -> tuple[int, int]:
         return self.span(row, self.row_parts(row))

@@ -9,7 +9,7 @@ from irgitdiff.ir.constant import Constant
 HOLE = "\0"
 """Stands in a shape's text, and in a key, where a bound name was."""
 
-# Kinds of node. They choose reason codes and print hooks, and never decide equality.
+# Kinds of node. They choose reason codes and print hooks, and are no part of a key.
 RESULT = "result"  # a value defined here: a result, an argument, a loop variable
 OPERAND = "operand"  # a use of a value
 LABEL = "label"  # a block's name, defined or used
@@ -19,6 +19,7 @@ TYPE = "type"
 DIMENSION = "dimension"
 ATTRIBUTE = "attribute"
 CONSTANT = "constant"  # a number, a string or a tensor
+DEBUG_INFO = "debug info"  # a difference within it is only a remark
 WORD = "word"  # a keyword or a flag
 PUNCTUATION = "punctuation"
 GROUP = "group"  # brackets, or any other run of nodes

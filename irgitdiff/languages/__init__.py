@@ -15,12 +15,14 @@ TEXT = "text"
 # What a line of each language can start with, and a line of no other. The file's first such line decides.
 _SIGNATURES = {
     "mlir": (
-        r'%\S+(?:, *%\S+)* *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\(|[#!][A-Za-z_][\w$]* *= *[!#a-z]'
-        r"|module(?: *\{| +@| +attributes)|(?:[a-z_]\w*\.[\w.]+|func)(?: +\w+)* +@"
+        r'%[^\s,=]++(?:, *%[^\s,=]++)*+ *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\('
+        r"|[#!][A-Za-z_][\w$]* *= *(?:[#!]\w+[.<]|affine_|loc\(|(?:tensor|memref|vector|dense)<)"
+        r'|module(?: *\{| +@| +attributes)|(?:[a-z_]\w*\.[\w.]+|func)(?: +"?\w+"?)* +@'
+        r"|\w+\.(?:module|circuit|sequence)\b.*\{"
     ),
     "llvm": (
         r"source_filename *=|target (?:triple|datalayout) *=|module asm |(?:define|declare) [^@\n]*@.*\("
-        r'|@(?:[\w$.-]+|"[^"\n]*") *= *[a-z]|%(?:[\w$.-]+|"[^"\n]*") *= *type '
+        r'|@(?:[\w$.-]+|"[^"\n]*") *=(?: +[\w()]+)*? +(?:global|constant|alias|ifunc) |%(?:[\w$.-]+|"[^"\n]*") *= *type '
         r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
     "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
@@ -30,6 +32,8 @@ _SIGNATURES = {
         r"|(?:ret )?[\w.]+: bits\[\d+\] = \w+\("
     ),
 }
+_LOOKALIKES = r"(?:def|fun|decl) @|#\[version"
+"""Relay and Koopa, whose later lines would pass for ours."""
 _LANGUAGE_OF_EXTENSION = {
     ".mlir": "mlir",
     ".ttir": "mlir",
@@ -55,6 +59,8 @@ def detect(source: Source) -> str | None:
             if candidate == likely:
                 return candidate
             language, end = candidate, match.start()
+    if language and re.compile(rf"\n(?:{_LOOKALIKES})").search(head, 0, end):
+        return None
     # MLIR's syntax is too open for any list of signatures, and nothing else has its extension.
     return language or (likely if likely == "mlir" else None)
 

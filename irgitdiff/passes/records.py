@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import Dump
 from irgitdiff.passes.history import Result
 from irgitdiff.passes.pairs import Finding
-from irgitdiff.render.json import SCHEMA, comparison_record
+from irgitdiff.render.json import comparison_record, json_text
 
 Record = dict[str, object]
 
@@ -20,12 +19,12 @@ def results_json(results: Iterable[Result]) -> str:
         for result in results
         if result.dump.number or result.findings
     ]
-    return _json({"passes": passes})
+    return json_text({"passes": passes})
 
 
 def divergence_json(divergence: Divergence) -> str:
     meeting = divergence.meeting
-    return _json(
+    return json_text(
         {
             "verdict": "different" if meeting else "equal",
             "divergence": meeting
@@ -35,11 +34,6 @@ def divergence_json(divergence: Divergence) -> str:
             "unmatched": list(map(_meeting_record, divergence.unmatched)),
         }
     )
-
-
-def _json(record: Record) -> str:
-    # The same JSON, but GitHub's runner finds no `##[command]` in it.
-    return json.dumps({"schema": SCHEMA, **record}).replace("##[", "##\\u005b") + "\n"
 
 
 def _meeting_record(meeting: Meeting) -> Record:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, Run
@@ -14,9 +15,12 @@ SCHEMA = 1
 def render_json(run: Run) -> str:
     files = [_file_record(outcome) for outcome in run.outcomes if outcome.path]
     failure = {"error": run.failure} if run.failure else {}
-    document = {"schema": SCHEMA, "verdict": run.verdict, **failure, "files": files, "remarks": run.remarks}
+    return json_text({"verdict": run.verdict, **failure, "files": files, "remarks": run.remarks})
+
+
+def json_text(record: Mapping[str, object]) -> str:
     # The same JSON, but GitHub's runner finds no `##[command]` in it.
-    return json.dumps(document).replace("##[", "##\\u005b") + "\n"
+    return json.dumps({"schema": SCHEMA, **record}).replace("##[", "##\\u005b") + "\n"
 
 
 def _file_record(outcome: Outcome) -> dict[str, object]:

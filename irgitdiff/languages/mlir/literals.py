@@ -16,7 +16,8 @@ from irgitdiff.languages.mlir.syntax import STRING
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
 _LIST_PIECE = 1 << 20
 _ALIGNMENT_DIGITS = 8
-_LONGEST_DECIMAL = 4000
+_LONGEST_NUMBER = 1000
+"""Python refuses to convert between an int and much more text than this."""
 
 
 def resolved(node: Node) -> Node:
@@ -31,18 +32,25 @@ def shaped_type(node: Node) -> tuple[str, tuple[int, ...]] | None:
     children = resolved(node).children
     sizes = [child.key.strip("[]x") for child in children if child.kind == DIMENSION]
     element = next((resolved(child) for child in children if child.kind == TYPE), None)
-    if element is None or not all(map(str.isdigit, sizes)):
+    if element is None or not all(size.isdigit() and len(size) < _LONGEST_NUMBER for size in sizes):
         return None
     name = "".join(resolved(child).key for child in element.children) or element.key
     return (name, tuple(map(int, sizes))) if element_size(name) else None
 
 
 def untyped_number_key(text: str) -> str:
-    if len(text) > _LONGEST_DECIMAL:
+    if len(text) > _LONGEST_NUMBER:
         return text
     if "." in text:
         return repr(float(text))
     return str(int(text, 16 if "x" in text else 10))
+
+
+def may_be_spelling(text: str) -> bool:
+    """Whether a dialect's own parser may read more in a number than its value, as in version 1.10 or bits 0011."""
+    if "." in text:
+        return "e" not in text.lower() and text != untyped_number_key(text)
+    return text.startswith("0") and len(text) > 1
 
 
 def set_number_type(node: Node, text: str, type_name: str) -> None:
@@ -56,7 +64,7 @@ def set_number_type(node: Node, text: str, type_name: str) -> None:
         node.key = "true" if any(data) else "false"
     elif type_name == "f64":
         node.key = repr(value) if (value := memoryview(data).cast("d")[0]) == value else f"nan{data.hex()}"
-    elif re.fullmatch(r"i\d+|index", type_name) and len(data) < _LONGEST_DECIMAL // 3:
+    elif re.fullmatch(r"i\d+|index", type_name) and len(data) < _LONGEST_NUMBER:
         sign_bit = 1 << (64 if type_name == "index" else int(type_name[1:])) >> 1
         node.key = str((int.from_bytes(data, "little") ^ sign_bit) - sign_bit)
     elif "f" in type_name:

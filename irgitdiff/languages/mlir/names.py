@@ -11,7 +11,9 @@ from irgitdiff.languages.reading.cuts import Lifter, Split, Text, cut_by_lines
 
 _VALUE = rf"%{NAME}(?:#\d+|:\d+(?=[ \t]*[,=\n]))?"
 # A label's `^` stays in the text, so that a shape tells labels from values.
-_NAMES = Lifter(rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING, lead=r"\^?", start=r"[%^][A-Za-z_$.\d-]")
+_NAMES = Lifter(
+    rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING + "?", lead=r"\^?", start=r"[%^][A-Za-z_$.\d-]"
+)
 _NO_STRING_HAS_A_PERCENT = r'(?:[^"]++|"[^"%\\\n]*+")*+'
 _MOST_DIGITS = 5
 

@@ -10,6 +10,7 @@ from irgitdiff.ir.document import BLOCK, PARAMETER_OR_USE, USE, Shape
 from irgitdiff.ir.node import (
     ATTRIBUTE,
     CONSTANT,
+    DEBUG_INFO,
     DIMENSION,
     GROUP,
     HOLE,
@@ -38,13 +39,14 @@ _TOKEN = re.compile(
     rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING})*+>)|(?P<resource>{syntax.RESOURCE_USE})'
     rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>(?:tensor|memref|vector)<[\w?]++>)|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
-    rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.][\w$.-]*+)"
+    rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"
     rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S"
 )
 _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
 _SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _AFFINE_NAMES = r"\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[([\w$.,\s]*)\])?"
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b"\\": b"\\", b'"': b'"'}
+_SOURCE_POSITIONS = ("line", "column", "scopeLine", "startLoc", "endLoc")
 _MOST_PARSED_TYPES = 10_000
 _parsed_types: dict[str, Node] = {}
 
@@ -75,7 +77,8 @@ class PartsParser(TreeBuilder):
 
     def parse_attribute(self) -> Sequence[Node]:
         self._read_tokens("", 0, len(self.text))
-        return self._typed_literals(self.finish(), numbers_after="")
+        nodes = self._typed_literals(self.finish(), numbers_after="")
+        return [*map(self._with_waiting_literals, nodes)]
 
     def parse_row(self, shape: Shape) -> Node:
         start, end = len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
@@ -90,7 +93,13 @@ class PartsParser(TreeBuilder):
         if shape.opens:
             nodes.append(Node(PUNCTUATION, "{", end - 1, end))
         typed = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
-        return group(GROUP, _with_attributes_tidied(typed))
+        return self._with_waiting_literals(group(GROUP, _tidied(typed)))
+
+    def _with_waiting_literals(self, root: Node) -> Node:
+        """A constant in a place where none was expected has only a stand-in for a key, so its value is added."""
+        for node in [node for node, match in self.awaiting_type.items() if match.lastgroup != "number"]:
+            root.key = shorten(f"{root.key} {self._give_type(node, None).key}")
+        return root
 
     def _with_head(self, nodes: list[Node]) -> list[Node]:
         results = [*takewhile(lambda node: node.kind == RESULT or node.key == ",", nodes)]
@@ -131,7 +140,8 @@ class PartsParser(TreeBuilder):
         if kind == "shaped":
             return Repeat(self._shaped_type(token), start)
         if kind == "named":
-            if alias := self.definitions.get(token + self.part):
+            # `#gpu<...>` names a dialect, even if there is an alias `#gpu`.
+            if (alias := self.definitions.get(token + self.part)) and not self.text.startswith("<", end):
                 return reference(alias, self.alias_parts(alias), start, end)
             return Node(TYPE if token[0] == "!" else ATTRIBUTE, token, start, end)
         if kind == "symbol":
@@ -144,7 +154,9 @@ class PartsParser(TreeBuilder):
             node = Node(ATTRIBUTE, "distinct[]", start, end)
             node.identities = ("".join(token.split()) + self.part,)
             return node
-        key = literals.untyped_number_key("".join(token.split())) if kind == "number" else token
+        key = "".join(token.split()) if kind == "number" else token
+        if kind == "number" and not (literals.may_be_spelling(key) and self._is_within(("#", "!"))):
+            key = literals.untyped_number_key(key)
         node = Node(CONSTANT, key, start, end)
         self.awaiting_type[node] = match
         return node
@@ -191,9 +203,19 @@ class PartsParser(TreeBuilder):
             self.affine_names.clear()
         kind = TYPE if head.kind == TYPE or head.key in _SHAPED_TYPES else ATTRIBUTE
         head.kind = WORD
+        if head.key.startswith(("#llvm.di_", "#llvm.loop_annotation")):
+            self.nodes[-1] = _without_source_positions(head, opener, self.items(inside), closer)
+            return
         # A type's parts stay flat, so that its dimensions and element type are its children.
         parts = self._typed_literals(inside, numbers_after="=") if kind == TYPE else self.items(inside)
         self.nodes[-1] = group(kind, [head, opener, *parts, closer])
+
+    def _is_within(self, sigils: tuple[str, ...]) -> bool:
+        """Whether an open `<` holds the parameters of a name that starts so."""
+        return any(
+            bracket.key == "<" and earlier and earlier[-1].key.startswith(sigils)
+            for bracket, earlier in self.open_brackets
+        )
 
     def _takes_parameters(self, head: Node) -> bool:
         if head.kind == WORD:
@@ -209,10 +231,10 @@ class PartsParser(TreeBuilder):
     def _dictionary_entries(self, items: list[Node]) -> list[Node] | None:
         """None if the braces hold a list, whose order counts, as in `{"x", "y"}` or a dialect's type."""
         items = [item for item in items if item.key != ","]
-        heads = [earlier[-1].key for bracket, earlier in self.open_brackets if bracket.key == "<" and earlier]
-        if any(head.startswith("!") for head in heads):
+        if self._is_within(("!",)) or any(item.holes for item in items):
             return None
-        if not any(item.label for item in items) and (heads or any(item.kind != WORD for item in items)):
+        is_list_of_words = all(item.kind == WORD for item in items) and not self._is_within(("#",))
+        if not (is_list_of_words or any(item.label for item in items)):
             return None
         entries = []
         for item in items:
@@ -241,13 +263,14 @@ class PartsParser(TreeBuilder):
             if numbers_after and len(joined) > 1 and joined[-1].unordered:
                 previous = joined[-2].key  # a constant's attributes stand before its value
             if match := self.awaiting_type.get(node):
-                if joiner == ":" and (match.lastgroup != "number" or previous == numbers_after):
+                is_typed = joiner == ":" and taken[2] not in self.awaiting_type
+                if is_typed and (match.lastgroup != "number" or previous == numbers_after):
                     node = self._with_type(*taken)
                     index += 2
                 elif match.lastgroup != "number":
                     node = self._give_type(node, joined[-2] if previous == "=" and len(joined) > 1 else None)
             elif joiner == "->" and previous in ("", ":") and node.children and node.children[0].key == "(":
-                node = group(GROUP, taken)
+                node = group(GROUP, [node, taken[1], _result_types(taken[2])])
                 index += 2
             joined.append(node)
             index += 1
@@ -282,8 +305,25 @@ class PartsParser(TreeBuilder):
         return node
 
 
-def _with_attributes_tidied(nodes: Sequence[Node]) -> list[Node]:
-    """Drops empty dictionaries. `attributes` joins its dictionary, as it comes and goes with the entries."""
+def _without_source_positions(head: Node, opener: Node, items: list[Node], closer: Node) -> Node:
+    """The LLVM dialect has its debug info, and the positions in that, in attributes."""
+    kind = DEBUG_INFO if head.key.startswith("#llvm.di_") else ATTRIBUTE
+    if head.key == "#llvm.di_file":
+        return Node(kind, head.key, head.start, closer.end)
+    fields = [item for item in items if item.key != "," and item.label not in _SOURCE_POSITIONS]
+    return group(kind, [head, opener, *fields, closer])
+
+
+def _result_types(node: Node) -> Node:
+    is_one_type = node.kind == GROUP and [child.kind for child in node.children] == [PUNCTUATION, TYPE, PUNCTUATION]
+    return node.children[1] if is_one_type and node.children[0].key == "(" else node
+
+
+def _tidied(nodes: Sequence[Node]) -> list[Node]:
+    """Drops empty dictionaries, and the brackets around a lone result type.
+
+    `attributes` joins its dictionary, as it comes and goes with the entries.
+    """
     tidy: list[Node] = []
     for node in nodes:
         if node.unordered:
@@ -292,5 +332,7 @@ def _with_attributes_tidied(nodes: Sequence[Node]) -> list[Node]:
                 continue
             if keyword:
                 node = group(GROUP, [keyword, node])
+        elif tidy and tidy[-1].key == "->":
+            node = _result_types(node)
         tidy.append(node)
     return tidy

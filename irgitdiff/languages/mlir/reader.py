@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -13,10 +14,10 @@ from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.document import MlirDocument
 from irgitdiff.languages.mlir.names import lift_names
-from irgitdiff.languages.mlir.rows import RowCutter
+from irgitdiff.languages.mlir.rows import RowCutter, full_name
 from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
 from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
-from irgitdiff.languages.mlir.top_level import arrange
+from irgitdiff.languages.mlir.top_level import arrange, parts_depend_on_each_other
 from irgitdiff.languages.mlir.trivia import Code
 from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader
@@ -53,7 +54,7 @@ class MlirReader(Reader):
         return [text for _, text in self._units]
 
     def read(self, skipped: Collection[str]) -> Document:
-        units = [(start, text) for start, text in self._units if text in skipped] if skipped else []
+        units = [unit for unit in self._units if unit[1] in skipped and _is_indented(unit[1])] if skipped else []
         if units and "distinct" not in self._code.remainder.text:  # identities would have to be read to be paired
             try:
                 document = self._read(units)
@@ -62,9 +63,13 @@ class MlirReader(Reader):
             else:
                 if _units_stand_alone(document, len(units)):
                     return document
-        return self._read([])
+        document = self._read([])
+        if SEPARATOR in self._code.remainder.text and parts_depend_on_each_other(document):
+            with suppress(UnreadableError):  # so it is one file with a line drawn through it, if it reads as one
+                return self._read([], is_split=False)
+        return document
 
-    def _read(self, units: list[tuple[int, str]]) -> Document:
+    def _read(self, units: list[tuple[int, str]], *, is_split: bool = True) -> Document:
         code = self._code
         skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
         document = MlirDocument(self.source, skeleton)
@@ -74,7 +79,7 @@ class MlirReader(Reader):
         document.definitions = dict(code.blobs)
         check_regions(document)
         _place_units(document, [text for _, text in units])
-        arrange(document, code)
+        arrange(document, code, is_split=is_split)
         bind(document)
         document.symbols = find_symbols(document)
         document.fixed_names = find_fixed_names(document)
@@ -87,11 +92,17 @@ class MlirReader(Reader):
         return document
 
 
+def _is_indented(unit: str) -> bool:
+    """Whether all lines but the labels are deeper than the closing brace, so that it is one statement."""
+    last_line = unit.rindex("\n")
+    return not re.compile(rf"\n[ \t]{{0,{len(unit) - last_line - 2}}}[^\s^]").search(unit, 0, last_line)
+
+
 def _place_units(document: Document, texts: list[str]) -> None:
     rows = list(document.rows_with({shape for shape in set(document.shapes) if shape.kind == SKIPPED} if texts else ()))
     for row, text in zip(rows, texts, strict=False):
         document.starts[row] += document.shapes[row].text.index(UNIT)
-        document.shapes[row] = Shape(text, text[: text.index(" ")], "", kind=SKIPPED)
+        document.shapes[row] = Shape(text, full_name(text[: text.index(" ")]), "", kind=SKIPPED)
 
 
 def _units_stand_alone(document: Document, expected: int) -> bool:

@@ -20,27 +20,32 @@ from irgitdiff.limits import MAX_NESTING
 
 ALIAS = "#alias ="
 FILE_METADATA = "{-#"
-_FULL_NAMES = {"module": "builtin.module", "return": "func.return", "call": "func.call", "func": "func.func"}
+_FULL_NAMES = {
+    **{name: f"builtin.{name}" for name in ("module", "unrealized_conversion_cast")},
+    **{name: f"func.{name}" for name in ("func", "return", "call", "call_indirect")},
+}
 
-_RESULTS = r"\0++(?:\s*,\s*\0++)*+\s*=\s*"
+_VALUES = r"\0++(?:\s*,\s*\0++)*+"
+_RESULTS = rf"{_VALUES}\s*=\s*"
 _OP_NAME = (
     r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'
     r"|(?:call|func(?:\s+private)?|module)(?=\s*@)|module(?=\s*\{|\s+attributes)|(?:cond_)?br(?=\s*[\0^]))"
 )
 # After a label's colon comes an op; after a successor's, a type.
-_LABEL = r"\^\0\s*(?:\((?:[^()]++|\((?:[^()]++|\([^()]*\))*+\))*+\)\s*)?:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
+_LABEL_COLON = r"\s*:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
 _CHUNK_START = rf"\0 = [a-z_]++\.[a-z]|{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
-    rf"|(?P<alias>[#!]{NAME}\s*=)|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
+    rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
 )
 _HEAD = re.compile(rf"\s*({_RESULTS})?({STRING}|[\w$.]+|\S?)")
 _CONTINUED = ("=", ",", ":", "->", "applies", "wraps")
 _BEFORE_A_QUOTED_CALLEE = ("call_intrinsic", "call_opaque", "operation")
 _DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
-_TERMINATOR = r"(?:yield|return|terminator|end|finish|done|unreachable)\b"
+_TERMINATOR = r"(?:^|[._])(?:yield|return|terminator|end|finish|done|unreachable|br|call)$"
 _PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
 _CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
+_FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
 
 
@@ -52,7 +57,8 @@ def full_name(op_name: str) -> str:
 
 
 def is_function(op_name: str) -> bool:
-    return op_name.endswith(("func", "function", ".module", ".module.extern", "extmodule", "named_sequence", ".import"))
+    """Whether an op of this name has a signature."""
+    return op_name.endswith(_FUNCTIONS)
 
 
 class _IncompleteError(Exception):
@@ -131,9 +137,9 @@ class RowCutter:
                 if kind != "label":
                     if _starts_statement(text[start:position], match):
                         end_row(position)
-                elif label := re.compile(_LABEL).match(text, position):
+                elif label_end := _end_of_label(text, match.end()):
                     end_row(position)
-                    end_row(label.end(), is_label=True)
+                    end_row(label_end, is_label=True)
             elif mark == "{" and _opens_region(text, start, position, brackets, is_last):
                 brackets.clear()
                 end_row(position + 1, opens=True)
@@ -178,6 +184,19 @@ class RowCutter:
         return self._shape_of[text]
 
 
+def _end_of_label(text: str, position: int) -> int:
+    """After the arguments and the colon that make a block's name its definition; 0 if it is a successor."""
+    if re.compile(r"\s*\(").match(text, position):
+        depth = 0
+        for token in re.compile(rf"{STRING}|[()]").finditer(text, position):
+            depth += (token[0] == "(") - (token[0] == ")")
+            position = token.end()
+            if not depth:
+                break
+    colon = re.compile(_LABEL_COLON).match(text, position)
+    return colon.end() if colon else 0
+
+
 def _starts_statement(earlier: str, match: re.Match[str]) -> bool:
     if earlier.rstrip().endswith(_CONTINUED):
         return False
@@ -202,12 +221,18 @@ def _opens_region(text: str, start: int, position: int, brackets: list[int], is_
     if lone_word := re.compile(rf"\s*({WORD})\s*(\}}\s*:?|\Z)").match(text, after):
         if not lone_word[2] and not is_last:
             raise _IncompleteError
-        # `{ a.b }` is one op or one flag. Flags stand before an op's type, or after its region.
-        is_flag = "." not in lone_word[1] or lone_word[2].endswith(":") or earlier.endswith("}")
-        return bool(brackets or re.search(_TERMINATOR, lone_word[1]) or not is_flag)
+        return bool(brackets) or _is_lone_op(lone_word[1], earlier, is_typed=lone_word[2].endswith(":"))
     if re.compile(r"\s*\}\s*:").match(text, after):
-        return not re.search(r'"\s*\(', earlier)  # a generic op's empty dictionary
+        return False  # an empty dictionary
     return bool(re.compile(rf"\s*(?:\Z|[}}^{UNIT}{SEPARATOR}A-Za-z_]|{_RESULTS}|{STRING}\s*\()").match(text, after))
+
+
+def _is_lone_op(word: str, earlier: str, *, is_typed: bool) -> bool:
+    """`{ a.b }` is one op or one flag. Flags stand before an op's type, after its region, or on a terminator."""
+    head = _HEAD.match(earlier)
+    if is_typed or earlier.endswith("}") or (head and re.search(_TERMINATOR, head[2])):
+        return False
+    return "." in word or word in ("return", "yield")
 
 
 def _new_shape(text: str, *, opens: bool, is_label: bool) -> Shape:

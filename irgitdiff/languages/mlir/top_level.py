@@ -7,21 +7,20 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import BLOCK, DEFINES, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, Document, Shape
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.mlir.document import LOCATION_ALIAS, MlirDocument
 from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
-from irgitdiff.languages.mlir.symbols import PART_OF_FILE
-from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING
+from irgitdiff.languages.mlir.symbols import PART_OF_FILE, is_bare_module
+from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING, split_part
 from irgitdiff.languages.mlir.trivia import Code
 
-_BARE_MODULES = ("module{}", "builtin.module{}", '"builtin.module"()({}):()->()')
 _RESOURCE_ENTRY = rf"({STRING}|[\w$.-]+)\s*:\s*({STRING})\s*,?"
 _PART_OPENER = Shape("", PART_OF_FILE, "", opens=True)
 _PART_CLOSER = Shape("", "}", "", closes=True)
 
 
-def arrange(document: MlirDocument, code: Code) -> None:
+def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
     """Leaves only statements as rows. Each part of a split file becomes a region, with definitions of its own."""
     shapes, starts = document.shapes, document.starts
     distinct = set(shapes)
@@ -29,11 +28,11 @@ def arrange(document: MlirDocument, code: Code) -> None:
     dropped = set(document.rows_with({shape for shape in distinct if shape.name in ("", SEPARATOR)}))
     _drop_entry_labels(document, distinct, dropped)
 
-    separators = [row for row in top_level if shapes[row].name == SEPARATOR]
+    separators = [row for row in top_level if is_split and shapes[row].name == SEPARATOR]
     bounds = list(pairwise([0, *separators, len(shapes)]))
     rows_of_parts: list[list[int]] = [[]]
     for row in top_level:
-        if shapes[row].name == SEPARATOR:
+        if is_split and shapes[row].name == SEPARATOR:
             rows_of_parts.append([])
         elif row not in dropped:
             rows_of_parts[-1].append(row)
@@ -60,6 +59,20 @@ def arrange(document: MlirDocument, code: Code) -> None:
             document.starts += [first_start, *(starts[row] for row in rows), last_end]
     if document.shapes.count(_PART_OPENER) == 1:
         _delete_rows(document, {0, len(document.shapes) - 1})
+
+
+def parts_depend_on_each_other(document: Document) -> bool:
+    """Whether a part names an alias, a resource or a value that only another part defines."""
+    defined = {split_part(name)[0] for name in document.definitions}
+    texts = [shape.text for shape in document.distinct_shapes]
+    texts += [definition.text for definition in document.definitions.values() if definition.noun == "alias"]
+    missing = {name for text in texts for name in document.mentions(text)} - document.definitions.keys()
+    if any(split_part(name)[0] in defined for name in missing):
+        return True
+    parts = {row for row, symbol in document.symbols.items() if symbol.noun == PART_OF_FILE}
+    top_level = (row for row, parent in enumerate(document.parents) if parent in parts and document.free_names)
+    results = (slot for row in top_level for slot in document.slots(row)[: document.shapes[row].roles.count(DEFINES)])
+    return not set(document.free_names).isdisjoint(document.names[slot] for slot in results)
 
 
 def _delete_rows(document: MlirDocument, rows: set[int]) -> None:
@@ -104,9 +117,8 @@ def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: se
 
 def _bare_module(shapes: list[Shape], rows: list[int]) -> list[int]:
     """The rows of an outer `module { }` that says nothing. A line of a log may stand beside it."""
-    ops = [row for row in rows if shapes[row].closes or shapes[row].roles or "." in shapes[row].name]
-    is_bare = len(ops) == 2 and "".join((shapes[ops[0]].text + shapes[ops[1]].text).split()) in _BARE_MODULES
-    return ops if is_bare else []
+    ops = [row for row in rows if re.search(r'^\s*["}]|\0', shapes[row].text) or "." in shapes[row].name]
+    return ops if len(ops) == 2 and is_bare_module(shapes[ops[0]], shapes[ops[1]]) else []
 
 
 def _assign_to_part(shapes: list[Shape], rows: range, part: str) -> None:

@@ -15,9 +15,11 @@ from irgitdiff.limits import MAX_NESTING
 _SHORTEST_BLOB = 512
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
-_COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
+_COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING + "?", start="//")
 _SEPARATOR = r"// -----(?://.*|\s*)"
-_GENERATED_COMMENT = r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|(?:users?|id): %.*)"
+_GENERATED_COMMENT = (
+    r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*)"
+)
 _LOCATION_START = r'loc\s*\(\s*(?:["#]|(?:unknown|fused|callsite)\b)'
 _USUAL_LOCATION_DEPTH = 3
 
@@ -118,6 +120,6 @@ def _location_lifter(depth: int) -> Lifter:
     inside = rf'(?:[^()"%]++|{STRING})*+'
     for _ in range(depth):
         inside = rf'(?:[^()"%]++|{STRING}|\({inside}\))*+'
-    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*\{{[^-])"
+    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^(:-])(?<![(:]\s))(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:\{{[^-]|[>\]]))"
     # After `=`, a comma or a bracket, or before a dictionary, a location is an attribute's value, and counts.
-    return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}|[=,\[<](?:\s*loc\b)?")
+    return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}?|[=,\[<](?:\s*loc\b)?")

@@ -19,8 +19,7 @@ def check_regions(document: Document) -> None:
     open_rows: list[int] = []
 
     def refuse(problem: str, row: int) -> UnreadableError:
-        text = document.shapes[row].text
-        return UnreadableError(problem, document.locate(document.starts[row] + len(text) - len(text.lstrip())))
+        return UnreadableError(problem, document.row_start(row))
 
     for row in document.rows_with({shape for shape in set(document.shapes) if shape.opens or shape.closes}):
         if document.shapes[row].closes:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from irgitdiff.constants.decode import element_bytes, elements, format_of
 from irgitdiff.ir.constant import Constant
@@ -42,10 +43,12 @@ class ConstantHook:
         dense = re.match(_DENSE, written)
         opening, closing = (dense[0], ">") if dense else ("", "")
         is_list = "," in written and not written.startswith(HEX, len(opening))
-        is_encoded = written.startswith(HEX, len(opening)) or not (is_list or dense or _is_string(written))
+        is_encoded = written.startswith(HEX, len(opening))
         marked = printer.marked_elements(node)
         is_marked_in_report = bool(marked) and self._width is not None
 
+        if not (dense or is_list or is_encoded or _is_string(written)):
+            return _with_values(node, printer, constant, marked) if is_marked_in_report else printer.default(node)
         if constant.is_splat and not (is_list or is_encoded):
             body = None
         elif self._elide is not None and constant.count > self._elide and not is_marked_in_report:
@@ -64,6 +67,15 @@ class ConstantHook:
         return printer.default(node) if body is None else opening + body + closing
 
 
+def _with_values(node: Node, printer: Printer, constant: Constant, marked: Sequence[int]) -> str:
+    """A reference to data that has no printed place keeps its carets, and the values around them follow it."""
+    reference = node.text
+    for index in marked:
+        reference = printer.element(node, index, reference)
+    values = _listed(constant, _around(marked, constant.count), lambda index, text: text)
+    return f"{reference} (= {values})"
+
+
 def _is_string(written: str) -> bool:
     return written.endswith('"') and '"' in written[:2]
 
@@ -74,12 +86,16 @@ def _around(marked: Sequence[int], count: int) -> list[int]:
 
 
 def _sample(node: Node, printer: Printer, constant: Constant, indices: Sequence[int]) -> str:
+    return _listed(constant, indices, partial(printer.element, node))
+
+
+def _listed(constant: Constant, indices: Sequence[int], spell: Callable[[int, str], str]) -> str:
     """Some elements as one flat list, with dots for those that are left out."""
     items, expected = [], 0
     for index in indices:
         if index > expected:
             items.append(CUT)
-        items.append(printer.element(node, index, elements(constant, index, index + 1)[0]))
+        items.append(spell(index, elements(constant, index, index + 1)[0]))
         expected = index + 1
     return f"[{', '.join([*items, CUT] if expected < constant.count else items)}]"
 
