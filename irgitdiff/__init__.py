@@ -34,9 +34,6 @@ if TYPE_CHECKING:
         print_with_annotations,
     )
 else:
-    # Python binds a subpackage's name here when it first loads it. That must not hide the function later.
-    __import__("irgitdiff.compare")
-    del globals()["compare"]
 
     def __getattr__(name: str) -> object:
         if name not in __all__:

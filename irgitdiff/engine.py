@@ -58,7 +58,7 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
 
 
 def _compare_structure(before: Source, after: Source, settings: Settings) -> Comparison:
-    from irgitdiff.compare.run import align
+    from irgitdiff.align.run import align
     from irgitdiff.explain.report import explain
 
     language = _language(before, after, settings)

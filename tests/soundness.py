@@ -3,7 +3,7 @@
 from hypothesis import HealthCheck, settings
 
 from irgitdiff import languages
-from irgitdiff.compare.run import align
+from irgitdiff.align.run import align
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
 from irgitdiff.settings import Settings

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from soundness import quick
 
-from irgitdiff.compare.sequence import heaviest_increasing, matching_runs
+from irgitdiff.align.sequence import heaviest_increasing, matching_runs
 from irgitdiff.ir.source import Source
 
 keys = st.lists(st.integers(0, 3), max_size=30)

@@ -13,8 +13,8 @@ from irgitdiff.constants.formats import FloatFormat, IntegerFormat, NumberFormat
 from irgitdiff.ir.constant import Constant
 
 # Each matches a whole list with a comma after every literal. Python's `int` and `float` accept more than MLIR does.
-_INTEGERS = r"(?:(?:-(?!0+,|0x0+,))?(?:[0-9]++|0x[0-9a-fA-F]++),)*+"
-_FLOATS = r"(?:(?:-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++),)*+"
+_INTEGERS = r"(?:(?:-(?!0+,|0x0+,))?(?:[0-9]++|0x[0-9a-fA-F]++),|(?!))*+"
+_FLOATS = r"(?:(?:-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++),|(?!))*+"
 
 _BATCH = 1 << 16
 """How many literals are Python numbers at one time, which bounds the memory."""

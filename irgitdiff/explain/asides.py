@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.sequence import gaps, matching_runs
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.sequence import gaps, matching_runs
 from irgitdiff.explain.text import hunk_marks
 from irgitdiff.explain.wording import counted
 from irgitdiff.ir.document import Aside, Document

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.edits import Edit
 from irgitdiff.result import Explanation, Mismatch
 

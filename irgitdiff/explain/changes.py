@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cached_property
 
-from irgitdiff.compare.differences import Difference, Outcome
-from irgitdiff.compare.pairing import Side
+from irgitdiff.align.differences import Difference, Outcome
+from irgitdiff.align.pairing import Side
 from irgitdiff.explain.causes import Cause, Causes, bare_name
 from irgitdiff.explain.edits import Edit, Site, is_debug_info, is_hole, is_one_value, reason_of
 from irgitdiff.explain.marks import marks_of, merged

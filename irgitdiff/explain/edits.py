@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.compare.differences import Difference
+from irgitdiff.align.differences import Difference
 from irgitdiff.ir import node as kinds
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition, Node

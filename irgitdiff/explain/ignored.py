@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import compress, count
 from operator import eq, ne
 
-from irgitdiff.compare.checker import Findings
-from irgitdiff.compare.pairing import UNPAIRED, Side, column
+from irgitdiff.align.checker import Findings
+from irgitdiff.align.pairing import UNPAIRED, Side, column
 
 
 def count_noise(before: Side, findings: Findings) -> dict[str, int]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
-from irgitdiff.compare.checker import Findings
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.checker import Findings
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.causes import Cause, Causes, bare_name
 from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged

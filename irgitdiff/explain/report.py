@@ -5,9 +5,9 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 from functools import partial
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.run import Alignment
-from irgitdiff.compare.sequence import heaviest_increasing
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.run import Alignment
+from irgitdiff.align.sequence import heaviest_increasing
 from irgitdiff.explain.asides import aside_mismatches
 from irgitdiff.explain.causes import Causes, bare_name
 from irgitdiff.explain.changes import ChangeCollector

@@ -6,11 +6,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from irgitdiff.compare.checker import Findings
-from irgitdiff.compare.differences import Differ
-from irgitdiff.compare.leftovers import Considered
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.similarity import SIMILAR, similarity
+from irgitdiff.align.checker import Findings
+from irgitdiff.align.differences import Differ
+from irgitdiff.align.leftovers import Considered
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.similarity import SIMILAR, similarity
 from irgitdiff.explain.edits import Edit, Site, is_one_value, statement_name
 from irgitdiff.explain.wording import counted, line_of_row, sentence
 from irgitdiff.ir.node import RESULT

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 
-from irgitdiff.compare.sequence import common_length, gaps, matching_runs
+from irgitdiff.align.sequence import common_length, gaps, matching_runs
 from irgitdiff.explain.wording import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch

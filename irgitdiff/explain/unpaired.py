@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.causes import Cause, Causes
 from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged

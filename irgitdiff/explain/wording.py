@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.compare.differences import Difference
-from irgitdiff.compare.sequence import common_length
+from irgitdiff.align.differences import Difference
+from irgitdiff.align.sequence import common_length
 from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_hole, is_one_value, statement_name
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.node import ATTRIBUTE, DIMENSION, NAME, PUNCTUATION, TYPE, Node

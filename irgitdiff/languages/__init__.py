@@ -15,14 +15,15 @@ TEXT = "text"
 # What a line of each language can start with, and a line of no other. The file's first such line decides.
 _SIGNATURES = {
     "mlir": (
-        r'%[^\s,=]++(?:, *%[^\s,=]++)*+ *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\('
+        r'%[^\s,=]++(?:, *%[^\s,=]++|(?!))*+ *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\('
         r"|[#!][A-Za-z_][\w$]* *= *(?:[#!]\w+[.<]|affine_|loc\(|(?:tensor|memref|vector|dense)<)"
         r'|module(?: *\{| +@| +attributes)|(?:[a-z_]\w*\.[\w.]+|func)(?: +"?\w+"?)* +@'
         r"|\w+\.(?:module|circuit|sequence)\b.*\{"
     ),
     "llvm": (
         r"source_filename *=|target (?:triple|datalayout) *=|module asm |(?:define|declare) [^@\n]*@.*\("
-        r'|@(?:[\w$.-]+|"[^"\n]*") *=(?: +[\w()]+)*? +(?:global|constant|alias|ifunc) |%(?:[\w$.-]+|"[^"\n]*") *= *type '
+        r'|@(?:[\w$.-]+|"[^"\n]*") *=(?: +[\w()]+)*? +(?:global|constant|alias|ifunc) '
+        r'|%(?:[\w$.-]+|"[^"\n]*") *= *type '
         r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
     "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",

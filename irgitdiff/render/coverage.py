@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.compare.sequence import common_length
+from irgitdiff.align.sequence import common_length
 from irgitdiff.render.side import Side
 from irgitdiff.render.words import counted
 from irgitdiff.result import Mark, Mismatch

@@ -9,8 +9,8 @@ from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, NAME, SYMBOL, WORD, Node
 from irgitdiff.languages.reading.statements import StatementParser
 
-_WORD = r"[@%$#!]?\w++(?:\.\w++)*+"
-_NUMBER = r"-?[0-9]\w*+(?:\.\w++)*+"
+_WORD = r"[@%$#!]?\w++(?:\.\w++|(?!))*+"
+_NUMBER = r"-?[0-9]\w*+(?:\.\w++|(?!))*+"
 _OPERATOR = r"[-+*/<>=!&|^~?:.]++"
 # `align=4` assigns nothing, and `a == b` does not either.
 _ASSIGNMENT = r"(?<=[\s\0]):?=(?!=)"

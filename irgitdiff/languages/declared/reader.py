@@ -41,7 +41,7 @@ class DeclaredReader(Reader):
         lengths = list(map(len, document.names))
         document.code = Cut(code, kept, lengths, HOLE)
         # A brace on a line of its own goes with the line before it.
-        line = rf"(?:[^\n{syntax.quotes}]++|{syntax.string}|.)++(?:(?<![{{}}])\s*+\{{(?=[^\S\n]*+(?:\n|\Z)))?"
+        line = rf"(?:[^\n{syntax.quotes}]++|{syntax.string}|.|(?!))++(?:(?<![{{}}])\s*+\{{(?=[^\S\n]*+(?:\n|\Z)))?"
         document.cut_rows(line, partial(new_shape, string=syntax.string))
         has_braces = any(shape.opens or shape.closes for shape in set(document.shapes))
         if not has_braces:

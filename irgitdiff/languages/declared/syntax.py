@@ -42,7 +42,7 @@ def _string(opener: str, closer: str = "") -> str:
     """One that is never closed takes the rest of its line, or of the file, which then counts as it is written."""
     end = re.escape(closer or opener)
     character = r"[^\n]" if len(opener) == 1 else r"[\s\S]"
-    return rf"{_opener(opener)}(?:\\{character}|(?!{end}){character})*+(?:{end})?"
+    return rf"{_opener(opener)}(?:\\{character}|(?!{end}){character}|(?!))*+(?:{end})?"
 
 
 def _comment(opener: str, closer: str = "") -> str:

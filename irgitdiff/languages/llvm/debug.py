@@ -19,7 +19,7 @@ _INTRINSIC = (
     r"(?<![\w$.%@-])(?:declare|(?:tail\s+)?call)\s+(?:addrspace\(\d+\)\s+)?void\s+"
     r"@llvm\.dbg\.(?:declare|value|addr|assign|label)"
 )
-_INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+)*+"
+_INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+|(?!))*+"
 _PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
 _PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
 _PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`

@@ -16,7 +16,7 @@ TYPE = "type"
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
-UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+)*+(@(?!\d){NAME})[^;\n]*\{{\n'
+UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+(@(?!\d){NAME})[^;\n]*\{{\n'
 
 
 def find_symbols(document: Document, pinned: Collection[str]) -> dict[int, Symbol]:

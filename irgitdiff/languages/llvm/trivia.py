@@ -18,7 +18,7 @@ METADATA = "metadata node"
 
 _COMMENTS = Lifter(r";[^\n\r]*+|/\*[\s\S]*?(?:\*/|\Z)", stops='";/', opaque=STRING, start=r";|/\*")
 _GENERATED_COMMENT = (
-    rf"(?:; (?:preds = %{NAME}(?:, %{NAME})*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
+    rf"(?:; (?:preds = %{NAME}(?:, %{NAME}|(?!))*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
     r"|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
 )
 _GROUP_COMMENT = r"; Function Attrs: [^;]*"

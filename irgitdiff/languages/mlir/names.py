@@ -14,7 +14,7 @@ _VALUE = rf"%{NAME}(?:#\d+|:\d+(?=[ \t]*[,=\n]))?"
 _NAMES = Lifter(
     rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING + "?", lead=r"\^?", start=r"[%^][A-Za-z_$.\d-]"
 )
-_NO_STRING_HAS_A_PERCENT = r'(?:[^"]++|"[^"%\\\n]*+")*+'
+_NO_STRING_HAS_A_PERCENT = r'(?:[^"]++|"[^"%\\\n]*+"|(?!))*+'
 _MOST_DIGITS = 5
 
 

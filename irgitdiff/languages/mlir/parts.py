@@ -36,7 +36,7 @@ from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
 _TOKEN = re.compile(
     rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
-    rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING})*+>)|(?P<resource>{syntax.RESOURCE_USE})'
+    rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING}|(?!))*+>)|(?P<resource>{syntax.RESOURCE_USE})'
     rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>(?:tensor|memref|vector)<[\w?]++>)|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"

@@ -25,7 +25,7 @@ _FULL_NAMES = {
     **{name: f"func.{name}" for name in ("func", "return", "call", "call_indirect")},
 }
 
-_VALUES = r"\0++(?:\s*,\s*\0++)*+"
+_VALUES = r"\0++(?:\s*,\s*\0++|(?!))*+"
 _RESULTS = rf"{_VALUES}\s*=\s*"
 _OP_NAME = (
     r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'

@@ -11,7 +11,7 @@ from irgitdiff.languages.mlir.syntax import NAME, STRING
 
 PART_OF_FILE = "part of the file"
 
-_DEFINED_NAME = rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING}))*+\s*@({STRING}|{NAME})"
+_DEFINED_NAME = rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})"
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
 _HARDWARE_MODULE = r"(?:hw|firrtl|moore|calyx|systemc|llhd|msft)\.\w*(?:module|component|primitive|entity)"
 _NAMED_HARDWARE_VALUE = r"(?:hw|sv|seq|firrtl|moore)\.(?:wire|\w*reg(?:reset)?|logic|node|variable|net)$"

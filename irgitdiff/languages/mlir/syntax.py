@@ -1,6 +1,6 @@
 """The patterns and marks that the stages of the MLIR reader share."""
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
 NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"
 """After a sigil."""
 WORD = r"[A-Za-z_][\w$.]*+"

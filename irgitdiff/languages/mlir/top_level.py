@@ -159,7 +159,7 @@ def _take_resources(document: MlirDocument, row: int, used: set[str], part: str)
         _define(document, Definition(key, "resource", entry[2] + part, document.starts[row] + entry.start(2)), part)
         return " " * len(entry[0])
 
-    builtin = re.search(rf'\bbuiltin\s*:\s*\{{(?:[^{{}}"]++|{STRING})*+\}}', text)
+    builtin = re.search(rf'\bbuiltin\s*:\s*\{{(?:[^{{}}"]++|{STRING}|(?!))*+\}}', text)
     text = re.sub(_RESOURCE_ENTRY, take, text)
     for section in ("builtin", "dialect_resources"):
         text = re.sub(rf"\b{section}\s*:\s*\{{\s*\}}\s*,?", lambda empty: " " * len(empty[0]), text)

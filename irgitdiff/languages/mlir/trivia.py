@@ -117,9 +117,10 @@ def _find(text: str, wanted: str, start: int) -> int:
 
 
 def _location_lifter(depth: int) -> Lifter:
-    inside = rf'(?:[^()"%]++|{STRING})*+'
+    inside = rf'(?:[^()"%]++|{STRING}|(?!))*+'
     for _ in range(depth):
-        inside = rf'(?:[^()"%]++|{STRING}|\({inside}\))*+'
-    location = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^(:-])(?<![(:]\s))(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:\{{[^-]|[>\]]))"
+        inside = rf'(?:[^()"%]++|{STRING}|\({inside}\)|(?!))*+'
+    lead = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^(:-])(?<![(:]\s))"
+    location = rf"{lead}(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:\{{[^-]|[>\]]))"
     # After `=`, a comma or a bracket, or before a dictionary, a location is an attribute's value, and counts.
     return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}?|[=,\[<](?:\s*loc\b)?")

@@ -23,10 +23,10 @@ _NAMES = Lifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops='"%', opaque=STRING
 _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
 # An empty dictionary stays on one line, and an empty region does not.
 _REGION = rf"\{{(?=\s*+(?:{_RESULTS}|\^|\Z)|[^\S\n]*+\n\s*+\}}(?!\s*+[-:,]))"
-_DICTIONARY = rf'\{{(?:[^{{}}"]++|{STRING})*+\}}'
+_DICTIONARY = rf'\{{(?:[^{{}}"]++|{STRING}|(?!))*+\}}'
 _DICTIONARY_DEPTH = 4
 _HEAD = re.compile(rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?')
-_OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+)*+)?\Z")
+_OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+|(?!))*+)?\Z")
 _CLOSED_STRING = re.compile(CLOSED_STRING)
 
 
@@ -49,10 +49,10 @@ def _statement_pattern() -> str:
     """A block's arguments go with the row that opens the block."""
     dictionary = _DICTIONARY
     for _ in range(_DICTIONARY_DEPTH):
-        dictionary = rf'\{{(?:[^{{}}"]++|{STRING}|{dictionary})*+\}}'
-    body = rf'(?:[^"({{}}^]++|{STRING}|(?!{_RESULTS})\(|\^(?!\s*+\0|kw:)|(?!{_REGION})(?:{dictionary}|\{{))*+'
-    arguments = rf"(?:\s*+\^(?=\s*+\0)(?:[\s\0,]++|{_DICTIONARY})++)?"
-    log_line = rf"(?:[^\n({{]++|(?!{_RESULTS}|{_REGION})[({{])*+"
+        dictionary = rf'\{{(?:[^{{}}"]++|{STRING}|{dictionary}|(?!))*+\}}'
+    body = rf'(?:[^"({{}}^]++|{STRING}|(?!{_RESULTS})\(|\^(?!\s*+\0|kw:)|(?!{_REGION})(?:{dictionary}|\{{)|(?!))*+'
+    arguments = rf"(?:\s*+\^(?=\s*+\0)(?:[\s\0,]++|{_DICTIONARY}|(?!))++)?"
+    log_line = rf"(?:[^\n({{]++|(?!{_RESULTS}|{_REGION})[({{]|(?!))*+"
     head = rf"(?:{_RESULTS}|\^(?=\s*+\0|kw:)){body}|\}}\s*+else\s*+(?={_REGION})|{log_line}"
     return rf"\}}(?!\s*+else\s*+{_REGION})|(?:{head})(?:{_REGION}{arguments})?"
 

@@ -117,7 +117,7 @@ class Lifter:
     """
 
     def __init__(self, piece: str, *, stops: str, opaque: str, lead: str = "", start: str = "") -> None:
-        self._source = rf"((?:[^{stops}]++|{opaque}|(?!{start or lead + piece})[\s\S])*+{lead})({piece}|\Z)"
+        self._source = rf"((?:[^{stops}]++|{opaque}|(?!{start or lead + piece})[\s\S]|(?!))*+{lead})({piece}|\Z)"
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
         """The text between the pieces, and the pieces, which are one fewer."""

@@ -13,9 +13,9 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
 from irgitdiff.languages.reading.tokens import TreeBuilder
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"?'
 """One that is never closed runs to the end of its line, so that no quote in it is tried again."""
-CLOSED_STRING = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
+CLOSED_STRING = r'"(?<!\\")(?:[^"\\\n]++|\\.|(?!))*+"'
 
 
 class StatementDocument(Document):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from irgitdiff.errors import UnreadableError
 
 _STRING = "|".join(
-    rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S])*+{q}"
+    rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2})|(?!))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S]|(?!))*+{q}"
     for q in "\"'"
 )
 _BRACKETS = str.maketrans("[{]}", "(())")

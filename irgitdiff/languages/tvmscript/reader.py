@@ -25,8 +25,8 @@ _FIRST_LINE = r"(?m)^(?:@\w+\.|(?:# )?(?:from \S+ )?import |metadata = |\w+ = Ty
 _SERIAL_LOOP = r"for [\w, ]+? in (?:range|T\.serial|T\.grid)\([^=:]*+:.*+"
 _EMPTY_LINE = r"\n[ \t]*+(?:#.*+)?(?=\n)"
 _PERFECT_NEST = (
-    rf"\n([ \t]*+){_SERIAL_LOOP}(?:{_EMPTY_LINE})*+\n(\1[ \t]++){_SERIAL_LOOP}"
-    rf"(?:\n\2[ \t].*+|{_EMPTY_LINE})*+(?!\n\2\w)"
+    rf"\n([ \t]*+){_SERIAL_LOOP}(?:{_EMPTY_LINE}|(?!))*+\n(\1[ \t]++){_SERIAL_LOOP}"
+    rf"(?:\n\2[ \t].*+|{_EMPTY_LINE}|(?!))*+(?!\n\2\w)"
 )
 _PRINTED_COMMENT = (
     r"# (?:(?:from (?:tvm|typing|__future__)[\w.]* import \w+|import tvm[\w.]*)(?: as \w+)?"

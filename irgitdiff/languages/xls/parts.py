@@ -10,7 +10,7 @@ from irgitdiff.languages.reading.statements import StatementParser
 from irgitdiff.languages.xls.syntax import INTERFACE_KEYWORDS, STRING, SYMBOL_KEYWORDS
 
 _TOKENS = (
-    r"(?P<hole>\0)|(?P<type>bits(?:\s*+\[\s*+[0-9]++\s*+\])++|token(?![\w.]))"
+    r"(?P<hole>\0)|(?P<type>bits(?:\s*+\[\s*+[0-9]++\s*+\]|(?!))++|token(?![\w.]))"
     rf"|(?P<constant>{STRING}|-?[0-9][0-9A-Za-z_]*+)|(?P<word>[\w.]++)|->|\S"
 )
 _LONGEST_NUMBER = 1000

@@ -24,9 +24,9 @@ from irgitdiff.languages.xls.syntax import (
 )
 
 # Without its `#` or `#!`.
-_ATTRIBUTE = rf'\[(?:[^\[\]"#]++|{STRING}|\[[^\[\]]*+\])*+\]'
+_ATTRIBUTE = rf'\[(?:[^\[\]"#]++|{STRING}|\[[^\[\]]*+\]|(?!))*+\]'
 # Up to the brace that opens the body, which is not the one of `init={...}`.
-_SIGNATURE = r"(?:[^{=]++|=(?:\s*+\{[^{}]*+\})?)*+"
+_SIGNATURE = r"(?:[^{=]++|=(?:\s*+\{[^{}]*+\})?|(?!))*+"
 
 _COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
 
@@ -34,9 +34,9 @@ _ID = r"id\s*+=\s*+\d++"
 _POSITION = r"pos\s*+=\s*+(?:\[[\d\s(),]*+\]|\d+,\s*\d+,\s*\d+)"
 _FILE = rf"file_number\s++\d++\s*+{STRING}"
 # A channel's id counts, as `channel_id=` refers to it.
-_CHANNEL = rf'\bchan\s++{NAME}\s*+\([^=]*+(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}})*+'
+_CHANNEL = rf'\bchan\s++{NAME}\s*+\([^=]*+(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}}|(?!))*+'
 _NOISE = Lifter(
-    rf"(?:(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.]))++|(?<![\w.]){_FILE}",
+    rf"(?:(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.])|(?!))++|(?<![\w.]){_FILE}",
     stops='"#,cfip',
     opaque=rf"{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
 )
@@ -56,13 +56,12 @@ _NODES = Lifter(
     _NODE, stops=r'"#\w', opaque=rf"{STRING}|#!?{_ATTRIBUTE}|(?!{_NODE})(?:{'|'.join(_NOT_NODES)})", start=r"\w"
 )
 
-_HEADER = rf"(?:#{_ATTRIBUTE}\s*+){{0,20}}+(?:(?:top|source)\s++)?{FUNCTION_KEYWORD}\s++{NAME}\s*+(?=[<(])"
+_HEADER = rf"(?:#{_ATTRIBUTE}\s*+|(?!)){{0,20}}+(?:(?:top|source)\s++)?{FUNCTION_KEYWORD}\s++{NAME}\s*+(?=[<(])"
 _DECLARATION = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
 _START = rf"{DEFINITION}|{_DECLARATION}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
 # The rest of a statement, up to where the next one starts.
-_BODY = (
-    rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?|\(|{STRING}|(?!{_START})(?:[\w.]++|\0))*+'
-)
+_BODY = rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?'
+    rf'|\(|{STRING}|(?!{_START})(?:[\w.]++|\0)|(?!))*+'
 _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
     rf"|(?:{DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"

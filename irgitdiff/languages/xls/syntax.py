@@ -2,7 +2,7 @@
 
 from irgitdiff.languages.reading import statements
 
-_TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!""))*+"""'
+_TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!"")|(?!))*+"""'
 STRING = rf"(?:{_TRIPLE_QUOTED}|{statements.STRING})"
 CLOSED_STRING = rf"{_TRIPLE_QUOTED}|{statements.CLOSED_STRING}"
 NAME = r"[A-Za-z_][\w.]*+"

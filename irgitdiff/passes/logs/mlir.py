@@ -26,7 +26,7 @@ _TITLE = re.compile(
     r"(?: \('(?P<op>[^']+)' operation(?:: (?P<symbol>@.*))?\))?"
 )
 _ALIAS = rf"[#!]{NAME} = "
-_ALIASES = re.compile(rf"(?:{_ALIAS}.*(?:\n|\Z))*+")
+_ALIASES = re.compile(rf"(?:{_ALIAS}.*(?:\n|\Z)|(?!))*+")
 _OP = r'(?:"(?P<generic>\w+\.[\w.]+)"\(|(?P<custom>module|func|[a-z_]\w*\.[\w.]+) )'
 _FIRST_LINE = re.compile(rf"^(?:{_ALIAS}|{_OP})", re.MULTILINE)
 _OUTPUT = re.compile(rf'^(?:{_ALIAS}|(?:builtin\.)?module |"builtin\.module"\()', re.MULTILINE)

@@ -8,10 +8,10 @@ from collections import Counter
 from irgitdiff.ir.document import Document
 from irgitdiff.render.stable.identities import digest
 
-_NAME = r"[#!](?:[\w$.]|-(?!>))++"
+_NAME = r"[#!](?:[\w$.]|-(?!>)|(?!))++"
 _DEFINITION = rf"(?m)^[ \t]*(?:attributes )?({_NAME}) *= *(.*)"
 # Strings and comments are matched only to be stepped over.
-_REFERENCE = rf'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|(?://|; ).*|({_NAME})'
+_REFERENCE = rf'"[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"|(?://|; ).*|({_NAME})'
 _DEPTH = 3
 _NUMBERS = 1 << 31
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 
-from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.sequence import matching_runs
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.sequence import matching_runs
 from irgitdiff.ir.node import SYMBOL
 
 Key = Callable[[Side, int], Hashable]

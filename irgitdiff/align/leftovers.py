@@ -7,10 +7,10 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, count, groupby
 
-from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.pairing import UNPAIRED, Side, column
-from irgitdiff.compare.sequence import gaps, matching_runs
-from irgitdiff.compare.similarity import (
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.sequence import gaps, matching_runs
+from irgitdiff.align.similarity import (
     SIMILAR,
     SIMILAR_IF_ALONE,
     can_pair,

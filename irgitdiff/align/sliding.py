@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.ir.document import BLOCK
 
 _PATIENCE = 1000

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from itertools import chain
 
-from irgitdiff.compare.aligner import Aligner
-from irgitdiff.compare.checker import check
-from irgitdiff.compare.codes import row_codes, unstable_names
-from irgitdiff.compare.differences import Differ
-from irgitdiff.compare.pairing import new_pairing
+from irgitdiff.align.aligner import Aligner
+from irgitdiff.align.checker import check
+from irgitdiff.align.codes import row_codes, unstable_names
+from irgitdiff.align.differences import Differ
+from irgitdiff.align.pairing import new_pairing
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.settings import Settings
 

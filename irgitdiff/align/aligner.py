@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from irgitdiff.compare.bodies import BodyAligner
-from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.differences import Differ
-from irgitdiff.compare.leftovers import Considered, pair_closers
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.symbols import SymbolPairer
+from irgitdiff.align.bodies import BodyAligner
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.differences import Differ
+from irgitdiff.align.leftovers import Considered, pair_closers
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.symbols import SymbolPairer
 from irgitdiff.ir.document import Document, Shape
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.ir.document import Document, Shape
 
 _MOST_USES_CONSULTED = 8

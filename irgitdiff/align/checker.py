@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from itertools import compress
 from operator import lt, ne
 
-from irgitdiff.compare.differences import Differ, Outcome
-from irgitdiff.compare.pairing import UNPAIRED, Side, column
-from irgitdiff.compare.sequence import heaviest_increasing
+from irgitdiff.align.differences import Differ, Outcome
+from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.sequence import heaviest_increasing
 from irgitdiff.ir.document import SKIPPED
 
 

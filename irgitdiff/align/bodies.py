@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, count
 from operator import gt, ne
 
-from irgitdiff.compare.budget import Budget
-from irgitdiff.compare.differences import Differ
-from irgitdiff.compare.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
-from irgitdiff.compare.orders import control_flow_order, dataflow_keys
-from irgitdiff.compare.pairing import UNPAIRED, Side, column
-from irgitdiff.compare.sequence import Run, gaps, matching_runs
-from irgitdiff.compare.sliding import slide_gap
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.differences import Differ
+from irgitdiff.align.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
+from irgitdiff.align.orders import control_flow_order, dataflow_keys
+from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.sequence import Run, gaps, matching_runs
+from irgitdiff.align.sliding import slide_gap
 
 Rows = Sequence[int]
 

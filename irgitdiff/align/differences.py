@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
-from irgitdiff.compare.sequence import gaps, matching_runs
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.sequence import gaps, matching_runs
 from irgitdiff.ir.document import Shape
 from irgitdiff.ir.node import GROUP, PUNCTUATION, WORD, Definition, Node
 from irgitdiff.settings import Settings

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from irgitdiff.compare.pairing import UNPAIRED, Side
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.ir.document import BLOCK, Document
 
 _NEAR = 8
