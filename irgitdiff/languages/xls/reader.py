@@ -60,8 +60,10 @@ _HEADER = rf"(?:#{_ATTRIBUTE}\s*+|(?!)){{0,20}}+(?:(?:top|source)\s++)?{FUNCTION
 _DECLARATION = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
 _START = rf"{DEFINITION}|{_DECLARATION}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
 # The rest of a statement, up to where the next one starts.
-_BODY = rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?'
+_BODY = (
+    rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?'
     rf'|\(|{STRING}|(?!{_START})(?:[\w.]++|\0)|(?!))*+'
+)
 _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
     rf"|(?:{DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
