@@ -62,7 +62,7 @@ _START = rf"{DEFINITION}|{_DECLARATION}|(?:next|controlled_stage)\s*+\(|stage\s*
 # The rest of a statement, up to where the next one starts.
 _BODY = (
     rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?'
-    rf'|\(|{STRING}|(?!{_START})(?:[\w.]++|\0)|(?!))*+'
+    rf"|\(|{STRING}|(?!{_START})(?:[\w.]++|\0)|(?!))*+"
 )
 _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
