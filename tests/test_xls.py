@@ -120,6 +120,17 @@ def test_an_old_procs_state_is_used_by_name():
     assert findings(edited(r"not\(s\)", "not(t)", text)) == [("operand-changed", ["s"], ["t"])]
 
 
+@pytest.mark.parametrize("keyword", ["param", "state_read"])
+def test_an_older_next_value_names_a_node(keyword):
+    def proc(first, second, written):
+        reads = f"{first}: () = state_read(state_element=s)\n {second}: () = state_read(state_element=t)"
+        write = f"v: () = tuple()\n n: () = next_value({keyword}={written}, value=v)"
+        return f"package p\nproc p(s: (), t: (), init={{(), ()}}) {{\n {reads}\n {write}\n}}"
+
+    assert findings(compare(proc("s", "t", "s"), proc("t", "s", "s"))) == [("operand-changed", ["s"], ["s"])]
+    assert findings(compare(proc("s", "t", "s"), proc("a", "b", "a"))) == []
+
+
 @pytest.mark.parametrize("use", ["c: token = future(when=a)", "keep a", "keep a (1)", "reg r(bits[1], n=1)\n keep a"])
 def test_syntax_that_is_not_known_cannot_hide_a_change(use):
     def block(first, second):

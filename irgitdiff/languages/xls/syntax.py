@@ -18,8 +18,8 @@ NOUNS = {
 }
 """By the keyword that declares one."""
 
-NODE_KEYWORDS = ("predicate", "default", "value", "load_enable", "reset")
+NODE_KEYWORDS = ("predicate", "default", "value", "load_enable", "reset", "param", "state_read")
 """Their value, if it is a name, is a node's."""
 SYMBOL_KEYWORDS = ("to_apply", "body", "channel", "register", "instantiation", "proc", "block", "foreign_function")
-INTERFACE_KEYWORDS = {"name": "port name", "state_element": "state name", "param": "state name"}
+INTERFACE_KEYWORDS = {"name": "port name", "state_element": "state name"}
 """Their value is a name from the signature."""
