@@ -2,13 +2,14 @@ import base64
 import json
 import re
 import struct
+import tracemalloc
 from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
 from comparing import compare, findings
 
-from irgitdiff.engine import compare_sources
+from irgitdiff.engine import compare_sources, read
 from irgitdiff.ir.source import Source
 from irgitdiff.settings import Settings
 
@@ -133,6 +134,17 @@ CHANGES = {
     "names that outlive a Python condition": tuple(
         tir(f"if FLAG:\n  {a} = 1\n  {b} = 2\nA[0, 0] = p - q") for a, b in ("pq", "qp")
     ),
+    "names that leave a dataflow block in an unknown way": tuple(
+        relax(f"with R.dataflow():\n  {a} = R.exp(x)\n  {b} = R.abs(x)\n  R.output(*[{a}, {b}], k=1)\nreturn p")
+        for a, b in ("pq", "qp")
+    ),
+    **{
+        f"which shape variable has {attribute}": tuple(
+            relax(f"R.func_attr({{{attribute}}})\nreturn x", f"(x: R.Tensor({shape}))")
+            for shape in ('("n", "m")', '("m", "n")')
+        )
+        for attribute in ('"tir_var_upper_bound": {"n": 8}', '"tir_non_negative_var": ["n"]')
+    },
     "a Python constant": tuple(f"N = {n}\n" + tir("A[0, 0] = N") for n in "12"),
     "which Python constant": tuple("N = 1\nM = 2\n" + tir(f"A[0, 0] = {name}") for name in "NM"),
     "a Python constant in a shape string": tuple(
@@ -195,6 +207,12 @@ def test_an_edit_of_a_shape_variables_first_use_does_not_cascade():
     body = "a = R.reshape(x, R.shape([n, m]))\nb = R.reshape(a, R.shape([m, n]))\nreturn R.shape([n, m])"
     before, after = (relax(body, f"(x: R.Tensor({shape}))") for shape in ('("n", "m")', '("m", "n")'))
     assert {mark.start < after.index("a =") for m in structural(before, after).mismatches for mark in m.after} == {True}
+
+
+@pytest.mark.parametrize("decorator", ["Tx.prim_func(tirx=True)", "tir.prim_func", "relax.function"])
+def test_other_usual_prefixes(decorator):
+    texts = [f"@{decorator}\ndef f({name}: Tx.handle):\n  return {name}\n" for name in "ab"]
+    assert findings(structural(*texts)) == []
 
 
 def test_comments_and_docstrings_are_remarks():
@@ -261,6 +279,23 @@ def test_a_constant_is_compared_by_value_at_its_reference(table):
     assert "[1] was 4.0, is 5.0" in mismatch.message
     assert mismatch.path.startswith("f > R.add[2]")
     assert [note.text for note in mismatch.notes] == ['metadata["K"][0] is a float32 tensor of shape (2,)']
+
+
+def test_a_large_table_is_not_copied():
+    text = with_constants(current_table(*([index + n / 7 for n in range(20_000)] for index in range(20))), 0)
+    source = Source(text.replace("/", "\\\\/"))  # as TVM escapes it
+    read(source, Settings())  # imports and patterns are not what is measured
+    tracemalloc.start()
+    read(source, Settings())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * len(text)
+
+
+def test_places_after_a_table_are_the_files():
+    text = with_constants(current_table(range(100)), 0)
+    assert findings(structural(text, text + "# note\n")) == [("comment-changed", [], ["# note"])]
+    assert "b.ir:6: a bracket is never closed" in compare(text, text + "f(\n").notices[0]
 
 
 def test_the_tables_layout_is_noise():

@@ -26,7 +26,10 @@ _SIGNATURES = {
         r'|%(?:[\w$.-]+|"[^"\n]*") *= *type '
         r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
-    "tvmscript": r"@(?:I\.ir_module|T\.prim_func|R\.function|tvm\.script\.)|metadata = tvm\.ir\.load_json",
+    "tvmscript": (
+        r"@(?:I\.ir_module|(?:T[sx]?|tirx?)\.prim_func|(?:R|relax)\.function|tvm\.script\.)"
+        r"|metadata = tvm\.ir\.load_json"
+    ),
     "pir": r"(?:\{ *)?\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *(?:\"?[a-z_]\w*\.\w|\"\w+\(\w+\)\")",
     "xls": (
         r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:scheduled_)?(?:fn|proc|block) .*\bbits\[\d+\]"

@@ -7,13 +7,21 @@ from collections.abc import Iterable
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.ir.node import Node
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.tvmscript.skeletons import Statement
 from irgitdiff.languages.tvmscript.template import ParsedShape
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.tvmscript.tensors import Tensor
+
 
 class TvmScriptDocument(Document):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, code: Text, tensors: dict[str, Tensor]) -> None:
         super().__init__(source, "tvmscript")
+        self.code = code
+        """The source's text, with a mark for each of the tensors."""
+        self.tensors = tensors
         self.statements: list[Statement | None] = []
         """For each row; None for the end of a block."""
         self.metadata_notes: dict[int, list[str]] = {}
@@ -28,11 +36,14 @@ class TvmScriptDocument(Document):
         assert isinstance(shape, ParsedShape)
         return shape.parts
 
+    def locate(self, offset: int) -> int:
+        return self.code.locate(offset)
+
     def span(self, row: int, node: Node) -> tuple[int, int]:
         start, statement = self.starts[row], self.statements[row]
         if statement is None:
-            return start, start
-        return start + statement.offset(node.start), start + statement.offset(node.end)
+            return self.locate(start), self.locate(start)
+        return self.locate(start + statement.offset(node.start)), self.locate(start + statement.offset(node.end))
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         return [("metadata", sentence) for sentence in self.metadata_notes.get(row, ())]

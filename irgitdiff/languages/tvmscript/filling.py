@@ -32,7 +32,7 @@ class Filler:
         if outline.table:
             from irgitdiff.languages.tvmscript.metadata import Table
 
-            self._table = Table(outline.table.text, outline.table.start)
+            self._table = Table(outline.table.text, outline.table.start, document.tensors)
 
     def fill(self, unbound: dict[int, Size | None], rows_with_references: list[int]) -> None:
         document = self._document

@@ -5,28 +5,16 @@ from __future__ import annotations
 import ast
 import json
 import struct
-from base64 import b64decode
 from collections.abc import Iterator
 from functools import cached_property
-from math import prod
 from typing import Any
 
-from irgitdiff.constants.encode import from_bytes
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import digest, shorten
 from irgitdiff.languages.tvmscript.syntax import parse_python
+from irgitdiff.languages.tvmscript.tensors import Tensor, decode
 
-_HEADER = struct.Struct("<QQiiiBBH")
-_MAGIC = 0xDD5E40F096B4A13F
-# By DLPack's type code: TVM's name and the model's, each before the number of bits.
-_NUMBER_TYPES = {0: ("int", "i"), 1: ("uint", "ui"), 2: ("float", "f"), 4: ("bfloat", "bf")}
-_WHOLE_TYPES = {
-    (1, 1): ("bool", "i1"),
-    (6, 8): ("bool", "i1"),
-    (10, 8): ("float8_e4m3fn", "f8E4M3FN"),
-    (12, 8): ("float8_e5m2", "f8E5M2"),
-}
 # The JSON does not say whether a number in a field is a value or the position of another node.
 _VALUE_FIELDS = ("ndim", "vdevice_id")
 _REFERENCE_FIELDS = (
@@ -53,8 +41,8 @@ class Entry:
 
 
 class Table:
-    def __init__(self, statement: str, offset: int) -> None:
-        self._offset = offset
+    def __init__(self, statement: str, offset: int, tensors: dict[str, Tensor]) -> None:
+        self._offset, self._tensors = offset, tensors
         self._entries: dict[tuple[str, int], Entry] = {}
         self._contents: dict[int, tuple[str, frozenset[object]]] = {}
         try:
@@ -97,8 +85,9 @@ class Table:
             key, facts = f"{position}{self._whole_digest}", frozenset([None])
         if blob is None:
             return Entry(f"metadata {key}", f"an object of type {kind}")
-        entry, implied = _tensor(b64decode(blob, validate=True))
-        if not facts <= implied:
+        tensor = self._tensors.get(blob) or Tensor(decode(blob))
+        entry = Entry(tensor.key, tensor.description, tensor.constant)
+        if not facts <= tensor.implied:
             entry.extra = key
         return entry
 
@@ -157,21 +146,3 @@ class Table:
 
 def _plain(value: object) -> tuple[str, frozenset[object]]:
     return shorten(repr(value)), frozenset([str(value)])
-
-
-def _tensor(data: bytes) -> tuple[Entry, set[str]]:
-    """With the plain values that its type must have."""
-    magic, _, _, _, rank, code, bits, lanes = _HEADER.unpack_from(data)
-    *shape, size = struct.unpack_from(f"<{rank + 1}q", data, _HEADER.size)
-    elements = data[_HEADER.size + 8 * (rank + 1) :]
-    if magic != _MAGIC or size != len(elements):
-        raise ValueError("not a tensor")
-    prefixes = _NUMBER_TYPES.get(code, (f"type {code} of ", ""))
-    dtype, element_type = _WHOLE_TYPES.get((code, bits), (f"{prefix}{bits}" for prefix in prefixes))
-    constant = None
-    if lanes != 1:
-        dtype += f"x{lanes}"
-    elif size >= prod(shape) > 0:  # narrow types may be packed
-        constant = from_bytes(element_type, shape, elements, packed_booleans=False)
-    description = f"a {dtype} tensor of shape {tuple(shape)}"
-    return Entry(description + digest(elements), description, constant), {dtype, "int64", *map(str, [rank, *shape])}

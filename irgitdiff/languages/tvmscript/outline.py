@@ -6,10 +6,11 @@ import re
 
 from irgitdiff.languages.tvmscript.lines import Line, Script
 
-_DECORATOR = r"(?m)^\s*@(?:T|R|I|tvm\.script)\.(?:ir_module|prim_func|function|tir)\b"
+_DECORATOR = r"(?m)^\s*@(?:T[sx]?|R|I|tirx?|relax|tvm\.script(?:\.\w+)?)\.(?:ir_module|prim_func|function|tir)\b"
 _TYPE_VARIABLE = r"""(\w+) *= *((?:typing\.)?TypeVar\(\s*["']\1["']\s*\))"""
 _TABLE = r"""metadata *= *tvm\.ir\.load_json\(\s*["']"""
 _REFERENCE = r"""metadata\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""
+_BOUNDS = r"""["']tir_(?:var_(?:upper|lower)_bound|non_negative_var)["'][^{\[()]{0,80}+[{\[]([^}\]]*+)"""
 _IMPORT = r"(?:from|import)\s"
 
 
@@ -47,9 +48,11 @@ class Outline:
 
         masked = "\n".join(script.mask[line.start : line.start + len(line.text)] for line in python)
         self.python_words = set(re.findall(r"\w+", masked))
-        quoted = re.findall(r"""["'](\w+)["']""", "\n".join(line.text for line in python))
+        linking = [*(line.text for line in python), *re.findall(_BOUNDS, script.code)]
+        quoted = re.findall(r"""["'](\w+)["']""", "\n".join(linking))
         self.shared_names = self.python_words.union(quoted)
-        """Python can hand a variable, or a shape such as `("n", 4)`, to a signature; then the name is the link."""
+        """Python can hand a variable, or a shape such as `("n", 4)`, to a signature, and a function's attributes can
+        bound a shape variable; then the name is the link."""
         self.type_variables = {
             line: found for line, found in self.type_variables.items() if found[1] not in self.python_words
         }

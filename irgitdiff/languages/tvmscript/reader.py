@@ -10,6 +10,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside, Document, Symbol
 from irgitdiff.ir.node import TYPE, Definition, Node
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
@@ -20,6 +21,10 @@ from irgitdiff.languages.tvmscript.scopes import Meaning, Scopes
 from irgitdiff.languages.tvmscript.skeletons import Statement
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
 from irgitdiff.limits import MAX_NESTING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.tvmscript.tensors import Tensor
 
 _FIRST_LINE = r"(?m)^(?:@\w+\.|(?:# )?(?:from \S+ )?import |metadata = |\w+ = TypeVar\()"
 _SERIAL_LOOP = r"for [\w, ]+? in (?:range|T\.serial|T\.grid)\([^=:]*+:.*+"
@@ -51,15 +56,36 @@ class TvmScriptReader(Reader):
         self._splits_grids = any(re.search(_PERFECT_NEST, source.text) for source in (self.source, other))
 
     def read(self, skipped: Collection[str]) -> Document:
+        code = Text(self.source.text)
+        tensors: dict[str, Tensor] = {}
+        if "load_json" in code.text:
+            from irgitdiff.languages.tvmscript.tensors import cut_tensors
+
+            code, tensors = cut_tensors(code)
         try:
-            return _RowBuilder(self.source, 0, self._splits_grids).build()
+            document = self._read(code, tensors)
+        except UnreadableError as problem:
+            problem.offset = problem.offset and code.locate(problem.offset)
+            raise
+        for aside in document.asides:
+            aside.start, aside.end = code.locate(aside.start), code.locate(aside.end)
+        return document
+
+    def _read(self, code: Text, tensors: dict[str, Tensor]) -> Document:
+        """The offsets of its asides and errors are those of `code`."""
+
+        def read_from(start: int) -> Document:
+            return _RowBuilder(TvmScriptDocument(self.source, code, tensors), start, self._splits_grids).build()
+
+        try:
+            return read_from(0)
         except UnreadableError as problem:
             # What stands above the script and is not Python is a log's or a snapshot's header.
-            first = re.search(_FIRST_LINE, self.source.text)
+            first = re.search(_FIRST_LINE, code.text)
             if not first or problem.offset is None or problem.offset >= first.start():
                 raise
-        document = _RowBuilder(self.source, first.start(), self._splits_grids).build()
-        for line in re.compile(r"\S(?:.*\S)?").finditer(self.source.text, 0, first.start()):
+        document = read_from(first.start())
+        for line in re.compile(r"\S(?:.*\S)?").finditer(code.text, 0, first.start()):
             document.asides.append(Aside("text-changed", line[0], *line.span()))
         return document
 
@@ -78,11 +104,11 @@ class _Block:
 
 
 class _RowBuilder:
-    def __init__(self, source: Source, start: int, splits_grids: bool) -> None:
+    def __init__(self, document: TvmScriptDocument, start: int, splits_grids: bool) -> None:
         self._splits_grids = splits_grids
-        script = Script(source.text, start)
+        script = Script(document.code.text, start)
         self._lines, self._comments, self._outline = script.lines, script.comments, Outline(script)
-        self._document = TvmScriptDocument(source)
+        self._document = document
         self._scopes = Scopes(self._document, self._outline.python_words)
         self._blocks = [_Block(None, "", names.PYTHON, 0, -1)]
         self._statements: dict[tuple[str, str, bool], Statement] = {}

@@ -176,11 +176,11 @@ class Scopes:
         return size
 
     def _pin_escaping_names(self, function: Function) -> None:
-        """In TIR a name used outside its block may still mean that variable, as after `if FLAG:`; so it counts."""
+        """A name used outside its block may still mean that variable, as after `if FLAG:`; so it counts."""
         document = self._document
         if self.functions:
             self.functions[-1].free |= function.free
-        if function.context != names.TIR or not function.free:
+        if not function.free:
             return
         for slot in range(function.first_slot, len(document.names)):
             if document.targets[slot] == slot and document.names[slot] in function.free:

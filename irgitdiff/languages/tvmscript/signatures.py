@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-SCALAR_TYPE = r"(?:T|tir)\.(?:u?int\d+|b?float\d+|bool)"
+SCALAR_TYPE = r"(?:T[sx]?|tir)\.(?:u?int\d+|b?float\d+|bool)"
 BUFFER_MAKER = r"\w+\.(?:(?:sblock_)?alloc_(?:buffer|local|shared)|match_buffer|decl_buffer|buffer_decl|Buffer)"
 
 _FLOAT32 = "float32"

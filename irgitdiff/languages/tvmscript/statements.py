@@ -22,6 +22,7 @@ from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, Templa
 SIZE_TYPE = "T.int64"
 CONTINUATIONS = ("elif", "else", "except", "finally")
 
+_OUTPUT = ("R.output", "relax.output")
 _SHORT_NAMES = {"T.axis.S": "T.axis.spatial", "T.axis.R": "T.axis.reduce"}
 _CONTEXT_OF_DECORATOR = {
     "ir_module": names.MODULE,
@@ -196,7 +197,7 @@ class _StatementBuilder(ExpressionBuilder):
         match value:
             case ast.Constant(str()) if self._context != names.PYTHON:
                 self._template.form = template.DOCSTRING
-            case ast.Call(callee, outputs, []) if self.is_script and self.dotted_name(callee) == "R.output":
+            case ast.Call(callee, outputs, []) if self.is_script and self.dotted_name(callee) in _OUTPUT:
                 self._template.form = template.OUTPUT
                 name = Node(NAME, "R.output", *self.span(callee))
                 nodes = [punctuation("(", name.end), *map(self.expression, outputs)]
