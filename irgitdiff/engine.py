@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from irgitdiff import languages
 from irgitdiff.errors import IrGitDiffError, UnreadableError
-from irgitdiff.ir.document import Document
+from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.limits import MAX_FILE_BYTES
@@ -16,6 +16,7 @@ from irgitdiff.reasons import ERROR, IGNORE
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
 
+_CONFLICT = "<<<<<<<"
 _BINARY_FORMATS = {
     (b"ML\xefR",): "MLIR bytecode",
     (b"BC\xc0\xde", b"\xde\xc0\x17\x0b"): "LLVM bitcode",
@@ -33,7 +34,7 @@ def read(source: Source, settings: Settings) -> Document:
     with _collector_paused():
         language = _language(source, source, settings)
         with _blaming(source):
-            return _open(language, source, settings).read(())
+            return _read(_open(language, source, settings), ())
 
 
 def compare_sources(before: Source | None, after: Source | None, settings: Settings) -> Comparison:
@@ -73,7 +74,7 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> Com
         documents = []
         for reader in readers:
             with _blaming(reader.source):
-                documents.append(reader.read(skipped))
+                documents.append(_read(reader, skipped))
         return documents[0], documents[1]
 
     comparison = Comparison(before, after, language)
@@ -100,9 +101,19 @@ def _language(before: Source, after: Source, settings: Settings) -> str:
 def _open(language: str, source: Source, settings: Settings) -> Reader:
     if source.binary:
         raise UnreadableError(f"it is {_binary_format(source)}")
-    if "\n=======\n" in source.text and (conflict := ("\n" + source.text).find("\n<<<<<<< ")) >= 0:
-        raise UnreadableError("it has a conflict marker", conflict)
     return languages.open_reader(language, source, settings)
+
+
+def _read(reader: Reader, skipped: Collection[str]) -> Document:
+    document = reader.read(skipped)
+    if any(_CONFLICT in shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED):
+        _refuse_a_conflict(reader.source)
+    return document
+
+
+def _refuse_a_conflict(source: Source) -> None:
+    if "\n=======\n" in source.text and (conflict := f"\n{source.text}".find(f"\n{_CONFLICT} ")) >= 0:
+        raise UnreadableError("it has a conflict marker", conflict)
 
 
 @contextmanager
@@ -113,6 +124,10 @@ def _blaming(source: Source | None) -> Iterator[None]:
             yield
         except RecursionError:
             raise UnreadableError("it nests too deeply") from None
+        except UnreadableError:
+            if source:
+                _refuse_a_conflict(source)  # that is the cause of whatever else is wrong
+            raise
     except UnreadableError as problem:
         if source is None:
             raise

@@ -84,7 +84,7 @@ class Aligner:
             votes = Counter(
                 (slot, target)
                 for slot in ours
-                for target in map(before.target_of_partner, before.uses.get(slot, ()))
+                for target in map(before.target_of_partner, before.uses(slot))
                 if target in candidates
             )
             by_name = {after.document.names[slot]: slot for slot in theirs}

@@ -12,7 +12,7 @@ def unstable_names(before: Document, after: Document) -> set[str]:
     """The definitions that may not mean the same on both sides, with those that are built on them."""
     ours, theirs = before.definitions, after.definitions
     unstable = ours.keys() ^ theirs.keys()
-    unstable.update(name for name in ours.keys() & theirs.keys() if ours[name].text != theirs[name].text)
+    unstable.update(name for name in ours.keys() & theirs.keys() if not ours[name].has_text_of(theirs[name]))
     if unstable:
         users = defaultdict(list)
         for name in ours.keys() - unstable:

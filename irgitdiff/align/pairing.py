@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ class Side:
         self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
         """All slots of two rows with one code are paired, in order; of other rows, only the defining slots."""
         self.identity_partners: dict[str, str] = {}
+        self._uses_in_scope: dict[range | None, dict[int, list[int]]] = {}
 
     def pair(self, row: int, other_row: int) -> None:
         """Both must be unpaired."""
@@ -112,18 +114,36 @@ class Side:
         partner = self.slot_partners[slot]
         return UNPAIRED if partner == UNPAIRED else self.other._targets_then_nothing[partner]
 
+    def uses(self, slot: int) -> Sequence[int]:
+        """The other slots that refer to a slot. They are listed a function at a time, as few are ever asked for."""
+        starts, ends = self._function_slots
+        index = bisect_right(starts, slot) - 1
+        scope = range(starts[index], ends[index]) if index >= 0 and slot < ends[index] else None
+        if scope not in self._uses_in_scope:
+            targets = self.document.targets
+            uses = self._uses_in_scope[scope] = defaultdict(list)
+            for user, target in zip(scope, column(targets, scope), strict=True) if scope else enumerate(targets):
+                if user != target:
+                    uses[target].append(user)
+        return self._uses_in_scope[scope].get(slot, ())
+
     @cached_property
-    def uses(self) -> dict[int, list[int]]:
-        """For each target, the other slots that refer to it."""
-        uses = defaultdict(list)
-        for slot, target in enumerate(self.document.targets):
-            if slot != target:
-                uses[target].append(slot)
-        return dict(uses)
+    def _function_slots(self) -> tuple[list[int], list[int]]:
+        """Where the local names of each outermost function start and end."""
+        document = self.document
+        starts: list[int] = []
+        ends: list[int] = []
+        for row, symbol in document.symbols.items():
+            shape = document.shapes[row]
+            start = document.first_slots[row] + shape.roles.count(DEFINES)
+            if symbol.noun == "function" and shape.opens and not (ends and start < ends[-1]):
+                starts.append(start)
+                ends.append(document.first_slots[document.end_of(row)])
+        return starts, ends
 
     def uses_of(self, row: int) -> list[int]:
         """The slots that use what a row defines."""
-        return [use for slot in self.document.slots(row) for use in self.uses.get(slot, ())]
+        return [use for slot in self.document.defined_by(row) for use in self.uses(slot)]
 
 
 def column(values: list[int], indices: Sequence[int]) -> list[int]:

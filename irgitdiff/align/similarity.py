@@ -55,8 +55,8 @@ def shared_operands(side: Side, row: int, other_row: int) -> float:
 def rows_in_its_place(side: Side, row: int) -> list[int]:
     """The other side's rows whose values are used where this row's are."""
     rows = []
-    for slot in side.document.slots(row):
-        for use in side.uses.get(slot, ())[:_MOST_USES_CONSULTED]:
+    for slot in side.document.defined_by(row):
+        for use in side.uses(slot)[:_MOST_USES_CONSULTED]:
             if (target := side.target_of_partner(use)) != UNPAIRED:
                 rows.append(side.other.document.row_of(target))
     return rows

@@ -36,7 +36,8 @@ class SymbolPairer:
             return None if _name(side, row) in serial else _name(side, row)
 
         def fixed_name(side: Side, row: int) -> Hashable:
-            return None if _is_renameable(side, row) else name(side, row)
+            symbol = side.document.symbols[row]
+            return symbol.name if symbol.renaming == _NAME_COUNTS and symbol.name not in serial else None
 
         self._pair(ours, theirs, fixed_name, unique=True)
         self._pair_in_order(ours, theirs, _both(name, _content))
@@ -69,7 +70,7 @@ class SymbolPairer:
         votes: Counter[tuple[int, int]] = Counter()
         for row in before.unpaired(ours) if waiting else ():
             if _is_renameable(before, row):
-                targets = map(before.target_of_partner, before.uses.get(before.document.first_slots[row], ()))
+                targets = map(before.target_of_partner, before.uses(before.document.first_slots[row]))
                 votes.update((row, waiting[target]) for target in targets if target in waiting)
         found = len(self._new_pairs)
         for (row, other_row), _ in votes.most_common():
@@ -86,7 +87,7 @@ class SymbolPairer:
             return _content(side, row) if _is_renameable(side, row) else None
 
         def root_content(side: Side, row: int) -> Hashable:
-            return None if side.document.first_slots[row] in side.uses else content(side, row)
+            return None if side.uses(side.document.first_slots[row]) else content(side, row)
 
         found = len(self._new_pairs)
         if not need_equal_content:
@@ -144,6 +145,8 @@ class SymbolPairer:
     def _pair_rows(self, row: int, other_row: int) -> None:
         self._before.pair(row, other_row)
         self._new_pairs.append((row, other_row))
+        if self._before.codes[row] == self._after.codes[other_row]:
+            return
         for side, own, others in ((self._before, row, other_row), (self._after, other_row, row)):
             # A symbol that became private is a slot on one side and a free name on the other.
             if _is_renameable(side, own) and not _is_renameable(side.other, others):

@@ -140,6 +140,9 @@ class Definition:
         self.parts: Node | None = None
         """Set by the reader once a node refers to the definition."""
 
+    def has_text_of(self, other: Definition) -> bool:
+        return self.text == other.text
+
 
 def reference(definition: Definition, parts: Node, start: int, end: int) -> Node:
     """A use of a definition, which compares as the definition's content would in its place."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
-_BLOCK = 1 << 14
+_BLOCK = 1 << 13
 
 
 class Source:

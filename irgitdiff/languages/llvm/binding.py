@@ -20,11 +20,10 @@ def bind(document: Document) -> None:
     names, first_slots = document.names, document.first_slots
     renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.renaming != NAME_COUNTS}
     types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
-    outer = list(map(renameable.get, names, repeat(_UNBOUND)))
     roles = "".join(map(attrgetter("roles"), document.shapes))
     defines = roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
 
-    targets = outer.copy()
+    targets = [_UNBOUND] * len(names)
     scopes: dict[str, dict[str, int]] = {}
     type_holes: dict[Shape, list[int]] = {}
     for row in document.rows_with({one for one in document.distinct_shapes if one.opens or PARAMETER in one.roles}):
@@ -35,16 +34,17 @@ def bind(document: Document) -> None:
         function = next(compress(own_names, wanted))
         del scope[function]
         scopes[function] = scope
-        targets[slots] = map(scope.get, own_names, outer[slots])
+        targets[slots] = map(scope.get, own_names, repeat(_UNBOUND))
         if not types.isdisjoint(scope):  # a value and a type have one name, so position decides
             for slot in _type_slots(document, range(row, end), type_holes):
-                targets[slot] = outer[slot]
+                targets[slot] = _UNBOUND
     for slot in _block_addresses(document):
         targets[slot] = scopes.get(names[slot - 1], {}).get(names[slot], _UNBOUND)
 
     free: dict[str, int] = {}
     for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
-        targets[slot] = free.setdefault(names[slot], len(names) + len(free))
+        name = names[slot]
+        targets[slot] = renameable[name] if name in renameable else free.setdefault(name, len(names) + len(free))
     document.targets, document.free_names = targets, list(free)
 
 

@@ -15,14 +15,17 @@ from irgitdiff.languages.llvm.names import lift_names
 from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied_names
 from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
-from irgitdiff.languages.llvm.symbols import UNIT_HEADER, find_symbols
+from irgitdiff.languages.llvm.symbols import find_symbols
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.trivia import METADATA, Code
 from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import check_regions
 
-Units = list[tuple[int, str]]
+Units = list[tuple[int, str, str]]
+"""Each with its offset, its text and its name."""
+
+_UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+(@(?!\d){NAME})[^;\n]*+(?<=\{{)\n'
 
 
 class LlvmReader(Reader):
@@ -32,21 +35,20 @@ class LlvmReader(Reader):
         text, units = self.source.text, []
         if UNIT in text:
             return []
-        header = re.compile(UNIT_HEADER)
+        header = re.compile(_UNIT_HEADER)
         starts = [found.start() + 1 for found in re.finditer("\ndefine ", text)]
         for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
             end = text.find("}", start, following)  # one character is found much faster than two
             end = text.find("\n}", end - 1, following) if end >= 0 else end
-            if end >= 0 and header.match(text, start):
-                units.append((start, text[start : end + len("\n}")]))
+            if end >= 0 and (found := header.match(text, start)):
+                units.append((start, text[start : end + len("\n}")], found[1]))
         return units
 
     def units(self) -> Iterable[str]:
-        # A comment may hide a function's end, and a block's address depends on another function's labels.
-        return [text for _, text in self._units if not ("/" in text and "/*" in text) and "blockaddress" not in text]
+        return [text for _, text, _ in self._units]
 
     def read(self, skipped: Collection[str]) -> Document:
-        if units := [(start, text) for start, text in self._units if text in skipped] if skipped else []:
+        if units := [unit for unit in self._units if unit[1] in skipped and _stands_alone(unit[1])] if skipped else []:
             try:
                 return self._read(units)
             except UnreadableError:
@@ -54,7 +56,7 @@ class LlvmReader(Reader):
         return self._read([])
 
     def _read(self, units: Units) -> Document:
-        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text in units)
+        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text, _ in units)
         code = Code(whole, self.source.text)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter(skeleton).cut()
@@ -69,13 +71,18 @@ class LlvmReader(Reader):
         statements, document.starts = with_implied_labels(statements, starts)
         document.shapes = list(statements)
         check_regions(document)
-        _place_units(document, units)
+        unit_names = _place_units(document, units)
         document.names = with_implied_names(statements, document.first_slots, written_names)
-        document.symbols = find_symbols(document, _symbols_in_definitions(code))
+        document.symbols = find_symbols(document, unit_names, _symbols_in_definitions(code))
         bind(document)
         document.has_identities = _has_identities(document)
         document.asides = [*code.comments, *code.debug.asides()]
         return document
+
+
+def _stands_alone(unit: str) -> bool:
+    """A comment may hide a function's end, and a block's address depends on another function's labels."""
+    return not ("/" in unit and "/*" in unit) and "blockaddress" not in unit
 
 
 def _has_identities(document: Document) -> bool:
@@ -99,15 +106,17 @@ def _is_all_debug(statement: Statement, code: Code) -> bool:
     return all(name in code.debug_nodes for name in references(statement.text))
 
 
-def _place_units(document: Document, units: Units) -> None:
+def _place_units(document: Document, units: Units) -> dict[int, str]:
+    """Returns their names, by row."""
     marks = {shape for shape in set(document.shapes) if shape.text == UNIT} if units else ()
     rows = list(document.rows_with(marks))
     if len(rows) != len(units):
         raise UnreadableError("a function is not where it seemed to be")
-    for row, (_, text) in zip(rows, units, strict=True):
+    for row, (_, text, _) in zip(rows, units, strict=True):
         document.shapes[row] = Shape(text, "define", "", kind=SKIPPED)
     if any(document.parents[row] >= 0 for row in rows):
         raise UnreadableError("a function is inside another")
+    return {row: name for row, (_, _, name) in zip(rows, units, strict=True)}
 
 
 def _symbols_in_definitions(code: Code) -> set[str]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, Document, Shape, Symbol
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, canonical_name
 
@@ -16,13 +16,11 @@ TYPE = "type"
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
-UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+(@(?!\d){NAME})[^;\n]*\{{\n'
 
 
-def find_symbols(document: Document, pinned: Collection[str]) -> dict[int, Symbol]:
+def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collection[str]) -> dict[int, Symbol]:
     """`pinned` names are used where they compare as text, so they cannot be renamed."""
     symbols = {}
-    unit_header = re.compile(UNIT_HEADER)
     shapes = {
         shape for shape in document.distinct_shapes if shape.name in (*_NOUNS, NAMED_METADATA, "comdat", "target")
     }
@@ -30,8 +28,8 @@ def find_symbols(document: Document, pinned: Collection[str]) -> dict[int, Symbo
         shape = document.shapes[row]
         if document.parents[row] >= 0:
             continue
-        if shape.kind == SKIPPED and (header := unit_header.match(shape.text)):
-            symbols[row] = Symbol(canonical_name(header[1]), "function")
+        if row in unit_names:
+            symbols[row] = Symbol(canonical_name(unit_names[row]), "function")
         elif shape.name in _NOUNS and DEFINES in shape.roles:
             name = document.names[document.first_slots[row] + shape.roles.index(DEFINES)]
             symbols[row] = Symbol(name, _NOUNS[shape.name], renaming=_renaming(shape, name))

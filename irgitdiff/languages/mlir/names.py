@@ -21,7 +21,7 @@ _MOST_DIGITS = 5
 def lift_names(code: Text) -> tuple[Text, list[str]]:
     """`%r:2` defines `%r` and `%r#1`, and `%r#0` is `%r`."""
     skeleton, names = cut_by_lines(code, _split)
-    written = "\n".join(names) + "\n"
+    written = "".join(names)
     if ":" not in written and "#" not in written:
         return skeleton, names
 
@@ -30,7 +30,7 @@ def lift_names(code: Text) -> tuple[Text, list[str]]:
             raise UnreadableError(f"an op has {pack[2][:12]} results", code.locate(code.text.find(pack[0])))
         return "\n".join([pack[1], *(f"{pack[1]}#{number}" for number in range(1, count))])
 
-    return skeleton, re.sub(r"(%[^\n:]*+):(\d+)", unpack, written).replace("#0\n", "\n").split()
+    return skeleton, re.sub(r"(%[^\n:]*+):(\d+)", unpack, "\n".join(names) + "\n").replace("#0\n", "\n").split()
 
 
 def _split(text: str) -> Split:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, USE, Shape
@@ -47,6 +47,7 @@ _PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
 _CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
+_BATCH = 1 << 16
 
 
 def full_name(op_name: str) -> str:
@@ -76,12 +77,12 @@ class RowCutter:
     def cut(self, text: str) -> list[Shape]:
         """The rows' texts, joined, are as long as the text and a final line end."""
         if len(text) > _LONG_LINE * (text.count("\n") + 1):
-            chunks = re.split(rf" (?<![,\s] )(?={_RESULTS}{_OP_NAME})", text)  # no string has a hole in it
+            boundary = rf" (?<![,\s] )(?={_RESULTS}{_OP_NAME})"  # no string has a hole in it
         else:
-            chunks = re.split(rf"\n(?=[ \t]*+(?:{_CHUNK_START}))", text)
+            boundary = rf"\n(?=[ \t]*+(?:{_CHUNK_START}))"
         rows = self._rows
         scanned: dict[str, list[Shape]] = {}
-        remaining = iter(chunks)
+        remaining = chain.from_iterable(_batches_of_chunks(text, re.compile(boundary)))
         for chunk in remaining:
             if chunk in scanned:
                 rows += scanned[chunk]
@@ -182,6 +183,18 @@ class RowCutter:
         if text not in self._shape_of:
             self._shape_of[text] = _new_shape(text, opens=opens, is_label=is_label)
         return self._shape_of[text]
+
+
+def _batches_of_chunks(text: str, boundary: re.Pattern[str]) -> Iterator[list[str]]:
+    """Few chunks are kept, so making them a batch at a time uses the same memory over and over."""
+    start = 0
+    cursor = _BATCH
+    while found := boundary.search(text, cursor):
+        cursor = found.end()
+        if not text[cursor : cursor + _LONG_LINE].lstrip().startswith("}"):  # the boundary before looks at that
+            yield boundary.split(text[start : found.start()])
+            start, cursor = cursor, cursor + _BATCH
+    yield boundary.split(text[start:])
 
 
 def _end_of_label(text: str, position: int) -> int:

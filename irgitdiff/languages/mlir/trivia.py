@@ -13,6 +13,7 @@ from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
 from irgitdiff.limits import MAX_NESTING
 
 _SHORTEST_BLOB = 512
+_PIECE = 1 << 16
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
 _COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING + "?", start="//")
@@ -25,13 +26,23 @@ _USUAL_LOCATION_DEPTH = 3
 
 
 class Blob(Definition):
-    """A long literal. It is left where it is, and copied only to be compared or decoded."""
+    """A long literal. It is left where it is, and copied only to be decoded."""
 
     __slots__ = ("_end", "_whole")
 
     def __init__(self, name: str, whole: str, start: int, end: int) -> None:
         self.name, self.noun, self.start, self.parts = name, "literal", start, None
         self._whole, self._end = whole, end
+
+    def has_text_of(self, other: Definition) -> bool:
+        """Compares a piece at a time, so that neither is copied whole."""
+        if not isinstance(other, Blob) or self._end - self.start != other._end - other.start:
+            return False
+        shift = other.start - self.start
+        return all(
+            other._whole.startswith(self._whole[start : min(start + _PIECE, self._end)], start + shift)
+            for start in range(self.start, self._end, _PIECE)
+        )
 
     @property
     def text(self) -> str:  # type: ignore[override]
@@ -47,7 +58,8 @@ class Code:
         self.locations: list[str] = []
         self._source_text = source_text
         code = Text(source_text).replace(self._blob_edits())
-        if any(mark in source_text for mark in MARKS):
+        blob_marks = code.text.count(BLOB) if BLOB in code.text else 0
+        if blob_marks != 2 * len(self.blobs) or any(mark in code.text for mark in MARKS if mark != BLOB):
             raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
         if "/" in code.text and "//" in code.text:
             code = self._cut_comments(code)
@@ -68,7 +80,9 @@ class Code:
                 return
             end = _find(text, '"', hex_start + 1)
             if hex_start >= cursor and text[hex_start + 1 : hex_start + 65].isalnum():
-                yield from self._blob_edit(hex_start + _HEX_HEAD, end, forbidden="\n\r\\")
+                line = text[max(cursor, text.rfind("\n", cursor, hex_start)) : hex_start]
+                may_leave_its_token = "//" in line or not line.rstrip().endswith(("<", ":")) or text[end - 1] == "\\"
+                yield from self._blob_edit(hex_start + _HEX_HEAD, end, forbidden="\n\r\\" * may_leave_its_token)
             cursor = max(cursor, end)
 
     def _blob_edit(self, start: int, end: int, forbidden: str) -> Iterator[tuple[int, int, str]]:

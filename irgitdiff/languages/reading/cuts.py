@@ -7,13 +7,13 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, repeat
 from operator import add
 
 Split = tuple[list[str], list[str], str | list[str]]
 """The text between the pieces, the pieces, and one mark for all of them or a mark for each."""
 
-_BATCH = 1 << 16
+_BATCH = 1 << 13
 
 
 class Text:
@@ -72,16 +72,22 @@ class Cut(Text):
 def _joined(kept: Sequence[str], marks: str | Sequence[str]) -> str:
     if isinstance(marks, str):
         return marks.join(kept)
-    return "".join(chain.from_iterable(zip(kept, [*marks, ""], strict=True)))
+    parts = [""] * (len(kept) + len(marks))
+    parts[::2], parts[1::2] = kept, marks
+    return "".join(parts)
 
 
-def cut_by_lines(whole: Text, split: Callable[[str], Split]) -> tuple[Text, list[str]]:
-    """For very many pieces, of which none spans lines. Returns the text with its marks, and the pieces."""
+def cut_by_lines(whole: Text, split: Callable[[str], Split], last_line: str = "\n") -> tuple[Text, list[str]]:
+    """For very many pieces. Returns the text with its marks, and the pieces.
+
+    A batch ends with `last_line`, which no piece may span or look past.
+    """
     text, starts = whole.text, [0]
     batches: list[str] = []
     all_pieces: list[str] = []
     while not batches or starts[-1] < len(text):
-        end = text.find("\n", starts[-1] + _BATCH) + 1 or len(text)
+        end = text.find(last_line, starts[-1] + _BATCH)
+        end = len(text) if end < 0 else end + len(last_line)
         kept, pieces, marks = split(text[starts[-1] : end])
         batches.append(_joined(kept, marks))
         all_pieces += pieces
