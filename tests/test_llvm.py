@@ -447,3 +447,11 @@ def test_files_as_people_save_them():
     assert reasons(header + BRANCHES, header + UNNAMED) == []
     assert reasons("", BRANCHES) == ["symbol-added"]
     assert not llvm('@s = constant [1 x i8] c"\udcff"', '@s = constant [1 x i8] c"\udcfe"').equal
+
+
+@pytest.mark.parametrize(
+    "text", ["declare\ti32 @f()", "define internal void\n@f() {\n  ret void\n}", "@g=global\ti32 0"]
+)
+def test_hand_written_layout_is_recognised(text):
+    comparison = compare(text, text + "\n")
+    assert (comparison.language, comparison.equal) == ("llvm", True)

@@ -103,6 +103,10 @@ def test_reordered_functions_are_a_remark():
     assert set(comparison.functions) == {"twice", "main", "counter", "delay"}
 
 
+def test_a_block_without_ports_is_recognised():
+    assert findings(edited(r"\n}", "}", "block idle(clk: clock) {\n}")) == []
+
+
 def test_a_comment_is_a_remark():
     comparison = edited("package demo", 'package demo // CHECK: "}')
     assert comparison.equal

@@ -21,8 +21,9 @@ _SIGNATURES = {
         r"|\w+\.(?:module|circuit|sequence)\b.*\{"
     ),
     "llvm": (
-        r"source_filename *=|target (?:triple|datalayout) *=|module asm |(?:define|declare) [^@\n]*@.*\("
-        r'|@(?:[\w$.-]+|"[^"\n]*") *=(?: +[\w()]+)*? +(?:global|constant|alias|ifunc) '
+        r"source_filename *=|target (?:triple|datalayout) *=|module asm "
+        r"|(?:define|declare)\s[^@\n]*+\n?[ \t]*+@.*\("
+        r'|@(?:[\w$.-]+|"[^"\n]*") *=(?:[ \t]*+[\w()]++)*?[ \t]*+(?:global|constant|alias|ifunc)\s'
         r'|%(?:[\w$.-]+|"[^"\n]*") *= *type '
         r"|![\w.]+ *= *(?:distinct )?!(?:\{|DI)|attributes #\d+ *= *\{"
     ),
@@ -33,7 +34,7 @@ _SIGNATURES = {
     "pir": r"(?:\{ *)?\((?:%[\w.]+(?:, *%[\w.]+)*)?\) *= *(?:\"?[a-z_]\w*\.\w|\"\w+\(\w+\)\")",
     "xls": (
         r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:scheduled_)?(?:fn|proc|block) .*\bbits\[\d+\]"
-        r"|(?:ret )?[\w.]+: bits\[\d+\] = \w+\("
+        r"|(?:ret )?[\w.]+: bits\[\d+\] = \w+\(|(?:top )?block \w+\((?:\w+: clock)?\) \{"
     ),
 }
 _LOOKALIKES = r"(?:def|fun|decl) @|#\[version"

@@ -157,10 +157,8 @@ class Scopes:
             return None
         function = self.functions[-1]
         may_be_python = name in self._python_words
-        if action != names.READS and not may_be_python:
-            for found in statement.template.occurrences:
-                if found.action == names.BINDS_PARAMETER and statement.names[found.index] == name:
-                    return first + found.index
+        if action != names.READS and not may_be_python and name in statement.parameters:
+            return first + statement.parameters[name]
         if name in self.type_variables:
             size = Size(name, SIZE_TYPE, self.type_variables[name])
         elif action == names.READS_SIZE:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.languages.tvmscript.names import NAMES_DEFINITION, NAMESPACES
+from irgitdiff.languages.tvmscript.names import BINDS_PARAMETER, NAMES_DEFINITION, NAMESPACES
 from irgitdiff.languages.tvmscript.signatures import SHAPED
 from irgitdiff.languages.tvmscript.statements import build_template
 from irgitdiff.languages.tvmscript.template import Template
@@ -43,6 +43,12 @@ class Statement:
         """The offset in this statement's text for one of a node."""
         placeholders, growth = self._growth
         return in_template + growth[bisect_left(placeholders, in_template)]
+
+    @cached_property
+    def parameters(self) -> dict[str, int]:
+        """A signature's, each with the index of its occurrence."""
+        occurrences = reversed(self.template.occurrences)
+        return {self.names[found.index]: found.index for found in occurrences if found.action == BINDS_PARAMETER}
 
     @cached_property
     def _growth(self) -> tuple[list[int], list[int]]:
