@@ -91,6 +91,33 @@ def test_unreadable_text_is_an_error_only_for_parse():
     assert "never closed" in result.notices[0]
 
 
+PAD = """\
+%0 = tensor.pad %t low[1] high[1] {
+  tensor.yield %x : f32
+} {k = 1} : tensor<2xf32> to tensor<4xf32>
+"""
+GENERIC = '%0 = "x.loop"(%a) <{k = 1 : i8}> ({\n  x.end\n}) {k = 2 : i8} : (i32) -> i64\n'
+TWO_HEADERS = "%0 = x.for %a : i32 {\n  x.end\n} else %b : i16 {\n  x.end\n} -> i64\n"
+TWICE = "define i8 @f(i8 noundef %a, i8 noundef %b) {\n  ret i8 %a\n}\n" * 2
+IMPLIED = '@T.prim_func\ndef f():\n    b = T.sblock_alloc_buffer((4,), scope="local")\n    b[0] = 1\n'
+
+
+@pytest.mark.parametrize("text", [PAD, GENERIC, TWO_HEADERS, TWICE, IMPLIED])
+def test_no_two_nodes_share_a_path(text):
+    document = parse(text)
+    nodes = list(document.walk())
+    assert len({node.path for node in nodes}) == len(nodes)
+    assert [document.find(node.path) for node in nodes] == nodes
+
+
+def test_numbers_go_on_after_a_region():
+    changed = TWO_HEADERS.replace("i64", "i8")
+    [mismatch] = compare(TWO_HEADERS, changed).mismatches
+    assert mismatch.path == "x.for > type 2"
+    assert parse(changed).find(mismatch.path).text == "i8"
+    assert parse(TWICE).find("@f[2]").line == 4
+
+
 def test_every_node_is_found_by_its_own_path():
     document = parse(LOOP)
     nodes = list(document.walk())

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, LABEL, NAME, OPERAND, RESULT, SYMBOL, TYPE, Node
 
@@ -15,14 +18,25 @@ _NUMBERED = {
     CONSTANT: "constant",
     ATTRIBUTE: "attribute",
 }
+_symbol_steps: WeakKeyDictionary[Document, dict[int, str]] = WeakKeyDictionary()
 
 
 def row_step(document: Document, row: int) -> str:
     """A symbol's name, or the op's. The second `arith.addi` among its siblings is `arith.addi[2]`."""
     if row in document.symbols and document.symbols[row].name:
-        return document.symbols[row].name
-    ordinal = document.ordinal(row)
-    return document.shapes[row].name + (f"[{ordinal}]" if ordinal > 1 else "")
+        if document not in _symbol_steps:
+            _symbol_steps[document] = dict(_numbered_symbols(document))
+        return _symbol_steps[document][row]
+    return _with_ordinal(document.shapes[row].name, document.ordinal(row))
+
+
+def _numbered_symbols(document: Document) -> Iterator[tuple[int, str]]:
+    """Siblings can share a name, as in a log that prints one function many times."""
+    counts: dict[tuple[int, str], int] = {}
+    for row, symbol in document.symbols.items():
+        key = document.parents[row], symbol.name
+        counts[key] = counts.get(key, 0) + 1
+        yield row, _with_ordinal(symbol.name, counts[key])
 
 
 def row_path(document: Document, row: int) -> list[str]:
@@ -30,41 +44,65 @@ def row_path(document: Document, row: int) -> list[str]:
 
 
 def node_steps(document: Document, row: int, node: Node) -> list[str]:
-    """The way from a row to one of its nodes, or to the nearest node around it that has a step."""
-    return steps_within(document.row_parts(row), node)
+    """The way from a row's statement to one of the row's nodes, or to the nearest node around it that has a step."""
+    earlier, opener = [], row
+    while document.shapes[opener].closes:
+        opener = document.parents[opener]
+        earlier.append(opener)
+    numbering = Numbering()
+    for opener in reversed(earlier):
+        numbering.steps(document.row_parts(opener))
+    return steps_within(document.row_parts(row), node, numbering)
 
 
-def steps_within(root: Node, node: Node) -> list[str]:
+def steps_within(root: Node, node: Node, numbering: Numbering | None = None) -> list[str]:
     steps = []
     while root is not node:
-        inner = [
-            (step, child) for step, child in child_steps(root) if child.start <= node.start <= node.end <= child.end
-        ]
+        children = (numbering or Numbering()).steps(root)
+        inner = [(step, child) for step, child in children if child.start <= node.start <= node.end <= child.end]
         if not inner:
             break
-        step, root = next((found for found in inner if found[1] is node), inner[0])
+        if len(inner) > 1:  # A part that the text only implies shares its span with a neighbour.
+            inner = [found for found in inner if any(part is node for part in found[1].walk())] or inner
+        step, root = inner[0]
         steps.append(step)
+        numbering = None
     return steps
 
 
-def child_steps(root: Node) -> list[tuple[str, Node]]:
-    """The nearest nodes below that have a step: attributes by name, and the rest numbered from 0 in their kind."""
-    counts: dict[str, int] = {}
-    steps = []
-    pending = list(reversed(root.children))
-    has_name = False
-    while pending:
-        node = pending.pop()
+class Numbering:
+    """Gives steps to the parts of one node, or of one statement, whose numbers go on after each of its regions."""
+
+    def __init__(self) -> None:
+        self._has_name = False
+        self._of_kind: dict[str, int] = {}
+        self._namesakes: dict[str, int] = {}
+
+    def steps(self, root: Node) -> list[tuple[str, Node]]:
+        """The nearest nodes below that have a step: attributes by name, and the rest numbered from 0 in their kind."""
+        steps = []
+        pending = list(reversed(root.children))
+        while pending:
+            node = pending.pop()
+            if step := self._step(node):
+                self._namesakes[step] = self._namesakes.get(step, 0) + 1
+                steps.append((_with_ordinal(step, self._namesakes[step]), node))
+            else:
+                pending += reversed(node.children)
+        return steps
+
+    def _step(self, node: Node) -> str:
         if node.label:
-            steps.append((node.label, node))
-        elif node.kind == NAME and not has_name:
-            has_name = True
-            steps.append(("name", node))
-        elif word := _NUMBERED.get(node.kind):
-            if node.kind == RESULT and has_name:
-                word = "argument"
-            counts[word] = counts.get(word, -1) + 1
-            steps.append((f"{word} {counts[word]}", node))
-        else:
-            pending += reversed(node.children)
-    return steps
+            return node.label
+        if node.kind == NAME and not self._has_name:
+            self._has_name = True
+            return "name"
+        if node.kind not in _NUMBERED:
+            return ""
+        word = "argument" if node.kind == RESULT and self._has_name else _NUMBERED[node.kind]
+        self._of_kind[word] = self._of_kind.get(word, -1) + 1
+        return f"{word} {self._of_kind[word]}"
+
+
+def _with_ordinal(step: str, ordinal: int) -> str:
+    return f"{step}[{ordinal}]" if ordinal > 1 else step

@@ -11,7 +11,7 @@ from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.node import Node as Part
-from irgitdiff.ir.paths import child_steps, node_steps, row_path, row_step, steps_within
+from irgitdiff.ir.paths import Numbering, node_steps, row_path, row_step, steps_within
 
 ELEMENT = "element"
 SEPARATOR = " > "
@@ -73,7 +73,7 @@ class Node:
 
     def steps(self) -> Iterator[tuple[str, Node]]:
         """The children, each with the step that leads to it."""
-        return ((step, self.with_part(part)) for step, part in child_steps(self.part))
+        return ((step, self.with_part(part)) for step, part in Numbering().steps(self.part))
 
     @property
     def children(self) -> list[Node]:
@@ -189,15 +189,18 @@ class Statement(Node):
             row = self._document.closers[row]
             yield row
 
-    def _parts_of(self, row: int) -> Iterator[tuple[str, Node]]:
-        return Node(self._document, self._document.row_parts(row), row=row).steps()
+    def _parts_of(self, row: int, numbering: Numbering) -> Iterator[tuple[str, Node]]:
+        for step, part in numbering.steps(self._document.row_parts(row)):
+            yield step, Node(self._document, part, row=row)
 
     def _own_parts(self) -> Iterator[tuple[str, Node]]:
-        return (found for row in self._rows() for found in self._parts_of(row))
+        numbering = Numbering()
+        return (found for row in self._rows() for found in self._parts_of(row, numbering))
 
     def steps(self) -> Iterator[tuple[str, Node]]:
+        numbering = Numbering()
         for row in self._rows():
-            yield from self._parts_of(row)
+            yield from self._parts_of(row, numbering)
             yield from statements(self._document, row + 1, self._document.closers.get(row, row))
 
     @property
