@@ -126,6 +126,8 @@ def test_a_file_and_a_folder(folder):
         ("diff - -", "only one side"),
         ("diff a.mlir missing.mlir", "cannot read missing.mlir: No such file"),
         ("diff a.mlir b.mlir --junit a.mlir/out.xml", "cannot write a.mlir/out.xml"),
+        ("diff --junit= a.mlir b.mlir", "--junit: expected the name of a file"),
+        ("show --width=-4 a.mlir", "--width: expected a whole number above 0"),
         ("git-driver", "git calls this command"),
     ],
 )
@@ -145,6 +147,30 @@ def test_a_full_disk_under_the_output(folder):
     with open("/dev/full", "w") as full:
         done = folder.irgitdiff("diff", "a.mlir", "c.mlir", stdout=full)
     assert (done.returncode, done.stderr) == (2, "irgitdiff: cannot write the output: No space left on device\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("{} diff a.mlir c.mlir >/dev/full 2>&1", ""),
+        ("{} diff a.mlir missing.mlir 2>&-", ""),
+        ("{} diff a.mlir c.mlir >&-", "standard output is closed"),
+        ("{} diff --help >/dev/full", "cannot write the output"),
+        ("GITHUB_STEP_SUMMARY=/dev/full {} diff --format github a.mlir c.mlir", "cannot write /dev/full"),
+    ],
+)
+def test_output_that_is_lost_is_trouble_and_never_a_verdict(folder, command, message):
+    done = folder.run("sh", "-c", command.format(shlex.join(IRGITDIFF)))
+    assert done.returncode == 2 and message in done.stderr
+
+
+def test_junit_does_not_overwrite_a_file_that_was_meant_to_be_compared(folder):
+    done = folder.irgitdiff("diff", "--junit", "a.mlir", "b.mlir", "c.mlir")
+    assert done.returncode == 2 and "a.mlir is not XML" in done.stderr
+    assert folder.read("a.mlir") == BEFORE
+    for _ in range(2):
+        assert folder.irgitdiff("diff", "--junit", "results", "a.mlir", "c.mlir").returncode == 0
 
 
 def test_a_report_that_cannot_be_finished_leaves_the_old_one(folder):

@@ -45,6 +45,8 @@ def _dispatch(arguments: list[str]) -> int:
     if not arguments:
         sys.stderr.write(_usage())
         return TROUBLE
+    if not sys.stdout:
+        raise IrGitDiffError("cannot write the output: standard output is closed")
     name, *rest = arguments
     if name == "help" and rest:
         return _dispatch([rest[0], "--help"])

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable
 
-from irgitdiff.cli.output import terminal_width
+from irgitdiff.cli.output import terminal_width, write
 from irgitdiff.config.project import Project
 from irgitdiff.config.schema import KEYS, check_choice
 from irgitdiff.errors import IrGitDiffError, did_you_mean
@@ -27,6 +28,9 @@ class Parser(argparse.ArgumentParser):
             # Left to find the width itself, argparse imports shutil and three compressors.
             formatter_class=lambda prog: argparse.HelpFormatter(prog, width=min(terminal_width(), 120) - 2),
         )
+
+    def print_help(self, file: object = None) -> None:
+        write(self.format_help())
 
     def error(self, message: str) -> NoReturn:
         raise IrGitDiffError(f"{message}; see '{self.prog} --help'")
@@ -65,10 +69,21 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(flag, type=checked, metavar="N", help=summary)
 
 
-def _positive(word: str) -> int:
+def positive(word: str) -> int:
     if not word.isdecimal() or not int(word):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not '{word}'")
     return int(word)
+
+
+def _report_file(path: str) -> str:
+    """Someone who takes `--junit` for a switch puts a file to compare after it, which must not be overwritten."""
+    if not path:
+        raise argparse.ArgumentTypeError("expected the name of a file")
+    if os.path.isfile(path) and not path.lower().endswith(".xml"):
+        with open(path, "rb") as file:
+            if file.read(1) not in (b"", b"<"):
+                raise argparse.ArgumentTypeError(f"{path} is not XML, and the report would overwrite it")
+    return path
 
 
 def add_reading_options(parser: Parser) -> None:
@@ -97,9 +112,7 @@ def add_printing_options(parser: Parser) -> None:
 def add_mismatch_options(parser: Parser) -> None:
     parser.add_number("--context", "unchanged lines around a marked one (default: 1)")
     parser.add_number("--max-mismatches", "show at most N mismatches of a file, or 'all'")
-    parser.add_argument(
-        "--width", type=_positive, metavar="N", help="columns to fill (default: the terminal's, or 140)"
-    )
+    parser.add_argument("--width", type=positive, metavar="N", help="columns to fill (default: the terminal's, or 140)")
 
 
 def add_file_options(parser: Parser) -> None:
@@ -114,11 +127,11 @@ def add_report_options(parser: Parser) -> None:
     """All that `diff` and `report` share."""
     formats = ("text", "json", "github", "markdown")
     parser.add_choice("--format", formats, "what to print (default: text, or github under GitHub Actions)")
-    parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML to this file")
+    parser.add_argument("--junit", type=_report_file, metavar="FILE", help="also write JUnit XML to this file")
     parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)")
     parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")
     parser.add_argument(
-        "-j", "--jobs", type=_positive, metavar="N", help="files to compare at once (default: one a core, up to 8)"
+        "-j", "--jobs", type=positive, metavar="N", help="files to compare at once (default: one a core, up to 8)"
     )
     add_file_options(parser)
 

@@ -23,10 +23,14 @@ def write(text: str) -> None:
         sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python flushes again when it exits, and would complain in its own words.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             raise IrGitDiffError(f"cannot write the output: {error.strerror}") from error
+
+
+def _discard(descriptor: int) -> None:
+    """Python flushes again when it exits, and would complain in its own words and with its own status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def write_file(path: str, data: bytes) -> None:
@@ -69,7 +73,12 @@ def describe(error: Exception) -> str:
 
 
 def complain(message: str) -> None:
-    sys.stderr.write(for_log(f"irgitdiff: {printable(message)}\n"))
+    """If even this cannot be written, the exit status must still say trouble, and not "different"."""
+    try:
+        if sys.stderr:
+            sys.stderr.write(for_log(f"irgitdiff: {printable(message)}\n"))
+    except OSError:
+        _discard(sys.stderr.fileno())
 
 
 def in_github_actions() -> bool:

@@ -21,6 +21,7 @@ from irgitdiff.cli.output import (
     write_file,
 )
 from irgitdiff.config.project import Project
+from irgitdiff.errors import IrGitDiffError
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome, Run
 
@@ -90,12 +91,19 @@ def _tell_github(run: Run, summary: str) -> None:
 
     text = "\n".join(outcome.text for outcome in run.outcomes if outcome.text) + summary
     write(guarded(text) + render_annotations(run))
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(path, "ab") as file:
-            file.write(("\n" + render_markdown(run, _JOB_SUMMARY_LIMIT - file.tell())).encode())
     if path := os.environ.get("GITHUB_OUTPUT"):
+        _append(path, render_outputs(run))
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        used = os.path.getsize(path) if os.path.exists(path) else 0
+        _append(path, "\n" + render_markdown(run, _JOB_SUMMARY_LIMIT - used))
+
+
+def _append(path: str, text: str) -> None:
+    try:
         with open(path, "ab") as file:
-            file.write(render_outputs(run).encode())
+            file.write(text.encode())
+    except OSError as error:
+        raise IrGitDiffError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _status(run: Run, fail_on: str) -> int:
