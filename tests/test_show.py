@@ -163,6 +163,34 @@ def test_stable_names_keep_one_name_for_both_branches_of_an_if(show):
     assert stable.count(stable.split()[-1]) == 3 and "def main(arg0" in stable
 
 
+def test_stable_names_leave_a_numbered_port_a_number(show):
+    module = "hw.module @M(in %0: i1, in %a: i1) {\n  %1 = comb.and %0, %a : i1\n  %2 = hw.wire %1 : i1\n}\n"
+    stable = show(module, "--stable-names")
+    assert compare(module, stable).mismatches == [] and "%and_" in stable
+    assert show(module.replace("%0", "%7"), "--stable-names") == stable
+    assert show(module.replace("%0", "%arg0"), "--stable-names") != stable
+
+
+TOY = "fn f(v0) {\n  v1 = add v0, v0\n  top = neg v1, !1\n  ret top\n}\n!1 = note\n"
+
+
+@pytest.mark.parametrize(("pattern", "is_renamed"), [(r"v\d+", True), (r"v\w+", True), (r"v\d", False)])
+def test_stable_names_stay_within_a_declared_languages_patterns(show, tmp_path, pattern, is_renamed):
+    table = f"[languages.toy]\nfiles = ['*.ir']\nnames = ['{pattern}', 'top']\nscopes = ['^fn ']\n"
+    (tmp_path / ".irgitdiff.toml").write_text(table)
+    stable = show(TOY, "--stable-names")
+    assert (show(TOY.replace("v1", "v5"), "--stable-names") == stable) == is_renamed
+    (tmp_path / "original.ir").write_text(TOY)
+    (tmp_path / "stable.ir").write_text(stable)
+    assert main(["diff", "original.ir", "stable.ir"]) == 0
+
+
+def test_textconv_copies_a_file_past_the_size_limit(show, monkeypatch):
+    monkeypatch.setattr("irgitdiff.cli.show.MAX_FILE_BYTES", 10)
+    data = (BRANCHES + "// é\r\n" * 200_000).encode()
+    assert show(data, "--stable-names", "--textconv") == data
+
+
 def chain(ops):
     return function(*(f"%{n} = arith.{op} %{n - 1 if n else 'a'}, %b : i32" for n, op in enumerate(ops)))
 

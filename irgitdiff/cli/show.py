@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import argparse
 import gc
+import os
 import sys
 
 from irgitdiff.cli.inputs import STDIN, read_source
-from irgitdiff.cli.options import Parser, add_printing_options, add_reading_options, project_of
+from irgitdiff.cli.options import Parser, add_printing_options, add_reading_options, positive, project_of
 from irgitdiff.cli.output import style_of, write
-from irgitdiff.engine import check_size, read
+from irgitdiff.engine import read
 from irgitdiff.errors import IrGitDiffError, UnreadableError
+from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
+from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.render.printable import printable
 from irgitdiff.render.printing.page import Page
 
@@ -37,7 +40,7 @@ def _parser() -> Parser:
     parser.add_number("--context", "with --annotate, print only N lines around each caret (default: all)")
     add("--stable-names", action="store_true", help="rename values and aliases so that an insertion shifts none")
     add("--textconv", action="store_true", help="for git: never fail, and print an unreadable file as it is")
-    add("--width", type=int, metavar="N", help="columns for a line with carets (default: the terminal's, or 140)")
+    add("--width", type=positive, metavar="N", help="columns for a line with carets (default: the terminal's, or 140)")
     add_reading_options(parser)
     add_printing_options(parser)
     return parser
@@ -59,9 +62,12 @@ def _show(path: str, options: argparse.Namespace) -> None:
 def _convert(path: str, options: argparse.Namespace) -> None:
     """git gives up on the whole command if its filter fails, so any trouble gives the file's own bytes."""
     with open(0 if path == STDIN else path, "rb", closefd=path != STDIN) as file:
+        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            while piece := file.read(1 << 20):
+                write(piece.decode("utf-8", "surrogateescape"))
+            return
         data = file.read()
     try:
-        check_size(len(data), path)
         text = _printed(Source.from_bytes(data, path), path, options)
     except Exception:
         text = data.decode("utf-8", "surrogateescape")
@@ -77,11 +83,14 @@ def _printed(source: Source, path: str, options: argparse.Namespace) -> str:
     if options.stable_names:
         from irgitdiff.render.stable import with_stable_names
 
-        renamed = with_stable_names(document)
+        def reread(text: str) -> Document:
+            return read(Source(text, source.name), settings)
+
+        settings.language = document.language
+        renamed = with_stable_names(document, reread, is_declared=document.language in settings.declared)
         if not options.annotate and not style.may_respell(renamed):
             return renamed
-        settings.language = document.language
-        document = read(Source(renamed, source.name), settings)
+        document = reread(renamed)
     if not options.annotate:
         return Page(document, style, is_report=False).whole_text()
 

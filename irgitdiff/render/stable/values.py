@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, count
 
 from irgitdiff.ir.document import BLOCK, Document, Shape
@@ -14,14 +14,16 @@ from irgitdiff.render.stable.identities import digest, identities
 Edit = tuple[int, int, str]
 
 _SIGILS = "%^@"
+_NUMBERS = 1_000_000
 _RESULT_NUMBER = "#"  # `%r#1` is the second result of the op that defines `%r`
 # Noise that names values: a block's predecessors, and debug records.
 _TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\.).*"
 
 
-def with_stable_values(document: Document) -> str:
+def with_stable_values(document: Document, numbered: Container[int] = ()) -> str:
+    """The names that the `numbered` slots define keep their form, and get only new digits."""
     written = list(_written_names(document))
-    names = _Namer(document, {slot for slot, _, _ in written}).names
+    names = _Namer(document, {slot for slot, _, _ in written}, numbered).names
     _join_branches(document, names)
     targets = document.targets
     edits = [(start, end, names[targets[slot]]) for slot, start, end in written if targets[slot] in names]
@@ -61,9 +63,10 @@ def _written_names(document: Document) -> Iterator[tuple[int, int, int]]:
 
 
 class _Namer:
-    def __init__(self, document: Document, written: set[int]) -> None:
+    def __init__(self, document: Document, written: set[int], numbered: Container[int]) -> None:
         self._document = document
         self._written = written
+        self._numbered = numbered
         self.names: dict[int, str] = {}
         """By defining slot. Those whose name has a meaning are left out."""
         kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
@@ -100,19 +103,26 @@ class _Namer:
                     names[slot] = str(unwritten)
                     unwritten += 1
                 elif symbol and symbol.noun == "function":
-                    names[slot] = self._claim(f"arg{number}", taken)
+                    names[slot] = self._claim(slot, f"arg{number}", taken)
                 else:
-                    names[slot] = self._claim(
-                        f"{self._stems[shapes[row]]}_{suffix}{f'v{number}' if number else ''}", taken
-                    )
+                    wanted = f"{self._stems[shapes[row]]}_{suffix}{f'v{number}' if number else ''}"
+                    names[slot] = self._claim(slot, wanted, taken)
 
-    def _claim(self, wanted: str, taken: set[str]) -> str:
-        name, attempt = wanted, 0
+    def _claim(self, slot: int, wanted: str, taken: set[str]) -> str:
+        form = re.split(r"\d+", _bare(self._document.names[slot])) if slot in self._numbered else []
+        if len(form) == 1:
+            return form[0]  # It has no number that could shift.
+        name, attempt = _in_form(wanted, form), 0
         while name in taken or name in self._outer:
             attempt += 1
-            name = f"{wanted}x{attempt}"
+            name = _in_form(f"{wanted}x{attempt}", form)
         taken.add(name)
         return name
+
+
+def _in_form(name: str, form: Sequence[str]) -> str:
+    """Given what stands around an old name's numbers, the name becomes the first number, and the others 0."""
+    return f"{form[0]}{digest(name) % _NUMBERS}{'0'.join(form[1:])}" if form else name
 
 
 def _stem(shape: Shape) -> str:
