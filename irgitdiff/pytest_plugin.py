@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 import pytest
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from irgitdiff import PrintHooks
 
 _UPDATED = "irgitdiff-updated"
+_LONGEST_NAME = 100  # A test whose parameter is IR has all of that in its name.
 _SETTLED = pytest.StashKey[set[Path]]()
 
 
@@ -60,6 +62,8 @@ class GoldenIR:
         self._unnamed += 1
         test = self._request.node.nodeid.partition("::")[2].replace("::", ".")
         name = re.sub(r"[^\w.\[\]-]", lambda found: f"%{ord(found[0]):02X}", test)
+        if len(encoded := name.encode()) > _LONGEST_NAME:
+            name = f"{encoded[:_LONGEST_NAME].decode(errors='ignore')}-{crc32(encoded):08x}"
         return Path("golden", self._request.path.stem, f"{name}{f'.{self._unnamed}' if self._unnamed > 1 else ''}.ir")
 
     def _update(self, golden: Path, text: str) -> None:

@@ -4,6 +4,7 @@ import sys
 import pytest
 from carets import function
 
+PYTEST = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "irgitdiff.pytest_plugin"]
 GOLDEN = "// written by a person\n" + function("%sum = arith.addi %a, %b : i32")
 RENUMBERED = function("%0 = arith.addi %a, %b : i32")
 CHANGED = RENUMBERED.replace("addi", "muli")
@@ -14,8 +15,7 @@ def run(tmp_path):
     def run_checks(*checks, update=False):
         tests = [f"def test_{number}(golden_ir):\n    golden_ir(*{check!r})\n" for number, check in enumerate(checks)]
         (tmp_path / "test_it.py").write_text("".join(tests))
-        command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "irgitdiff.pytest_plugin"]
-        return subprocess.run(command + ["--update-ir"] * update, cwd=tmp_path, capture_output=True, text=True).stdout
+        return subprocess.run(PYTEST + ["--update-ir"] * update, cwd=tmp_path, capture_output=True, text=True).stdout
 
     for name in ("same.mlir", "other.mlir"):
         (tmp_path / name).write_text(GOLDEN)
@@ -46,3 +46,11 @@ def test_two_tests_cannot_take_turns_rewriting_one_golden(run, tmp_path):
 def test_the_projects_configuration_applies(run, tmp_path):
     (tmp_path / "pyproject.toml").write_text('[tool.irgitdiff]\nignore-attributes = ["tag"]\n')
     assert "1 passed" in run((RENUMBERED.replace("%b :", "%b {tag = 1} :"), "same.mlir"))
+
+
+def test_long_parameters_give_short_and_distinct_file_names(tmp_path):
+    texts = [CHANGED * 10 + ending for ending in ("// one\n", "// two\n")]
+    test = f"import pytest\n@pytest.mark.parametrize('ir', {texts!r})\ndef test_it(golden_ir, ir):\n    golden_ir(ir)\n"
+    (tmp_path / "test_it.py").write_text(test)
+    subprocess.run([*PYTEST, "--update-ir"], cwd=tmp_path, capture_output=True, check=True)
+    assert sorted(path.read_text() for path in tmp_path.glob("golden/test_it/*.ir")) == texts
