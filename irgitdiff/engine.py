@@ -129,9 +129,7 @@ def _blaming(source: Source | None) -> Iterator[None]:
                 _refuse_a_conflict(source)  # that is the cause of whatever else is wrong
             raise
     except UnreadableError as problem:
-        if source is None:
-            raise
-        place = source.name + (f":{source.line_of(problem.offset)}" if problem.offset is not None else "")
+        place = source.place(problem.offset) if source else problem.place
         raise UnreadableError(f"{place}: {problem}" if place else str(problem)) from None
 
 

@@ -16,10 +16,14 @@ class UnreadableError(IrGitDiffError):
         super().__init__(problem)
         self.offset = offset
         """Where in the source's text, if that is known."""
+        self.place = ""
+        """The file and line, once somebody who knows them has seen the error."""
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     """`; did you mean 'x'?` for the nearest known word, or nothing if none is near."""
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean '{match}'?" for match in get_close_matches(word, list(known), n=1, cutoff=0.5))
+    spellings = {name.lower(): name for name in known}
+    matches = get_close_matches(word.lower(), spellings, n=1, cutoff=cutoff)
+    return "".join(f"; did you mean '{spellings[match]}'?" for match in matches)

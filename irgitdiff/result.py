@@ -122,6 +122,11 @@ class Mismatch:
         return f"<{self.severity}[{self.reason}]: {self.message}>"
 
 
+PairedLines = Callable[[Sequence[Mark], Sequence[Mark], int], Sequence[tuple[int, int]]]
+"""Given marks of the old side and of the new, and a margin: the old and new lines of paired statements that kept their
+order. It has at least those within the marks, and `margin` of them on either side of each."""
+
+
 class Comparison:
     """The result for one pair of files."""
 
@@ -140,8 +145,7 @@ class Comparison:
         """The functions of both sides, each once, whether they changed or not."""
         self.documents: tuple[Document, Document] | None = None
         """None if it was compared as text."""
-        self.paired_lines: Callable[[], Sequence[tuple[int, int]]] = list
-        """Gives the old and new line of paired statements that kept their order, for an aligned listing."""
+        self.paired_lines: PairedLines = lambda before, after, margin: ()
 
     @property
     def equal(self) -> bool:

@@ -198,3 +198,8 @@ def test_an_operand_that_was_a_literal_is_rewired_with_the_insertion():
 def test_an_ignored_insertion_hides_no_rewiring():
     result = compare(in_function("x.use %a"), in_function("%0 = x.b %a\nx.use %0"), severity={"op-added": "ignore"})
     assert findings(result) == [("operand-changed", ["%a"], ["%0"])]
+
+
+def test_a_mistyped_symbol_to_ignore_gets_a_suggestion():
+    result = compare(in_function("x.a", "main"), in_function("x.b", "main"), ignored_symbols=["@mian", "other"])
+    assert (result.equal, result.notices) == (False, ["there is no symbol '@mian' to ignore; did you mean 'main'?"])

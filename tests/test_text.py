@@ -99,3 +99,8 @@ def test_lookalikes_are_text(text):
 @pytest.mark.parametrize("line", ['firrtl.circuit "A" {\n}', 'memref.global "private" @g', "builtin.module {\n}"])
 def test_mlir_is_told_by_one_line(line):
     assert compare(line, line).language == "mlir"
+
+
+def test_trouble_found_while_comparing_has_its_place():
+    before, after = (f"@a = global i8 0\n@g = global {'[1 x ' * 200}i{n}{']' * 200} undef\n" for n in (8, 9))
+    assert compare(before, after).notices == ["compared as text: a.ir:2: brackets nest more than 150 deep"]

@@ -17,6 +17,7 @@ from irgitdiff.align.similarity import (
     operands_of,
     paired_operands,
     rows_in_its_place,
+    similarities,
     similarity,
 )
 
@@ -167,10 +168,11 @@ def _pair_by_table(
     if cells > _LARGEST_TABLE or (cells > 1 and not budget.allows(cells)):
         return False
     threshold = SIMILAR_IF_ALONE if cells == 1 else SIMILAR
+    scores = similarities(side, left, right) if cells else []
     best = [[0.0] * (len(right) + 1) for _ in range(len(left) + 1)]
     for i in reversed(range(len(left))):
         for j in reversed(range(len(right))):
-            score = similarity(side, left[i], right[j])
+            score = scores[i][j]
             if considered is not None and score:
                 considered[left[i], right[j]] = score
             best[i][j] = max(best[i + 1][j], best[i][j + 1], score + best[i + 1][j + 1] if score >= threshold else 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from irgitdiff.align.pairing import UNPAIRED, Side
@@ -22,18 +23,30 @@ def can_pair(shape: Shape, other: Shape) -> bool:
 
 
 def similarity(side: Side, row: int, other_row: int) -> float:
-    """Up to 2 points each for the name, the words, the operands, the users and the body."""
-    shape, other_shape = side.document.shapes[row], side.other.document.shapes[other_row]
-    if not can_pair(shape, other_shape):
-        return 0.0
-    words, other_words = _words(shape.text), _words(other_shape.text)
-    score = (shape.name == other_shape.name) + len(words & other_words) / (len(words | other_words) or 1)
-    score += shared_operands(side, row, other_row) + (other_row in rows_in_its_place(side, row))
-    if shape.opens:
-        other_parents = side.other.document.parents
-        body = (side.partners[row + 1], side.partners[side.document.closers[row]])
-        score += any(partner != UNPAIRED and other_parents[partner] == other_row for partner in body)
-    return 2 * score
+    return similarities(side, [row], [other_row])[0][0]
+
+
+def similarities(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> list[list[float]]:
+    """For each pair, up to 2 points each for the name, the words, the operands, the users and the body."""
+    document, other = side.document, side.other.document
+    candidates = [
+        (row, other.shapes[row], _words(other.shapes[row].text), set(operands_of(other, row))) for row in other_rows
+    ]
+    table = []
+    for row in rows:
+        shape = document.shapes[row]
+        words, operands, in_its_place = _words(shape.text), paired_operands(side, row), rows_in_its_place(side, row)
+        body = [side.partners[row + 1], side.partners[document.closers[row]]] if shape.opens else []
+        around_its_body = [other.parents[partner] for partner in body if partner != UNPAIRED]
+        scores = []
+        for other_row, other_shape, other_words, other_operands in candidates:
+            shared_words = len(words & other_words)
+            score = shared_words / (len(words) + len(other_words) - shared_words or 1)
+            score += sum(map(other_operands.__contains__, operands)) / max(len(operands), len(other_operands), 1)
+            score += (shape.name == other_shape.name) + (other_row in in_its_place) + (other_row in around_its_body)
+            scores.append(2 * score if can_pair(shape, other_shape) else 0.0)
+        table.append(scores)
+    return table
 
 
 def operands_of(document: Document, row: int) -> list[int]:
@@ -45,11 +58,6 @@ def operands_of(document: Document, row: int) -> list[int]:
 def paired_operands(side: Side, row: int) -> list[int]:
     """The other side's slots for the values that a row uses."""
     return list(map(side.slot_partners.__getitem__, operands_of(side.document, row)))
-
-
-def shared_operands(side: Side, row: int, other_row: int) -> float:
-    ours, theirs = paired_operands(side, row), set(operands_of(side.other.document, other_row))
-    return sum(map(theirs.__contains__, ours)) / max(len(ours), len(theirs), 1)
 
 
 def rows_in_its_place(side: Side, row: int) -> list[int]:

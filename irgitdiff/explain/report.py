@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.run import Alignment
-from irgitdiff.align.sequence import heaviest_increasing
+from irgitdiff.errors import did_you_mean
 from irgitdiff.explain.asides import aside_mismatches
 from irgitdiff.explain.causes import Causes, bare_name
 from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.explain.ignored import count_noise
+from irgitdiff.explain.lines import paired_lines
 from irgitdiff.explain.places import PlaceCollector
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.unpaired import UnpairedCollector
@@ -47,7 +49,8 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
     comparison.functions = list(
         dict.fromkeys([*_functions(after), *(name for name in _functions(before) if name not in renamed)])
     )
-    comparison.paired_lines = partial(_paired_lines, side)
+    comparison.notices += _mistyped_symbols(alignment, comparison, settings.ignored_symbols)
+    comparison.paired_lines = partial(paired_lines, side)
     if alignment.aligner.budget.was_short and comparison.mismatches:
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
 
@@ -66,6 +69,19 @@ def _drop_implicit_wrappers(side: Side, unpaired: list[int]) -> None:
     if len(in_use) == 1 and len(unpaired) > 2:
         unpaired.remove(in_use[0])
         unpaired.remove(document.end_of(in_use[0]) - 1)
+
+
+def _mistyped_symbols(alignment: Alignment, comparison: Comparison, patterns: tuple[str, ...]) -> Iterator[str]:
+    """Names to ignore that this file lacks, but that are close to the name of a symbol that changed."""
+    if not patterns:
+        return
+    symbols = (symbol for side in (alignment.before, alignment.after) for symbol in side.document.symbols.values())
+    present = {bare_name(symbol.name) for symbol in symbols}
+    changed = {bare_name(name) for mismatch in comparison.mismatches for name in mismatch.symbols}
+    for pattern in patterns:
+        is_missing = bare_name(pattern) not in present and not set(pattern) & set("*?[")
+        if is_missing and (hint := did_you_mean(bare_name(pattern), changed, cutoff=0.75)):
+            yield f"there is no symbol '{pattern}' to ignore{hint}"
 
 
 def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> int:
@@ -94,17 +110,3 @@ def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> in
     findings.renamed_slots = [slot for slot in findings.renamed_slots if counts(before, before.document.row_of(slot))]
     findings.changed = {row: outcome for row, outcome in findings.changed.items() if counts(before, row)}
     return len(dropped)
-
-
-def _paired_lines(side: Side) -> list[tuple[int, int]]:
-    def first_line(document: Document, row: int) -> int:
-        return document.source.line_of(document.row_start(row))
-
-    before, after = side.document, side.other.document
-    pairs = {
-        first_line(before, row): first_line(after, partner)
-        for row, partner in enumerate(side.partners)
-        if partner != UNPAIRED
-    }
-    lines = sorted(pairs.items())
-    return [lines[index] for index in sorted(heaviest_increasing([new for _, new in lines], [1] * len(lines)))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 
 from irgitdiff.align.sequence import common_length, gaps, matching_runs
@@ -27,7 +27,8 @@ def compare_text(comparison: Comparison) -> None:
     for left, right in gaps(runs, len(ours), len(theirs)):
         explain = partial(_explain_hunk, before, after, left, right)
         comparison.mismatches.append(Mismatch("text-changed", explain, theme="text changed"))
-    comparison.paired_lines = lambda: [(i + step, j + step) for i, j, length in runs for step in range(1, length + 1)]
+    all_pairs = cache(lambda: [(i + step, j + step) for i, j, length in runs for step in range(1, length + 1)])
+    comparison.paired_lines = lambda *_: all_pairs()
     if ours and theirs and before.text.endswith("\n") != after.text.endswith("\n"):
         comparison.ignored["final line end"] = 1
 

@@ -14,6 +14,7 @@ from functools import cached_property
 from itertools import accumulate, compress, count
 from operator import attrgetter
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
 
@@ -166,7 +167,13 @@ class Document:
 
     def parts(self, shape: Shape) -> Node:
         if shape not in self._parts:
-            self._parts[shape] = self.parse(shape)
+            try:
+                self._parts[shape] = self.parse(shape)
+            except UnreadableError as problem:
+                if problem.offset is None and shape in self.shapes:
+                    problem.offset = self.row_start(self.shapes.index(shape))
+                problem.place = self.source.place(problem.offset)
+                raise
         return self._parts[shape]
 
     def row_parts(self, row: int) -> Node:
@@ -179,6 +186,10 @@ class Document:
         """Where a row's first token is in the source, found without parsing it."""
         text = self.shapes[row].text
         return self.locate(self.starts[row] + len(text) - len(text.lstrip()))
+
+    def row_at(self, offset: int) -> int:
+        """The last row that starts at or before an offset of the source, or else the first."""
+        return max(bisect_right(self.starts, offset, key=self.locate) - 1, 0)
 
     def row_span(self, row: int) -> tuple[int, int]:
         return self.span(row, self.row_parts(row))

@@ -62,6 +62,10 @@ class Source:
         line = self.line_of(offset)
         return line, offset - self._end_of_line(line - 1)
 
+    def place(self, offset: int | None) -> str:
+        """Such as `a/model.ir:12`."""
+        return self.name if offset is None else f"{self.name}:{self.line_of(offset)}"
+
     def line_span(self, line: int) -> tuple[int, int]:
         """The offsets of a line, without its line end."""
         return self._end_of_line(line - 1) + 1, self._end_of_line(line)

@@ -139,9 +139,9 @@ class Piece:
         comparison = compare_sources(old, new, settings)
         counted_lines = comparison.paired_lines
         comparison.before, comparison.after, comparison.notices = before, after, notices
-        comparison.paired_lines = lambda: [
+        comparison.paired_lines = lambda *places: [
             (before.line_of(old.line_span(ours)[0]), after.line_of(new.line_span(theirs)[0]))
-            for ours, theirs in counted_lines()
+            for ours, theirs in counted_lines(*places)
         ]
         return comparison
 

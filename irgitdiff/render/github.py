@@ -7,7 +7,7 @@ from hashlib import sha256
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.json import span_record
-from irgitdiff.render.new_lines import NewLines
+from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.selection import select
@@ -46,14 +46,17 @@ def _property(text: str) -> str:
 def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation]:
     """As many of one file's mismatches as could be shown."""
     annotations = []
-    new_lines = NewLines(comparison)
     for severity, level in _LEVELS.items():
         mismatches = [mismatch for mismatch in comparison.mismatches if mismatch.severity == severity]
         useful, leading = select(mismatches, _MOST_OF_A_LEVEL)
         for mismatch in dict.fromkeys([*useful, *leading]):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
             message = render_mismatch(comparison, mismatch, style).rstrip("\n")
-            place = _span(comparison.after, mismatch.after[0]) if mismatch.after else {"line": new_lines.of(mismatch)}
+            place = (
+                _span(comparison.after, mismatch.after[0])
+                if mismatch.after
+                else {"line": new_line_of(comparison, mismatch)}
+            )
             annotations.append(Annotation(level, message, file=path, **place, title=title))
     return annotations
 

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from junit_xml import TestCase, TestSuite  # type: ignore[import-untyped]
 
 from irgitdiff.reasons import ERROR
-from irgitdiff.render.new_lines import NewLines
+from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
@@ -44,7 +44,7 @@ def cases_of(comparison: Comparison, style: Style, *, remarks_fail: bool = False
     for mismatch in comparison.mismatches:
         for symbol in dict.fromkeys(mismatch.symbols or [WHOLE_FILE]):
             by_symbol.setdefault(symbol or WHOLE_FILE, []).append(mismatch)
-    drawing, new_lines = _Drawing(comparison, style), NewLines(comparison)
+    drawing = _Drawing(comparison, style)
     cases = []
     for symbol, mismatches in by_symbol.items():
         case = Case(symbol, text=drawing.draw(mismatches))
@@ -52,7 +52,7 @@ def cases_of(comparison: Comparison, style: Style, *, remarks_fail: bool = False
             case.reason = failing[0].reason
             case.message = _tally(failing)
             if failing[0] in drawing.blocks:
-                case.line = new_lines.of(failing[0])
+                case.line = new_line_of(comparison, failing[0])
                 case.message = printable(f"{case.message}: {failing[0].message}")[:_LONGEST_MESSAGE]
         cases.append(case)
     return cases or [Case(WHOLE_FILE)]

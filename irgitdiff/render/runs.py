@@ -14,6 +14,8 @@ OLD, NEW = 0, 1
 _FEWEST_MISMATCHES = 4
 _MOST_PLACES = 12  # a cause with more is told once, in a box
 _WIDEST_GAP = 6  # paired statements from one change of a run to the next
+_MOST_MARKS = 400
+_MARGIN = 40  # paired statements beyond the context, so that two far places never seem neighbours
 _NEAR_LINES = 16
 
 LinePair = tuple[int, int]
@@ -62,17 +64,20 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     """A run shows the lines between its marks as unchanged, so `mismatches` must not skip any."""
     if len(mismatches) < _FEWEST_MISMATCHES or not _enough_near(mismatches, sides):
         return []
-    pairs = _advancing(comparison.paired_lines())
+    context = sides[NEW].style.context
+    marks_of = {mismatch: list(map(joined, sides, narrowed(mismatch, sides))) for mismatch in mismatches}
+    few = [marks for marks in marks_of.values() if len(marks[OLD]) + len(marks[NEW]) <= _MOST_MARKS]
+    old_marks, new_marks = ([mark for marks in few for mark in marks[which]] for which in (OLD, NEW))
+    pairs = _advancing(comparison.paired_lines(old_marks, new_marks, context + _MARGIN))
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
     local, widespread = {}, []
-    for mismatch in mismatches:
-        marks = narrowed(mismatch, sides)
+    for mismatch, marks in marks_of.items():
         places = [
             Place(mismatch, which, mark, *(bisect_left(columns[which], line) for line in sides[which].extent(mark)))
             for which in (NEW, OLD)
-            for mark in joined(sides[which], marks[which])
+            for mark in marks[which]
         ]
-        if len({place.first_pair for place in places}) > _MOST_PLACES:
+        if len(places) > _MOST_MARKS or len({place.first_pair for place in places}) > _MOST_PLACES:
             widespread += places
         elif places:
             local[mismatch] = places
@@ -82,7 +87,6 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     for mismatch, places in local.items():
         if listed[mismatch] == len(places):
             _speaker(places, sides).speaks = True
-    context = sides[NEW].style.context
     for run in runs:
         first, last = max(run.first_pair - context, 0), run.last_pair + context
         run.is_cut_short = run is runs[-1] and len(mismatches) < len(comparison.mismatches)

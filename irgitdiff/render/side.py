@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -50,7 +49,7 @@ class Side:
     def _ends_last_row(self, mark: Mark, line_end: int) -> bool:
         if self.document is None or not self.document.shapes:
             return False
-        row = row_at(self.document, mark.end - 1)
+        row = self.document.row_at(mark.end - 1)
         try:
             row_start, row_end = self.document.row_span(row)
             is_last = row + 1 == len(self.document.starts) or self.document.row_span(row + 1)[0] >= line_end
@@ -94,11 +93,6 @@ class Side:
         start, end = self.source.line_span(number)
         spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in marks]
         return Line(number, self.source.text[start:end], spans)
-
-
-def row_at(document: Document, offset: int) -> int:
-    """The last row that starts at or before an offset of the source, or else the first."""
-    return max(bisect_right(document.starts, offset, key=document.locate) - 1, 0)
 
 
 def _is_blank(text: str, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
@@ -14,6 +15,7 @@ Split = tuple[list[str], list[str], str | list[str]]
 """The text between the pieces, the pieces, and one mark for all of them or a mark for each."""
 
 _BATCH = 1 << 13
+_MOST_CUTS_KEPT = 512
 
 
 class Text:
@@ -47,6 +49,7 @@ class Cut(Text):
         self._kept_lengths = list(map(len, kept))
         self._kept_lengths.pop()
         self._piece_lengths = piece_lengths
+        self._last_stretch = 0, 0, 0, 0
 
     @cached_property
     def _mark_ends(self) -> Sequence[int]:
@@ -57,11 +60,16 @@ class Cut(Text):
         return array("q", accumulate(map(add, self._kept_lengths, self._piece_lengths), initial=0))
 
     def locate(self, offset: int) -> int:
-        passed = bisect_right(self._mark_ends, offset) - 1
-        in_whole = self._piece_ends[passed] + offset - self._mark_ends[passed]
-        if passed < len(self._piece_lengths):
-            in_whole = min(in_whole, self._piece_ends[passed + 1])  # within a mark that is longer than its piece
-        return self._locate_in_whole(in_whole)
+        start, end, shift, limit = self._last_stretch
+        if not start <= offset < end:  # most offsets are close to the one before
+            passed = bisect_right(self._mark_ends, offset) - 1
+            start, end, limit = self._mark_ends[passed], sys.maxsize, sys.maxsize
+            if passed < len(self._piece_lengths):
+                end, limit = self._mark_ends[passed + 1], self._piece_ends[passed + 1]
+            shift = self._piece_ends[passed] - start
+            self._last_stretch = start, end, shift, limit
+        offset += shift
+        return self._locate_in_whole(offset if offset < limit else limit)  # a mark may be longer than its piece
 
     def piece_span(self, index: int) -> tuple[int, int]:
         """Where a piece is in the source."""
@@ -108,6 +116,8 @@ class _Batches(Text):
         index = bisect_right(self._starts, offset) - 1
         start = self._whole_starts[index]
         if index not in self._cuts:
+            if len(self._cuts) == _MOST_CUTS_KEPT:
+                del self._cuts[next(iter(self._cuts))]
             batch = Text(self._whole.text[start : self._whole_starts[index + 1]])
             kept, pieces, marks = self._split(batch.text)
             self._cuts[index] = Cut(batch, kept, list(map(len, pieces)), marks)

@@ -16,7 +16,6 @@ from irgitdiff.render.printing.hooks import PrintHooks
 from irgitdiff.render.printing.nodes import Node, Statement, definition_node, parse_definitions
 from irgitdiff.render.printing.printer import Job, Layers
 from irgitdiff.render.printing.tracking import untagged
-from irgitdiff.render.side import row_at
 from irgitdiff.render.style import Style
 from irgitdiff.result import ElementMark, Mark
 
@@ -92,17 +91,17 @@ class Page:
     def _rows(self, start: int, end: int, elements: Sequence[ElementMark]) -> Iterable[int]:
         shapes = self._document.shapes
         if self._trigger is None:
-            rows: Iterable[int] = range(row_at(self._document, start), row_at(self._document, end) + 1)
+            rows: Iterable[int] = range(self._document.row_at(start), self._document.row_at(end) + 1)
         else:
             rows = sorted(
-                {*self._triggered_rows(self._trigger, start, end), *(row_at(self._document, e.start) for e in elements)}
+                {*self._triggered_rows(self._trigger, start, end), *(self._document.row_at(e.start) for e in elements)}
             )
         return [row for row in rows if row < len(shapes) and shapes[row].kind != SKIPPED]
 
     def _triggered_rows(self, trigger: re.Pattern[str], start: int, end: int) -> Iterator[int]:
         document = self._document
         while found := trigger.search(document.source.text, start, end):
-            row = row_at(self._document, found.start())
+            row = self._document.row_at(found.start())
             yield row
             is_last = row + 1 >= len(document.starts)
             start = max(end if is_last else document.locate(document.starts[row + 1]), found.end())

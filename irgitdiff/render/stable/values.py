@@ -8,7 +8,6 @@ from itertools import chain, count
 
 from irgitdiff.ir.document import BLOCK, Document, Shape
 from irgitdiff.ir.node import Node
-from irgitdiff.render.side import row_at
 from irgitdiff.render.stable.identities import digest, identities
 
 Edit = tuple[int, int, str]
@@ -155,7 +154,7 @@ def _names_in_trivia(document: Document, names: dict[int, str]) -> Iterator[Edit
     by_region = {(region_of(document.row_of(slot)), _bare(document.names[slot])): new for slot, new in names.items()}
     reference = re.compile(r'[%^]([\w$.-]+|"[^"]*")')
     for trivia in re.finditer(_TRIVIA, source.text):
-        region = region_of(row_at(document, trivia.start()))
+        region = region_of(document.row_at(trivia.start()))
         for found in reference.finditer(source.text, *trivia.span()):
             if new := by_region.get((region, found[1])):
                 yield *found.span(1), new
