@@ -107,6 +107,7 @@ EQUAL = {
     "positions in debug info": tuple(
         f'#v = #llvm.di_local_variable<name = "x", line = {n}>\nllvm.intr.dbg.value #v = %a : i32' for n in (1, 2)
     ),
+    "result numbers": ("%r:2 = x.op\nx.use %r#00, %r#01", "%p, %q = x.op\nx.use %p, %q"),
     "distinct numbers": (attribute("[distinct[0]<>, distinct[1]<>]"), attribute("[distinct[7]<>, distinct[0]<>]")),
 }
 

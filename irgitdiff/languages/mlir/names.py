@@ -30,7 +30,8 @@ def lift_names(code: Text) -> tuple[Text, list[str]]:
             raise UnreadableError(f"an op has {pack[2][:12]} results", code.locate(code.text.find(pack[0])))
         return "\n".join([pack[1], *(f"{pack[1]}#{number}" for number in range(1, count))])
 
-    return skeleton, re.sub(r"(%[^\n:]*+):(\d+)", unpack, "\n".join(names) + "\n").replace("#0\n", "\n").split()
+    listed = re.sub(r"(%[^\n:]*+):(\d+)", unpack, "\n".join(names) + "\n")
+    return skeleton, re.sub(r"#0+", "#", listed).replace("#\n", "\n").split()
 
 
 def _split(text: str) -> Split:
