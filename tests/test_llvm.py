@@ -108,11 +108,11 @@ NOISE = {
         function('call void asm "nop", ""(), !srcloc !0', rest="!0 = !{i64 77}"),
     ),
     "rustc's comments": (
-        function("call void @_ZN1a1bE()"),
-        "; a::f\n" + function("; call a::b", "call void @_ZN1a1bE()"),
+        function("call void @_RNvC1a1b()"),
+        "; a::f\n" + function("; call a::b", "call void @_RNvC1a1b()"),
     ),
 }
-NOISE["rustc's comments"] = tuple(text.replace("@f", "@_ZN1a1fE") for text in NOISE["rustc's comments"])
+NOISE["rustc's comments"] = tuple(text.replace("@f", "@_RNvC1a1f") for text in NOISE["rustc's comments"])
 
 
 @pytest.mark.parametrize("name", NOISE)
@@ -455,3 +455,49 @@ def test_files_as_people_save_them():
 def test_hand_written_layout_is_recognised(text):
     comparison = compare(text, text + "\n")
     assert (comparison.language, comparison.equal) == ("llvm", True)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        'module asm ".quad .La"',
+        'define void @f() {\n  call void asm sideeffect "nop\\0Acall\\09La", ""()\n  ret void\n}',
+    ],
+)
+def test_the_name_of_a_private_global_counts_if_assembly_uses_it(use):
+    def module(first, second):
+        return f"@{first} = private global i32 1\n@{second} = private global i32 2\n{use}\n"
+
+    assert not compare(module("a", "b"), module("b", "a")).equal
+    assert compare(module("a", "b"), module("a", "c")).equal
+
+
+def test_an_operand_of_assembly_is_no_global():
+    texts = [f"@{number} = private global i32 1\n" + function('call void asm "inc $0", "r"(i32 1)') for number in "01"]
+    assert reasons(*texts) == []
+
+
+@pytest.mark.parametrize(
+    "lines", [['target triple = "x86_64"', 'target triple = "aarch64"'], ["!list = !{!0}", "!list = !{!1}"]]
+)
+def test_the_order_of_namesakes_counts(lines):
+    nodes = ["!0 = !{i32 0}", "!1 = !{i32 1}"]
+    comparison = compare("\n".join(lines + nodes), "\n".join(lines[::-1] + nodes))
+    assert (comparison.language, comparison.equal) == ("llvm", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_printed"),
+    [
+        ("; a::WORD\ndeclare void @_ZN1a1f17h0123456789abcdefE()", True),
+        ("; <u8 as a::WORD>::f::{{closure}}\ndeclare void @_RNvC1a1f()", True),
+        ("define void @f() {\n  %r = call ptr @g(token none) ; (%WORD, %b)\n  ret void\n}", True),
+        ("; a::f must WORD\ndeclare void @_ZN1a1f17h0123456789abcdefE()", False),
+        ("; a::WORD\ndeclare void @_ZN1a1fEv()", False),
+        ("define void @f() {\n; call std::abort is WORD\n  call void @_Z1av()\n  ret void\n}", False),
+        ("; CHECK: attributes #0\n; Function Attrs: WORD\ndeclare void @f()", False),
+    ],
+)
+def test_only_printed_comments_are_noise(text, is_printed):
+    comparison = compare(text, text.replace("WORD", "other"))
+    assert [mismatch.reason for mismatch in comparison.mismatches] == ([] if is_printed else ["comment-changed"])

@@ -15,7 +15,7 @@ from irgitdiff.languages.llvm.names import lift_names
 from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied_names
 from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
-from irgitdiff.languages.llvm.symbols import find_symbols
+from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.trivia import METADATA, Code
 from irgitdiff.languages.reading.cuts import Text
@@ -43,6 +43,10 @@ class LlvmReader(Reader):
             if end >= 0 and (found := header.match(text, start)):
                 units.append((start, text[start : end + len("\n}")], found[1]))
         return units
+
+    @cached_property
+    def _symbols_in_assembly(self) -> set[str]:
+        return symbols_in_assembly(self.source.text)
 
     def units(self) -> Iterable[str]:
         return [text for _, text, _ in self._units]
@@ -73,7 +77,7 @@ class LlvmReader(Reader):
         check_regions(document)
         unit_names = _place_units(document, units)
         document.names = with_implied_names(statements, document.first_slots, written_names)
-        document.symbols = find_symbols(document, unit_names, _symbols_in_definitions(code))
+        document.symbols = find_symbols(document, unit_names, _symbols_in_definitions(code) | self._symbols_in_assembly)
         bind(document)
         document.has_identities = _has_identities(document)
         document.asides = [*code.comments, *code.debug.asides()]

@@ -8,13 +8,14 @@ from collections.abc import Collection
 
 from irgitdiff.ir.document import DEFINES, Document, Shape, Symbol
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
-from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, canonical_name
+from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, STRING, canonical_name
 
 NAME_COUNTS = "symbol-renamed"
 TYPE = "type"
 
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
+_LABEL_PREFIXES = (".L", "L", "L..", "l", "l_", "$", "$$")
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 
 
@@ -37,9 +38,19 @@ def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collect
             symbols[row] = Symbol(head[1] or canonical_name(head[2]), shape.name)
     times = Counter(symbol.name for symbol in symbols.values())
     for symbol in symbols.values():
-        if times[symbol.name] > 1 or symbol.name in pinned:  # a log defines one name many times
+        symbol.keeps_place = times[symbol.name] > 1  # the last `target` counts, and named metadata adds up
+        if symbol.keeps_place or symbol.name in pinned:  # a log defines one name many times
             symbol.renaming = NAME_COUNTS
     return symbols
+
+
+def symbols_in_assembly(text: str) -> set[str]:
+    """The private globals that assembly may name, with the prefix that some target gives their labels."""
+    assembly = " ".join(re.findall(rf"asm\s[a-z\s]{{0,60}}+({STRING})", text))
+    labels = set(re.findall(r"[\w$.]+", re.sub(r"\\[0-9A-Fa-f]{2}", " ", assembly)))
+    stems = {label.removeprefix(prefix) for label in labels for prefix in _LABEL_PREFIXES if label.startswith(prefix)}
+    names = {f"@{stem}" for stem in stems if not stem.isdigit()}  # `$0` is an operand
+    return names | {f'@"\\01{label}"' for label in labels}  # `\01` turns the prefix off
 
 
 def _renaming(shape: Shape, name: str) -> str | None:

@@ -19,13 +19,16 @@ METADATA = "metadata node"
 _COMMENTS = Lifter(r";[^\n\r]*+|/\*[\s\S]*?(?:\*/|\Z)", stops='";/', opaque=STRING, start=r";|/\*")
 _GENERATED_COMMENT = (
     rf"(?:; (?:preds = %{NAME}(?:, %{NAME}|(?!))*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
+    rf"|\([%@]{NAME}, [%@]{NAME}\)"  # the pointers of a `gc.relocate`
     r"|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
 )
 _GROUP_COMMENT = r"; Function Attrs: [^;]*"
-# rustc puts the demangled name above each function and each call.
+# rustc puts the demangled name above each function and each call. Only its brackets hold spaces.
+_RUST_PATH = r"(?=<|\w+::)(?:[^\s<]++|[^\s<]*+<.*>[^\s>]*+)\n"
+_RUST_SYMBOL = r'[^@\n]*+@"?_(?:R|ZN[^\s(]*17h[0-9a-f]{16}E)'
 _DEMANGLED_NAME = (
-    r"; (?:(?:call|invoke) (?:<|\w+::).*\n.*\b(?:call|invoke) .*@\"?_[ZR]"
-    r"|(?:<|\w+::).*\n(?:; Function Attrs: .*\n)?de(?:fine|clare) .*@\"?_[ZR])"
+    rf"; (?:(?:call|invoke) {_RUST_PATH}(?=.*\b(?:call|invoke) )"
+    rf"|{_RUST_PATH}(?:; Function Attrs: .*\n)?de(?:fine|clare) ){_RUST_SYMBOL}"
 )
 _DEFINITION_HEAD = r"(?:attributes\s*)?([!#]\d+)\s*=\s*"
 
@@ -44,7 +47,7 @@ class Code:
     def _cut_comments(self, code: Text, source_text: str) -> Text:
         cut, comments = _COMMENTS.lift(code, " ")
         # In a dump of one function, the comment is all that tells what is in an attribute group.
-        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * ("attributes #" in code.text)
+        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * ("attributes #" in cut.text)
         is_generated = map(re.compile(generated).fullmatch, comments) if comments else ()
         for index in compress(count(), map(not_, is_generated)):
             start, text = cut.piece_span(index)[0], comments[index].rstrip()
