@@ -179,3 +179,12 @@ def test_an_op_moved_among_its_likes_is_one_move():
     uses = [(20 + n, f"x.use{n}", 10 + n, n) for n in range(6)]
     for edited in ([*slots[1:], slots[0], *loads], [*slots, *loads[1:4], loads[0], *loads[4:]]):
         assert reasons(compare(function(slots + loads + uses), function(edited + uses, "w"))) == ["op-moved"]
+
+
+def test_equal_files_pair_by_position_though_their_parts_look_alike():
+    def part(flag, gap):
+        return f"module attributes {{x.on ={gap}{flag}}} {{\n  func.func @f()\n}}\n"
+
+    before = "// -----\n".join([part("true", " "), part("false", " "), part("true", " "), part("false", "  ")])
+    after = "// -----\n".join([part("true", "  "), part("false", "  "), part("true", " "), part("false", " ")])
+    assert compare(before, after).mismatches == []

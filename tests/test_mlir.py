@@ -108,6 +108,10 @@ EQUAL = {
         f'#v = #llvm.di_local_variable<name = "x", line = {n}>\nllvm.intr.dbg.value #v = %a : i32' for n in (1, 2)
     ),
     "result numbers": ("%r:2 = x.op\nx.use %r#00, %r#01", "%p, %q = x.op\nx.use %p, %q"),
+    "named regions": (
+        "x.unary %a present={\n^bb0(%p: f32):\n  x.yield %p\n} absent={\n}",
+        "x.unary %a present={ ^b(%q: f32): x.yield %q } absent={}",
+    ),
     "distinct numbers": (attribute("[distinct[0]<>, distinct[1]<>]"), attribute("[distinct[7]<>, distinct[0]<>]")),
 }
 

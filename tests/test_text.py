@@ -104,3 +104,9 @@ def test_mlir_is_told_by_one_line(line):
 def test_trouble_found_while_comparing_has_its_place():
     before, after = (f"@a = global i8 0\n@g = global {'[1 x ' * 200}i{n}{']' * 200} undef\n" for n in (8, 9))
     assert compare(before, after).notices == ["compared as text: a.ir:2: brackets nest more than 150 deep"]
+
+
+def test_an_llvm_number_with_leading_zeros_hides_no_renaming():
+    before, after = (f"define i8 @f(i8 %{p}, i8 %{q}) {{\n  ret i8 %00\n}}\n" for p, q in ("0x", "x0"))
+    result = compare(before, after)
+    assert (result.equal, result.notices) == (False, ["compared as text: a.ir:2: %00 is a number with leading zeros"])

@@ -24,7 +24,10 @@ class Aligner:
         self._members = _members(before.document), _members(before.other.document)
 
     def align(self) -> None:
-        self._align_scope(-1, -1)
+        rows = range(len(self._before.codes)), range(len(self._after.codes))
+        has_like_symbols = _outline(self._before.document) == _outline(self._after.document)
+        if not (has_like_symbols and self._bodies.pair_by_position(*rows, most_rewired=0)):
+            self._align_scope(-1, -1)
         self._pair_parameters_by_use()
         if self._before.document.has_identities and self._after.document.has_identities:
             self._pair_identities()
@@ -122,6 +125,10 @@ class Aligner:
         for (identity, other), _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0][0] != vote[0][1])):
             if identity not in partners and other not in other_partners:
                 partners[identity], other_partners[other] = other, identity
+
+
+def _outline(document: Document) -> list[tuple[int, str]]:
+    return [(row, symbol.name) for row, symbol in document.symbols.items()]
 
 
 def _members(document: Document) -> dict[int, list[int]]:

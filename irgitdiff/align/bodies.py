@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count
+from itertools import compress, count, islice
 from operator import gt, ne
 
 from irgitdiff.align.budget import Budget
@@ -26,7 +26,8 @@ class BodyAligner:
 
     def align(self, ours: Rows, theirs: Rows) -> None:
         """The rows must be unpaired, and each region must be among them whole or not at all."""
-        if not ours or not theirs or self._pair_if_equal(ours, theirs):
+        # One rewired operand is as good as it gets.
+        if not ours or not theirs or self.pair_by_position(ours, theirs, most_rewired=1):
             return
         best: tuple[int, list[int]] | None = None
         for attempt in self._attempts(ours, theirs):
@@ -46,8 +47,8 @@ class BodyAligner:
                 if partner != UNPAIRED:
                     self._before.pair(row, partner)
 
-    def _pair_if_equal(self, ours: Rows, theirs: Rows) -> bool:
-        """Equal bodies pair by position, so no guess stands between them and their verdict."""
+    def pair_by_position(self, ours: Rows, theirs: Rows, *, most_rewired: int) -> bool:
+        """Pairs the rows if their shapes are equal in order, so that no guess stands between them and their verdict."""
         if len(ours) != len(theirs):
             return False
         before, after = self._before, self._after
@@ -62,14 +63,14 @@ class BodyAligner:
         self._pair_runs(ours, theirs, _runs_between(respelled, len(ours)))
         for index in respelled:
             before.pair(ours[index], theirs[index])
-        # A rewired operand or two is as good as it gets. Reordered entries of a set look like more, and are not.
         rewired = (row for row in self._rewired(ours)[1] if self._is_rewired(row))
-        if next(rewired, None) is None or next(rewired, None) is None:
+        if next(islice(rewired, most_rewired, None), None) is None:
             return True
         self._unpair(ours, theirs)
         return False
 
     def _is_rewired(self, row: int) -> bool:
+        """Reordered entries of a set look rewired, and are not."""
         document = self._before.document
         return not any(node.unordered and node.holes for node in document.row_parts(row).walk())
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import compress, count, repeat
 from operator import attrgetter, eq
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import PARAMETER, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, TYPE
 from irgitdiff.languages.llvm.symbols import NAME_COUNTS
@@ -45,6 +46,10 @@ def bind(document: Document) -> None:
     for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
         name = names[slot]
         targets[slot] = renameable[name] if name in renameable else free.setdefault(name, len(names) + len(free))
+    if padded := next((name for name in free if name[1:2] == "0" and name[2:].isdigit()), None):
+        # LLVM reads it as the number without the zeros, which may have been renamed.
+        offset = document.row_start(document.row_of(names.index(padded)))
+        raise UnreadableError(f"{padded} is a number with leading zeros", offset)
     document.targets, document.free_names = targets, list(free)
 
 

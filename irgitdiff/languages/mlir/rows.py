@@ -229,8 +229,12 @@ def _opens_region(text: str, start: int, position: int, brackets: list[int], is_
     if brackets and not (text[brackets[0]] == "(" and earlier.endswith("(")):
         return False
     after = position + 1
-    if earlier.endswith(("attributes", "=")) or re.compile(_DICTIONARY_START).match(text, after):
+    if earlier.endswith("attributes") or re.compile(_DICTIONARY_START).match(text, after):
         return False
+    if earlier.endswith("="):  # mostly an attribute's value, but `present={ ^bb0 ... }` is a region
+        if re.compile(r"\s*\Z").match(text, after) and not is_last:
+            raise _IncompleteError
+        return bool(re.compile(rf"\s*(?:\^|{_RESULTS}|{_OP_NAME}\s*\0)").match(text, after))
     if lone_word := re.compile(rf"\s*({WORD})\s*(\}}\s*:?|\Z)").match(text, after):
         if not lone_word[2] and not is_last:
             raise _IncompleteError
