@@ -15,8 +15,8 @@ import sys
 from collections import Counter
 
 from generate_tosa_table import MLIR_NAMES, TABLE
-from irgitdiff.engine import read
 
+from irgitdiff.engine import read
 from irgitdiff.ir.source import Source
 from irgitdiff.settings import Settings
 

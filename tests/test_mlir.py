@@ -222,7 +222,7 @@ def test_a_changed_resource_is_marked_at_its_element():
     assert result.mismatches[0].message.startswith("1 of 300 elements differs: [10] was 2.5, is 9.0")
 
 
-USER = "module {\n  func.func @f(%a: i32) {\n    x.use %a, VALUE\n    return\n  }\n}\n"
+USER = "module {\n  func.func @f(%a: i32) {\n    x.use %a, VALUE\n    return\n  }\n  func.func private @g()\n}\n"
 
 
 @pytest.mark.parametrize(
@@ -241,7 +241,7 @@ def test_an_untouched_function_changes_with_what_it_names(before, after):
 
 
 def test_indentation_that_misleads_hides_nothing():
-    text = "func.func @f() {\n  scf.if %c {\n    %0 = x.a\n}\n  x.OP %c\n}\n"
+    text = "func.func @f() {\n  scf.if %c {\n    %0 = x.a\n}\n  x.OP %c\n}\nfunc.func private @g()\n"
     assert findings(compare(text, text.replace("OP", "b"))) == [("op-changed", ["x.OP"], ["x.b"])]
 
 

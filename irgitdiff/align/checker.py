@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import compress
 from operator import lt, ne
 
@@ -66,7 +67,9 @@ def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
 def _check_places(before: Side, findings: Findings) -> None:
     """Paired rows must have paired parents, and keep their order."""
     after = before.other
-    rows = list(compress(range(len(before.codes)), map(UNPAIRED.__ne__, before.partners)))
+    rows: Sequence[int] = range(len(before.codes))
+    if findings.removed:
+        rows = list(compress(rows, map(UNPAIRED.__ne__, before.partners)))
     partners = column(before.partners, rows)
     parents = column(_paired_parents(before, findings.removed), rows)
     expected = map([*before.partners, -1].__getitem__, parents)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, count, groupby
+from itertools import groupby
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.pairing import UNPAIRED, Side, column, unpaired_indices
 from irgitdiff.align.sequence import gaps, matching_runs
 from irgitdiff.align.similarity import (
     SIMILAR,
@@ -31,7 +31,7 @@ Considered = dict[tuple[int, int], float]
 
 def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
     """As indices of `rows`."""
-    indices = compress(count(), map(UNPAIRED.__eq__, column(side.partners, rows)))
+    indices = unpaired_indices(column(side.partners, rows))
     stretches = (list(stretch) for _, stretch in groupby(enumerate(indices), lambda item: item[1] - item[0]))
     return [range(stretch[0][1], stretch[-1][1] + 1) for stretch in stretches]
 

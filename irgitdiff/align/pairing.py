@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import compress, count
 from operator import ne
@@ -19,9 +20,11 @@ class Side:
 
     other: Side
 
-    def __init__(self, document: Document, codes: list[int]) -> None:
+    def __init__(self, document: Document, codes: list[int], numbers: list[int]) -> None:
         self.document = document
         self.codes = codes
+        self._numbers = numbers
+        """Every row's and slot's number, so that pairing a run copies integers and makes none."""
         self.partners = [UNPAIRED] * len(codes)
         self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
         """All slots of two rows with one code are paired, in order; of other rows, only the defining slots."""
@@ -50,13 +53,14 @@ class Side:
     def pair_run(self, row: int, other_row: int, length: int) -> None:
         """Pairs consecutive unpaired rows whose codes are equal."""
         other = self.other
-        self.partners[row : row + length] = range(other_row, other_row + length)
-        other.partners[other_row : other_row + length] = range(row, row + length)
+        numbers = self._numbers
+        self.partners[row : row + length] = numbers[other_row : other_row + length]
+        other.partners[other_row : other_row + length] = numbers[row : row + length]
         start, end = self.document.first_slots[row], self.document.first_slots[row + length]
         other_start = other.document.first_slots[other_row]
         other_end = other_start + end - start
-        self.slot_partners[start:end] = range(other_start, other_end)
-        other.slot_partners[other_start:other_end] = range(start, end)
+        self.slot_partners[start:end] = numbers[other_start:other_end]
+        other.slot_partners[other_start:other_end] = numbers[start:end]
 
     def pair_slots(self, slot: int, other_slot: int) -> None:
         self.unpair_slot(slot)
@@ -83,7 +87,7 @@ class Side:
                     partners[index] = UNPAIRED
 
     def unpaired(self, rows: Sequence[int]) -> list[int]:
-        return list(compress(rows, map(UNPAIRED.__eq__, column(self.partners, rows))))
+        return list(map(rows.__getitem__, unpaired_indices(column(self.partners, rows))))
 
     def changed_rows(self) -> list[int]:
         """The paired rows whose code is not their partner's."""
@@ -146,6 +150,15 @@ class Side:
         return [use for slot in self.document.defined_by(row) for use in self.uses(slot)]
 
 
+def unpaired_indices(partners: list[int]) -> Iterator[int]:
+    """Few are unpaired as a rule, and `index` is the quickest way to them."""
+    index = -1
+    with suppress(ValueError):
+        while True:
+            index = partners.index(UNPAIRED, index + 1)
+            yield index
+
+
 def column(values: list[int], indices: Sequence[int]) -> list[int]:
     if isinstance(indices, range):
         return values[indices.start : indices.stop]
@@ -154,7 +167,8 @@ def column(values: list[int], indices: Sequence[int]) -> list[int]:
 
 def new_pairing(before: Document, after: Document, codes: tuple[list[int], list[int]]) -> tuple[Side, Side]:
     """Only free names are paired so far."""
-    ours, theirs = Side(before, codes[0]), Side(after, codes[1])
+    numbers = list(range(max(len(before.names), len(after.names), *map(len, codes))))
+    ours, theirs = Side(before, codes[0], numbers), Side(after, codes[1], numbers)
     ours.other, theirs.other = theirs, ours
     free_slots = {name: slot for slot, name in enumerate(after.free_names, len(after.names))}
     for slot, name in enumerate(before.free_names, len(before.names)):

@@ -59,7 +59,8 @@ class SymbolPairer:
 
         self._pair(ours, theirs, _both(noun, _content_without_name))
         self._pair_similar(ours, theirs, noun)
-        if len(ours) == len(theirs) == 1 and _traits(self._before, ours[0]) & _traits(self._after, theirs[0]):
+        is_alone = len(ours) == len(theirs) == 1 and self._before.unpaired(ours)
+        if is_alone and _traits(self._before, ours[0]) & _traits(self._after, theirs[0]):
             # With nothing else to take its place, any likeness will do.
             self._pair(ours, theirs, lambda side, row: side.document.symbols[row].noun)
 

@@ -44,15 +44,15 @@ class LlvmReader(Reader):
                 units.append((start, text[start : end + len("\n}")], found[1]))
         return units
 
-    @cached_property
-    def _symbols_in_assembly(self) -> set[str]:
-        return symbols_in_assembly(self.source.text)
-
     def units(self) -> Iterable[str]:
         return [text for _, text, _ in self._units]
 
+    def may_skip(self, unit: str) -> bool:
+        """A comment may hide a function's end; a block's address and assembly name things outside it."""
+        return not ("/" in unit and "/*" in unit) and "blockaddress" not in unit and "asm" not in unit
+
     def read(self, skipped: Collection[str]) -> Document:
-        if units := [unit for unit in self._units if unit[1] in skipped and _stands_alone(unit[1])] if skipped else []:
+        if units := [unit for unit in self._units if unit[1] in skipped] if skipped else []:
             try:
                 return self._read(units)
             except UnreadableError:
@@ -77,16 +77,13 @@ class LlvmReader(Reader):
         check_regions(document)
         unit_names = _place_units(document, units)
         document.names = with_implied_names(statements, document.first_slots, written_names)
-        document.symbols = find_symbols(document, unit_names, _symbols_in_definitions(code) | self._symbols_in_assembly)
+        document.symbols = find_symbols(
+            document, unit_names, _symbols_in_definitions(code) | symbols_in_assembly(whole.text)
+        )
         bind(document)
         document.has_identities = _has_identities(document)
         document.asides = [*code.comments, *code.debug.asides()]
         return document
-
-
-def _stands_alone(unit: str) -> bool:
-    """A comment may hide a function's end, and a block's address depends on another function's labels."""
-    return not ("/" in unit and "/*" in unit) and "blockaddress" not in unit
 
 
 def _has_identities(document: Document) -> bool:

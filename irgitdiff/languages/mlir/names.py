@@ -12,7 +12,7 @@ from irgitdiff.languages.reading.cuts import Lifter, Split, Text, cut_by_lines
 _VALUE = rf"%{NAME}(?:#\d+|:\d+(?=[ \t]*[,=\n]))?"
 # A label's `^` stays in the text, so that a shape tells labels from values.
 _NAMES = Lifter(
-    rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING + "?", lead=r"\^?", start=r"[%^][A-Za-z_$.\d-]"
+    rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING + "?", lead=r"\^?", start=r"[%^][A-Za-z0-9_$.-]"
 )
 _NO_STRING_HAS_A_PERCENT = r'(?:[^"]++|"[^"%\\\n]*+"|(?!))*+'
 _MOST_DIGITS = 5

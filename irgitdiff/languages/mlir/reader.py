@@ -34,7 +34,8 @@ class MlirReader(Reader):
     @cached_property
     def _units(self) -> list[tuple[int, str]]:
         """Functions, told by their indentation. `read` checks that they were whole."""
-        text, units, cursor = self._code.remainder.text, [], 0
+        text, cursor = self._code.remainder.text, 0
+        units: list[tuple[int, str]] = []
         if SEPARATOR in text:
             return []
         header_pattern = re.compile(_FUNCTION_HEADER)
@@ -42,6 +43,8 @@ class MlirReader(Reader):
             start = text.rfind("\n", cursor, keyword) + 1 or cursor
             cursor = text.find("\n", keyword) + 1 or len(text)
             if header := header_pattern.match(text, start):
+                if not units and text.find("func ", cursor) < 0:
+                    break  # a file's only function is what changed, as a rule
                 closing = f"\n{header[1]}}}"
                 end = text.find(closing, cursor - 1)
                 if end < 0:
@@ -53,8 +56,13 @@ class MlirReader(Reader):
     def units(self) -> Iterable[str]:
         return [text for _, text in self._units]
 
+    def may_skip(self, unit: str) -> bool:
+        """Whether all lines but the labels are deeper than the closing brace, so that it is one statement."""
+        last_line = unit.rindex("\n")
+        return not re.compile(rf"\n[ \t]{{0,{len(unit) - last_line - 2}}}[^\s^]").search(unit, 0, last_line)
+
     def read(self, skipped: Collection[str]) -> Document:
-        units = [unit for unit in self._units if unit[1] in skipped and _is_indented(unit[1])] if skipped else []
+        units = [unit for unit in self._units if unit[1] in skipped] if skipped else []
         if units and "distinct" not in self._code.remainder.text:  # identities would have to be read to be paired
             try:
                 document = self._read(units)
@@ -90,12 +98,6 @@ class MlirReader(Reader):
         if "dense_resource" in texts or "elided" in texts:
             document.elided = sorted(_elided_constants(document, code.remainder))
         return document
-
-
-def _is_indented(unit: str) -> bool:
-    """Whether all lines but the labels are deeper than the closing brace, so that it is one statement."""
-    last_line = unit.rindex("\n")
-    return not re.compile(rf"\n[ \t]{{0,{len(unit) - last_line - 2}}}[^\s^]").search(unit, 0, last_line)
 
 
 def _place_units(document: Document, texts: list[str]) -> None:

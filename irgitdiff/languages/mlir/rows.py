@@ -47,6 +47,7 @@ _PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
 _CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
+_SAMPLE = 1 << 20
 _BATCH = 1 << 16
 
 
@@ -76,7 +77,7 @@ class RowCutter:
 
     def cut(self, text: str) -> list[Shape]:
         """The rows' texts, joined, are as long as the text and a final line end."""
-        if len(text) > _LONG_LINE * (text.count("\n") + 1):
+        if min(len(text), _SAMPLE) > _LONG_LINE * (text.count("\n", 0, _SAMPLE) + 1):
             boundary = rf" (?<![,\s] )(?={_RESULTS}{_OP_NAME})"  # no string has a hole in it
         else:
             boundary = rf"\n(?=[ \t]*+(?:{_CHUNK_START}))"

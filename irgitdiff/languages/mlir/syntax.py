@@ -1,7 +1,7 @@
 """The patterns and marks that the stages of the MLIR reader share."""
 
 STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
-NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"
+NAME = r"(?:[0-9]++|[A-Za-z0-9_$.-]++)"
 """After a sigil."""
 WORD = r"[A-Za-z_][\w$.]*+"
 RESOURCE_USE = rf"dense_resource\s*<\s*({STRING}|[\w$.-]+)\s*>"

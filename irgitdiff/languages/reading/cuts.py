@@ -15,6 +15,7 @@ Split = tuple[list[str], list[str], str | list[str]]
 """The text between the pieces, the pieces, and one mark for all of them or a mark for each."""
 
 _BATCH = 1 << 13
+_WORTH_BATCHES = 1 << 19
 _MOST_CUTS_KEPT = 512
 
 
@@ -91,9 +92,12 @@ def cut_by_lines(whole: Text, split: Callable[[str], Split], last_line: str = "\
     A batch ends with `last_line`, which no piece may span or look past.
     """
     text, starts = whole.text, [0]
+    if len(text) < _WORTH_BATCHES:
+        kept, pieces, marks = split(text)
+        return Cut(whole, kept, list(map(len, pieces)), marks), pieces
     batches: list[str] = []
     all_pieces: list[str] = []
-    while not batches or starts[-1] < len(text):
+    while starts[-1] < len(text):
         end = text.find(last_line, starts[-1] + _BATCH)
         end = len(text) if end < 0 else end + len(last_line)
         kept, pieces, marks = split(text[starts[-1] : end])

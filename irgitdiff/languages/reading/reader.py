@@ -21,6 +21,10 @@ class Reader:
         """The texts of top-level units, found cheaply, that need no reading if the other side has them too."""
         return ()
 
+    def may_skip(self, unit: str) -> bool:
+        """A closer look at a unit that both sides have, taken once."""
+        return True
+
     def read(self, skipped: Collection[str]) -> Document:
         """A unit whose text is in `skipped` may become one `SKIPPED` row, with that text, a symbol and no slots.
 
