@@ -49,7 +49,8 @@ class LlvmReader(Reader):
 
     def may_skip(self, unit: str) -> bool:
         """A comment may hide a function's end; a block's address and assembly name things outside it."""
-        return not ("/" in unit and "/*" in unit) and "blockaddress" not in unit and "asm" not in unit
+        # One character is found much faster than several.
+        return not (("/" in unit and "/*" in unit) or ('"' in unit and "asm" in unit) or "blockaddress" in unit)
 
     def read(self, skipped: Collection[str]) -> Document:
         if units := [unit for unit in self._units if unit[1] in skipped] if skipped else []:
