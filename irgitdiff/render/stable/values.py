@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Container, Iterator, Sequence
+from heapq import merge
+from io import StringIO
 from itertools import chain, count
 
 from irgitdiff.ir.document import BLOCK, Document, Shape
@@ -21,19 +24,20 @@ _TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\
 
 def with_stable_values(document: Document, numbered: Container[int] = ()) -> str:
     """The names that the `numbered` slots define keep their form, and get only new digits."""
-    written = list(_written_names(document))
-    names = _Namer(document, {slot for slot, _, _ in written}, numbered).names
+    # Columns, and edits made one at a time, as a large file has half a million names.
+    written = array("q", chain.from_iterable(_written_names(document)))
+    slots, starts, ends = written[::3], written[1::3], written[2::3]
+    names = _Namer(document, set(slots), numbered).names
     _join_branches(document, names)
     targets = document.targets
-    edits = [(start, end, names[targets[slot]]) for slot, start, end in written if targets[slot] in names]
-    edits += _names_in_trivia(document, names)
-    pieces: list[str] = []
-    text, done = document.source.text, 0
-    for start, end, name in sorted(edits):
+    in_order = array("q", sorted(range(len(slots)), key=starts.__getitem__))
+    edits = ((starts[at], ends[at], names[targets[slots[at]]]) for at in in_order if targets[slots[at]] in names)
+    result, text, done = StringIO(newline=""), document.source.text, 0
+    for start, end, name in merge(edits, _names_in_trivia(document, names)):
         if start >= done:
-            pieces += (text[done:start], name)
+            result.write(text[done:start] + name)
             done = end
-    return "".join([*pieces, text[done:]])
+    return result.getvalue() + text[done:]
 
 
 def _bare(name: str) -> str:
