@@ -32,3 +32,11 @@ def test_report_is_as_expected(path, request):
 def test_swapping_the_sides_keeps_the_verdict(path):
     before, after = sources(path)
     assert compare_sources(before, after, Settings()).equal == compare_sources(after, before, Settings()).equal
+
+
+def test_the_readmes_example_shows_what_its_picture_does():
+    root = Path(__file__).parent.parent
+    pair = [Source.from_bytes((root / "examples" / f"{side}.mlir").read_bytes()) for side in ("before", "after")]
+    messages = [mismatch.message for mismatch in compare_sources(*pair, Settings()).mismatches]
+    assert messages == ["math.floor was inserted before arith.addf", "the operands of arith.subf were swapped"]
+    assert all(message in (root / "docs" / "comparison.svg").read_text("utf-8") for message in messages)
