@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from irgitdiff import languages
+from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.source import Source
@@ -179,9 +180,7 @@ def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: 
         before, after, settings.language or (not source.binary and languages.detect(source)) or languages.TEXT
     )
     lines = source.text.count("\n") + (not source.text.endswith("\n"))
-    size = (
-        _binary_format(source) if source.binary else f"{lines:,} line{'s' * (lines != 1)}" if source.text else "empty"
-    )
+    size = _binary_format(source) if source.binary else counted(lines, "line") if source.text else "empty"
     marks = [] if source.binary or not source.text else [Mark(0, len(source.text) - source.text.endswith("\n"))]
     explanation = Explanation(f"the file was {verb} ({size})", [] if is_added else marks, marks if is_added else [])
     comparison.mismatches.append(Mismatch(f"file-{verb}", lambda: explanation, theme=f"file {verb}"))

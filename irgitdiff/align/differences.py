@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import gaps, matching_runs
+from irgitdiff.align.sequence import gaps, matching_runs, pairs_in
 from irgitdiff.ir.document import Shape
 from irgitdiff.ir.node import GROUP, PUNCTUATION, WORD, Definition, Node
 from irgitdiff.settings import Settings
@@ -150,9 +150,8 @@ class _Walk:
         equal = matching_runs(list(map(self._ours, before)), list(map(self._theirs, after)))
         for left, right in gaps(equal, len(before), len(after)):
             alike = matching_runs(outlines[0][left.start : left.stop], outlines[1][right.start : right.stop])
-            for i, j, length in alike:
-                for step in range(length):
-                    self.compare(before[left[i + step]], after[right[j + step]], trail)
+            for i, j in pairs_in(alike):
+                self.compare(before[left[i]], after[right[j]], trail)
             for i_range, j_range in gaps(alike, len(left), len(right)):
                 ours = range(left.start + i_range.start, left.start + i_range.stop)
                 theirs = range(right.start + j_range.start, right.start + j_range.stop)

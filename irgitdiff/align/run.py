@@ -38,7 +38,7 @@ class Alignment:
             symbol.name
             for side in (self.before, self.after)
             for row, symbol in side.document.symbols.items()
-            if symbol.renaming != "symbol-renamed"
+            if symbol.is_renameable
             and getattr(side.other.document.symbols.get(side.partners[row]), "name", None) != symbol.name
         }
         return {shape.text for shape in involved if shape.kind == SKIPPED} | _units_naming(before, shifted)

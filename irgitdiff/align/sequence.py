@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import compress, count
 from operator import ne
 
@@ -22,6 +22,12 @@ def matching_runs(before: Keys, after: Keys) -> list[Run]:
     Where a gap could stand in several places, it stands in the last.
     """
     return _with_gaps_last(before, after, _match(before, after, use_anchors=True))
+
+
+def pairs_in(runs: Iterable[Run]) -> Iterator[tuple[int, int]]:
+    """Each matched index of the first sequence, with that of the second."""
+    for i, j, length in runs:
+        yield from zip(range(i, i + length), range(j, j + length), strict=True)
 
 
 def gaps(runs: Sequence[Run], before_length: int, after_length: int) -> Iterator[tuple[range, range]]:

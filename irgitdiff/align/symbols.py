@@ -7,14 +7,13 @@ from collections.abc import Callable, Hashable
 
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import matching_runs
+from irgitdiff.align.sequence import matching_runs, pairs_in
 from irgitdiff.ir.node import SYMBOL
 
 Key = Callable[[Side, int], Hashable]
 """None leaves a symbol out."""
 
 _SIMILAR_BODIES = 0.5
-_NAME_COUNTS = "symbol-renamed"
 
 
 class SymbolPairer:
@@ -37,7 +36,7 @@ class SymbolPairer:
 
         def fixed_name(side: Side, row: int) -> Hashable:
             symbol = side.document.symbols[row]
-            return symbol.name if symbol.renaming == _NAME_COUNTS and symbol.name not in serial else None
+            return symbol.name if not symbol.is_renameable and symbol.name not in serial else None
 
         self._pair(ours, theirs, fixed_name, unique=True)
         self._pair_in_order(ours, theirs, _both(name, _content))
@@ -123,9 +122,8 @@ class SymbolPairer:
             for side, candidates in ((self._before, ours), (self._after, theirs))
         ]
         ours, theirs = list(rows[0]), list(rows[1])
-        for i, j, length in matching_runs(list(rows[0].values()), list(rows[1].values())):
-            for step in range(length):
-                self._pair_rows(ours[i + step], theirs[j + step])
+        for i, j in pairs_in(matching_runs(list(rows[0].values()), list(rows[1].values()))):
+            self._pair_rows(ours[i], theirs[j])
 
     def _pair_similar(self, ours: list[int], theirs: list[int], key: Key) -> None:
         before, after = self._before, self._after
@@ -173,7 +171,7 @@ def _name(side: Side, row: int) -> str:
 
 
 def _is_renameable(side: Side, row: int) -> bool:
-    return side.document.symbols[row].renaming != _NAME_COUNTS
+    return side.document.symbols[row].is_renameable
 
 
 def _serial_names(side: Side, rows: list[int]) -> set[str]:

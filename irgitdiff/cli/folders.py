@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from irgitdiff.change import Change, Version
 from irgitdiff.config.project import Project
+from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.outcome import Run
-from irgitdiff.render.words import counted, listed
+from irgitdiff.render.words import listed
 
 
 def changes_between(before: str, after: str, project: Project, run: Run) -> list[Change]:

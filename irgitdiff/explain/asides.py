@@ -8,9 +8,9 @@ from functools import partial
 from operator import attrgetter
 
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import gaps, matching_runs
+from irgitdiff.align.sequence import gaps, matching_runs, pairs_in
+from irgitdiff.english import counted
 from irgitdiff.explain.text import hunk_marks
-from irgitdiff.explain.wording import counted
 from irgitdiff.ir.document import Aside, Document
 from irgitdiff.result import Explanation, Mark, Mismatch
 
@@ -39,8 +39,7 @@ def _changed_asides(side: Side, sides: Hunk) -> Iterator[Mismatch]:
         ours, theirs = ([aside for aside in asides if aside.reason == reason] for asides in sides)
         runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
         if reason == "comment-changed":
-            kept = ((i + step, j + step) for i, j, length in runs for step in range(length))
-            runs = [(i, j, 1) for i, j in kept if not _has_moved(side, ours[i], theirs[j])]
+            runs = [(i, j, 1) for i, j in pairs_in(runs) if not _has_moved(side, ours[i], theirs[j])]
         hunks: list[Hunk] = [
             (ours[left.start : left.stop], theirs[right.start : right.stop])
             for left, right in gaps(runs, len(ours), len(theirs))

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from irgitdiff.align.differences import Difference, Outcome
 from irgitdiff.align.pairing import Side
+from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, bare_name
 from irgitdiff.explain.edits import Edit, Site, is_debug_info, is_hole, is_one_value, reason_of
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
-from irgitdiff.explain.wording import counted, describe_values, sentence, theme_of
+from irgitdiff.explain.wording import describe_values, sentence, theme_of
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import CONSTANT, SYMBOL, Definition, Node
 from irgitdiff.reasons import ERROR

@@ -7,11 +7,12 @@ from functools import partial
 
 from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, bare_name
 from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import listing
-from irgitdiff.explain.wording import counted, line_of_row, some
+from irgitdiff.explain.wording import line_of_row, some
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
@@ -87,7 +88,7 @@ class PlaceCollector:
 
     def _collect_renamed(self, row: int) -> None:
         old, new = self._before.symbols[row], self._after.symbols[self._side.partners[row]]
-        if "symbol-renamed" not in (old.renaming, new.renaming):
+        if old.is_renameable and new.is_renameable:
             if reason := old.renaming or new.renaming:
                 self._add(reason, reason, "private names changed", self._explain_renamed, row)
         elif old.name and new.name:  # a name that came or went is a difference of the row's own

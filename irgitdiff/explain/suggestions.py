@@ -11,8 +11,9 @@ from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.similarity import SIMILAR, similarity
+from irgitdiff.english import counted
 from irgitdiff.explain.edits import Edit, Site, is_one_value, statement_name
-from irgitdiff.explain.wording import counted, line_of_row, sentence
+from irgitdiff.explain.wording import line_of_row, sentence
 from irgitdiff.ir.node import RESULT
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import accumulate
 
-from irgitdiff.align.sequence import common_length, gaps, matching_runs
-from irgitdiff.explain.wording import counted
+from irgitdiff.align.sequence import common_length, gaps, matching_runs, pairs_in
+from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 
@@ -27,7 +27,7 @@ def compare_text(comparison: Comparison) -> None:
     for left, right in gaps(runs, len(ours), len(theirs)):
         explain = partial(_explain_hunk, before, after, left, right)
         comparison.mismatches.append(Mismatch("text-changed", explain, theme="text changed"))
-    all_pairs = cache(lambda: [(i + step, j + step) for i, j, length in runs for step in range(1, length + 1)])
+    all_pairs = cache(lambda: [(i + 1, j + 1) for i, j in pairs_in(runs)])
     comparison.paired_lines = lambda *_: all_pairs()
     if ours and theirs and before.text.endswith("\n") != after.text.endswith("\n"):
         comparison.ignored["final line end"] = 1
@@ -66,7 +66,7 @@ def _counterparts(before: Source, after: Source, ours: Sequence[Span], theirs: S
         return [re.sub(r"[\d\s]+", "", source.text[start : min(end, start + 200)]) for start, end in spans]
 
     runs = matching_runs(outlines(before, ours), outlines(after, theirs))
-    pairs = [(i + step, j + step) for i, j, length in runs for step in range(length)]
+    pairs = list(pairs_in(runs))
     for left, right in gaps(runs, len(ours), len(theirs)):
         if len(left) == len(right):
             pairs += zip(left, right, strict=True)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
 from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes
 from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.wording import block_name, counted, describe_values, some
+from irgitdiff.explain.wording import block_name, describe_values, some
 from irgitdiff.ir.document import BLOCK, Document
 from irgitdiff.result import Explanation, Mark, Note
 from irgitdiff.settings import Settings
@@ -138,7 +139,7 @@ class UnpairedCollector:
 
 def _is_private_data(document: Document, row: int) -> bool:
     symbol = document.symbols.get(row)
-    return bool(symbol and symbol.renaming != "symbol-renamed" and not document.shapes[row].opens)
+    return bool(symbol and symbol.is_renameable and not document.shapes[row].opens)
 
 
 def _statement_spans(document: Document, rows: list[int]) -> Iterator[tuple[int, int, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from irgitdiff.align.differences import Difference
 from irgitdiff.align.sequence import common_length
+from irgitdiff.english import counted
 from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_hole, is_one_value, statement_name
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.node import ATTRIBUTE, DIMENSION, NAME, PUNCTUATION, TYPE, Node
@@ -15,10 +16,6 @@ _MOST_INNER_CLAUSES = 2
 _MOST_NAMES_LISTED = 3
 _LONGEST_CONTEXT = 48
 _LEAD_IN = 20
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def some(names: Sequence[str]) -> str:

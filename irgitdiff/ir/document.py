@@ -29,6 +29,9 @@ DEFINES = "d"  # for the region that the row stands in
 PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
 
+NAME_COUNTS = "symbol-renamed"
+"""The `renaming` of a symbol whose name is part of its meaning."""
+
 
 class Shape:
     """What is left of a row without its bound names. A document has one object for each distinct text."""
@@ -58,7 +61,7 @@ class Symbol:
 
     __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "renaming")
 
-    def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = "symbol-renamed") -> None:
+    def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = NAME_COUNTS) -> None:
         self.name = name
         """Canonical, with its sigil; the key of the `SYMBOL` nodes that name it. Empty for a nameless module."""
         self.noun = noun
@@ -70,8 +73,12 @@ class Symbol:
         self.may_be_implicit = False
         """Whether it is a wrapper that the reader would have dropped, were it the file's only one."""
         self.renaming = renaming
-        """The reason code for a new name, or None if that is noise. Unless it is `symbol-renamed`, the name
+        """The reason code for a new name, or None if that is noise. Unless it is `NAME_COUNTS`, the name
         must be the row's first slot and every use a slot too: such symbols are paired like values."""
+
+    @property
+    def is_renameable(self) -> bool:
+        return self.renaming != NAME_COUNTS
 
 
 class Aside:

@@ -6,13 +6,14 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from irgitdiff.english import counted
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump
 from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
 from irgitdiff.passes.pairs import Finding
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import by_reason, counted, in_symbols
+from irgitdiff.render.words import by_reason, in_symbols
 
 _WIDEST_COLUMN = 40
 _MOST_UNMATCHED = 5

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.align.sequence import common_length
+from irgitdiff.english import counted
 from irgitdiff.render.side import Side
-from irgitdiff.render.words import counted
 from irgitdiff.result import Mark, Mismatch
 
 _OPENING_LINES = 24

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hashlib import sha256
 
+from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.json import span_record
@@ -13,7 +14,6 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.selection import select
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_mismatch
-from irgitdiff.render.words import counted
 from irgitdiff.result import Comparison, Mark
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite  # type: ignore[import-untyped]
 
+from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Outcome, Run
@@ -15,7 +16,6 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import headline, ignored_line
 from irgitdiff.render.text import render_mismatch
-from irgitdiff.render.words import counted
 from irgitdiff.result import Comparison, Mismatch
 
 WHOLE_FILE = "(file)"

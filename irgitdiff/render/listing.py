@@ -11,13 +11,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.coverage import LINE_BY_LINE, Coverage, may_fold
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.runs import NEW, OLD, LinePair, Place, Run
 from irgitdiff.render.side import Side
 from irgitdiff.render.snippet import describe_note
-from irgitdiff.render.words import by_reason, counted, in_symbols
+from irgitdiff.render.words import by_reason, in_symbols
 
 _SAID_BY_THE_SIGN = ("op-added", "op-removed")
 _REWIRINGS = ("operand-changed", "successor-changed")

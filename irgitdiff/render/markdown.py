@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
+from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import render_summary
-from irgitdiff.render.words import counted, listed
+from irgitdiff.render.words import listed
 
 _TITLES = {"equal": "no structural change", "different": "the IR changed", "error": "the comparison failed"}
 _ROOM_FOR_THE_REST = 20_000

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import counted
 
 _MOST_THEMES = 12
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.coverage import may_fold, narrowed
 from irgitdiff.render.frame import Frame
@@ -13,7 +14,7 @@ from irgitdiff.render.selection import select
 from irgitdiff.render.side import Side, sides_of
 from irgitdiff.render.snippet import choose_marks, describe_note, describe_places, draw_snippet
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import by_reason, counted, in_symbols, wrapped
+from irgitdiff.render.words import by_reason, in_symbols, wrapped
 from irgitdiff.result import Comparison, Mismatch
 
 

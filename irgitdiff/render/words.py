@@ -13,11 +13,6 @@ _PHRASE = r"(?:`[^`]{0,200}`|[^ ])+"  # a word, or quoted code
 _CLAUSE_ENDS = (";", ":", "?", ".")
 
 
-def counted(number: int, noun: str) -> str:
-    plural = "es" if noun.endswith(("ch", "s")) else "s"
-    return f"{number:,} {noun}{'' if number == 1 else plural}"
-
-
 def listed(items: Sequence[str], limit: int) -> str:
     """`a, b and c`, or `a, b and 7 more`."""
     if len(items) > limit:

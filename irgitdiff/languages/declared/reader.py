@@ -10,7 +10,7 @@ from itertools import accumulate, compress
 from operator import add, attrgetter
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, NAME_COUNTS, PARAMETER, USE, Document, Shape, Symbol
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.declared.lines import LineParser, add_indented_regions, new_shape
@@ -102,7 +102,7 @@ def _set_roles(document: Document, roles: list[str], headers: dict[int, str]) ->
         if renameable and document.names[first] == name:
             roles[first] = DEFINES
         if name:
-            renaming = None if renameable else "symbol-renamed"
+            renaming = None if renameable else NAME_COUNTS
             document.symbols[row] = Symbol(name, "function", movable=False, renaming=renaming)
     variants: dict[tuple[Shape, str], Shape] = {}
     all_roles = "".join(roles)

@@ -5,26 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import compress, count, repeat
-from operator import attrgetter, eq
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import PARAMETER, USE, Document, Shape
+from irgitdiff.ir.document import PARAMETER, Document, Shape
 from irgitdiff.ir.node import HOLE, TYPE
-from irgitdiff.languages.llvm.symbols import NAME_COUNTS
 from irgitdiff.languages.llvm.syntax import STRING
+from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
 
-_UNBOUND = -1
 _BLOCK_ADDRESS = rf"{STRING}|(blockaddress\s*\(|uselistorder_bb)\s*@\0\s*,\s*\0"
 
 
 def bind(document: Document) -> None:
     names, first_slots = document.names, document.first_slots
-    renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.renaming != NAME_COUNTS}
+    renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.is_renameable}
     types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
-    roles = "".join(map(attrgetter("roles"), document.shapes))
-    defines = roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+    defines = defining_slots(document)
 
-    targets = [_UNBOUND] * len(names)
+    targets = [UNBOUND] * len(names)
     scopes: dict[str, dict[str, int]] = {}
     type_holes: dict[Shape, list[int]] = {}
     for row in document.rows_with({one for one in document.distinct_shapes if one.opens or PARAMETER in one.roles}):
@@ -35,22 +32,18 @@ def bind(document: Document) -> None:
         function = next(compress(own_names, wanted))
         del scope[function]
         scopes[function] = scope
-        targets[slots] = map(scope.get, own_names, repeat(_UNBOUND))
+        targets[slots] = map(scope.get, own_names, repeat(UNBOUND))
         if not types.isdisjoint(scope):  # a value and a type have one name, so position decides
             for slot in _type_slots(document, range(row, end), type_holes):
-                targets[slot] = _UNBOUND
+                targets[slot] = UNBOUND
     for slot in _block_addresses(document):
-        targets[slot] = scopes.get(names[slot - 1], {}).get(names[slot], _UNBOUND)
+        targets[slot] = scopes.get(names[slot - 1], {}).get(names[slot], UNBOUND)
 
-    free: dict[str, int] = {}
-    for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
-        name = names[slot]
-        targets[slot] = renameable[name] if name in renameable else free.setdefault(name, len(names) + len(free))
-    if padded := next((name for name in free if name[1:2] == "0" and name[2:].isdigit()), None):
+    set_targets(document, targets, renameable)
+    if padded := next((name for name in document.free_names if name[1:2] == "0" and name[2:].isdigit()), None):
         # LLVM reads it as the number without the zeros, which may have been renamed.
         offset = document.row_start(document.row_of(names.index(padded)))
         raise UnreadableError(f"{padded} is a number with leading zeros", offset)
-    document.targets, document.free_names = targets, list(free)
 
 
 def _type_slots(document: Document, rows: range, known: dict[Shape, list[int]]) -> Iterator[int]:

@@ -6,11 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from irgitdiff.ir.document import DEFINES, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, NAME_COUNTS, Document, Shape, Symbol
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, STRING, canonical_name
 
-NAME_COUNTS = "symbol-renamed"
 TYPE = "type"
 
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import compress, count, repeat
 from operator import attrgetter, eq
 
@@ -11,7 +11,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
 from irgitdiff.limits import MAX_NESTING
 
-_UNBOUND = -1
+UNBOUND = -1
 
 
 def check_regions(document: Document) -> None:
@@ -42,7 +42,7 @@ def bind(document: Document) -> None:
     """
     binder = _Binder(document)
     binder.bind_region(-1, len(document.shapes))
-    _finish(document, binder.targets)
+    set_targets(document, binder.targets)
 
 
 def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[str] = ()) -> None:
@@ -51,8 +51,7 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
     Every slot that is no `USE` defines its name, and the first such slot of a scope is the target.
     """
     names = document.names
-    roles = "".join(map(attrgetter("roles"), document.shapes))
-    is_definition = roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+    is_definition = defining_slots(document)
 
     def definitions(scope: slice) -> dict[str, int]:
         slots = list(compress(count(scope.start), is_definition[scope]))[::-1]
@@ -60,21 +59,29 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
 
     everywhere = definitions(slice(0, None)) if shared else {}
     everywhere = {name: everywhere[name] for name in shared if name in everywhere}
-    targets = list(map(everywhere.get, names, repeat(_UNBOUND)))
+    targets = list(map(everywhere.get, names, repeat(UNBOUND)))
     for scope in scopes:
         local = definitions(scope)
         for name in local.keys() & everywhere.keys():
             del local[name]
         targets[scope] = map(local.get, names[scope], targets[scope])
-    _finish(document, targets)
+    set_targets(document, targets)
 
 
-def _finish(document: Document, targets: list[int]) -> None:
-    names = document.names
+def defining_slots(document: Document) -> bytes:
+    """For each slot, whether it is no `USE`."""
+    roles = "".join(map(attrgetter("roles"), document.shapes))
+    return roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+
+
+def set_targets(document: Document, targets: list[int], outermost: Mapping[str, int] | None = None) -> None:
+    """A name that is still `UNBOUND` gets its slot in `outermost`, or else is free."""
+    names, outermost = document.names, outermost or {}
     free: dict[str, int] = {}
-    if _UNBOUND in targets:
-        for slot in compress(count(), map(eq, targets, repeat(_UNBOUND))):
-            targets[slot] = free.setdefault(names[slot], len(names) + len(free))
+    if UNBOUND in targets:
+        for slot in compress(count(), map(eq, targets, repeat(UNBOUND))):
+            name = names[slot]
+            targets[slot] = outermost[name] if name in outermost else free.setdefault(name, len(names) + len(free))
     document.targets, document.free_names = targets, list(free)
 
 
@@ -83,7 +90,7 @@ class _Binder:
         self.document = document
         self.roles = "".join(map(attrgetter("roles"), document.shapes))
         self.is_definition = self.roles.encode().translate(bytes(code == ord(DEFINES) for code in range(256)))
-        self.targets = [_UNBOUND] * len(document.names)
+        self.targets = [UNBOUND] * len(document.names)
         self.visible: dict[str, int] = {}
         self.scoped_statements: dict[int, list[int]] = defaultdict(list)
         """By the row that opens their region."""
@@ -114,11 +121,11 @@ class _Binder:
                 defined.setdefault(name, target)
         else:
             outer = self.visible
-            shadowed = {name: outer.get(name, _UNBOUND) for name in defined}
+            shadowed = {name: outer.get(name, UNBOUND) for name in defined}
             outer.update(defined)
 
         for stretch in stretches:
-            self.targets[stretch] = map(self.visible.get, names[stretch], repeat(_UNBOUND))
+            self.targets[stretch] = map(self.visible.get, names[stretch], repeat(UNBOUND))
         for row in statements:
             self.bind_statement(row)
         self.visible = outer
@@ -132,8 +139,8 @@ class _Binder:
         while row is not None:
             for slot in document.slots(row):
                 name, role = document.names[slot], self.roles[slot]
-                target = self.visible.get(name, _UNBOUND)
-                is_new = target == _UNBOUND or (role == PARAMETER and target >= own_slots and name not in shadowed)
+                target = self.visible.get(name, UNBOUND)
+                is_new = target == UNBOUND or (role == PARAMETER and target >= own_slots and name not in shadowed)
                 if is_new and role in (PARAMETER, PARAMETER_OR_USE):
                     shadowed[name] = target
                     target = self.visible[name] = slot

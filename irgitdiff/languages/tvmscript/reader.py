@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import Aside, Document, Symbol
+from irgitdiff.ir.document import NAME_COUNTS, Aside, Document, Symbol
 from irgitdiff.ir.node import TYPE, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.cuts import Text
@@ -273,7 +273,7 @@ class _RowBuilder:
             parsed.name,
             "module" if is_module else parsed.form,
             movable=parent.row < 0 or (parent.row in document.symbols and document.symbols[parent.row].movable),
-            renaming=None if is_nameless and parsed.body_context != names.PYTHON else "symbol-renamed",
+            renaming=None if is_nameless and parsed.body_context != names.PYTHON else NAME_COUNTS,
         )
         symbol.keeps_place = parent.context == names.PYTHON and self._outline.has_python
 

@@ -94,7 +94,7 @@ class _Namer:
         for row, suffix in zip(rows, identities([self._digests[shapes[row]] for row in rows]), strict=True):
             slots = document.defined_by(row)
             symbol = document.symbols.get(row)
-            if symbol and slots and (symbol.renaming != "symbol-renamed" or document.names[slots[0]] == symbol.name):
+            if symbol and slots and (symbol.is_renameable or document.names[slots[0]] == symbol.name):
                 slots = [slot for slot in slots if slot != document.first_slots[row]]
             for number, slot in enumerate(slots):
                 if slot in document.fixed_names:
