@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, islice
-from operator import gt, ne
+from itertools import compress, islice
+from operator import gt
 
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
 from irgitdiff.align.orders import control_flow_order, dataflow_keys
-from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import Run, gaps, matching_runs
 from irgitdiff.align.sliding import slide_gap
+from irgitdiff.bulk import column, unequal_positions
 
 Rows = Sequence[int]
 
@@ -75,7 +76,7 @@ class BodyAligner:
         return not any(node.unordered and node.holes for node in document.row_parts(row).walk())
 
     def _unlike_positions(self, ours: Rows, theirs: Rows) -> Iterator[int]:
-        return compress(count(), map(ne, column(self._before.codes, ours), column(self._after.codes, theirs)))
+        return unequal_positions(column(self._before.codes, ours), column(self._after.codes, theirs))
 
     def _attempts(self, ours: Rows, theirs: Rows) -> Iterator[Callable[[], None]]:
         yield lambda: self._complete(ours, theirs, self._runs_by_code(ours, theirs))
@@ -159,10 +160,12 @@ class BodyAligner:
         before, after = self._before, self._after
         partners = column(before.partners, ours)
         removed, added = partners.count(UNPAIRED), column(after.partners, theirs).count(UNPAIRED)
-        paired = list(compress(ours, map(UNPAIRED.__ne__, partners))) if removed else ours
-        partners = column(before.partners, paired)
-        changed = sum(map(ne, column(before.codes, paired), column(after.codes, partners)))
-        jumps = sum(map(gt, partners, partners[1:]))
+        codes = column(before.codes, ours)
+        if removed:
+            is_paired = [partner != UNPAIRED for partner in partners]
+            codes, partners = list(compress(codes, is_paired)), list(compress(partners, is_paired))
+        changed = len(list(unequal_positions(codes, column(after.codes, partners))))
+        jumps = 0 if partners == sorted(partners) else sum(map(gt, partners, partners[1:]))
         rewired, unexplained = self._rewired(ours)
         cost = removed + added + changed + len(rewired) + 2 * jumps
         return cost, len(unexplained) + 2 * jumps + 2 * min(removed, added)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import compress
-from operator import lt, ne
 
 from irgitdiff.align.differences import Differ, Outcome
-from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import heaviest_increasing
+from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.ir.document import SKIPPED
 
 
@@ -69,13 +68,13 @@ def _check_places(before: Side, findings: Findings) -> None:
     after = before.other
     rows: Sequence[int] = range(len(before.codes))
     if findings.removed:
-        rows = list(compress(rows, map(UNPAIRED.__ne__, before.partners)))
+        rows = [row for row, partner in enumerate(before.partners) if partner != UNPAIRED]
     partners = column(before.partners, rows)
     parents = column(_paired_parents(before, findings.removed), rows)
-    expected = map([*before.partners, -1].__getitem__, parents)
-    strayed = set(compress(rows, map(ne, expected, column(_paired_parents(after, findings.added), partners))))
+    expected, found = column([*before.partners, -1], parents), column(_paired_parents(after, findings.added), partners)
+    strayed = {rows[index] for index in unequal_positions(expected, found)}
     findings.moved += strayed
-    if not all(map(lt, partners, partners[1:])):
+    if partners != sorted(partners):
         siblings = defaultdict(list)
         for row, parent in zip(rows, parents, strict=True):
             if row not in strayed:
@@ -98,7 +97,7 @@ def _paired_parents(side: Side, unpaired: list[int]) -> list[int]:
 
 def _check_order(before: Side, family: list[int], findings: Findings) -> None:
     document, partners = before.document, column(before.partners, family)
-    if all(map(lt, partners, partners[1:])):
+    if partners == sorted(partners):
         return
 
     def is_movable(row: int) -> bool:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.pairing import UNPAIRED, Side, column, unpaired_indices
+from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import gaps, matching_runs
 from irgitdiff.align.similarity import (
     SIMILAR,
@@ -20,6 +19,7 @@ from irgitdiff.align.similarity import (
     similarities,
     similarity,
 )
+from irgitdiff.bulk import column, positions
 
 _LARGEST_TABLE = 900
 _CONVINCING_RUN = 5
@@ -31,9 +31,14 @@ Considered = dict[tuple[int, int], float]
 
 def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
     """As indices of `rows`."""
-    indices = unpaired_indices(column(side.partners, rows))
-    stretches = (list(stretch) for _, stretch in groupby(enumerate(indices), lambda item: item[1] - item[0]))
-    return [range(stretch[0][1], stretch[-1][1] + 1) for stretch in stretches]
+    stretches = []
+    start = end = 0
+    for index in positions(column(side.partners, rows), UNPAIRED):
+        if index != end:
+            stretches.append(range(start, end))
+            start = index
+        end = index + 1
+    return list(filter(None, [*stretches, range(start, end)]))
 
 
 def pair_closers(side: Side, rows: Sequence[int]) -> None:
@@ -126,7 +131,7 @@ def _pair_within_gap(
 ) -> None:
     ours, theirs = side.document.shapes, side.other.document.shapes
     left, right = [row for row in left if not ours[row].closes], [row for row in right if not theirs[row].closes]
-    if len(left) == len(right) > 2 and _pair_in_step(side, left, right):
+    if len(left) == len(right) != 2 and _pair_in_step(side, left, right):
         return
     if _pair_by_table(side, left, right, budget, considered):
         return

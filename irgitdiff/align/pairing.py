@@ -5,11 +5,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
-from itertools import compress, count
-from operator import ne
 
+from irgitdiff.bulk import column, positions, unequal_positions
 from irgitdiff.ir.document import DEFINES, Document
 
 UNPAIRED = -1
@@ -87,12 +85,12 @@ class Side:
                     partners[index] = UNPAIRED
 
     def unpaired(self, rows: Sequence[int]) -> list[int]:
-        return list(map(rows.__getitem__, unpaired_indices(column(self.partners, rows))))
+        return [rows[index] for index in positions(column(self.partners, rows), UNPAIRED)]
 
     def changed_rows(self) -> list[int]:
         """The paired rows whose code is not their partner's."""
-        their_codes = map([*self.other.codes, UNPAIRED].__getitem__, self.partners)
-        return [row for row in compress(count(), map(ne, self.codes, their_codes)) if self.partners[row] != UNPAIRED]
+        their_codes = column([*self.other.codes, UNPAIRED], self.partners)
+        return [row for row in unequal_positions(self.codes, their_codes) if self.partners[row] != UNPAIRED]
 
     def slots_of(self, rows: Sequence[int]) -> Sequence[int]:
         first_slots = self.document.first_slots
@@ -103,9 +101,9 @@ class Side:
     def disagreeing_slots(self, rows: Sequence[int]) -> Iterator[int]:
         """The slots of these rows that are unpaired, or whose target is not paired with their partner's target."""
         slots = self.slots_of(rows)
-        expected = map(self.slot_partners.__getitem__, column(self.document.targets, slots))
-        found = map(self.other._targets_then_nothing.__getitem__, column(self.slot_partners, slots))
-        return compress(slots, map(ne, expected, found))
+        expected = column(self.slot_partners, column(self.document.targets, slots))
+        found = column(self.other._targets_then_nothing, column(self.slot_partners, slots))
+        return map(slots.__getitem__, unequal_positions(expected, found))
 
     @cached_property
     def _targets_then_nothing(self) -> list[int]:
@@ -148,21 +146,6 @@ class Side:
     def uses_of(self, row: int) -> list[int]:
         """The slots that use what a row defines."""
         return [use for slot in self.document.defined_by(row) for use in self.uses(slot)]
-
-
-def unpaired_indices(partners: list[int]) -> Iterator[int]:
-    """Few are unpaired as a rule, and `index` is the quickest way to them."""
-    index = -1
-    with suppress(ValueError):
-        while True:
-            index = partners.index(UNPAIRED, index + 1)
-            yield index
-
-
-def column(values: list[int], indices: Sequence[int]) -> list[int]:
-    if isinstance(indices, range):
-        return values[indices.start : indices.stop]
-    return list(map(values.__getitem__, indices))
 
 
 def new_pairing(before: Document, after: Document, codes: tuple[list[int], list[int]]) -> tuple[Side, Side]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import compress, count
-from operator import eq, ne
+from collections.abc import Sequence
+from itertools import compress, repeat
+from operator import ne
 
 from irgitdiff.align.checker import Findings
-from irgitdiff.align.pairing import UNPAIRED, Side, column
+from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.bulk import column
 
 
 def count_noise(before: Side, findings: Findings) -> dict[str, int]:
@@ -16,21 +18,23 @@ def count_noise(before: Side, findings: Findings) -> dict[str, int]:
     for noun in {**old.noise, **new.noise}:
         ours, theirs = old.noise.get(noun, ()), new.noise.get(noun, ())
         if ours != theirs:
-            ours_only, theirs_only = Counter(ours), Counter(theirs)
-            ours_only, theirs_only = ours_only - theirs_only, theirs_only - ours_only
             # Pieces that only changed places were hidden too.
-            counts[noun] = max(ours_only.total(), theirs_only.total()) or sum(map(ne, ours, theirs))
+            counts[noun] = max(len(ours), len(theirs)) - _in_common(ours, theirs) or sum(map(ne, ours, theirs))
     counts["respelled statement"] = _respelled_rows(before, findings)
     return {noun: amount for noun, amount in counts.items() if amount}
 
 
+def _in_common(ours: Sequence[str], theirs: Sequence[str]) -> int:
+    times, other_times = Counter(ours), Counter(theirs)
+    return sum(map(min, times.values(), map(other_times.get, times, repeat(0))))
+
+
 def _renamed_values(before: Side) -> int:
-    document = before.document
-    definitions = list(compress(count(), map(eq, document.targets, count())))
-    partners = column(before.slot_partners, definitions)
-    their_names = [*before.other.document.names, *before.other.document.free_names, ""]
-    renamed = sum(map(ne, map(document.names.__getitem__, definitions), map(their_names.__getitem__, partners)))
-    return renamed - partners.count(UNPAIRED)
+    document, other = before.document, before.other.document
+    is_definition = [target == slot for slot, target in enumerate(document.targets)]
+    partners = list(compress(before.slot_partners, is_definition))
+    their_names = column([*other.names, *other.free_names, ""], partners)
+    return sum(map(ne, compress(document.names, is_definition), their_names)) - partners.count(UNPAIRED)
 
 
 def _respelled_rows(before: Side, findings: Findings) -> int:

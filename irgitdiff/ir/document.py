@@ -11,9 +11,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count
-from operator import attrgetter
+from itertools import accumulate, compress, count, pairwise
 
+from irgitdiff.bulk import concatenated
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
@@ -172,6 +172,17 @@ class Document:
 
     # What follows from the columns.
 
+    def rows_changed(self) -> None:
+        """A reader calls this after it edits `shapes`, if it may have asked for any of these before."""
+        for name in ("distinct_shapes", "roles", "first_slots", "structural_rows", "closers", "parents"):
+            vars(self).pop(name, None)
+
+    def delete_rows(self, rows: Collection[int]) -> None:
+        if rows:
+            kept = [slice(previous + 1, row) for previous, row in pairwise([-1, *sorted(rows), len(self.shapes)])]
+            self.shapes, self.starts = concatenated(self.shapes, kept), concatenated(self.starts, kept)
+            self.rows_changed()
+
     def parts(self, shape: Shape) -> Node:
         if shape not in self._parts:
             try:
@@ -206,12 +217,19 @@ class Document:
         return list(dict.fromkeys(self.shapes))
 
     def rows_with(self, shapes: Collection[Shape]) -> Iterator[int]:
-        return compress(count(), map(shapes.__contains__, self.shapes if shapes else ()))
+        if all(shape.opens or shape.closes for shape in shapes):
+            return (row for row in (self.structural_rows if shapes else ()) if self.shapes[row] in shapes)
+        return compress(count(), map(shapes.__contains__, self.shapes))
+
+    @cached_property
+    def roles(self) -> str:
+        """For each slot."""
+        return "".join([shape.roles for shape in self.shapes])
 
     @cached_property
     def first_slots(self) -> list[int]:
         """For each row, and for the end, the number of slots before it."""
-        return list(accumulate(map(len, map(attrgetter("roles"), self.shapes)), initial=0))
+        return list(accumulate([len(shape.roles) for shape in self.shapes], initial=0))
 
     def slots(self, row: int) -> range:
         return range(self.first_slots[row], self.first_slots[row + 1])
@@ -226,7 +244,7 @@ class Document:
     @cached_property
     def structural_rows(self) -> list[int]:
         """The rows that open or close a region."""
-        return list(self.rows_with({shape for shape in self.distinct_shapes if shape.opens or shape.closes}))
+        return list(compress(count(), [shape.opens or shape.closes for shape in self.shapes]))
 
     @cached_property
     def closers(self) -> dict[int, int]:
@@ -248,6 +266,16 @@ class Document:
         for opener, closer in self.closers.items():
             parents[opener + 1 : closer + 1] = [opener] * (closer - opener)
         return parents
+
+    def top_level_rows(self) -> list[int]:
+        """The first row of each outermost statement."""
+        rows: list[int] = []
+        cursor = 0
+        for row in self.closers:
+            if row >= cursor:
+                rows += range(cursor, row + 1)
+                cursor = self.end_of(row)
+        return [*rows, *range(cursor, len(self.shapes))]
 
     def end_of(self, row: int) -> int:
         """The row after a statement and all its regions."""

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import accumulate, compress
-from operator import add, attrgetter
+from operator import add
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, NAME_COUNTS, PARAMETER, USE, Document, Shape, Symbol
@@ -50,7 +50,7 @@ class DeclaredReader(Reader):
 
         headers = dict(self._headers(document, code))
         symbols.update(headers.values())
-        roles = list("".join(map(attrgetter("roles"), document.shapes)))
+        roles = list(document.roles)
         if self._table["definitions"]:
             name_ends = list(accumulate(map(add, map(len, kept), lengths)))
             for match in re.finditer(syntax.definition, code.text):
@@ -111,6 +111,7 @@ def _set_roles(document: Document, roles: list[str], headers: dict[int, str]) ->
         if own != shape.roles:
             variant = Shape(shape.text, shape.name, own, kind=shape.kind, opens=shape.opens, closes=shape.closes)
             document.shapes[row] = variants.setdefault((shape, own), variant)
+    document.rows_changed()
 
 
 def _scopes(document: Document, headers: list[int], *, has_braces: bool) -> Iterator[slice]:

@@ -24,7 +24,9 @@ def bind(document: Document) -> None:
     targets = [UNBOUND] * len(names)
     scopes: dict[str, dict[str, int]] = {}
     type_holes: dict[Shape, list[int]] = {}
-    for row in document.rows_with({one for one in document.distinct_shapes if one.opens or PARAMETER in one.roles}):
+    openers = document.rows_with({one for one in document.distinct_shapes if one.opens})
+    declarations = [row for row in document.top_level_rows() if PARAMETER in document.shapes[row].roles]
+    for row in sorted({*openers, *declarations}):
         end = document.end_of(row)
         slots = slice(first_slots[row], first_slots[end])
         own_names, wanted = names[slots], defines[slots]
@@ -33,7 +35,7 @@ def bind(document: Document) -> None:
         del scope[function]
         scopes[function] = scope
         targets[slots] = map(scope.get, own_names, repeat(UNBOUND))
-        if not types.isdisjoint(scope):  # a value and a type have one name, so position decides
+        if not scope.keys().isdisjoint(types):  # a value and a type have one name, so position decides
             for slot in _type_slots(document, range(row, end), type_holes):
                 targets[slot] = UNBOUND
     for slot in _block_addresses(document):

@@ -6,19 +6,18 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Aside
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.cuts import Cut, Lifter, Text, UnquotedLifter
 
 REASON = "debug-info-changed"
 
 _SIGNS = ("dbg", "!DI", "!srcloc", "Dwarf Version", "Debug Info Version", "CodeView")
 _FLAG_NAME = r"Dwarf Version|Debug Info Version|debug-info-assignment-tracking|CodeView(?:GHash)?|DWARF64"
 _MODULE_FLAG = rf'!\{{\s*i32\s+\d+\s*,\s*!"(?:{_FLAG_NAME})"\s*,\s*i\d+\s+\w+\s*\}}'
-_INTRINSIC = (
-    r"(?<![\w$.%@-])(?:declare|(?:tail\s+)?call)\s+(?:addrspace\(\d+\)\s+)?void\s+"
-    r"@llvm\.dbg\.(?:declare|value|addr|assign|label)"
-)
+_INTRINSIC_STARTS = (r"d(?<![\w$.%@-]d)eclare", r"t(?<![\w$.%@-]t)ail\s+call", r"c(?<![\w$.%@-]c)all")
+_INTRINSIC = r"\s+(?:addrspace\(\d+\)\s+)?void\s+@llvm\.dbg\.(?:declare|value|addr|assign|label)"
 _INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+|(?!))*+"
 _PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
 _PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
@@ -55,7 +54,7 @@ class DebugInfo:
         self.records: list[int] = []
         """The indices of debug records, of the intrinsics that came before those, and of `!llvm.dbg.cu`."""
         self.attachments: list[int] = []
-        if any(sign in code.text for sign in _SIGNS):
+        if any(holds(code.text, sign) for sign in _SIGNS):
             self._cut, self.pieces = _lifter(code.text).lift(code, " ")
             self.remainder = self._cut
             self._sort_pieces()
@@ -107,15 +106,11 @@ def outlines(texts: Iterable[str]) -> list[str]:
 
 def _lifter(text: str) -> Lifter:
     parentheses = r"\s*" + bracketed("(", ")")
-    attachment = r"(?:,\s*)?!(?:dbg|srcloc|DIAssignID|heapallocsite)\s+!"
-    node = r"!\d+\s*=\s*(?:distinct\s*)?"
-    pieces = [
-        rf"{attachment}(?:\d+|\{{[\w\s,]*\}})",
-        rf"(?:{node}!(?:Generic)?DI|#dbg_|{attachment}DI)\w+{parentheses}",
-        node + _MODULE_FLAG,
-        r"!llvm\.dbg\.\w+\s*=\s*!\{[!\d\s,]*\}",
-    ]
-    has_intrinsics = "@llvm.dbg." in text
+    attachment = rf"(?:dbg|srcloc|DIAssignID|heapallocsite)\s+!(?:\d+|\{{[\w\s,]*\}}|DI\w+{parentheses})"
+    node = rf"\d++\s*=\s*(?:distinct\s*)?(?:!(?:Generic)?DI\w+{parentheses}|{_MODULE_FLAG})"
+    units = r"llvm\.dbg\.\w+\s*=\s*!\{[!\d\s,]*\}"
+    pieces = [rf",\s*+!{attachment}", f"!(?:{node}|{attachment}|{units})", rf"#dbg_\w+{parentheses}"]
+    has_intrinsics = holds(text, "@llvm.dbg.")
     if has_intrinsics:
-        pieces.append(_INTRINSIC + parentheses + _INTRINSIC_TAIL)
-    return Lifter(f"(?:{'|'.join(pieces)})", stops='"!#,' + "cdt" * has_intrinsics, opaque=STRING)
+        pieces += [start + _INTRINSIC + parentheses + _INTRINSIC_TAIL for start in _INTRINSIC_STARTS]
+    return UnquotedLifter("|".join(pieces), stops="!#," + "cdt" * has_intrinsics, string=STRING)

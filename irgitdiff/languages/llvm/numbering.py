@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from itertools import compress, count
+from itertools import compress
 
-from irgitdiff.ir.document import BLOCK, USE
+from irgitdiff.ir.document import BLOCK, USE, Document, Shape
 from irgitdiff.languages.llvm.shapes import Statement, implied_label
 from irgitdiff.languages.llvm.syntax import TERMINATORS
 
 
-def with_implied_labels(statements: list[Statement], starts: list[int]) -> tuple[list[Statement], list[int]]:
+def with_implied_labels(
+    statements: list[Statement], starts: list[int], distinct: set[Statement]
+) -> tuple[list[Statement], list[int]]:
     """A block starts after a function's header and after each terminator."""
-    distinct = set(statements)
     enders = {one for one in distinct if one.opens or one.name in TERMINATORS}
     first = {one for one in distinct if not (one.kind == BLOCK or one.closes or one.name.startswith("uselistorder"))}
     label, all_statements, all_starts, cursor = implied_label(), [], [], 0
@@ -23,16 +24,20 @@ def with_implied_labels(statements: list[Statement], starts: list[int]) -> tuple
     return all_statements + statements[cursor:], all_starts + starts[cursor:]
 
 
-def with_implied_names(statements: list[Statement], first_slots: list[int], written: list[str]) -> list[str]:
+def with_implied_names(document: Document, written: list[str]) -> list[str]:
     """The name of each slot, from the names that are written."""
-    roles = "".join([statement.roles for statement in statements])
-    implied = {one: one.implied_slots() for one in set(statements) if one.implied or one.opens}
+    shapes, roles, first_slots = document.shapes, document.roles, document.first_slots
+    implied: dict[Shape, list[int]] = {
+        one: one.implied_slots()
+        for one in document.distinct_shapes
+        if isinstance(one, Statement) and (one.implied or one.opens)
+    }
     names: list[str] = []
     taken = searched = number = 0
-    for row in compress(count(), map(implied.__contains__, statements)):
-        if statements[row].opens:
+    for row in document.rows_with(implied):
+        if shapes[row].opens:
             searched, number = first_slots[row], 0
-        for slot in map(first_slots[row].__add__, implied[statements[row]]):
+        for slot in map(first_slots[row].__add__, implied[shapes[row]]):
             wanted = slot - len(names)
             names += written[taken : taken + wanted]
             taken += wanted
@@ -42,7 +47,8 @@ def with_implied_names(statements: list[Statement], first_slots: list[int], writ
                     break
             names.append(f"%{number}")
             searched = slot
-    return names + written[taken:]
+    names += written[taken:]
+    return names
 
 
 def _is_local_number(name: str) -> bool:

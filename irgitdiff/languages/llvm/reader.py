@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import compress
 
+from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.languages.llvm.binding import bind
@@ -64,20 +65,23 @@ class LlvmReader(Reader):
         whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text, _ in units)
         code = Code(whole, self.source.text)
         skeleton, written_names = lift_names(code.remainder)
-        statements, starts = RowCutter(skeleton).cut()
+        statements, starts = RowCutter().cut(skeleton)
         document = LlvmDocument(self.source, code, skeleton)
+        distinct = set(statements)
         document.noise = {
             "location": code.debug.locations,
-            "source file name": [one.text for one in set(statements) if _is_file_name(one)],
+            "source file name": [one.text for one in distinct if _is_file_name(one)],
         }
-        if noise := {one for one in set(statements) if _is_file_name(one) or _is_all_debug(one, code)}:
+        if noise := {one for one in distinct if _is_file_name(one) or _is_all_debug(one, code)}:
             is_kept = [statement not in noise for statement in statements]
             statements, starts = list(compress(statements, is_kept)), list(compress(starts, is_kept))
-        statements, document.starts = with_implied_labels(statements, starts)
+        statements, document.starts = with_implied_labels(statements, starts, distinct)
         document.shapes = list(statements)
+        unit_names = _place_units(document, units, [one for one in distinct if one.text == UNIT])
         check_regions(document)
-        unit_names = _place_units(document, units)
-        document.names = with_implied_names(statements, document.first_slots, written_names)
+        if any(document.parents[row] >= 0 for row in unit_names):
+            raise UnreadableError("a function is inside another")
+        document.names = with_implied_names(document, written_names)
         document.symbols = find_symbols(
             document, unit_names, _symbols_in_definitions(code) | symbols_in_assembly(whole.text)
         )
@@ -108,16 +112,13 @@ def _is_all_debug(statement: Statement, code: Code) -> bool:
     return all(name in code.debug_nodes for name in references(statement.text))
 
 
-def _place_units(document: Document, units: Units) -> dict[int, str]:
+def _place_units(document: Document, units: Units, marks: list[Statement]) -> dict[int, str]:
     """Returns their names, by row."""
-    marks = {shape for shape in set(document.shapes) if shape.text == UNIT} if units else ()
-    rows = list(document.rows_with(marks))
+    rows = positions(document.shapes, marks[0]) if units and marks else []
     if len(rows) != len(units):
         raise UnreadableError("a function is not where it seemed to be")
     for row, (_, text, _) in zip(rows, units, strict=True):
         document.shapes[row] = Shape(text, "define", "", kind=SKIPPED)
-    if any(document.parents[row] >= 0 for row in rows):
-        raise UnreadableError("a function is inside another")
     return {row: name for row, (_, _, name) in zip(rows, units, strict=True)}
 
 

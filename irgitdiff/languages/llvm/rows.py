@@ -7,8 +7,8 @@ each distinct one once.
 from __future__ import annotations
 
 import re
-from itertools import accumulate, compress, count
-from operator import not_
+from itertools import accumulate
+from operator import add
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.languages.llvm.shapes import Statement, new_statement
@@ -25,6 +25,7 @@ from irgitdiff.languages.llvm.syntax import (
     one_of,
     words,
 )
+from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
 from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 
@@ -35,7 +36,9 @@ _HEAD = (
 )
 # They tell a constant expression from an instruction.
 _OPERANDS_IN_PARENTHESES = re.compile(rf"(?:\s+{one_of(FLAGS | PREDICATES | words('inrange'))})*\s*\(")
-_CHUNK_START = re.compile(rf"(\n[ \t]*+)(?={_HEAD}|\}}|{one_of(_KEYWORDS)}(?!{_OPERANDS_IN_PARENTHESES.pattern}))")
+_BOUNDARY = re.compile(
+    rf"\n(?=  \0 =|[ \t]*+(?:{_HEAD}|\}}|{one_of(_KEYWORDS)}(?!{_OPERANDS_IN_PARENTHESES.pattern})))"
+)
 _PLAIN_BRACKETS = r'\([^][(){}"]*+\)|\[[^][(){}"]*+\]'
 _LANDMARK = re.compile(
     rf'(?P<head>{_HEAD})|{_PLAIN_BRACKETS}|{STRING}|[$!#]{NAME}|(?P<word>[\w.]++)|(?P<mark>[][(){{}}"])'
@@ -43,57 +46,27 @@ _LANDMARK = re.compile(
 _BEFORE_OPCODE = ("=", "tail", "atomicrmw", "volatile")
 """After these, a keyword goes on with the statement."""
 
-Rows = list[tuple[Statement, int]]
-"""Each with its offset."""
-
-
-class _IncompleteError(Exception):
-    """The chunk ends inside a statement."""
+Row = tuple[Statement, int, int]
+"""With the white space before it, and its width from there to the next row."""
 
 
 class RowCutter:
-    def __init__(self, skeleton: Text) -> None:
-        self._skeleton = skeleton
+    def __init__(self) -> None:
         self._statement_of: dict[str, Statement] = {}
 
-    def cut(self) -> tuple[list[Statement], list[int]]:
+    def cut(self, skeleton: Text) -> tuple[list[Statement], list[int]]:
         """The rows, and where each starts."""
-        parts = _CHUNK_START.split(self._skeleton.text)
-        origins = list(accumulate(map(len, parts), initial=0))[::2]
-        chunks = list(map(str.rstrip, parts[::2]))
+        rows = scan_chunks(skeleton, _BOUNDARY, self._scan, lambda row: row[2])
+        origins = accumulate([row[2] for row in rows], initial=0)
+        statements, starts = [row[0] for row in rows], list(map(add, origins, [row[1] for row in rows]))
+        blank = not statements[0].text
+        return statements[blank:], starts[blank:]
+
+    def _scan(self, chunk: str, is_last: bool) -> list[Row]:
+        """Starts between two statements. Only the first chunk can be blank, and is then one row without text."""
+        text = chunk.rstrip()
         statements: list[Statement] = []
         starts: list[int] = []
-        whole: dict[str, Statement] = {}  # most chunks are one statement, and were seen before
-        done = 0
-        for index in compress(count(), map(not_, map(whole.get, chunks))):
-            if index < done:
-                continue
-            statements += map(whole.__getitem__, chunks[done:index])
-            starts += origins[done:index]
-            try:
-                rows, done = self._scan(chunks[index], origins[index], is_last=False), index + 1
-            except _IncompleteError:
-                rows, done = self._scan_with_following(origins, index)
-            if len(rows) == done - index == 1 and not rows[0][1]:
-                whole[chunks[index]] = rows[0][0]
-            statements += [statement for statement, _ in rows]
-            starts += [origins[index] + offset for _, offset in rows]
-        return [*statements, *map(whole.__getitem__, chunks[done:])], starts + origins[done:]
-
-    def _scan_with_following(self, origins: list[int], first: int) -> tuple[Rows, int]:
-        """Also gives the first chunk that it left."""
-        wanted = 2
-        while True:
-            is_last = first + wanted >= len(origins)
-            text = self._skeleton.text[origins[first] : None if is_last else origins[first + wanted]]
-            try:
-                return self._scan(text.rstrip(), origins[first], is_last=is_last), first + wanted
-            except _IncompleteError:
-                wanted *= 2  # so that a long statement is not scanned once for each of its lines
-
-    def _scan(self, text: str, origin: int, *, is_last: bool) -> Rows:
-        """Starts between two statements."""
-        rows: Rows = []
         brackets: list[int] = []
         start = 0
         previous = ""
@@ -103,11 +76,9 @@ class RowCutter:
             if row := text[start:end].strip():
                 if row not in self._statement_of:
                     self._statement_of[row] = new_statement(row)
-                rows.append((self._statement_of[row], text.index(row[0], start)))
+                statements.append(self._statement_of[row])
+                starts.append(text.index(row[0], start))
             start = end
-
-        def refusal(problem: str, position: int) -> UnreadableError:
-            return UnreadableError(problem, self._skeleton.locate(origin + position))
 
         for match in _LANDMARK.finditer(text):
             token, kind = match[0], match.lastgroup
@@ -121,26 +92,32 @@ class RowCutter:
             elif kind == "mark":
                 position = match.start()
                 if token == '"':
-                    raise refusal("a string is never closed", position)
+                    raise UnreadableError("a string is never closed", position)
                 if token == "{" and not brackets and _opens_body(text, start, position):
                     end_row(position + 1)
                 elif token in CLOSER_OF:
                     brackets.append(position)
                 elif brackets:
                     if CLOSER_OF[opener := text[brackets.pop()]] != token:
-                        raise refusal(f"`{opener}` is closed by `{token}`", position)
+                        raise UnreadableError(f"`{opener}` is closed by `{token}`", position)
                 elif token == "}":
                     end_row(position)
                     end_row(position + 1)
                 else:
-                    raise refusal(f"`{token}` has nothing to close", position)
+                    raise UnreadableError(f"`{token}` has nothing to close", position)
             previous = token
         if not is_last and (brackets or text.endswith(_BEFORE_OPCODE)):
-            raise _IncompleteError
+            raise IncompleteError
         if brackets:
-            raise refusal(f"`{text[brackets[0]]}` is never closed", brackets[0])
+            raise UnreadableError(f"`{text[brackets[0]]}` is never closed", brackets[0])
         end_row(len(text))
-        return rows
+        if not statements:
+            return [(new_statement(""), 0, len(chunk))]
+        origins = [0, *starts[1:], len(chunk)]
+        return [
+            (statement, starts[index] - origins[index], origins[index + 1] - origins[index])
+            for index, statement in enumerate(statements)
+        ]
 
 
 def _starts_statement(keyword: re.Match[str], previous: str) -> bool:

@@ -13,6 +13,8 @@ from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, STRING, ca
 TYPE = "type"
 
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
+_OTHER_NOUNS = (NAMED_METADATA, "comdat", "target")
+_OTHER_HEAD = rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*="
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
 _LABEL_PREFIXES = (".L", "L", "L..", "l", "l_", "$", "$$")
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
@@ -21,19 +23,14 @@ _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collection[str]) -> dict[int, Symbol]:
     """`pinned` names are used where they compare as text, so they cannot be renamed."""
     symbols = {}
-    shapes = {
-        shape for shape in document.distinct_shapes if shape.name in (*_NOUNS, NAMED_METADATA, "comdat", "target")
-    }
-    for row in document.rows_with(shapes):
+    for row in document.top_level_rows():
         shape = document.shapes[row]
-        if document.parents[row] >= 0:
-            continue
         if row in unit_names:
             symbols[row] = Symbol(canonical_name(unit_names[row]), "function")
         elif shape.name in _NOUNS and DEFINES in shape.roles:
             name = document.names[document.first_slots[row] + shape.roles.index(DEFINES)]
             symbols[row] = Symbol(name, _NOUNS[shape.name], renaming=_renaming(shape, name))
-        elif head := re.match(rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*=", shape.text):
+        elif shape.name in _OTHER_NOUNS and (head := re.match(_OTHER_HEAD, shape.text)):
             symbols[row] = Symbol(head[1] or canonical_name(head[2]), shape.name)
     times = Counter(symbol.name for symbol in symbols.values())
     for symbol in symbols.values():

@@ -14,7 +14,7 @@ def one_of(choices: frozenset[str]) -> str:
 
 
 STRING = r'"[^"\n]*+"'
-PLAIN_NAME = r"[\w$.-]++"
+PLAIN_NAME = r"[0-9A-Za-z_\w$.-]++"  # the ranges are looked up in a table, which is quicker than `\w`
 NAME = rf"(?:{PLAIN_NAME}|{STRING})"
 """After a sigil."""
 UNIT = "\x02"

@@ -6,17 +6,20 @@ import re
 from itertools import compress, count
 from operator import not_
 
+from irgitdiff.bulk import holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.debug import DebugInfo
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
-from irgitdiff.languages.reading.cuts import Lifter, Text
+from irgitdiff.languages.reading.cuts import Text, UnquotedLifter
 
 ATTRIBUTE_GROUP = "attribute group"
 METADATA = "metadata node"
 
-_COMMENTS = Lifter(r";[^\n\r]*+|/\*[\s\S]*?(?:\*/|\Z)", stops='";/', opaque=STRING, start=r";|/\*")
+_LINE_COMMENT = r";[^\n\r]*+"
+_LINE_COMMENTS = UnquotedLifter(_LINE_COMMENT, stops=";", string=STRING, start=";")
+_ALL_COMMENTS = UnquotedLifter(rf"{_LINE_COMMENT}|/\*[\s\S]*?(?:\*/|\Z)", stops=";/", string=STRING, start=r";|/\*")
 _GENERATED_COMMENT = (
     rf"(?:; (?:preds = %{NAME}(?:, %{NAME}|(?!))*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
     rf"|\([%@]{NAME}, [%@]{NAME}\)"  # the pointers of a `gc.relocate`
@@ -30,6 +33,7 @@ _DEMANGLED_NAME = (
     rf"; (?:(?:call|invoke) {_RUST_PATH}(?=.*\b(?:call|invoke) )"
     rf"|{_RUST_PATH}(?:; Function Attrs: .*\n)?de(?:fine|clare) ){_RUST_SYMBOL}"
 )
+_LONGEST_GAP = 1000  # between `attributes` and its number
 _DEFINITION_HEAD = r"(?:attributes\s*)?([!#]\d+)\s*=\s*"
 
 
@@ -45,9 +49,9 @@ class Code:
         self.remainder = self._cut_definitions(self.debug.remainder)
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:
-        cut, comments = _COMMENTS.lift(code, " ")
+        cut, comments = (_ALL_COMMENTS if holds(code.text, "/*") else _LINE_COMMENTS).lift(code, " ")
         # In a dump of one function, the comment is all that tells what is in an attribute group.
-        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * ("attributes #" in cut.text)
+        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * (cut.text.rfind("attributes #") >= 0)
         is_generated = map(re.compile(generated).fullmatch, comments) if comments else ()
         for index in compress(count(), map(not_, is_generated)):
             start, text = cut.piece_span(index)[0], comments[index].rstrip()
@@ -58,12 +62,16 @@ class Code:
         return cut
 
     def _cut_definitions(self, code: Text) -> Text:
-        if "!" not in code.text and "#" not in code.text:
+        # They stand at the end as a rule, and a pattern that starts with one literal is found quickly.
+        firsts = [re.search(rf"{sigil}\d++\s*+=", code.text) for sigil in "!#" if sigil in code.text]
+        if not any(firsts):
             return code
+        first = min(found.start() for found in firsts if found)
+        end = code.text.rfind("\n", 0, max(first - _LONGEST_GAP, 0)) + 1
         # Stopping at every `a` of the text would be slow, so `attributes` is taken back from what was kept.
         head = r"(?:#\d+\s*=|!\d+\s*=\s*(?:distinct\s*|metadata\s*)?!)\s*"
-        kept, pieces = Lifter(head + bracketed("{", "}"), stops='"!#', opaque=STRING).split(code.text)
-        edits, end, head_pattern = [], 0, re.compile(_DEFINITION_HEAD)
+        kept, pieces = UnquotedLifter(head + bracketed("{", "}"), stops="!#", string=STRING).split(code.text[end:])
+        edits, head_pattern = [], re.compile(_DEFINITION_HEAD)
         for earlier, piece in zip(kept, pieces, strict=False):
             start = end + len(earlier)
             end = start + len(piece)

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
-from operator import attrgetter
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
@@ -82,11 +81,11 @@ class MlirReader(Reader):
         skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
         document = MlirDocument(self.source, skeleton)
         document.names = names
-        document.shapes = RowCutter(skeleton.locate).cut(skeleton.text)
-        document.starts = list(accumulate(map(len, map(attrgetter("text"), document.shapes)), initial=0))[:-1]
+        document.shapes = RowCutter().cut(skeleton)
+        document.starts = list(accumulate([len(shape.text) for shape in document.shapes[:-1]], initial=0))
         document.definitions = dict(code.blobs)
-        check_regions(document)
         _place_units(document, [text for _, text in units])
+        check_regions(document)
         arrange(document, code, is_split=is_split)
         bind(document)
         document.symbols = find_symbols(document)

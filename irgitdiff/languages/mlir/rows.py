@@ -8,13 +8,13 @@ scanned, each distinct one once.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, USE, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
+from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
+from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 
@@ -33,7 +33,8 @@ _OP_NAME = (
 )
 # After a label's colon comes an op; after a successor's, a type.
 _LABEL_COLON = r"\s*:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
-_CHUNK_START = rf"\0 = [a-z_]++\.[a-z]|{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
+_USUAL_START = r'\0 = (?:[a-z_]++\.[a-z]|"[a-z_]++\.[a-z_.]++"\()'
+_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
     rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
@@ -48,7 +49,6 @@ _CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
 _SAMPLE = 1 << 20
-_BATCH = 1 << 16
 
 
 def full_name(op_name: str) -> str:
@@ -63,57 +63,31 @@ def is_function(op_name: str) -> bool:
     return op_name.endswith(_FUNCTIONS)
 
 
-class _IncompleteError(Exception):
-    """The chunk ends inside a statement."""
-
-
 class RowCutter:
-    def __init__(self, locate: Callable[[int], int]) -> None:
-        self._locate = locate
+    def __init__(self) -> None:
         self._shape_of: dict[str, Shape] = {}
         self._row_of_outline: dict[bytes, tuple[str, Shape]] = {}
         """With its text up to and after its name, in which digits do count."""
-        self._rows: list[Shape] = []
 
-    def cut(self, text: str) -> list[Shape]:
+    def cut(self, skeleton: Text) -> list[Shape]:
         """The rows' texts, joined, are as long as the text and a final line end."""
+        text = skeleton.text
         if min(len(text), _SAMPLE) > _LONG_LINE * (text.count("\n", 0, _SAMPLE) + 1):
-            boundary = rf" (?<![,\s] )(?={_RESULTS}{_OP_NAME})"  # no string has a hole in it
+            boundary = rf" (?=\0)(?<![,\s] )(?={_USUAL_START}|{_RESULTS}{_OP_NAME})"  # no string has a hole in it
         else:
-            boundary = rf"\n(?=[ \t]*+(?:{_CHUNK_START}))"
-        rows = self._rows
-        scanned: dict[str, list[Shape]] = {}
-        remaining = chain.from_iterable(_batches_of_chunks(text, re.compile(boundary)))
-        for chunk in remaining:
-            if chunk in scanned:
-                rows += scanned[chunk]
-                continue
-            try:
-                rows += scanned.setdefault(chunk, self._scan_or_recall(chunk + "\n"))
-            except _IncompleteError:
-                rows += self._scan_with_following(chunk, remaining)
-        return rows
+            boundary = rf"\n(?= *+{_USUAL_START}|[ \t]*+(?:{_CHUNK_START}))"
+        return scan_chunks(skeleton, re.compile(boundary), self._scan_or_recall, lambda row: len(row.text))
 
-    def _scan_or_recall(self, text: str) -> list[Shape]:
+    def _scan_or_recall(self, text: str, is_last: bool) -> list[Shape]:
         """Most chunks are one row, and differ from an earlier one only in digits, which bound no row."""
         outline = text.encode("utf-8", "surrogateescape").translate(None, b"0123456789")
         head, like = self._row_of_outline.get(outline, ("", None))
         if like and text.startswith(head):
             return [like.with_text(text)]
-        rows = self._scan(text, is_last=False)
+        rows = self._scan(text, is_last=is_last)
         if len(rows) == 1 and (name := _HEAD.match(text)):
             self._row_of_outline[outline] = text[: name.end() + 1], rows[0]
         return rows
-
-    def _scan_with_following(self, chunk: str, remaining: Iterator[str]) -> list[Shape]:
-        wanted = 1
-        while True:
-            following = list(islice(remaining, wanted))
-            chunk = "\n".join([chunk, *following])
-            try:
-                return self._scan(chunk + "\n", is_last=not following)
-            except _IncompleteError:
-                wanted *= 2  # so that a long statement is not scanned once for each of its lines
 
     def _scan(self, text: str, *, is_last: bool) -> list[Shape]:
         """Starts between two statements."""
@@ -150,9 +124,9 @@ class RowCutter:
                     end_row(position)
                 brackets.append(position)
                 if len(brackets) > MAX_NESTING:
-                    raise self._refusal(f"brackets nest more than {MAX_NESTING} deep", position)
+                    raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep", position)
             elif mark == '"':
-                raise self._refusal("a string is never closed", position)
+                raise UnreadableError("a string is never closed", position)
             elif mark in (UNIT, SEPARATOR):
                 if not brackets:
                     end_row(position)
@@ -163,39 +137,24 @@ class RowCutter:
                 if brackets and CLOSER_OF[text[brackets[-1]]] == mark:
                     brackets.pop()
                 elif brackets and mark != ">":
-                    raise self._refusal(f"`{text[brackets[-1]]}` is closed by `{mark}`", position)
+                    raise UnreadableError(f"`{text[brackets[-1]]}` is closed by `{mark}`", position)
                 elif mark == "}":
                     end_row(position)
         rest = text[start:]
         if not is_last and (brackets or rest.rstrip().endswith(_CONTINUED + _BEFORE_A_QUOTED_CALLEE)):
-            raise _IncompleteError
+            raise IncompleteError
         if brackets:
-            raise self._refusal(f"`{text[brackets[0]]}` is never closed", brackets[0])
+            raise UnreadableError(f"`{text[brackets[0]]}` is never closed", brackets[0])
         if rest.strip():
             end_row(len(text))
         elif rest:
             rows.append(self._shape(rest, opens=False, is_label=False))
         return rows
 
-    def _refusal(self, problem: str, position: int) -> UnreadableError:
-        return UnreadableError(problem, self._locate(sum(len(row.text) for row in self._rows) + position))
-
     def _shape(self, text: str, *, opens: bool, is_label: bool) -> Shape:
         if text not in self._shape_of:
             self._shape_of[text] = _new_shape(text, opens=opens, is_label=is_label)
         return self._shape_of[text]
-
-
-def _batches_of_chunks(text: str, boundary: re.Pattern[str]) -> Iterator[list[str]]:
-    """Few chunks are kept, so making them a batch at a time uses the same memory over and over."""
-    start = 0
-    cursor = _BATCH
-    while found := boundary.search(text, cursor):
-        cursor = found.end()
-        if not text[cursor : cursor + _LONG_LINE].lstrip().startswith("}"):  # the boundary before looks at that
-            yield boundary.split(text[start : found.start()])
-            start, cursor = cursor, cursor + _BATCH
-    yield boundary.split(text[start:])
 
 
 def _end_of_label(text: str, position: int) -> int:
@@ -234,11 +193,11 @@ def _opens_region(text: str, start: int, position: int, brackets: list[int], is_
         return False
     if earlier.endswith("="):  # mostly an attribute's value, but `present={ ^bb0 ... }` is a region
         if re.compile(r"\s*\Z").match(text, after) and not is_last:
-            raise _IncompleteError
+            raise IncompleteError
         return bool(re.compile(rf"\s*(?:\^|{_RESULTS}|{_OP_NAME}\s*\0)").match(text, after))
     if lone_word := re.compile(rf"\s*({WORD})\s*(\}}\s*:?|\Z)").match(text, after):
         if not lone_word[2] and not is_last:
-            raise _IncompleteError
+            raise IncompleteError
         return bool(brackets) or _is_lone_op(lone_word[1], earlier, is_typed=lone_word[2].endswith(":"))
     if re.compile(r"\s*\}\s*:").match(text, after):
         return False  # an empty dictionary

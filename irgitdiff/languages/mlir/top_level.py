@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, Document, Shape
@@ -24,7 +24,7 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
     """Leaves only statements as rows. Each part of a split file becomes a region, with definitions of its own."""
     shapes, starts = document.shapes, document.starts
     distinct = set(shapes)
-    top_level = _top_level_rows(document, distinct)
+    top_level = sorted({row for first in document.top_level_rows() for row in (first, document.end_of(first) - 1)})
     dropped = set(document.rows_with({shape for shape in distinct if shape.name in ("", SEPARATOR)}))
     _drop_entry_labels(document, distinct, dropped)
 
@@ -47,8 +47,9 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
         if definition.noun == "alias":
             document.alias_parts(definition)  # in the file's order, so that long chains do not recurse
 
+    document.rows_changed()
     if not separators:
-        _delete_rows(document, dropped)
+        document.delete_rows(dropped)
         return
     document.shapes, document.starts = [], []
     for start, end in bounds:
@@ -58,7 +59,7 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
             document.shapes += [_PART_OPENER, *(shapes[row] for row in rows), _PART_CLOSER]
             document.starts += [first_start, *(starts[row] for row in rows), last_end]
     if document.shapes.count(_PART_OPENER) == 1:
-        _delete_rows(document, {0, len(document.shapes) - 1})
+        document.delete_rows({0, len(document.shapes) - 1})
 
 
 def parts_depend_on_each_other(document: Document) -> bool:
@@ -75,27 +76,6 @@ def parts_depend_on_each_other(document: Document) -> bool:
     return not set(document.free_names).isdisjoint(document.names[slot] for slot in results)
 
 
-def _delete_rows(document: MlirDocument, rows: set[int]) -> None:
-    shapes, starts = [], []
-    for previous, row in pairwise([-1, *sorted(rows), len(document.shapes)]):
-        shapes += document.shapes[previous + 1 : row]
-        starts += document.starts[previous + 1 : row]
-    document.shapes, document.starts = shapes, starts
-
-
-def _top_level_rows(document: MlirDocument, distinct: set[Shape]) -> list[int]:
-    """With the last row of each statement that has regions."""
-    rows: list[int] = []
-    depth = cursor = 0
-    for row in document.rows_with({shape for shape in distinct if shape.opens or shape.closes}):
-        shape = document.shapes[row]
-        if not depth:
-            rows += range(cursor, row + 1)
-        depth += shape.opens - shape.closes
-        cursor = row
-    return rows + list(range(cursor + (bool(rows) and rows[-1] == cursor), len(document.shapes)))
-
-
 def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: set[int]) -> None:
     """A region's first label is optional if it has no arguments and its block has an op."""
     shapes, labels = document.shapes, set()
@@ -109,8 +89,7 @@ def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: se
         if is_first and shapes[following].kind != BLOCK and not shapes[following].closes:
             labels.add(row)
     if labels:
-        first_slots = list(accumulate((len(shape.roles) for shape in shapes), initial=0))
-        slots = {first_slots[row] for row in labels}
+        slots = {document.first_slots[row] for row in labels}
         document.names = [name for slot, name in enumerate(document.names) if slot not in slots]
         dropped |= labels
 

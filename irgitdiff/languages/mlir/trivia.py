@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, SEPARATOR, STRING
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.cuts import Cut, Lifter, Text, UnquotedLifter
 from irgitdiff.limits import MAX_NESTING
 
 _SHORTEST_BLOB = 512
 _PIECE = 1 << 16
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
-_COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING + "?", start="//")
+_COMMENTS = UnquotedLifter(r"//[^\n\r]*+", stops="/", string=STRING + "?", start="//")
 _SEPARATOR = r"// -----(?://.*|\s*)"
 _GENERATED_COMMENT = (
     r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*)"
@@ -61,9 +62,9 @@ class Code:
         blob_marks = code.text.count(BLOB) if BLOB in code.text else 0
         if blob_marks != 2 * len(self.blobs) or any(mark in code.text for mark in MARKS if mark != BLOB):
             raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
-        if "/" in code.text and "//" in code.text:
+        if holds(code.text, "//"):
             code = self._cut_comments(code)
-        if re.search(_LOCATION_START, code.text):
+        if holds(code.text, "loc") and re.search(_LOCATION_START, code.text):
             code = self._cut_locations(code)
         self.remainder = code
 
@@ -71,14 +72,14 @@ class Code:
         """Steps from one candidate to the next with `find`, so no regex ever runs over a blob."""
         text, cursor = self._source_text, 0
         while True:
-            hex_start = _find(text, '"0x', _find(text, '"', cursor))
+            hex_start = find(text, '"0x', cursor)
             # Lists are looked for only up to the next hex string, which is then stepped over.
-            while (next_list := text.find("dense<[", cursor, hex_start)) >= 0:
-                cursor = _find(text, ">", next_list)
+            while (next_list := find(text, "dense<[", cursor, hex_start)) < hex_start:
+                cursor = find(text, ">", next_list)
                 yield from self._blob_edit(next_list + len("dense<"), cursor, forbidden='"\n\r/%#')
             if hex_start == len(text):
                 return
-            end = _find(text, '"', hex_start + 1)
+            end = find(text, '"', hex_start + 1)
             if hex_start >= cursor and text[hex_start + 1 : hex_start + 65].isalnum():
                 line = text[max(cursor, text.rfind("\n", cursor, hex_start)) : hex_start]
                 may_leave_its_token = "//" in line or not line.rstrip().endswith(("<", ":")) or text[end - 1] == "\\"
@@ -123,11 +124,6 @@ class Code:
             if location.startswith("#"):
                 name, _, text = location.partition("=")
                 yield name.rstrip(), text, self._location_cut.piece_span(index)[1] - len(text)
-
-
-def _find(text: str, wanted: str, start: int) -> int:
-    index = text.find(wanted, start)
-    return len(text) if index < 0 else index
 
 
 def _location_lifter(depth: int) -> Lifter:

@@ -9,16 +9,16 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, LOG_LINE, PirParser
-from irgitdiff.languages.reading.cuts import Lifter
+from irgitdiff.languages.reading.cuts import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, StatementDocument, without_strings
 
 # Early printers left strings unquoted, and logs have URLs.
-_COMMENTS = Lifter(r"(?<![\w:])//[^\n\r]*+", stops='"/', opaque=STRING)
+_COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)
 _ORIGIN = r"origin_id:\s*(?:\(Int\d+\))?-?\d++(?=\s*[,}])"
 _IDS = Lifter(rf"\[id:\s*\d+\]|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
-_NAMES = Lifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops='"%', opaque=STRING, start=r"%\w")
+_NAMES = UnquotedLifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops="%", string=STRING, start=r"%\w")
 
 _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
 # An empty dictionary stays on one line, and an empty region does not.
@@ -87,10 +87,9 @@ def _drop_outer_braces(document: Document) -> None:
     if not code or shapes[code[0]].text.strip() != "{":
         return
     first, last = code[0], code[-1]
-    for row in document.rows_with({shape for shape in set(shapes) if shape.opens or shape.closes}):
+    for row in document.structural_rows:
         depth -= shapes[row].closes
         if not depth and first < row < last:
             return
         depth += shapes[row].opens
-    for column in (shapes, document.starts):
-        del column[last], column[first]
+    document.delete_rows({first, last})

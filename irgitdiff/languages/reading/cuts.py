@@ -6,17 +6,10 @@ import re
 import sys
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, repeat
 from operator import add
-
-Split = tuple[list[str], list[str], str | list[str]]
-"""The text between the pieces, the pieces, and one mark for all of them or a mark for each."""
-
-_BATCH = 1 << 13
-_WORTH_BATCHES = 1 << 19
-_MOST_CUTS_KEPT = 512
 
 
 class Text:
@@ -44,7 +37,7 @@ class Cut(Text):
     """A text in which marks stand for pieces. A mark's two ends locate to its piece's two ends."""
 
     def __init__(self, whole: Text, kept: Sequence[str], piece_lengths: list[int], marks: str | Sequence[str]) -> None:
-        super().__init__(_joined(kept, marks))
+        super().__init__(interleaved(kept, marks))
         self._mark_lengths: Iterable[int] = repeat(len(marks)) if isinstance(marks, str) else list(map(len, marks))
         self._locate_in_whole = whole.locate
         self._kept_lengths = list(map(len, kept))
@@ -78,7 +71,7 @@ class Cut(Text):
         return self._locate_in_whole(end - self._piece_lengths[index]), self._locate_in_whole(end)
 
 
-def _joined(kept: Sequence[str], marks: str | Sequence[str]) -> str:
+def interleaved(kept: Sequence[str], marks: str | Sequence[str]) -> str:
     if isinstance(marks, str):
         return marks.join(kept)
     parts = [""] * (len(kept) + len(marks))
@@ -86,46 +79,13 @@ def _joined(kept: Sequence[str], marks: str | Sequence[str]) -> str:
     return "".join(parts)
 
 
-def cut_by_lines(whole: Text, split: Callable[[str], Split], last_line: str = "\n") -> tuple[Text, list[str]]:
-    """For very many pieces. Returns the text with its marks, and the pieces.
-
-    A batch ends with `last_line`, which no piece may span or look past.
-    """
-    text, starts = whole.text, [0]
-    if len(text) < _WORTH_BATCHES:
-        kept, pieces, marks = split(text)
-        return Cut(whole, kept, list(map(len, pieces)), marks), pieces
-    batches: list[str] = []
-    all_pieces: list[str] = []
-    while starts[-1] < len(text):
-        end = text.find(last_line, starts[-1] + _BATCH)
-        end = len(text) if end < 0 else end + len(last_line)
-        kept, pieces, marks = split(text[starts[-1] : end])
-        batches.append(_joined(kept, marks))
-        all_pieces += pieces
-        starts.append(end)
-    return _Batches(whole, split, starts, batches), all_pieces
-
-
-class _Batches(Text):
-    """Keeps no table of offsets, but cuts a batch of lines again when it is asked about."""
-
-    def __init__(self, whole: Text, split: Callable[[str], Split], whole_starts: list[int], batches: list[str]) -> None:
-        super().__init__("".join(batches))
-        self._whole, self._split, self._whole_starts = whole, split, whole_starts
-        self._starts = list(accumulate(map(len, batches[:-1]), initial=0))
-        self._cuts: dict[int, Cut] = {}
-
-    def locate(self, offset: int) -> int:
-        index = bisect_right(self._starts, offset) - 1
-        start = self._whole_starts[index]
-        if index not in self._cuts:
-            if len(self._cuts) == _MOST_CUTS_KEPT:
-                del self._cuts[next(iter(self._cuts))]
-            batch = Text(self._whole.text[start : self._whole_starts[index + 1]])
-            kept, pieces, marks = self._split(batch.text)
-            self._cuts[index] = Cut(batch, kept, list(map(len, pieces)), marks)
-        return self._whole.locate(start + self._cuts[index].locate(offset - self._starts[index]))
+def may_be_quoted(text: str, characters: str = "") -> bool:
+    """False only if every string is closed on its line, has no escaped quote, and has none of the characters."""
+    if '"' not in text:
+        return False
+    parts = text.split('"')
+    inside = '"'.join([*parts[1::2], ""])
+    return not len(parts) % 2 or any(one in inside for one in characters + "\n") or ("\\" in inside and '\\"' in inside)
 
 
 class Lifter:
@@ -151,3 +111,21 @@ class Lifter:
     def lift(self, whole: Text, mark: str) -> tuple[Cut, list[str]]:
         kept, pieces = self.split(whole.text)
         return Cut(whole, kept, list(map(len, pieces)), mark), pieces
+
+
+class UnquotedLifter(Lifter):
+    """Has only strings to step over. They seldom hold a piece, so it first lets the engine jump from piece to piece.
+
+    The engine can jump if each alternative of `piece` starts with a literal character, and farthest if all with one.
+    """
+
+    def __init__(self, piece: str, *, stops: str, string: str, start: str = "") -> None:
+        super().__init__(f"(?:{piece})", stops='"' + stops, opaque=string, start=start)
+        self._piece = f"({piece})"
+
+    def split(self, text: str) -> tuple[list[str], list[str]]:
+        parts = re.split(self._piece, text)
+        if '"' in text and may_be_quoted("\n".join(parts[::2])):
+            del parts
+            return super().split(text)
+        return parts[::2], parts[1::2]

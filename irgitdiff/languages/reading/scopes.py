@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import compress, count, repeat
-from operator import attrgetter, eq
 
+from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
 from irgitdiff.limits import MAX_NESTING
@@ -21,7 +21,7 @@ def check_regions(document: Document) -> None:
     def refuse(problem: str, row: int) -> UnreadableError:
         return UnreadableError(problem, document.row_start(row))
 
-    for row in document.rows_with({shape for shape in set(document.shapes) if shape.opens or shape.closes}):
+    for row in document.structural_rows:
         if document.shapes[row].closes:
             if not open_rows:
                 raise refuse("a closing brace has nothing to close", row)
@@ -70,25 +70,23 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
 
 def defining_slots(document: Document) -> bytes:
     """For each slot, whether it is no `USE`."""
-    roles = "".join(map(attrgetter("roles"), document.shapes))
-    return roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+    return document.roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
 
 
 def set_targets(document: Document, targets: list[int], outermost: Mapping[str, int] | None = None) -> None:
     """A name that is still `UNBOUND` gets its slot in `outermost`, or else is free."""
     names, outermost = document.names, outermost or {}
     free: dict[str, int] = {}
-    if UNBOUND in targets:
-        for slot in compress(count(), map(eq, targets, repeat(UNBOUND))):
-            name = names[slot]
-            targets[slot] = outermost[name] if name in outermost else free.setdefault(name, len(names) + len(free))
+    for slot in positions(targets, UNBOUND):
+        name = names[slot]
+        targets[slot] = outermost[name] if name in outermost else free.setdefault(name, len(names) + len(free))
     document.targets, document.free_names = targets, list(free)
 
 
 class _Binder:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.roles = "".join(map(attrgetter("roles"), document.shapes))
+        self.roles = document.roles
         self.is_definition = self.roles.encode().translate(bytes(code == ord(DEFINES) for code in range(256)))
         self.targets = [UNBOUND] * len(document.names)
         self.visible: dict[str, int] = {}
@@ -113,8 +111,8 @@ class _Binder:
 
         defined: dict[str, int] = {}
         for stretch in stretches:
-            slots = list(compress(range(stretch.start, stretch.stop), self.is_definition[stretch]))
-            defined.update(zip(map(names.__getitem__, slots), slots, strict=True))
+            wanted = self.is_definition[stretch]
+            defined.update(zip(compress(names[stretch], wanted), compress(count(stretch.start), wanted), strict=True))
         if len(defined) > len(self.visible):  # copying the smaller side keeps one huge function cheap
             outer, self.visible, shadowed = self.visible, defined, {}
             for name, target in outer.items():

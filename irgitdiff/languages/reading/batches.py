@@ -1,0 +1,60 @@
+"""Lifts very many names out of a text, a batch of lines at a time, so that the work stays in the processor's cache."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+
+from irgitdiff.languages.reading.cuts import Cut, Text, interleaved
+
+Split = tuple[list[str], list[str], str | list[str], list[str]]
+"""The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
+
+_BATCH = 1 << 12
+_WORTH_BATCHES = 1 << 19
+_MOST_CUTS_KEPT = 1024
+
+
+def lift_in_batches(
+    whole: Text, split: Callable[[str], Split], end_of_batch: Callable[[str, int, int], int]
+) -> tuple[Text, list[str]]:
+    """Returns the text with its marks, and the names.
+
+    Given a batch's start and its earliest end, `end_of_batch` finds a place that no piece spans or looks past.
+    """
+    text, starts = whole.text, [0]
+    if len(text) < _WORTH_BATCHES:
+        kept, pieces, marks, names = split(text)
+        return Cut(whole, kept, list(map(len, pieces)), marks), names
+    batches: list[str] = []
+    all_names: list[str] = []
+    while (start := starts[-1]) < len(text):
+        starts.append(end_of_batch(text, start, start + _BATCH))
+        kept, _, marks, names = split(text[start : starts[-1]])
+        batches.append(interleaved(kept, marks))
+        all_names += names
+    return _Batches(whole, split, starts, batches), all_names
+
+
+class _Batches(Text):
+    """Keeps no table of offsets, but cuts a batch again when it is asked about."""
+
+    def __init__(self, whole: Text, split: Callable[[str], Split], whole_starts: list[int], batches: list[str]) -> None:
+        super().__init__("".join(batches))
+        self._whole, self._split, self._whole_starts = whole, split, whole_starts
+        self._starts = list(accumulate(map(len, batches[:-1]), initial=0))
+        self._cuts: dict[int, Cut] = {}
+
+    def locate(self, offset: int) -> int:
+        index = bisect_right(self._starts, offset) - 1
+        return self._whole.locate(self._whole_starts[index] + self._cut(index).locate(offset - self._starts[index]))
+
+    def _cut(self, index: int) -> Cut:
+        if index not in self._cuts:
+            if len(self._cuts) == _MOST_CUTS_KEPT:
+                del self._cuts[next(iter(self._cuts))]
+            batch = Text(self._whole.text[self._whole_starts[index] : self._whole_starts[index + 1]])
+            kept, pieces, marks, _ = self._split(batch.text)
+            self._cuts[index] = Cut(batch, kept, list(map(len, pieces)), marks)
+        return self._cuts[index]
