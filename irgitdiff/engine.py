@@ -80,7 +80,8 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> Com
 
     comparison = Comparison(before, after, language)
     with _blaming(None):
-        shared_units = set(readers[0].units()).intersection(readers[1].units())
+        units = readers[0].units()
+        shared_units = set(units).intersection(readers[1].units(units)) if units else ()
         alignment = align(read_both, set(filter(readers[0].may_skip, shared_units)), settings)
         explain(alignment, comparison, settings)
     return comparison

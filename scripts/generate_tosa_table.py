@@ -1,23 +1,23 @@
-"""Writes config/tosa-types.json from the header that LLVM generates from the TOSA specification.
+"""Writes config/tosa-types.txt from the header that LLVM generates from the TOSA specification.
 
 Usage: python scripts/generate_tosa_table.py [TosaComplianceData.h.inc]
 """
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 from pathlib import Path
 
 HEADER = Path("/usr/lib/llvm-22/include/mlir/Dialect/Tosa/IR/TosaComplianceData.h.inc")
 """Where Debian's libmlir-22-dev installs it."""
-TABLE = Path(__file__).parent.parent / "config" / "tosa-types.json"
-CREDIT = {
-    "source": "mlir/Dialect/Tosa/IR/TosaComplianceData.h.inc of the LLVM Project, release 22 (https://llvm.org)",
-    "license": "Apache-2.0 WITH LLVM-exception; see LICENSE-LLVM",
-    "changes": "scripts/generate_tosa_table.py kept the element types of each op, profiles before extensions",
-}
+TABLE = Path(__file__).parent.parent / "config" / "tosa-types.txt"
+CREDIT = """\
+# Each line is an op, and the combinations of element types that it supports.
+# Source: mlir/Dialect/Tosa/IR/TosaComplianceData.h.inc of the LLVM Project, release 22 (https://llvm.org)
+# License: Apache-2.0 WITH LLVM-exception; see LICENSE-LLVM
+# Changes: scripts/generate_tosa_table.py kept the element types of each op, profiles before extensions
+"""
 MLIR_NAMES = {
     "boolT": "i1",
     "i4T": "i4",
@@ -53,7 +53,7 @@ def read_header(text: str) -> dict[str, list[str]]:
 
 def main() -> None:
     ops = read_header(Path(sys.argv[1] if len(sys.argv) > 1 else HEADER).read_text())
-    TABLE.write_text(json.dumps({"credit": CREDIT, "ops": ops}, indent=1) + "\n")
+    TABLE.write_text(CREDIT + "".join(f"{name} {' '.join(rows)}\n" for name, rows in ops.items()))
     print(f"{sum(map(len, ops.values()))} combinations for {len(ops)} ops")
 
 

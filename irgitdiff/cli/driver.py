@@ -13,9 +13,12 @@ from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.caller import Caller, parse_change
 from irgitdiff.render.header import render_header
 from irgitdiff.render.printable import printable
-from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_comparison
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.config.schema import Table
 
 
 def run(arguments: list[str]) -> int:
@@ -50,23 +53,23 @@ def _report(change: Change, flags: list[str], caller: Caller) -> tuple[str, bool
     try:
         project = _project(flags)
         values = project.values(*change.configured_as)
-        style = style_of(values if values.get("color", "auto") != "auto" else values | {"color": caller.color()})
-        return _render(change, project.settings(*change.configured_as), style)
+        return _render(change, project.settings(*change.configured_as), values, caller)
     except Exception as error:
         problem = describe(error)
-    style = style_of({"color": caller.color()})
     try:
-        return _render(change, Settings(language="text"), style, f"irgitdiff: {problem}; compared as text")
+        return _render(change, Settings(language="text"), {}, caller, f"irgitdiff: {problem}; compared as text")
     except Exception:
+        style = style_of({"color": caller.color()})
         advice = f"irgitdiff: {problem}; not compared: 'git diff --no-ext-diff' shows the change"
         return f"{render_header(change, style)}{printable(advice)}\n", False
 
 
-def _render(change: Change, settings: Settings, style: Style, message: str = "") -> tuple[str, bool]:
+def _render(change: Change, settings: Settings, values: Table, caller: Caller, message: str = "") -> tuple[str, bool]:
+    comparison = None if change.unmerged else compare_change(change, read_version, settings)
+    style = style_of(values if values.get("color", "auto") != "auto" else values | {"color": caller.color()})
     header = render_header(change, style) + (f"{printable(message)}\n" if message else "")
-    if change.unmerged:
+    if comparison is None:
         return f"{header}unmerged: the file has conflicts that are not yet resolved\n", False
-    comparison = compare_change(change, read_version, settings)
     # Git does not say which call is its last, so each long report brings its own gap.
     gap = "\n" if comparison.mismatches and os.environ.get("GIT_DIFF_PATH_TOTAL", "1") != "1" else ""
     return header + render_comparison(comparison, style) + gap, comparison.equal

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from functools import partial
 
 from irgitdiff.align.pairing import UNPAIRED, Side
@@ -86,6 +85,8 @@ def _mistyped_symbols(alignment: Alignment, comparison: Comparison, patterns: tu
 
 def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> int:
     """Returns how many ignored symbols had findings."""
+    from fnmatch import fnmatchcase
+
     findings, before, after = alignment.findings, alignment.before, alignment.after
     names: dict[Side, dict[int, str]] = {before: {}, after: {}}
     for side, name_of_row in names.items():

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import cached_property
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
 
 from irgitdiff.change import Change, Version
 from irgitdiff.errors import IrGitDiffError
@@ -49,11 +51,13 @@ def _from_top(version: Version) -> str:
 
 
 class Caller:
-    """Git is asked at most once for its settings, and only when an answer is needed."""
+    def __init__(self) -> None:
+        self._answer = _start("config", "-z", "--get-regexp", _SETTINGS)
+        """Git works on it while we compare."""
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        entries = (entry.partition("\n") for entry in _ask("config", "-z", "--get-regexp", _SETTINGS).split("\0"))
+        entries = (entry.partition("\n") for entry in self._answer().split("\0"))
         return {key: value if has_value else "true" for key, has_value, value in entries if key}
 
     def color(self) -> str:
@@ -95,22 +99,30 @@ def _is_true(value: str | None) -> bool:
 
 
 def _ask(*arguments: str) -> str:
-    """What git prints, or nothing if it cannot be run."""
+    return _start(*arguments)()
+
+
+def _start(*arguments: str) -> Callable[[], str]:
+    """Returns a function that waits for what git prints, which is nothing if it cannot be run."""
     command = ["git", *arguments]
     try:
         if sys.platform == "win32":
             import subprocess
 
-            return os.fsdecode(subprocess.run(command, capture_output=True, check=False).stdout)
+            return partial(os.fsdecode, subprocess.run(command, capture_output=True, check=False).stdout)
         # Importing subprocess takes longer than git does.
         reading, writing = os.pipe()
-        with open(reading, "rb") as answer:
-            with open(writing, "wb"):
-                quiet = (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)
-                actions = [(os.POSIX_SPAWN_DUP2, writing, 1), quiet]
-                process = os.posix_spawnp("git", command, os.environ, file_actions=actions)
-            output = answer.read()
-        os.waitpid(process, 0)
+        with open(writing, "wb"):
+            actions = [(os.POSIX_SPAWN_DUP2, writing, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+            process = os.posix_spawnp("git", command, os.environ, file_actions=actions)
     except OSError:
-        return ""
-    return os.fsdecode(output)
+        return lambda: ""
+
+    def wait() -> str:
+        with open(reading, "rb") as answer:
+            output = answer.read()
+        with suppress(ChildProcessError):  # our caller may have us ignore the ends of children
+            os.waitpid(process, 0)
+        return os.fsdecode(output)
+
+    return wait

@@ -298,6 +298,16 @@ class Document:
     def target_name(self, target: int) -> str:
         return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]
 
+    @cached_property
+    def symbol_ordinals(self) -> dict[int, int]:
+        """By row, from 1. Siblings can share a name, as in a log that prints one function many times."""
+        ordinals = {}
+        counts: dict[tuple[int, str], int] = {}
+        for row, symbol in self.symbols.items():
+            key = self.parents[row], symbol.name
+            ordinals[row] = counts[key] = counts.get(key, 0) + 1
+        return ordinals
+
     def ordinal(self, row: int) -> int:
         """A statement's number, from 1, among the statements of its name in the same parent statement."""
         name, region = self.shapes[row].name, self.parents[row]

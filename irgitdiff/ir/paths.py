@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from weakref import WeakKeyDictionary
-
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, LABEL, NAME, OPERAND, RESULT, SYMBOL, TYPE, Node
 
@@ -18,25 +15,13 @@ _NUMBERED = {
     CONSTANT: "constant",
     ATTRIBUTE: "attribute",
 }
-_symbol_steps: WeakKeyDictionary[Document, dict[int, str]] = WeakKeyDictionary()
 
 
 def row_step(document: Document, row: int) -> str:
     """A symbol's name, or the op's. The second `arith.addi` among its siblings is `arith.addi[2]`."""
-    if row in document.symbols and document.symbols[row].name:
-        if document not in _symbol_steps:
-            _symbol_steps[document] = dict(_numbered_symbols(document))
-        return _symbol_steps[document][row]
+    if row in document.symbols and (name := document.symbols[row].name):
+        return _with_ordinal(name, document.symbol_ordinals[row])
     return _with_ordinal(document.shapes[row].name, document.ordinal(row))
-
-
-def _numbered_symbols(document: Document) -> Iterator[tuple[int, str]]:
-    """Siblings can share a name, as in a log that prints one function many times."""
-    counts: dict[tuple[int, str], int] = {}
-    for row, symbol in document.symbols.items():
-        key = document.parents[row], symbol.name
-        counts[key] = counts.get(key, 0) + 1
-        yield row, _with_ordinal(symbol.name, counts[key])
 
 
 def row_path(document: Document, row: int) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.ir.source import Source
@@ -87,5 +86,5 @@ def open_reader(language: str, source: Source, settings: Settings) -> Reader:
         from irgitdiff.languages.declared import open_reader as open_declared
 
         return open_declared(source, language, settings.declared[language])
-    reader: Reader = import_module(f"{__name__}.{language}").open_reader(source)
+    reader: Reader = __import__(f"{__name__}.{language}", fromlist=["open_reader"]).open_reader(source)
     return reader

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 from itertools import compress
 
 from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.binding import bind
 from irgitdiff.languages.llvm.document import LlvmDocument
 from irgitdiff.languages.llvm.names import lift_names
@@ -20,49 +21,59 @@ from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.trivia import METADATA, Code
 from irgitdiff.languages.reading.cuts import Text
-from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
 
-Units = list[tuple[int, str, str]]
-"""Each with its offset, its text and its name."""
+Units = dict[int, str]
+"""By their offsets."""
 
-_UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+(@(?!\d){NAME})[^;\n]*+(?<=\{{)\n'
+_DEFINE = "\ndefine "
+_UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+@(?!\d){NAME}[^;\n]*+(?<=\{{)\n'
+_UNIT_NAME = rf'[^@"]*+(?:"[^"]*+"[^@"]*+|(?!))*+(@{NAME})'
 
 
 class LlvmReader(Reader):
-    @cached_property
-    def _units(self) -> Units:
-        """Functions as LLVM prints them, whose name counts and whose text is all that they depend on."""
-        text, units = self.source.text, []
-        if UNIT in text:
-            return []
-        header = re.compile(_UNIT_HEADER)
-        starts = [found.start() + 1 for found in re.finditer("\ndefine ", text)]
-        for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
-            end = text.find("}", start, following)  # one character is found much faster than two
-            end = text.find("\n}", end - 1, following) if end >= 0 else end
-            if end >= 0 and (found := header.match(text, start)):
-                units.append((start, text[start : end + len("\n}")], found[1]))
-        return units
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._units: Units = {}
 
-    def units(self) -> Iterable[str]:
-        return [text for _, text, _ in self._units]
+    def units(self, known: Collection[str] = ()) -> Collection[str]:
+        """Functions as LLVM prints them."""
+        text = self.source.text
+
+        def end_of(start: int) -> int:
+            end = text.find("\n}", text.find("}", start) - 1)  # one character is found much faster than two
+            return end if end < 0 else end + len("\n}")
+
+        if UNIT not in text:
+            self._units = find_units(text, known, lambda cursor: text.find(_DEFINE, cursor) + 1 or -1, end_of)
+        return self._units.values()
 
     def may_skip(self, unit: str) -> bool:
-        """A comment may hide a function's end; a block's address and assembly name things outside it."""
-        # One character is found much faster than several.
-        return not (("/" in unit and "/*" in unit) or ('"' in unit and "asm" in unit) or "blockaddress" in unit)
+        """Its name must count. A comment may hide its end; a block's address and assembly name things outside it."""
+        header = self._unit_header.match(unit)
+        # A rare character is found much faster than a word.
+        return bool(header) and not (
+            ("/" in unit and "/*" in unit)
+            or ('"' in unit and "asm" in unit)
+            or unit.find("blockaddress", 0, unit.rfind("k") + len("kaddress")) >= 0
+            or unit.find(_DEFINE, 0, unit.rfind("{")) >= 0
+        )
+
+    @cached_property
+    def _unit_header(self) -> re.Pattern[str]:
+        return re.compile(_UNIT_HEADER)
 
     def read(self, skipped: Collection[str]) -> Document:
-        if units := [unit for unit in self._units if unit[1] in skipped] if skipped else []:
+        if units := {start: text for start, text in self._units.items() if text in skipped}:
             try:
                 return self._read(units)
             except UnreadableError:
                 pass  # the layout may have misled us
-        return self._read([])
+        return self._read({})
 
     def _read(self, units: Units) -> Document:
-        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text, _ in units)
+        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text in units.items())
         code = Code(whole, self.source.text)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
@@ -114,12 +125,18 @@ def _is_all_debug(statement: Statement, code: Code) -> bool:
 
 def _place_units(document: Document, units: Units, marks: list[Statement]) -> dict[int, str]:
     """Returns their names, by row."""
-    rows = positions(document.shapes, marks[0]) if units and marks else []
+    if not units:
+        return {}
+    rows = positions(document.shapes, marks[0]) if marks else []
     if len(rows) != len(units):
         raise UnreadableError("a function is not where it seemed to be")
-    for row, (_, text, _) in zip(rows, units, strict=True):
+    names, name = {}, re.compile(_UNIT_NAME)
+    for row, text in zip(rows, units.values(), strict=True):
         document.shapes[row] = Shape(text, "define", "", kind=SKIPPED)
-    return {row: name for row, (_, _, name) in zip(rows, units, strict=True)}
+        found = name.match(text)
+        assert found is not None  # `may_skip` has seen it
+        names[row] = found[1]
+    return names
 
 
 def _symbols_in_definitions(code: Code) -> set[str]:

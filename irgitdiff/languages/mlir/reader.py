@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property
 from itertools import accumulate
 
+from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
@@ -19,7 +19,7 @@ from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange, parts_depend_on_each_other
 from irgitdiff.languages.mlir.trivia import Code
 from irgitdiff.languages.reading.cuts import Text
-from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind, check_regions
 
 _FUNCTION_HEADER = r"([ \t]*)((?:\w+\.)?func) [^\n@]*@[^\n]*\{ *\n"
@@ -29,31 +29,29 @@ class MlirReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._code = Code(source.text)
+        self._units: dict[int, str] = {}
 
-    @cached_property
-    def _units(self) -> list[tuple[int, str]]:
+    def units(self, known: Collection[str] = ()) -> Collection[str]:
         """Functions, told by their indentation. `read` checks that they were whole."""
-        text, cursor = self._code.remainder.text, 0
-        units: list[tuple[int, str]] = []
-        if SEPARATOR in text:
-            return []
-        header_pattern = re.compile(_FUNCTION_HEADER)
-        while (keyword := text.find("func ", cursor)) >= 0:
-            start = text.rfind("\n", cursor, keyword) + 1 or cursor
-            cursor = text.find("\n", keyword) + 1 or len(text)
-            if header := header_pattern.match(text, start):
-                if not units and text.find("func ", cursor) < 0:
-                    break  # a file's only function is what changed, as a rule
-                closing = f"\n{header[1]}}}"
-                end = text.find(closing, cursor - 1)
-                if end < 0:
-                    break
-                cursor = end + len(closing)
-                units.append((header.end(1), text[header.end(1) : cursor]))
-        return units
+        text, header_pattern = self._code.remainder.text, re.compile(_FUNCTION_HEADER)
 
-    def units(self) -> Iterable[str]:
-        return [text for _, text in self._units]
+        def next_start(cursor: int) -> int:
+            while (keyword := find(text, "func ", cursor)) < len(text):
+                line = text.rfind("\n", 0, keyword) + 1
+                if line >= cursor and (header := header_pattern.match(text, line)):
+                    return header.end(1)
+                cursor = find(text, "\n", keyword)
+            return -1
+
+        def end_of(start: int) -> int:
+            closing = "\n" + text[text.rfind("\n", 0, start) + 1 : start] + "}"
+            end = text.find(closing, start)
+            return end if end < 0 else end + len(closing)
+
+        # A file's only function is what changed, as a rule.
+        if SEPARATOR not in text and (first := next_start(0)) >= 0 and next_start(text.index("\n", first)) >= 0:
+            self._units = find_units(text, known, next_start, end_of)
+        return self._units.values()
 
     def may_skip(self, unit: str) -> bool:
         """Whether all lines but the labels are deeper than the closing brace, so that it is one statement."""
@@ -61,8 +59,8 @@ class MlirReader(Reader):
         return not re.compile(rf"\n[ \t]{{0,{len(unit) - last_line - 2}}}[^\s^]").search(unit, 0, last_line)
 
     def read(self, skipped: Collection[str]) -> Document:
-        units = [unit for unit in self._units if unit[1] in skipped] if skipped else []
-        if units and "distinct" not in self._code.remainder.text:  # identities would have to be read to be paired
+        units = [unit for unit in self._units.items() if unit[1] in skipped]
+        if units and not holds(self._code.remainder.text, "distinct"):  # identities would have to be read to be paired
             try:
                 document = self._read(units)
             except UnreadableError:
@@ -90,11 +88,12 @@ class MlirReader(Reader):
         bind(document)
         document.symbols = find_symbols(document)
         document.fixed_names = find_fixed_names(document)
-        texts = "".join([shape.text for shape in document.distinct_shapes] + document.alias_texts())
+        read = [shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED]
+        texts = "".join(read + document.alias_texts())
         document.has_identities = "distinct" in texts
         document.asides = code.comments
         document.noise = {"location": code.locations}
-        if "dense_resource" in texts or "elided" in texts:
+        if any(holds(code.remainder.text if units else texts, sign) for sign in ("dense_resource", "elided")):
             document.elided = sorted(_elided_constants(document, code.remainder))
         return document
 

@@ -34,7 +34,7 @@ _OP_NAME = (
 # After a label's colon comes an op; after a successor's, a type.
 _LABEL_COLON = r"\s*:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
 _USUAL_START = r'\0 = (?:[a-z_]++\.[a-z]|"[a-z_]++\.[a-z_.]++"\()'
-_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)"
+_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|\^\0(?:\([^()\"\n]*+\))?{_LABEL_COLON}"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
     rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"

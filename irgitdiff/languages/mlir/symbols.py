@@ -65,7 +65,7 @@ def _symbol_name(shape: Shape) -> str | None:
     """None for a row that is no symbol, and "" if its own text has no name."""
     if shape.closes or DEFINES in shape.roles:
         return None
-    if generic := _generic_name(shape.text):
+    if shape.kind != SKIPPED and (generic := _generic_name(shape.text)):
         return generic
     # `func.call @f()` looks the same as a definition, and its order counts, so only some kinds of op are taken.
     is_function_like = is_function(shape.name)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from operator import eq
 
 from irgitdiff.constants.encode import element_size
@@ -36,8 +34,8 @@ _RESULT_NOT_LISTED = ("tosa.dim",)
 def unsupported_types(document: Document, row: int) -> str | None:
     """The note's sentence, or None if the types are supported, or cannot be told, as for an op's older forms."""
     name = document.shapes[row].name
-    supported = _table().get(name)
-    if supported is None:
+    supported = [types.split(",") for types in _table().get(name, "").split()]
+    if not supported:
         return None
     got = [_element_name(node) for node in _column_types(name, document.row_parts(row))]
     if len(got) != len(supported[0]) or "" in got or got in supported:
@@ -50,11 +48,11 @@ def unsupported_types(document: Document, row: int) -> str | None:
 
 
 @cache
-def _table() -> dict[str, list[list[str]]]:
+def _table() -> dict[str, str]:
     # `importlib.resources` would take longer to import than a small diff takes in all.
-    with open(os.path.join(import_module("irgitdiff.data").__path__[0], "tosa-types.json"), "rb") as file:
-        ops = json.load(file)["ops"]
-    return {name: [types.split(",") for types in combinations] for name, combinations in ops.items()}
+    folder = __import__("irgitdiff.data", fromlist=["__path__"]).__path__[0]
+    with open(os.path.join(folder, "tosa-types.txt"), encoding="utf-8") as file:
+        return dict(line.split(maxsplit=1) for line in file if not line.startswith("#"))
 
 
 def _column_types(name: str, parts: Node) -> list[Node]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
@@ -17,8 +17,11 @@ class Reader:
     def meet(self, other: Source) -> None:
         """Shows the other side of a comparison, so that a shorthand need be expanded only if one side spells it out."""
 
-    def units(self) -> Iterable[str]:
-        """The texts of top-level units, found cheaply, that need no reading if the other side has them too."""
+    def units(self, known: Collection[str] = ()) -> Collection[str]:
+        """The texts of top-level units, found cheaply, that need no reading if the other side has them too.
+
+        The `known` ones are the other side's.
+        """
         return ()
 
     def may_skip(self, unit: str) -> bool:
@@ -31,3 +34,19 @@ class Reader:
         The engine checks what such a unit `mentions`, and may call again with fewer units.
         """
         raise NotImplementedError
+
+
+def find_units(
+    text: str, known: Collection[str], next_start: Callable[[int], int], end_of: Callable[[int], int]
+) -> dict[int, str]:
+    """By their offsets. Both functions give -1 if there is none. A known unit is recognised, and so never copied."""
+    by_first_line = {unit[: unit.index("\n")]: unit for unit in known}
+    units, cursor = {}, 0
+    while (start := next_start(cursor)) >= 0:
+        unit = by_first_line.get(text[start : text.find("\n", start)])
+        if not (unit and text.startswith(unit, start)):
+            if (end := end_of(start)) < 0:
+                break
+            unit = text[start:end]
+        units[start], cursor = unit, start + len(unit)
+    return units
