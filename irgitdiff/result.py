@@ -76,6 +76,7 @@ class Mismatch:
         symbols: Sequence[str] = (),
         places: int = 1,
         theme: str = "",
+        abridge: Callable[[int], Mismatch] | None = None,
     ) -> None:
         self.reason = reason
         self.severity = ERROR
@@ -85,7 +86,25 @@ class Mismatch:
         self.places = places
         self.theme = theme or reason.replace("-", " ")
         """A phrase that like mismatches share across files, such as "`nuw` added"."""
-        self._explain = explain
+        self.omitted_places = 0
+        """How many have no marks, if it is abridged."""
+        self._explain, self._abridge = explain, abridge
+
+    def abridged_after(self, offset: int) -> Mismatch:
+        """If it has very many places: with marks for only the first few, and those up to an offset of the new side."""
+        if self._abridge is None:
+            return self
+        abridged = self._abridge(offset)
+        abridged.severity = self.severity
+        return abridged
+
+    @property
+    def abridged(self) -> Mismatch:
+        return self._abridged if self._abridge else self
+
+    @cached_property
+    def _abridged(self) -> Mismatch:
+        return self.abridged_after(0)
 
     @cached_property
     def _explanation(self) -> Explanation:
@@ -98,12 +117,12 @@ class Mismatch:
 
     @property
     def message(self) -> str:
-        return self._explanation.message
+        return self.abridged._explanation.message
 
     @property
     def path(self) -> str:
         """The way to its first place, such as `@main > scf.for > arith.addi > operand 1`."""
-        return self._explanation.path
+        return self.abridged._explanation.path
 
     @property
     def before(self) -> Sequence[Mark]:

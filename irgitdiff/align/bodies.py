@@ -11,6 +11,7 @@ from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
 from irgitdiff.align.orders import control_flow_order, dataflow_keys
 from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.rewrites import revise_runs
 from irgitdiff.align.sequence import Run, gaps, matching_runs
 from irgitdiff.align.sliding import slide_gap
 from irgitdiff.bulk import column, unequal_positions
@@ -36,11 +37,11 @@ class BodyAligner:
                 if not self._budget.allows(len(ours) // 2 + _STEPS_PER_FINDING * best[0]):
                     break
                 self._unpair(ours, theirs)
-            attempt()
+            unrelated = attempt()
             cost, doubts = self._assess(ours, theirs)
             if best is None or cost < best[0]:
                 best = cost, column(self._before.partners, ours)
-                if doubts <= 1:
+                if doubts <= 1 or 2 * unrelated > len(ours):
                     return
         if best and best[1] != column(self._before.partners, ours):
             self._unpair(ours, theirs)
@@ -78,7 +79,8 @@ class BodyAligner:
     def _unlike_positions(self, ours: Rows, theirs: Rows) -> Iterator[int]:
         return unequal_positions(column(self._before.codes, ours), column(self._after.codes, theirs))
 
-    def _attempts(self, ours: Rows, theirs: Rows) -> Iterator[Callable[[], None]]:
+    def _attempts(self, ours: Rows, theirs: Rows) -> Iterator[Callable[[], int]]:
+        """Each says how many of our rows it found unrelated to those in their place."""
         yield lambda: self._complete(ours, theirs, self._runs_by_code(ours, theirs))
         yield lambda: self._complete(ours, theirs, self._runs_by_dataflow(ours, theirs))
         yield lambda: self._complete_with_reordered_likes(ours, theirs)
@@ -103,17 +105,20 @@ class BodyAligner:
                 runs += [(left.start + i, right.start + j, length) for i, j, length in between]
         return runs
 
-    def _complete(self, ours: Rows, theirs: Rows, runs: list[Run]) -> None:
+    def _complete(self, ours: Rows, theirs: Rows, runs: list[Run]) -> int:
+        runs, unrelated = revise_runs(self._before, ours, theirs, runs)
         self._pair_runs(ours, theirs, runs)
         for side, rows in ((self._before, ours), (self._after, theirs)):
             for gap in unpaired_stretches(side, rows):
                 slide_gap(side, rows, gap, self._budget)
-        self._pair_leftovers(ours, theirs)
+        self._pair_leftovers(ours, theirs, unrelated)
+        return sum(map(len, unrelated))
 
-    def _complete_with_reordered_likes(self, ours: Rows, theirs: Rows) -> None:
+    def _complete_with_reordered_likes(self, ours: Rows, theirs: Rows) -> int:
         """Like rows that changed places match by shape all the same. Their users tell them apart."""
         before = self._before
-        self._pair_runs(ours, theirs, self._runs_by_code(ours, theirs))
+        runs, unrelated = revise_runs(before, ours, theirs, self._runs_by_code(ours, theirs))
+        self._pair_runs(ours, theirs, runs)
         document, within = before.document, set(ours)
         doubted = {
             document.row_of(document.targets[slot])
@@ -122,12 +127,13 @@ class BodyAligner:
         }
         for row in doubted & within:
             before.unpair(row)
-        self._pair_leftovers(ours, theirs)
+        self._pair_leftovers(ours, theirs, unrelated)
+        return sum(map(len, unrelated))
 
-    def _pair_leftovers(self, ours: Rows, theirs: Rows) -> None:
+    def _pair_leftovers(self, ours: Rows, theirs: Rows, unrelated: list[range]) -> None:
         if self._before.unpaired(ours) and self._after.unpaired(theirs):
             pair_moved(self._before, ours, theirs)
-            pair_changed(self._before, ours, theirs, self._budget, self._considered)
+            pair_changed(self._before, ours, theirs, unrelated, self._budget, self._considered)
         pair_closers(self._before, ours)
 
     def _pair_runs(self, ours: Rows, theirs: Rows, runs: list[Run]) -> None:

@@ -7,6 +7,10 @@ from collections.abc import Hashable
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 
+Keys = dict[Shape, Hashable]
+
+_SAMPLE = 500
+
 
 def unstable_names(before: Document, after: Document) -> set[str]:
     """The definitions that may not mean the same on both sides, with those that are built on them."""
@@ -31,24 +35,38 @@ def canonical_key(document: Document, shape: Shape) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 
 
-def row_codes(before: Document, after: Document, unstable: set[str]) -> tuple[list[int], list[int]]:
+class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
-    def spelling(shape: Shape) -> Hashable:
-        return shape.text.strip(), shape.opens, shape.closes
+    def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
+        documents = before, after
+        keys: list[Keys] = [
+            {shape: (shape.text.strip(), shape.opens, shape.closes) for shape in document.distinct_shapes}
+            for document in documents
+        ]
+        shared = set(keys[0].values()).intersection(keys[1].values())
+        unshared: list[list[Shape]] = [[], []]
+        for document, key_of, own in zip(documents, keys, unshared, strict=True):
+            for shape, spelling in key_of.items():
+                if shape.kind == SKIPPED:
+                    continue
+                if unstable and not unstable.isdisjoint(document.mentions(shape.text)):
+                    key_of[shape] = canonical_key(document, shape)
+                elif spelling not in shared:
+                    own.append(shape)
 
-    shared = set(map(spelling, before.distinct_shapes)).intersection(map(spelling, after.distinct_shapes))
-    numbers: dict[Hashable, int] = {}
+        def parse(part: slice) -> list[set[Hashable]]:
+            for document, key_of, own in zip(documents, keys, unshared, strict=True):
+                key_of.update((shape, canonical_key(document, shape)) for shape in own[part])
+            return [{key_of[shape] for shape in own[part]} for key_of, own in zip(keys, unshared, strict=True)]
 
-    def codes(document: Document) -> list[int]:
-        code_of = {}
-        for shape in document.distinct_shapes:
-            key = spelling(shape)
-            if shape.kind != SKIPPED and (
-                key not in shared or (unstable and not unstable.isdisjoint(document.mentions(shape.text)))
-            ):
-                key = canonical_key(document, shape)
-            code_of[shape] = numbers.setdefault(key, len(numbers))
-        return list(map(code_of.__getitem__, document.shapes))
-
-    return codes(before), codes(after)
+        ours, theirs = parse(slice(_SAMPLE))
+        self.are_coarse = ours.isdisjoint(theirs) and min(map(len, unshared)) > _SAMPLE
+        """Whether most shapes were left unparsed, as a sample showed that they differ in more than spelling."""
+        if not self.are_coarse:
+            parse(slice(_SAMPLE, None))
+        numbers: dict[Hashable, int] = {}
+        self.of_rows: list[list[int]] = []
+        for document, key_of in zip(documents, keys, strict=True):
+            code_of = {shape: numbers.setdefault(key, len(numbers)) for shape, key in key_of.items()}
+            self.of_rows.append([code_of[shape] for shape in document.shapes])

@@ -109,13 +109,21 @@ def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> No
 
 
 def pair_changed(
-    side: Side, rows: Sequence[int], other_rows: Sequence[int], budget: Budget, considered: Considered | None
+    side: Side,
+    rows: Sequence[int],
+    other_rows: Sequence[int],
+    unrelated: list[range],
+    budget: Budget,
+    considered: Considered | None,
 ) -> None:
     """Pairs similar rows that have the same paired row before them or after them."""
     ours, theirs = unpaired_stretches(side, rows), unpaired_stretches(side.other, other_rows)
     following = {other_rows[gap.start - 1] if gap.start else None: gap for gap in theirs}
     preceding = {other_rows[gap.stop] if gap.stop < len(other_rows) else None: gap for gap in theirs}
     for gap in ours:
+        if len(gap) ** 2 > _LARGEST_TABLE and any(rows[gap.start] in stretch for stretch in unrelated):
+            budget.was_short = True
+            continue
         for gaps_by_neighbour, index in ((following, gap.start - 1), (preceding, gap.stop)):
             neighbour = side.partners[rows[index]] if 0 <= index < len(rows) else None
             if other_gap := gaps_by_neighbour.pop(neighbour, None):

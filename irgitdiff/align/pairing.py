@@ -25,7 +25,7 @@ class Side:
         """Every row's and slot's number, so that pairing a run copies integers and makes none."""
         self.partners = [UNPAIRED] * len(codes)
         self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
-        """All slots of two rows with one code are paired, in order; of other rows, only the defining slots."""
+        """All slots of two rows with one code are paired, in order; of other rows, at least the defining slots."""
         self.identity_partners: dict[str, str] = {}
         self._uses_in_scope: dict[range | None, dict[int, list[int]]] = {}
 
@@ -49,7 +49,7 @@ class Side:
         return results, [slot for slot in slots if roles[slot - first] != DEFINES]
 
     def pair_run(self, row: int, other_row: int, length: int) -> None:
-        """Pairs consecutive unpaired rows whose codes are equal."""
+        """Pairs consecutive unpaired rows whose codes are equal, or whose slots at least are alike."""
         other = self.other
         numbers = self._numbers
         self.partners[row : row + length] = numbers[other_row : other_row + length]
@@ -148,7 +148,7 @@ class Side:
         return [use for slot in self.document.defined_by(row) for use in self.uses(slot)]
 
 
-def new_pairing(before: Document, after: Document, codes: tuple[list[int], list[int]]) -> tuple[Side, Side]:
+def new_pairing(before: Document, after: Document, codes: Sequence[list[int]]) -> tuple[Side, Side]:
     """Only free names are paired so far."""
     numbers = list(range(max(len(before.names), len(after.names), *map(len, codes))))
     ours, theirs = Side(before, codes[0], numbers), Side(after, codes[1], numbers)

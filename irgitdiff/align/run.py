@@ -7,7 +7,7 @@ from itertools import chain
 
 from irgitdiff.align.aligner import Aligner
 from irgitdiff.align.checker import check
-from irgitdiff.align.codes import row_codes, unstable_names
+from irgitdiff.align.codes import Codes, unstable_names
 from irgitdiff.align.differences import Differ
 from irgitdiff.align.pairing import new_pairing
 from irgitdiff.ir.document import SKIPPED, Document
@@ -21,11 +21,14 @@ class Alignment:
 
     def __init__(self, before: Document, after: Document, unstable: set[str], settings: Settings) -> None:
         self.unstable = unstable
-        self.before, self.after = new_pairing(before, after, row_codes(before, after, unstable))
+        codes = Codes(before, after, unstable)
+        self.before, self.after = new_pairing(before, after, codes.of_rows)
         self.differ = Differ(self.before, settings)
         self.aligner = Aligner(self.before, self.differ, explain=settings.explain)
         self.aligner.align()
         self.findings = check(self.before, self.differ)
+        has_leftovers = bool(self.findings.added and self.findings.removed)
+        self.is_coarse = self.aligner.budget.was_short or (codes.are_coarse and has_leftovers)
 
     def doubtful_units(self) -> set[str]:
         """The skipped units that are part of a finding, or that name a symbol which is not paired with its namesake."""

@@ -8,6 +8,9 @@ from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.edits import Edit
 from irgitdiff.result import Explanation, Mismatch
 
+_MANY_STATEMENTS = 400
+_EDITS_ALWAYS_MARKED = 60
+
 
 def bare_name(name: str) -> str:
     """A symbol's name without its sigil, as a string attribute would hold it."""
@@ -19,7 +22,7 @@ class Cause:
 
     __slots__ = ("edits", "explain", "position", "reason", "rows", "symbols", "theme", "uses")
 
-    def __init__(self, reason: str, theme: str, explain: Callable[[Cause], Explanation], position: int) -> None:
+    def __init__(self, reason: str, theme: str, explain: Explainer, position: int) -> None:
         self.reason = reason
         self.theme = theme
         self.explain = explain
@@ -33,9 +36,30 @@ class Cause:
         self.symbols: dict[str, None] = {}
 
     def mismatch(self) -> Mismatch:
-        places = 1 if self.rows or self.uses else len({edit.after.row for edit in self.edits})
-        symbols = [name for name in self.symbols if name]
-        return Mismatch(self.reason, lambda: self.explain(self), symbols=symbols, places=places, theme=self.theme)
+        rows = len({edit.after.row for edit in self.edits}) if self.edits else 0
+        return Mismatch(
+            self.reason,
+            self._explain_all,
+            symbols=[name for name in self.symbols if name],
+            places=1 if self.rows or self.uses else rows,
+            theme=self.theme,
+            abridge=self._abridged if rows > _MANY_STATEMENTS else None,
+        )
+
+    def _explain_all(self) -> Explanation:
+        return self.explain(self, self.edits)
+
+    def _abridged(self, offset: int) -> Mismatch:
+        rows = sorted([edit.after.row for edit in self.edits])
+        last = max(rows[_EDITS_ALWAYS_MARKED], self.edits[0].after.document.row_at(offset))
+        edits = [edit for edit in self.edits if edit.after.row <= last]
+        abridged = Mismatch(self.reason, lambda: self.explain(self, edits))
+        abridged.omitted_places = len(self.edits) - len(edits)
+        return abridged
+
+
+Explainer = Callable[[Cause, list[Edit]], Explanation]
+"""Given a cause, and those of its edits that get marks."""
 
 
 class Causes:
@@ -63,7 +87,7 @@ class Causes:
         merged: dict[Hashable, Cause] = {}
         for key, cause in self._by_key.items():
             if not cause.rows and not cause.uses:
-                key = (cause.reason, *dict.fromkeys(edit.after.row for edit in cause.edits))
+                key = (cause.reason, *dict.fromkeys([edit.after.row for edit in cause.edits]))
             if (first := merged.setdefault(key, cause)) is not cause:
                 first.edits += cause.edits
         return [cause.mismatch() for cause in sorted(merged.values(), key=lambda cause: cause.position)]

@@ -181,9 +181,9 @@ class ChangeCollector:
                 found[cause] = None
         return found
 
-    def _explain(self, cause: Cause) -> Explanation:
+    def _explain(self, cause: Cause, edits: list[Edit]) -> Explanation:
         groups = []
-        for number, edit in enumerate(cause.edits):
+        for number, edit in enumerate(edits):
             labels = ("", "")
             if number < MOST_LABELS and is_one_value(edit.difference):
                 old, new = describe_values(edit)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 
 from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.english import counted
-from irgitdiff.explain.causes import Cause, Causes, bare_name
-from irgitdiff.explain.edits import Site, statement_name
+from irgitdiff.explain.causes import Cause, Causes, Explainer, bare_name
+from irgitdiff.explain.edits import Edit, Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import listing
 from irgitdiff.explain.wording import line_of_row, some
@@ -34,7 +34,7 @@ class PlaceCollector:
             explain = partial(self._explain_name, slot)
             self._add(("name", slot), reason, "name changed", explain, self._before.row_of(slot))
 
-    def _add(self, key: Hashable, reason: str, theme: str, explain: Callable[[Cause], Explanation], row: int) -> Cause:
+    def _add(self, key: Hashable, reason: str, theme: str, explain: Explainer, row: int) -> Cause:
         partner = self._side.partners[row]
         cause = self._causes.get(key) or self._causes.add(key, Cause(reason, theme, explain, partner))
         cause.symbols[self._after.symbol_at(partner)] = None
@@ -51,7 +51,7 @@ class PlaceCollector:
             self._add(("moved", first), "op-moved", f"{self._before.shapes[row].name} moved", self._explain_moved, row)
             following = self._before.end_of(row), self._after.end_of(partners[row])
 
-    def _explain_moved(self, cause: Cause) -> Explanation:
+    def _explain_moved(self, cause: Cause, _edits: list[Edit]) -> Explanation:
         before, after = self._before, self._after
         partners = [self._side.partners[row] for row in cause.rows]
         old_parent, new_parent = before.parents[cause.rows[0]], after.parents[partners[0]]
@@ -77,7 +77,7 @@ class PlaceCollector:
                 yield self._side.partners[row]
         yield -1
 
-    def _explain_reordered(self, cause: Cause) -> Explanation:
+    def _explain_reordered(self, cause: Cause, _edits: list[Edit]) -> Explanation:
         partners = sorted(self._side.partners[row] for row in cause.rows)
         return Explanation(
             f"{some([statement_name(self._after, row) for row in partners])} moved among the symbols",
@@ -95,9 +95,9 @@ class PlaceCollector:
             cause = self._add(("renamed", row), "symbol-renamed", f"{new.noun} renamed", self._explain_renamed, row)
             self._causes.of_renaming[bare_name(old.name), bare_name(new.name)] = cause
 
-    def _explain_renamed(self, cause: Cause) -> Explanation:
+    def _explain_renamed(self, cause: Cause, edits: list[Edit]) -> Explanation:
         old, new, partners = self._before, self._after, self._side.partners
-        groups = [marks_of(edit, self._settings) for edit in cause.edits]
+        groups = [marks_of(edit, self._settings) for edit in edits]
         marked = {edit.before.row for edit in cause.edits}
         groups += [
             ([_hole_mark(old, row, 0)], [_hole_mark(new, partners[row], 0)]) for row in cause.rows if row not in marked
@@ -112,7 +112,7 @@ class PlaceCollector:
             message += f", here and in {counted(uses, 'use')}"
         return Explanation(message, *merged(groups), Site(new, first).path())
 
-    def _explain_name(self, slot: int, cause: Cause) -> Explanation:
+    def _explain_name(self, slot: int, cause: Cause, _edits: list[Edit]) -> Explanation:
         old, new, partner = self._before, self._after, self._side.slot_partners[slot]
         row, other_row = old.row_of(slot), new.row_of(partner)
         return Explanation(

@@ -50,7 +50,7 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
     )
     comparison.notices += _mistyped_symbols(alignment, comparison, settings.ignored_symbols)
     comparison.paired_lines = partial(paired_lines, side)
-    if alignment.aligner.budget.was_short and comparison.mismatches:
+    if alignment.is_coarse and comparison.mismatches:
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
 
 

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes
-from irgitdiff.explain.edits import Site, statement_name
+from irgitdiff.explain.edits import Edit, Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import block_name, describe_values, some
@@ -18,12 +18,14 @@ from irgitdiff.settings import Settings
 
 MOST_LABELS = 20
 """Of the places of one mismatch, so many get a label."""
+_MOST_MARKED_SINGLY = 1000
+_MOST_SHAPES_NOTED = 500
 
 
 def language_notes(document: Document, rows: Iterable[int]) -> list[Note]:
     row_of_shape = {document.shapes[row]: row for row in reversed(list(rows))}
     notes: dict[tuple[str, str], int] = {}
-    for row in sorted(row_of_shape.values()):
+    for row in sorted(row_of_shape.values())[:_MOST_SHAPES_NOTED]:
         for note in document.notes(row):
             notes.setdefault(note, row)
     return [Note(*note, after=[Mark(*document.row_span(row))]) for note, row in notes.items()]
@@ -91,21 +93,20 @@ class UnpairedCollector:
         cause.symbols[document.symbol_at(row)] = None
         return cause
 
-    def _explain(self, cause: Cause) -> Explanation:
+    def _explain(self, cause: Cause, edits: list[Edit]) -> Explanation:
         document, first = self._side.document, cause.rows[0]
-        spans = list(_statement_spans(document, cause.rows))
-        own = [Mark(start, end) for _, start, end in spans]
+        statements, own = _marked_statements(document, cause.rows)
         own[0].label = "new" if self._is_new else "removed"
         companions = self._companions.get(cause, [])
         own += [Mark(*document.row_span(row)) for row in companions]
         groups = [([], own) if self._is_new else (own, [])]
-        for number, edit in enumerate(cause.edits):
+        for number, edit in enumerate(edits):
             label = ""
             if number < MOST_LABELS:
                 old, new = describe_values(edit)
                 label = f"read {old} before" if self._is_new else f"now reads {new}"
             groups.append(marks_of(edit, self._settings, ("", label)))
-        heads = [row for row, _, _ in spans if not document.shapes[row].closes or row == first]
+        heads = [row for row in statements if not document.shapes[row].closes or row == first]
         notes = language_notes(document, cause.rows) if self._is_new else []
         notes += self._suggester.notes(self._side, heads)
         message = self._message(heads)
@@ -142,17 +143,27 @@ def _is_private_data(document: Document, row: int) -> bool:
     return bool(symbol and symbol.is_renameable and not document.shapes[row].opens)
 
 
-def _statement_spans(document: Document, rows: list[int]) -> Iterator[tuple[int, int, int]]:
-    """One span for each statement that is among the rows whole, and for each other row; each after its row."""
+def _marked_statements(document: Document, rows: list[int]) -> tuple[list[int], list[Mark]]:
+    """The first row of each statement that is written, and its mark. A very long run has one mark in all."""
+
+    def mark(first: int, last: int) -> Mark:
+        start, end = document.row_span(first)
+        return Mark(start, max(end, document.row_span(last)[1]) if last > first else end)
+
+    last_rows = dict(_statements(document, rows))
+    if len(last_rows) > _MOST_MARKED_SINGLY and rows[-1] - rows[0] == len(rows) - 1:
+        return list(last_rows), [mark(rows[0], rows[-1])]
+    marks = {row: one for row, last in last_rows.items() if (one := mark(row, last)).start < one.end or row == rows[0]}
+    return list(marks), list(marks.values())
+
+
+def _statements(document: Document, rows: list[int]) -> Iterator[tuple[int, int]]:
+    """The first and last row of each statement that is among the rows whole, and of each other row."""
     index = 0
     while index < len(rows):
         row = rows[index]
         length = document.end_of(row) - row
-        if rows[index + length - 1 : index + length] != [row + length - 1]:
+        if length > 1 and rows[index + length - 1 : index + length] != [row + length - 1]:
             length = 1
-        start, end = document.row_span(row)
-        if length > 1:
-            end = max(end, document.row_span(row + length - 1)[1])
-        if start < end or not index:
-            yield row, start, end
+        yield row, row + length - 1
         index += length

@@ -52,11 +52,8 @@ def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation
         for mismatch in dict.fromkeys([*useful, *leading]):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
             message = render_mismatch(comparison, mismatch, style).rstrip("\n")
-            place = (
-                _span(comparison.after, mismatch.after[0])
-                if mismatch.after
-                else {"line": new_line_of(comparison, mismatch)}
-            )
+            marks = mismatch.abridged.after
+            place = _span(comparison.after, marks[0]) if marks else {"line": new_line_of(comparison, mismatch)}
             annotations.append(Annotation(level, message, file=path, **place, title=title))
     return annotations
 

@@ -12,6 +12,7 @@ _NEAREST_PAIRS = 8
 def new_line_of(comparison: Comparison, mismatch: Mismatch) -> int:
     """For a deletion it is the line after the gap."""
     before, after = comparison.before, comparison.after
+    mismatch = mismatch.abridged
     if mismatch.after:
         return after.line_of(mismatch.after[0].start)
     if not mismatch.before or not after.text:

@@ -62,27 +62,35 @@ class Run:
 
 def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Sequence[Side]) -> list[Run]:
     """A run shows the lines between its marks as unchanged, so `mismatches` must not skip any."""
-    if len(mismatches) < _FEWEST_MISMATCHES or not _enough_near(mismatches, sides):
+    if len(mismatches) < _FEWEST_MISMATCHES or not _enough_near([one.abridged for one in mismatches], sides):
         return []
     context = sides[NEW].style.context
-    marks_of = {mismatch: list(map(joined, sides, narrowed(mismatch, sides))) for mismatch in mismatches}
+    marks_of = {one: list(map(joined, sides, narrowed(one, sides))) for one in mismatches if one.abridged is one}
     few = [marks for marks in marks_of.values() if len(marks[OLD]) + len(marks[NEW]) <= _MOST_MARKS]
     old_marks, new_marks = ([mark for marks in few for mark in marks[which]] for which in (OLD, NEW))
     pairs = _advancing(comparison.paired_lines(old_marks, new_marks, context + _MARGIN))
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
+
+    def places_of(mismatch: Mismatch, which: int, marks: Sequence[Mark]) -> list[Place]:
+        extents = map(sides[which].extent, marks)
+        return [
+            Place(mismatch, which, mark, bisect_left(columns[which], first), bisect_left(columns[which], last))
+            for mark, (first, last) in zip(marks, extents, strict=True)
+        ]
+
     local, widespread = {}, []
     for mismatch, marks in marks_of.items():
-        places = [
-            Place(mismatch, which, mark, *(bisect_left(columns[which], line) for line in sides[which].extent(mark)))
-            for which in (NEW, OLD)
-            for mark in marks[which]
-        ]
+        places = places_of(mismatch, NEW, marks[NEW]) + places_of(mismatch, OLD, marks[OLD])
         if len(places) > _MOST_MARKS or len({place.first_pair for place in places}) > _MOST_PLACES:
             widespread += places
         elif places:
             local[mismatch] = places
 
     runs = _dense_runs([place for places in local.values() for place in places])
+    end = _end_of_listings(runs, columns[NEW], sides[NEW]) if runs else 0
+    for mismatch in mismatches if runs else ():
+        if mismatch not in marks_of:
+            widespread += places_of(mismatch, NEW, joined(sides[NEW], mismatch.abridged_after(end).after))
     listed = Counter(place.mismatch for run in runs for place in run.places)
     for mismatch, places in local.items():
         if listed[mismatch] == len(places):
@@ -94,6 +102,12 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
         run.echoes = [place for place in widespread if first <= place.first_pair <= last]
         run.mismatches = [place.mismatch for place in run.places if place.speaks]
     return runs
+
+
+def _end_of_listings(runs: list[Run], paired_lines: list[int], side: Side) -> int:
+    """An offset of the new side that is past all that they show."""
+    beyond = max(run.last_pair for run in runs) + side.style.context + 1
+    return side.source.line_span(paired_lines[beyond])[1] if beyond < len(paired_lines) else len(side.source.text)
 
 
 def _dense_runs(places: list[Place]) -> list[Run]:

@@ -73,7 +73,8 @@ def _blocks(comparison: Comparison, style: Style) -> Iterator[str]:
 
 
 def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
-    marked = [(side, marks) for side, marks in zip(sides, narrowed(mismatch, sides), strict=True) if marks]
+    brief = mismatch if style.shows_all else mismatch.abridged
+    marked = [(side, marks) for side, marks in zip(sides, narrowed(brief, sides), strict=True) if marks]
     if mismatch.reason == "op-added":
         marked = marked[-1:]  # the old side has only the operands that the new side's labels describe
     chosen = [choose_marks(side, marks, folds=may_fold(mismatch, side)) for side, marks in marked]
@@ -86,9 +87,10 @@ def _box(mismatch: Mismatch, sides: Sequence[Side], style: Style) -> str:
             frame.blank()
         draw_snippet(frame, coverage)
         if left_over:
-            frame.note(f"and {counted(len(left_over), 'more place')}, at {describe_places(side, left_over)}")
+            places = counted(len(left_over) + brief.omitted_places, "more place")
+            frame.note(f"and {places}, at {describe_places(side, left_over, are_all=not brief.omitted_places)}")
     if mismatch.path:
         frame.note(f"in: {mismatch.path}")
-    for note in mismatch.notes:
+    for note in brief.notes:
         frame.note(describe_note(note, sides))
     return frame.text()

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from irgitdiff.languages.reading.cuts import Cut, Text, interleaved
+from irgitdiff.languages.reading.cuts import Cut, Text, interleaved, mark_ends, piece_ends, uncut_offset
 
 Split = tuple[list[str], list[str], str | list[str], list[str]]
 """The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
 
 _BATCH = 1 << 12
 _WORTH_BATCHES = 1 << 19
-_MOST_CUTS_KEPT = 1024
 
 
 def lift_in_batches(
@@ -44,17 +43,17 @@ class _Batches(Text):
         super().__init__("".join(batches))
         self._whole, self._split, self._whole_starts = whole, split, whole_starts
         self._starts = list(accumulate(map(len, batches[:-1]), initial=0))
-        self._cuts: dict[int, Cut] = {}
+        self._ends: dict[int, tuple[Sequence[int], Sequence[int]]] = {}
 
     def locate(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
-        return self._whole.locate(self._whole_starts[index] + self._cut(index).locate(offset - self._starts[index]))
+        marks, pieces = self._ends.get(index) or self._cut_again(index)
+        return self._whole.locate(self._whole_starts[index] + uncut_offset(offset - self._starts[index], marks, pieces))
 
-    def _cut(self, index: int) -> Cut:
-        if index not in self._cuts:
-            if len(self._cuts) == _MOST_CUTS_KEPT:
-                del self._cuts[next(iter(self._cuts))]
-            batch = Text(self._whole.text[self._whole_starts[index] : self._whole_starts[index + 1]])
-            kept, pieces, marks, _ = self._split(batch.text)
-            self._cuts[index] = Cut(batch, kept, list(map(len, pieces)), marks)
-        return self._cuts[index]
+    def _cut_again(self, index: int) -> tuple[Sequence[int], Sequence[int]]:
+        kept, pieces, marks, _ = self._split(
+            self._whole.text[self._whole_starts[index] : self._whole_starts[index + 1]]
+        )
+        lengths = list(map(len, kept))
+        self._ends[index] = mark_ends(lengths, marks), piece_ends(lengths, map(len, pieces))
+        return self._ends[index]

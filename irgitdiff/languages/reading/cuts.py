@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -38,37 +37,43 @@ class Cut(Text):
 
     def __init__(self, whole: Text, kept: Sequence[str], piece_lengths: list[int], marks: str | Sequence[str]) -> None:
         super().__init__(interleaved(kept, marks))
-        self._mark_lengths: Iterable[int] = repeat(len(marks)) if isinstance(marks, str) else list(map(len, marks))
         self._locate_in_whole = whole.locate
-        self._kept_lengths = list(map(len, kept))
-        self._kept_lengths.pop()
-        self._piece_lengths = piece_lengths
-        self._last_stretch = 0, 0, 0, 0
+        self._kept_lengths, self._piece_lengths = list(map(len, kept)), piece_lengths
+        self._marks = marks
 
     @cached_property
     def _mark_ends(self) -> Sequence[int]:
-        return array("q", accumulate(map(add, self._kept_lengths, self._mark_lengths), initial=0))
+        return mark_ends(self._kept_lengths, self._marks)
 
     @cached_property
     def _piece_ends(self) -> Sequence[int]:
-        return array("q", accumulate(map(add, self._kept_lengths, self._piece_lengths), initial=0))
+        return piece_ends(self._kept_lengths, self._piece_lengths)
 
     def locate(self, offset: int) -> int:
-        start, end, shift, limit = self._last_stretch
-        if not start <= offset < end:  # most offsets are close to the one before
-            passed = bisect_right(self._mark_ends, offset) - 1
-            start, end, limit = self._mark_ends[passed], sys.maxsize, sys.maxsize
-            if passed < len(self._piece_lengths):
-                end, limit = self._mark_ends[passed + 1], self._piece_ends[passed + 1]
-            shift = self._piece_ends[passed] - start
-            self._last_stretch = start, end, shift, limit
-        offset += shift
-        return self._locate_in_whole(offset if offset < limit else limit)  # a mark may be longer than its piece
+        return self._locate_in_whole(uncut_offset(offset, self._mark_ends, self._piece_ends))
 
     def piece_span(self, index: int) -> tuple[int, int]:
         """Where a piece is in the source."""
         end = self._piece_ends[index + 1]
         return self._locate_in_whole(end - self._piece_lengths[index]), self._locate_in_whole(end)
+
+
+def piece_ends(kept_lengths: Iterable[int], piece_lengths: Iterable[int]) -> Sequence[int]:
+    """After a 0."""
+    return array("q", accumulate(map(add, kept_lengths, piece_lengths), initial=0))
+
+
+def mark_ends(kept_lengths: Sequence[int], marks: str | Sequence[str]) -> Sequence[int]:
+    lengths = repeat(len(marks), len(kept_lengths) - 1) if isinstance(marks, str) else map(len, marks)
+    return piece_ends(kept_lengths, lengths)
+
+
+def uncut_offset(offset: int, marks: Sequence[int], pieces: Sequence[int]) -> int:
+    """Given where the marks end, and where the pieces did."""
+    following = bisect_right(marks, offset)
+    offset += pieces[following - 1] - marks[following - 1]
+    # A mark may be longer than its piece.
+    return offset if following == len(pieces) or offset < pieces[following] else pieces[following]
 
 
 def interleaved(kept: Sequence[str], marks: str | Sequence[str]) -> str:
