@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from irgitdiff.align.differences import Differ, Outcome
 from irgitdiff.align.pairing import UNPAIRED, Side
@@ -43,7 +44,9 @@ def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
     """Paired rows must have equal shapes, and refer to paired values and identities."""
     document, other = before.document, before.other.document
     suspects = set(before.changed_rows())
-    suspects.update(map(document.row_of, before.disagreeing_slots(range(len(before.codes)))))
+    for first, end in pairwise([-1, *findings.removed, len(before.codes)]):
+        if first + 1 < end:
+            suspects.update(map(document.row_of, before.disagreeing_slots(range(first + 1, end))))
     if document.has_identities:
         expected = {
             shape: tuple(map(before.identity_partners.get, document.identities(shape)))
@@ -53,7 +56,7 @@ def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
             partner = before.partners[row]
             if partner != UNPAIRED and expected[document.shapes[row]] != other.identities(other.shapes[partner]):
                 suspects.add(row)
-    for row in sorted(suspects.difference(findings.removed)):
+    for row in sorted(suspects):
         outcome = differ.of_rows(row, before.partners[row])
         if outcome.differences or document.shapes[row].kind == SKIPPED:
             findings.changed[row] = outcome
@@ -101,19 +104,20 @@ def _check_order(before: Side, family: list[int], findings: Findings) -> None:
         return
 
     def is_movable(row: int) -> bool:
-        ours, theirs = document.symbols.get(row), before.other.document.symbols.get(before.partners[row])
+        ours, theirs = document.symbols[row], before.other.document.symbols.get(before.partners[row])
         return all(symbol and symbol.movable and not symbol.keeps_place for symbol in (ours, theirs))
 
+    movable = set(filter(is_movable, document.symbols.keys() & family))
     # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
-    weights = [1 if is_movable(row) else len(family) * (document.end_of(row) - row) for row in family]
+    weights = [1 if row in movable else len(family) * (document.end_of(row) - row) for row in family]
     kept = heaviest_increasing(partners, weights)
     # A symbol may pass other symbols, but a statement such as `#ifdef` may say what it means.
     statements = [index for index in sorted(kept) if family[index] not in document.symbols]
     statement_partners = [partners[index] for index in statements]
     for index, row in enumerate(family):
         if index not in kept:
-            passes_none = bisect(statements, index) == bisect(statement_partners, partners[index])
-            (findings.moved_symbols if is_movable(row) and passes_none else findings.moved).append(row)
+            is_harmless = row in movable and bisect(statements, index) == bisect(statement_partners, partners[index])
+            (findings.moved_symbols if is_harmless else findings.moved).append(row)
 
 
 def _check_names(before: Side, findings: Findings) -> None:

@@ -54,14 +54,18 @@ class Differ:
     def of_rows(self, row: int, other_row: int) -> Outcome:
         """Rows with the same shapes whose values correspond in the same way share one outcome."""
         before, after = self._before.document, self._after.document
+        partners = self._before.slot_partners
+        values = [
+            ~target if partners[target] == UNPAIRED else partners[target]
+            for target in before.targets[before.first_slots[row] : before.first_slots[row + 1]]
+        ]
+        other_values = after.targets[after.first_slots[other_row] : after.first_slots[other_row + 1]]
         numbers: dict[int, int] = {}
-        ours = []
-        for slot in before.slots(row):
-            target = before.targets[slot]
-            partner = self._before.slot_partners[target]
-            ours.append(numbers.setdefault(~target if partner == UNPAIRED else partner, len(numbers)))
-        theirs = [numbers.setdefault(after.targets[slot], len(numbers)) for slot in after.slots(other_row)]
-        return self._of_shapes(before.shapes[row], after.shapes[other_row], tuple(ours), tuple(theirs), True)
+        ours = tuple([numbers.setdefault(value, len(numbers)) for value in values])
+        theirs = ours
+        if values != other_values:
+            theirs = tuple([numbers.setdefault(value, len(numbers)) for value in other_values])
+        return self._of_shapes(before.shapes[row], after.shapes[other_row], ours, theirs, True)
 
     def of_shapes(self, shape: Shape, other_shape: Shape) -> Outcome:
         """Takes all values, and all identities, for the same."""
@@ -75,10 +79,14 @@ class Differ:
             partners = self._before.identity_partners
 
             def our_meaning(node: Node) -> Hashable:
+                if not node.holes and not node.identities:
+                    return (node.key,)
                 identities = map(partners.get, node.identities if with_identities else ())
                 return (node.key, *map(ours.__getitem__, node.holes), *identities)
 
             def their_meaning(node: Node) -> Hashable:
+                if not node.holes and not node.identities:
+                    return (node.key,)
                 return (node.key, *map(theirs.__getitem__, node.holes), *(node.identities if with_identities else ()))
 
             known = self._definition_outcomes if with_identities else {}
@@ -216,8 +224,8 @@ def _outline(node: Node) -> Hashable:
     """Equal for nodes that are worth comparing with each other."""
     if node.kind == PUNCTUATION:
         return node.key
-    is_bracket = node.kind == GROUP and node.children and node.children[0].kind == PUNCTUATION
-    bracket = node.children[0].key if is_bracket else ""
+    children = node.original.children if node.kind == GROUP else ()
+    bracket = children[0].key if children and children[0].kind == PUNCTUATION else ""
     return node.kind, node.label, node.unordered, bracket
 
 

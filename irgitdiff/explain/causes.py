@@ -8,8 +8,8 @@ from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.edits import Edit
 from irgitdiff.result import Explanation, Mismatch
 
-_MANY_STATEMENTS = 400
-_EDITS_ALWAYS_MARKED = 60
+_MANY_STATEMENTS = 100
+_EDITS_ALWAYS_MARKED = 30
 
 
 def bare_name(name: str) -> str:

@@ -239,7 +239,8 @@ class Document:
         return bisect_right(self.first_slots, slot) - 1
 
     def defined_by(self, row: int) -> list[int]:
-        return [slot for slot in self.slots(row) if self.targets[slot] == slot]
+        targets = self.targets
+        return [slot for slot in range(self.first_slots[row], self.first_slots[row + 1]) if targets[slot] == slot]
 
     @cached_property
     def structural_rows(self) -> list[int]:
@@ -292,8 +293,11 @@ class Document:
 
     def symbol_at(self, row: int) -> str:
         """The name of the innermost symbol around a row, or nothing."""
-        names = (self.symbols[outer].name for outer in self.ancestors(row) if outer in self.symbols)
-        return next(filter(None, names), "")
+        while row >= 0:
+            if row in self.symbols and self.symbols[row].name:
+                return self.symbols[row].name
+            row = self.parents[row]
+        return ""
 
     def target_name(self, target: int) -> str:
         return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]

@@ -76,6 +76,11 @@ class Node:
         """What this node refers to and takes its key from: an alias, a metadata node, a resource."""
         self.constant: Constant | None = None
 
+    @property
+    def original(self) -> Node:
+        """One with the same keys throughout, which is cheaper to look into. Its offsets may be another place's."""
+        return self
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first."""
         pending = [self]
@@ -87,11 +92,16 @@ class Node:
 
 def group(kind: str, children: Sequence[Node], *, label: str = "", unordered: bool = False) -> Node:
     """A node over at least one child, which are given in written order."""
-    in_key_order = sorted(children, key=lambda child: child.key) if unordered else children
-    key = " ".join([child.key for child in in_key_order])
-    node = Node(kind, shorten(f"\x04{key}\x05"), children[0].start, children[-1].end)
-    node.holes = tuple([hole for child in in_key_order for hole in child.holes])
-    if identities := [identity for child in in_key_order for identity in child.identities]:
+    keys: list[str] = []
+    holes: list[int] = []
+    identities: list[str] = []
+    for child in sorted(children, key=lambda child: child.key) if unordered else children:
+        keys.append(child.key)
+        if child.holes or child.identities:
+            holes += child.holes
+            identities += child.identities
+    node = Node(kind, shorten(f"\x04{' '.join(keys)}\x05"), children[0].start, children[-1].end, tuple(holes))
+    if identities:
         # Listing each identity once keeps the list short; the key then has to say where each recurs.
         numbers = {identity: number for number, identity in enumerate(dict.fromkeys(identities))}
         node.identities = tuple(numbers)
@@ -108,12 +118,16 @@ class Repeat(Node):
     _children: Sequence[Node]
 
     def __init__(self, original: Node, offset: int) -> None:
-        super().__init__(original.kind, original.key, original.start + offset, original.end + offset)
+        Node.__init__(self, original.kind, original.key, original.start + offset, original.end + offset)
         self._original = original
 
     @property
+    def original(self) -> Node:
+        return self._original.original
+
+    @property
     def children(self) -> Sequence[Node]:
-        if not self._children:
+        if not self._children and self._original.children:
             offset = self.start - self._original.start
             self._children = [Repeat(child, offset) for child in self._original.children]
         return self._children

@@ -29,7 +29,7 @@ def resolved(node: Node) -> Node:
 
 def shaped_type(node: Node) -> tuple[str, tuple[int, ...]] | None:
     """The element type and the shape of a tensor, vector or memref of numbers whose shape is known."""
-    children = resolved(node).children
+    children = resolved(node).original.children
     sizes = [child.key.strip("[]x") for child in children if child.kind == DIMENSION]
     element = next((resolved(child) for child in children if child.kind == TYPE), None)
     if element is None or not all(size.isdigit() and len(size) < _LONGEST_NUMBER for size in sizes):

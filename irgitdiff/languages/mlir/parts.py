@@ -34,13 +34,16 @@ from irgitdiff.languages.mlir.rows import full_name
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
 
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
+_PLAIN_SHAPED = r"(?:tensor|memref|vector)<[\w?]++>"
+_PLAIN_TYPE = rf"(?:{_PLAIN_SHAPED}|[if]\d++|index)"
+_PLAIN_SIGNATURE = rf": \((?:{_PLAIN_TYPE}(?:, {_PLAIN_TYPE})*)?\) -> {_PLAIN_TYPE}"
 _TOKEN = re.compile(
-    rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
+    rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|[(){{}},:=>]|(?=\S)(?:(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
     rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING}|(?!))*+>)|(?P<resource>{syntax.RESOURCE_USE})'
-    rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>(?:tensor|memref|vector)<[\w?]++>)|(?P<word>{syntax.WORD})"
+    rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>{_PLAIN_SHAPED})|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"
-    rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S"
+    rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S)"
 )
 _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
 _SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
@@ -84,7 +87,15 @@ class PartsParser(TreeBuilder):
         start, end = len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
         if start >= end:
             return Node(GROUP, shape.name, 0, 0)
-        self._read_tokens(shape.roles, start + shape.closes, end - shape.opens)
+        signature = self.text.rfind(" : (") + 1
+        if signature and not shape.opens and (known := self._plain_signature(self.text[signature:end])):
+            self._read_tokens(shape.roles, start + shape.closes, signature + 1)
+            if self.open_brackets or (len(self.nodes) > 1 and self.nodes[-2] in self.awaiting_type):
+                self._read_tokens("", signature + 1, end)
+            else:
+                self.nodes.append(Repeat(known, signature))
+        else:
+            self._read_tokens(shape.roles, start + shape.closes, end - shape.opens)
         nodes = self.finish()
         if shape.closes:
             nodes.insert(0, Node(PUNCTUATION, "}", start, start + 1))
@@ -94,6 +105,12 @@ class PartsParser(TreeBuilder):
             nodes.append(Node(PUNCTUATION, "{", end - 1, end))
         typed = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
         return self._with_waiting_literals(group(GROUP, _tidied(typed)))
+
+    def _plain_signature(self, text: str) -> Node | None:
+        """The function type after a colon, if it names nothing that the file defines."""
+        if text not in _parsed_types and re.fullmatch(_PLAIN_SIGNATURE, text):
+            _remember(text, PartsParser(text, {}, self.alias_parts).parse_attribute()[-1])
+        return _parsed_types.get(text)
 
     def _with_waiting_literals(self, root: Node) -> Node:
         """A constant in a place where none was expected has only a stand-in for a key, so its value is added."""
@@ -115,26 +132,21 @@ class PartsParser(TreeBuilder):
     def _read_tokens(self, roles: str, start: int, end: int) -> None:
         holes = 0
         for match in _TOKEN.finditer(self.text, start, end):
-            if match.lastgroup == "hole":
-                kind = (
-                    LABEL
-                    if match[0] != HOLE
-                    else OPERAND
-                    if roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
-                    else RESULT
-                )
-                self.add(Node(kind, match[0], *match.span(), (holes,)))
+            if (kind := match.lastgroup) is None:
+                self.add(Node(PUNCTUATION, match[0], match.start(), match.end()))
+            elif kind == "hole":
+                is_use = roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
+                kind = LABEL if match[0] != HOLE else OPERAND if is_use else RESULT
+                self.nodes.append(Node(kind, match[0], match.start(), match.end(), (holes,)))
                 holes += 1
-            elif match.lastgroup == "dimensions":
+            elif kind == "dimensions":
                 for size in re.compile(_DIMENSION).finditer(self.text, *match.span()):
-                    self.add(Node(DIMENSION, "".join(size[0].split()), *size.span(1)))
+                    self.nodes.append(Node(DIMENSION, "".join(size[0].split()), *size.span(1)))
             else:
-                self.add(self._token(match))
+                self.nodes.append(self._token(match))
 
     def _token(self, match: re.Match[str]) -> Node:
         token, kind, (start, end) = match[0], match.lastgroup, match.span()
-        if kind is None:
-            return Node(PUNCTUATION, token, start, end)
         if kind == "word":
             return self._word(token, start, end)
         if kind == "shaped":
@@ -164,12 +176,10 @@ class PartsParser(TreeBuilder):
     def _shaped_type(self, text: str) -> Node:
         """Such types are most of a typical row's tokens, and a file has few different ones."""
         if text not in _parsed_types:
-            if len(_parsed_types) == _MOST_PARSED_TYPES:
-                _parsed_types.clear()
             parser, bracket = PartsParser(text, {}, self.alias_parts), text.index("<")
             parser._read_tokens("", 0, bracket)
             parser._read_tokens("", bracket, len(text))
-            _parsed_types[text] = parser.finish()[0]
+            _remember(text, parser.finish()[0])
         return _parsed_types[text]
 
     def _word(self, word: str, start: int, end: int) -> Node:
@@ -258,7 +268,12 @@ class PartsParser(TreeBuilder):
         joined: list[Node] = []
         index = 0
         while index < len(nodes):
-            node, taken = nodes[index], nodes[index : index + 3]
+            node = nodes[index]
+            if node.kind != GROUP and node not in self.awaiting_type:
+                joined.append(node)
+                index += 1
+                continue
+            taken = nodes[index : index + 3]
             joiner, previous = taken[1].key if len(taken) == 3 else "", joined[-1].key if joined else ""
             if numbers_after and len(joined) > 1 and joined[-1].unordered:
                 previous = joined[-2].key  # a constant's attributes stand before its value
@@ -303,6 +318,12 @@ class PartsParser(TreeBuilder):
         else:
             node.key = f"dense_resource<{inside}>"
         return node
+
+
+def _remember(text: str, node: Node) -> None:
+    if len(_parsed_types) == _MOST_PARSED_TYPES:
+        _parsed_types.clear()
+    _parsed_types[text] = node
 
 
 def _without_source_positions(head: Node, opener: Node, items: list[Node], closer: Node) -> Node:

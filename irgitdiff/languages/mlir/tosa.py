@@ -56,7 +56,7 @@ def _table() -> dict[str, str]:
 
 
 def _column_types(name: str, parts: Node) -> list[Node]:
-    operands, results = _signature(resolved(parts.children[-1]))
+    operands, results = _signature(resolved(parts.children[-1]).original)
     if name in _LISTED_OPERANDS:
         operands = [operands[index] for index in _LISTED_OPERANDS[name] if index < len(operands)]
     label = _TYPE_ATTRIBUTES.get(name)
