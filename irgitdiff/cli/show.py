@@ -79,18 +79,20 @@ def _printed(source: Source, path: str, options: argparse.Namespace) -> str:
     settings, values = project.settings(path), project.values(path)
     # A configured `elide` is for the context lines of reports. Here it would drop data that nobody asked to lose.
     style = style_of({key: value for key, value in values.items() if key != "elide" or options.elide is not None})
-    document = read(source, settings)
+
+    def read_text(text: str) -> Document:
+        document = read(source if text is source.text else Source(text, source.name), settings)
+        settings.language = document.language  # new names must not make it look like another
+        return document
+
+    text = source.text
     if options.stable_names:
         from irgitdiff.render.stable import with_stable_names
 
-        def reread(text: str) -> Document:
-            return read(Source(text, source.name), settings)
-
-        settings.language = document.language
-        renamed = with_stable_names(document, reread, is_declared=document.language in settings.declared)
-        if not options.annotate and not style.may_respell(renamed):
-            return renamed
-        document = reread(renamed)
+        text = with_stable_names(text, read_text, settings.declared)
+        if not options.annotate and not style.may_respell(text):
+            return text
+    document = read_text(text)
     if not options.annotate:
         return Page(document, style, is_report=False).whole_text()
 

@@ -17,6 +17,7 @@ from irgitdiff.bulk import concatenated
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Text
 
 # Kinds of row.
 OP = "op"
@@ -98,9 +99,11 @@ class Aside:
 class Document:
     """One file, read. Each language has a subclass, which fills the columns and parses shapes on demand."""
 
-    def __init__(self, source: Source, language: str) -> None:
+    def __init__(self, source: Source, language: str, code: Text | None = None) -> None:
         self.source = source
         self.language = language
+        self.code = code or Text(source.text)
+        """What is left of the source once the reader has cut things out. Origins and nodes' offsets count in it."""
         self.shapes: list[Shape] = []
         """For each row."""
         self.starts: list[int] = []
@@ -134,10 +137,6 @@ class Document:
         """A `GROUP` of a shape's nodes. Every token that has a meaning must reach its key."""
         raise NotImplementedError
 
-    def locate(self, offset: int) -> int:
-        """The source offset for an origin plus a node's offset."""
-        return offset
-
     def mentions(self, text: str) -> Iterable[str]:
         """At least the definitions and renameable symbols that a shape's or a definition's text names."""
         return ()
@@ -165,10 +164,9 @@ class Document:
         """What the language has to say about an added or changed row, as codes with sentences."""
         return ()
 
-    def span(self, row: int, node: Node) -> tuple[int, int]:
-        """Where a node of the row's shape is in the source. A language overrides this if it needs more."""
-        origin = self.starts[row]
-        return self.locate(origin + node.start), self.locate(origin + node.end)
+    def written_offset(self, row: int, offset: int) -> int:
+        """How far from a row's origin a node's offset is, for a language whose shapes are not quite its text."""
+        return offset
 
     # What follows from the columns.
 
@@ -183,16 +181,31 @@ class Document:
             self.shapes, self.starts = concatenated(self.shapes, kept), concatenated(self.starts, kept)
             self.rows_changed()
 
+    def locate(self, offset: int) -> int:
+        """The source's offset for one of `code`."""
+        return self.code.locate(offset)
+
+    def span(self, row: int, node: Node) -> tuple[int, int]:
+        """Where a node of the row's shape is in the source."""
+        origin, locate = self.starts[row], self.code.locate
+        return locate(origin + self.written_offset(row, node.start)), locate(
+            origin + self.written_offset(row, node.end)
+        )
+
     def parts(self, shape: Shape) -> Node:
         if shape not in self._parts:
-            try:
-                self._parts[shape] = self.parse(shape)
-            except UnreadableError as problem:
-                if problem.offset is None and shape in self.shapes:
-                    problem.offset = self.row_start(self.shapes.index(shape))
-                problem.place = self.source.place(problem.offset)
-                raise
+            self._parts[shape] = self.passing_parts(shape)
         return self._parts[shape]
+
+    def passing_parts(self, shape: Shape) -> Node:
+        """For one look at every shape, whose parts would together take many times the file's memory."""
+        try:
+            return self.parse(shape)
+        except UnreadableError as problem:
+            if problem.offset is None and shape in self.shapes:
+                problem.offset = self.row_start(self.shapes.index(shape))
+            problem.place = self.source.place(problem.offset)
+            raise
 
     def row_parts(self, row: int) -> Node:
         return self.parts(self.shapes[row])

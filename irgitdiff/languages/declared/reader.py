@@ -13,10 +13,11 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, NAME_COUNTS, PARAMETER, USE, Document, Shape, Symbol
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.declared.lines import LineParser, add_indented_regions, new_shape
 from irgitdiff.languages.declared.syntax import Syntax
 from irgitdiff.languages.declared.table import Table
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import StatementDocument

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Aside
+from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text, UnquotedLifter
+from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 
 REASON = "debug-info-changed"
 

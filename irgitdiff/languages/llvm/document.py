@@ -9,33 +9,27 @@ from functools import cached_property
 from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.definitions import Definitions
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
 from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, STRING, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
-from irgitdiff.languages.reading.cuts import Text
 
 
 class LlvmDocument(Document):
     def __init__(self, source: Source, code: Code, skeleton: Text) -> None:
-        super().__init__(source, "llvm")
-        self._code, self._skeleton = code, skeleton
+        super().__init__(source, "llvm", skeleton)
+        self._trivia = code
         self._resolver = Definitions(code)
         self.definitions = code.definitions
 
-    def locate(self, offset: int) -> int:
-        return self._skeleton.locate(offset)
-
-    def span(self, row: int, node: Node) -> tuple[int, int]:
-        shape, origin = self.shapes[row], self.starts[row]
-        if not isinstance(shape, Statement) or not shape.implied:
-            return super().span(row, node)
-        start, end = (self.locate(origin + shape.written_offset(offset)) for offset in (node.start, node.end))
-        return start, end
+    def written_offset(self, row: int, offset: int) -> int:
+        shape = self.shapes[row]
+        return shape.written_offset(offset) if isinstance(shape, Statement) and shape.implied else offset
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
-        locate = self._code.debug.remainder.locate  # they were cut out before there was a skeleton
+        locate = self._trivia.debug.remainder.locate  # they were cut out before there was a skeleton
         return locate(definition.start + node.start), locate(definition.start + node.end)
 
     def parse(self, shape: Shape) -> Node:
@@ -65,12 +59,12 @@ class LlvmDocument(Document):
             texts = [shape.text for shape in self.distinct_shapes if shape.kind != SKIPPED]
             unused -= self._resolver.reachable(references("\n".join(texts)))
         if unused:
-            unused -= self._resolver.reachable(self.mentions("\n".join(self._code.debug.pieces)))
+            unused -= self._resolver.reachable(self.mentions("\n".join(self._trivia.debug.pieces)))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
     def finer_asides(self) -> Sequence[Aside]:
-        debug = self._code.debug
+        debug = self._trivia.debug
         pieces = [piece for piece in debug.pieces if "!srcloc" not in piece]
         if not pieces:
             return ()

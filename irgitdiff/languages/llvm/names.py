@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.syntax import INSTRUCTIONS, NAME, STRING, TAIL_MARKERS, canonical_name, one_of
 from irgitdiff.languages.reading.batches import Split, lift_in_batches
-from irgitdiff.languages.reading.cuts import Text
 
 GLOBAL_HOLE = "@" + HOLE
 LABEL_HOLE = HOLE + ":"

@@ -11,6 +11,7 @@ from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.binding import bind
 from irgitdiff.languages.llvm.document import LlvmDocument
 from irgitdiff.languages.llvm.names import lift_names
@@ -20,7 +21,6 @@ from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.trivia import METADATA, Code
-from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
 

@@ -11,6 +11,7 @@ from itertools import accumulate
 from operator import add
 
 from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.shapes import Statement, new_statement
 from irgitdiff.languages.llvm.syntax import (
     EXPRESSIONS,
@@ -26,7 +27,6 @@ from irgitdiff.languages.llvm.syntax import (
     words,
 )
 from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
-from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 
 _KEYWORDS = INSTRUCTIONS | TAIL_MARKERS | FUNCTIONS | words("source_filename uselistorder uselistorder_bb")

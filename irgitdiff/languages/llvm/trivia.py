@@ -10,9 +10,10 @@ from irgitdiff.bulk import holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.debug import DebugInfo
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
-from irgitdiff.languages.reading.cuts import Text, UnquotedLifter
+from irgitdiff.languages.reading.lifters import UnquotedLifter
 
 ATTRIBUTE_GROUP = "attribute group"
 METADATA = "metadata node"

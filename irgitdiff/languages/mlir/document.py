@@ -9,22 +9,18 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.syntax import BLOB, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
-from irgitdiff.languages.reading.cuts import Text
 
 LOCATION_ALIAS = "location alias"
 
 
 class MlirDocument(Document):
     def __init__(self, source: Source, skeleton: Text) -> None:
-        super().__init__(source, "mlir")
-        self._skeleton = skeleton
+        super().__init__(source, "mlir", skeleton)
         self._aliases_in_progress: set[Definition] = set()
-
-    def locate(self, offset: int) -> int:
-        return self._skeleton.locate(offset)
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         if definition.noun == LOCATION_ALIAS:  # it was cut out before there was a skeleton

@@ -6,9 +6,10 @@ import re
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import NAME, STRING
 from irgitdiff.languages.reading.batches import Split, lift_in_batches
-from irgitdiff.languages.reading.cuts import Lifter, Text, may_be_quoted
+from irgitdiff.languages.reading.lifters import Lifter, may_be_quoted
 
 _VALUE = rf"%{NAME}(?:#\d+|:\d+(?=[ \t]*[,=\n])|)"
 _VALUES = re.compile(f"({_VALUE})")

@@ -11,6 +11,7 @@ from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.document import MlirDocument
 from irgitdiff.languages.mlir.names import lift_names
 from irgitdiff.languages.mlir.rows import RowCutter, full_name
@@ -18,7 +19,6 @@ from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
 from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange, parts_depend_on_each_other
 from irgitdiff.languages.mlir.trivia import Code
-from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind, check_regions
 

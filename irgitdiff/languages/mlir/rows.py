@@ -12,9 +12,9 @@ import re
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, USE, Shape
 from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
-from irgitdiff.languages.reading.cuts import Text
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 

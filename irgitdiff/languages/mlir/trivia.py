@@ -9,8 +9,9 @@ from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
+from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, SEPARATOR, STRING
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text, UnquotedLifter
+from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.limits import MAX_NESTING
 
 _SHORTEST_BLOB = 512

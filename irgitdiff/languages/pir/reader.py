@@ -9,7 +9,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, LOG_LINE, PirParser
-from irgitdiff.languages.reading.cuts import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, StatementDocument, without_strings

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from irgitdiff.languages.reading.cuts import Cut, Text, interleaved, mark_ends, piece_ends, uncut_offset
+from irgitdiff.ir.text import Cut, Text, interleaved, mark_ends, piece_ends, uncut_offset, uncut_offsets
 
 Split = tuple[list[str], list[str], str | list[str], list[str]]
 """The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
@@ -47,13 +47,22 @@ class _Batches(Text):
 
     def locate(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
-        marks, pieces = self._ends.get(index) or self._cut_again(index)
+        marks, pieces = self._ends.get(index) or self._ends.setdefault(index, self._cut_again(index))
         return self._whole.locate(self._whole_starts[index] + uncut_offset(offset - self._starts[index], marks, pieces))
+
+    def locate_all(self, offsets: list[int]) -> list[int]:
+        located: list[int] = []
+        while (done := len(located)) < len(offsets):
+            index = bisect_right(self._starts, offsets[done]) - 1
+            end = bisect_left(offsets, self._starts[index + 1], done) if index + 1 < len(self._starts) else None
+            start, whole_start = self._starts[index], self._whole_starts[index]
+            within = uncut_offsets([offset - start for offset in offsets[done:end]], *self._cut_again(index))
+            located += [whole_start + offset for offset in within]
+        return self._whole.locate_all(located)
 
     def _cut_again(self, index: int) -> tuple[Sequence[int], Sequence[int]]:
         kept, pieces, marks, _ = self._split(
             self._whole.text[self._whole_starts[index] : self._whole_starts[index + 1]]
         )
         lengths = list(map(len, kept))
-        self._ends[index] = mark_ends(lengths, marks), piece_ends(lengths, map(len, pieces))
-        return self._ends[index]
+        return mark_ends(lengths, marks), piece_ends(lengths, map(len, pieces))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.languages.reading.cuts import Text
+from irgitdiff.ir.text import Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import USE, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, OPERAND, PUNCTUATION, RESULT, Node, group
 from irgitdiff.ir.source import Source
-from irgitdiff.languages.reading.cuts import Cut, Lifter, Text
+from irgitdiff.ir.text import Cut
+from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.tokens import TreeBuilder
 
 STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"?'
@@ -23,11 +24,7 @@ class StatementDocument(Document):
 
     def __init__(self, source: Source, language: str, parser: Callable[[Shape], StatementParser]) -> None:
         super().__init__(source, language)
-        self.code = Text(source.text)
         self._parser = parser
-
-    def locate(self, offset: int) -> int:
-        return self.code.locate(offset)
 
     def parse(self, shape: Shape) -> Node:
         return self._parser(shape).parse()

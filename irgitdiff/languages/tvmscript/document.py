@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.ir.node import Node
 from irgitdiff.ir.source import Source
-from irgitdiff.languages.reading.cuts import Text
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.tvmscript.skeletons import Statement
 from irgitdiff.languages.tvmscript.template import ParsedShape
 
@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 class TvmScriptDocument(Document):
     def __init__(self, source: Source, code: Text, tensors: dict[str, Tensor]) -> None:
-        super().__init__(source, "tvmscript")
-        self.code = code
-        """The source's text, with a mark for each of the tensors."""
+        super().__init__(source, "tvmscript", code)
         self.tensors = tensors
         self.statements: list[Statement | None] = []
         """For each row; None for the end of a block."""
@@ -36,14 +34,9 @@ class TvmScriptDocument(Document):
         assert isinstance(shape, ParsedShape)
         return shape.parts
 
-    def locate(self, offset: int) -> int:
-        return self.code.locate(offset)
-
-    def span(self, row: int, node: Node) -> tuple[int, int]:
-        start, statement = self.starts[row], self.statements[row]
-        if statement is None:
-            return self.locate(start), self.locate(start)
-        return self.locate(start + statement.offset(node.start)), self.locate(start + statement.offset(node.end))
+    def written_offset(self, row: int, offset: int) -> int:
+        statement = self.statements[row]
+        return statement.offset(offset) if statement else 0
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         return [("metadata", sentence) for sentence in self.metadata_notes.get(row, ())]

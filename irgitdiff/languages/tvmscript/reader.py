@@ -10,7 +10,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import NAME_COUNTS, Aside, Document, Symbol
 from irgitdiff.ir.node import TYPE, Definition, Node
 from irgitdiff.ir.source import Source
-from irgitdiff.languages.reading.cuts import Text
+from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument

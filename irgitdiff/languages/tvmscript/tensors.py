@@ -8,7 +8,7 @@ from math import prod
 
 from irgitdiff.constants.encode import from_bytes
 from irgitdiff.ir.node import digest
-from irgitdiff.languages.reading.cuts import Text
+from irgitdiff.ir.text import Text
 
 _HEADER = struct.Struct("<QQiiiBBH")
 _MAGIC = 0xDD5E40F096B4A13F

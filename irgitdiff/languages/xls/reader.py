@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
-from irgitdiff.languages.reading.cuts import Lifter
+from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings

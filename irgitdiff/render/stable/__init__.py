@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from array import array
+from collections.abc import Callable, Collection, Container
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
@@ -12,24 +13,30 @@ from irgitdiff.render.stable.values import with_stable_values
 Reader = Callable[[str], Document]
 
 
-def with_stable_names(document: Document, read: Reader, *, is_declared: bool) -> str:
-    """The text means what the document's does: distinct things keep distinct names, and `read` confirms it."""
-    text = with_stable_values(document)
-    if slots := _misread_slots(document, text, read):
-        text = with_stable_values(document, numbered=slots)
-        if _misread_slots(document, text, read):
-            text = document.source.text
+def with_stable_names(text: str, read: Reader, declared: Container[str]) -> str:
+    """The result means what the text does: distinct things keep distinct names, and `read` confirms it."""
+    document = read(text)
+    renamed, meaning = with_stable_values(document), _Meaning(document)
     # In a declared language, only the declared names may be renamed.
-    return text if is_declared else with_stable_definitions(text, document)
+    definitions = None if document.language in declared else {one.name for one in document.definitions.values()}
+    del document  # so that only one is in memory at a time
+    if slots := meaning.misread_slots(renamed, read):
+        renamed = with_stable_values(read(text), numbered=slots)
+        if meaning.misread_slots(renamed, read):
+            renamed = text
+    return renamed if definitions is None else with_stable_definitions(renamed, definitions)
 
 
-def _misread_slots(document: Document, text: str, read: Reader) -> Collection[int]:
-    """Where a new name is no name in this language, or has a meaning that the old one lacked, as a port's does."""
-    all_slots = range(len(document.names))
-    try:
-        renamed = read(text)
-    except UnreadableError:
-        return all_slots
-    if renamed.targets != document.targets:
-        return all_slots
-    return renamed.fixed_names.keys() - document.fixed_names.keys()
+class _Meaning:
+    def __init__(self, document: Document) -> None:
+        self._targets, self._fixed_slots = array("q", document.targets), set(document.fixed_names)
+
+    def misread_slots(self, text: str, read: Reader) -> Collection[int]:
+        """Where a new name is no name in this language, or has a meaning that the old one lacked, as a port's does."""
+        try:
+            renamed = read(text)
+        except UnreadableError:
+            return range(len(self._targets))
+        if array("q", renamed.targets) != self._targets:
+            return range(len(self._targets))
+        return renamed.fixed_names.keys() - self._fixed_slots

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Container
 
-from irgitdiff.ir.document import Document
 from irgitdiff.render.stable.identities import digest
 
-_NAME = r"[#!](?:[\w$.]|-(?!>)|(?!))++"
-_DEFINITION = rf"(?m)^[ \t]*(?:attributes )?({_NAME}) *= *(.*)"
+_STEM = r"(?:[\w$.]++|-(?!>)|(?!))++"
+_NAME = f"[#!]{_STEM}"
+_DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
 # Strings and comments are matched only to be stepped over.
-_REFERENCE = rf'"[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"|(?://|; ).*|({_NAME})'
+_REFERENCE = rf'("[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"|//.*|; .*|#{_STEM}|!{_STEM})'
 _DEPTH = 3
 _NUMBERS = 1 << 31
 
 
-def with_stable_definitions(text: str, document: Document) -> str:
+def with_stable_definitions(text: str, known: Container[str]) -> str:
     if "#" not in text and "!" not in text:
         return text
-    known = {definition.name for definition in document.definitions.values()}
-    found = re.findall(_DEFINITION, text)
+    found = re.findall(_DEFINITION, "\n" + text)
     # A name that several parts of a split file define has no one content.
     counts = Counter(name for name, _ in found)
     bodies = {
@@ -33,7 +33,9 @@ def with_stable_definitions(text: str, document: Document) -> str:
     reference = re.compile(_REFERENCE)
 
     def renamed(text: str, names: dict[str, str]) -> str:
-        return reference.sub(lambda use: names.get(use[1], use[0]), text)
+        parts = reference.split(text)
+        parts[1::2] = map(names.get, parts[1::2], parts[1::2])
+        return "".join(parts)
 
     # Definitions may form cycles, so a digest looks only a few references deep.
     digests = dict.fromkeys(bodies, "")

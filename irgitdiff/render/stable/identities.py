@@ -58,6 +58,8 @@ def _unique_contexts(digests: list[int]) -> list[int | None]:
             context if known is None and counts[context] == 1 else known
             for known, context in zip(found, contexts, strict=True)
         ]
+        if None not in found:
+            break
     return found
 
 

@@ -3,78 +3,59 @@
 from __future__ import annotations
 
 import re
-from array import array
-from collections.abc import Container, Iterator, Sequence
-from heapq import merge
-from io import StringIO
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, count
 
+from irgitdiff.bulk import holds
 from irgitdiff.ir.document import BLOCK, Document, Shape
 from irgitdiff.ir.node import Node
 from irgitdiff.render.stable.identities import digest, identities
+from irgitdiff.render.stable.written import RESULT_NUMBER, Edit, Leaves, WrittenNames, bare_name
 
-Edit = tuple[int, int, str]
-
-_SIGILS = "%^@"
+_REGIONS_KEPT = 64
 _NUMBERS = 1_000_000
-_RESULT_NUMBER = "#"  # `%r#1` is the second result of the op that defines `%r`
 # Noise that names values: a block's predecessors, and debug records.
 _TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\.).*"
 
 
 def with_stable_values(document: Document, numbered: Container[int] = ()) -> str:
     """The names that the `numbered` slots define keep their form, and get only new digits."""
-    # Columns, and edits made one at a time, as a large file has half a million names.
-    written = array("q", chain.from_iterable(_written_names(document)))
-    slots, starts, ends = written[::3], written[1::3], written[2::3]
-    names = _Namer(document, set(slots), numbered).names
+    digests: dict[Shape, int] = {}
+    leaves: dict[Shape, Leaves] = {}
+    for shape in document.distinct_shapes:
+        parts = document.passing_parts(shape)
+        digests[shape], leaves[shape] = digest(parts.key), list(_leaves(parts))
+    written = WrittenNames(document, leaves)
+    names = _Namer(document, digests, written.is_written, numbered).names
     _join_branches(document, names)
-    targets = document.targets
-    in_order = array("q", sorted(range(len(slots)), key=starts.__getitem__))
-    edits = ((starts[at], ends[at], names[targets[slots[at]]]) for at in in_order if targets[slots[at]] in names)
-    result, text, done = StringIO(newline=""), document.source.text, 0
-    for start, end, name in merge(edits, _names_in_trivia(document, names)):
-        if start >= done:
-            result.write(text[done:start] + name)
-            done = end
-    return result.getvalue() + text[done:]
+    return written.replaced(names, _names_in_trivia(document, names))
 
 
-def _bare(name: str) -> str:
-    return name.lstrip(_SIGILS) if '"' in name else name.lstrip(_SIGILS).partition(_RESULT_NUMBER)[0]
-
-
-def _written_names(document: Document) -> Iterator[tuple[int, int, int]]:
-    """Each slot that the text spells out, with the span of its name less any sigil."""
-    text, names = document.source.text, document.names
-    bare_of = {name: _bare(name) for name in set(names)}
-    leaves_of: dict[Node, list[Node]] = {}
-    for row in document.rows_with({shape for shape in document.distinct_shapes if shape.roles}):
-        parts, first_slot = document.row_parts(row), document.first_slots[row]
-        if parts not in leaves_of:
-            leaves_of[parts] = [node for node in parts.walk() if len(node.holes) == 1 and not node.children]
-        for leaf in leaves_of[parts]:
-            slot, (start, end) = first_slot + leaf.holes[0], document.span(row, leaf)
-            if start == end:
-                continue
-            start += text[start] in _SIGILS
-            bare = bare_of[names[slot]]
-            if text.startswith(bare, start):
-                yield slot, start, start + len(bare)
-            elif text.startswith('"', start):
-                yield slot, start, text.index('"', start + 1) + 1
+def _leaves(parts: Node) -> Iterator[tuple[int, int, int]]:
+    pending = [parts]
+    while pending:
+        node = pending.pop()
+        if node.children:
+            pending += [child for child in node.children if child.holes]
+        elif len(node.holes) == 1:
+            yield node.start, node.end, node.holes[0]
 
 
 class _Namer:
-    def __init__(self, document: Document, written: set[int], numbered: Container[int]) -> None:
+    def __init__(
+        self, document: Document, digests: Mapping[Shape, int], is_written: bytearray, numbered: Container[int]
+    ) -> None:
         self._document = document
-        self._written = written
+        self._digests = digests
+        self._is_written = is_written
         self._numbered = numbered
-        self.names: dict[int, str] = {}
-        """By defining slot. Those whose name has a meaning are left out."""
+        self.names = [""] * (len(document.names) + len(document.free_names))
+        """By target. Those whose name has a meaning have none."""
         kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
-        self._outer = set(map(_bare, kept))
-        self._digests = {shape: digest(document.parts(shape).key) for shape in document.distinct_shapes}
+        self._outer = set(map(bare_name, kept))
         self._stems = {shape: _stem(shape) for shape in document.distinct_shapes}
 
         outside: list[int] = []
@@ -99,9 +80,9 @@ class _Namer:
             for number, slot in enumerate(slots):
                 if slot in document.fixed_names:
                     continue
-                if _RESULT_NUMBER in document.names[slot] and number and '"' not in document.names[slot]:
+                if number and RESULT_NUMBER in document.names[slot] and '"' not in document.names[slot]:
                     names[slot] = names[slots[number - 1]]
-                elif slot not in self._written:
+                elif not self._is_written[slot]:
                     # What has no name in the text goes by its number among those that have none.
                     names[slot] = str(unwritten)
                     unwritten += 1
@@ -112,7 +93,10 @@ class _Namer:
                     names[slot] = self._claim(slot, wanted, taken)
 
     def _claim(self, slot: int, wanted: str, taken: set[str]) -> str:
-        form = re.split(r"\d+", _bare(self._document.names[slot])) if slot in self._numbered else []
+        if wanted not in taken and wanted not in self._outer and slot not in self._numbered:
+            taken.add(wanted)
+            return wanted
+        form = re.split(r"\d+", bare_name(self._document.names[slot])) if slot in self._numbered else []
         if len(form) == 1:
             return form[0]  # It has no number that could shift.
         name, attempt = _in_form(wanted, form), 0
@@ -133,7 +117,7 @@ def _stem(shape: Shape) -> str:
     return "bb" if shape.kind == BLOCK else words[-1] if words else "v"
 
 
-def _join_branches(document: Document, names: dict[int, str]) -> None:
+def _join_branches(document: Document, names: list[str]) -> None:
     """A name that outlives a later branch is defined by the earlier branches too, and must stay one name."""
     branches = list(document.rows_with({shape for shape in document.distinct_shapes if shape.opens and shape.closes}))
     last_use = dict(zip(document.targets, count(), strict=False)) if branches else {}
@@ -141,24 +125,35 @@ def _join_branches(document: Document, names: dict[int, str]) -> None:
     for branch in branches:
         end = first_slots[document.end_of(branch)]
         inside = range(first_slots[branch], first_slots[document.closers[branch]])
-        outliving = {document.names[slot]: names[slot] for slot in inside if slot in names and last_use[slot] >= end}
+        outliving = {document.names[slot]: names[slot] for slot in inside if names[slot] and last_use[slot] >= end}
         for slot in range(first_slots[next(document.ancestors(branch))], end) if outliving else ():
-            if slot in names and document.names[slot] in outliving:
+            if names[slot] and document.names[slot] in outliving:
                 names[slot] = outliving[document.names[slot]]
 
 
-def _names_in_trivia(document: Document, names: dict[int, str]) -> Iterator[Edit]:
-    source = document.source
-    if "pred" not in source.text and "dbg" not in source.text:
+def _names_in_trivia(document: Document, names: list[str]) -> Iterator[Edit]:
+    text, first_slots, parents = document.source.text, document.first_slots, document.parents
+    if not document.shapes or not (holds(text, "pred") or holds(text, "dbg")):
         return
+    # The region changes at each row that opens one, and at each row after one that ends a statement.
+    changes = sorted({0, *document.closers, *(row + 1 for row in document.structural_rows)} - {len(document.shapes)})
+    starts = document.code.locate_all([document.starts[row] for row in changes])
+    nested = defaultdict(list)
+    for row in document.closers:
+        if not document.shapes[row].closes:
+            nested[parents[row]].append(row)
 
-    def region_of(row: int) -> int:
-        return row if document.shapes[row].opens else document.parents[row]
+    @lru_cache(maxsize=_REGIONS_KEPT)
+    def names_in(region: int) -> dict[str, str]:
+        firsts = [max(region, 0), *map(document.end_of, nested[region])]
+        ends = [*nested[region], document.closers.get(region, len(document.shapes))]
+        stretches = (range(first_slots[first], first_slots[end]) for first, end in zip(firsts, ends, strict=True))
+        return {bare_name(document.names[slot]): names[slot] for slot in chain(*stretches) if names[slot]}
 
-    by_region = {(region_of(document.row_of(slot)), _bare(document.names[slot])): new for slot, new in names.items()}
     reference = re.compile(r'[%^]([\w$.-]+|"[^"]*")')
-    for trivia in re.finditer(_TRIVIA, source.text):
-        region = region_of(document.row_at(trivia.start()))
-        for found in reference.finditer(source.text, *trivia.span()):
-            if new := by_region.get((region, found[1])):
+    for trivia in re.finditer(_TRIVIA, text):
+        row = changes[max(bisect_right(starts, trivia.start()) - 1, 0)]
+        visible = names_in(row if document.shapes[row].opens else parents[row])
+        for found in reference.finditer(text, *trivia.span()):
+            if new := visible.get(found[1]):
                 yield *found.span(1), new

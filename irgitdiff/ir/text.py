@@ -1,14 +1,13 @@
-"""Lifts pieces out of a text in bulk, and keeps the way back to the source's offsets."""
+"""A text out of which pieces were cut, with the way back to the source's offsets."""
 
 from __future__ import annotations
 
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, repeat
-from operator import add
+from operator import add, sub
 
 
 class Text:
@@ -20,6 +19,10 @@ class Text:
     def locate(self, offset: int) -> int:
         """The source's offset for an offset of this text."""
         return offset
+
+    def locate_all(self, offsets: list[int]) -> list[int]:
+        """For many that are close together, in order."""
+        return offsets
 
     def replace(self, edits: Iterable[tuple[int, int, str]]) -> Text:
         """Replaces spans, given in order, each by a mark that is not empty."""
@@ -37,7 +40,7 @@ class Cut(Text):
 
     def __init__(self, whole: Text, kept: Sequence[str], piece_lengths: list[int], marks: str | Sequence[str]) -> None:
         super().__init__(interleaved(kept, marks))
-        self._locate_in_whole = whole.locate
+        self._locate_in_whole, self._locate_all_in_whole = whole.locate, whole.locate_all
         self._kept_lengths, self._piece_lengths = list(map(len, kept)), piece_lengths
         self._marks = marks
 
@@ -51,6 +54,9 @@ class Cut(Text):
 
     def locate(self, offset: int) -> int:
         return self._locate_in_whole(uncut_offset(offset, self._mark_ends, self._piece_ends))
+
+    def locate_all(self, offsets: list[int]) -> list[int]:
+        return self._locate_all_in_whole(uncut_offsets(offsets, self._mark_ends, self._piece_ends))
 
     def piece_span(self, index: int) -> tuple[int, int]:
         """Where a piece is in the source."""
@@ -76,61 +82,17 @@ def uncut_offset(offset: int, marks: Sequence[int], pieces: Sequence[int]) -> in
     return offset if following == len(pieces) or offset < pieces[following] else pieces[following]
 
 
+def uncut_offsets(offsets: list[int], marks: Sequence[int], pieces: Sequence[int]) -> list[int]:
+    """For offsets in order, none of which lies in a mark further than its piece is long."""
+    near = slice(bisect_right(marks, offsets[0]) - 1, bisect_right(marks, offsets[-1])) if offsets else slice(0)
+    ends = list(marks[near])
+    shifts = [0, *map(sub, pieces[near], ends)]
+    return [offset + shifts[bisect_right(ends, offset)] for offset in offsets]
+
+
 def interleaved(kept: Sequence[str], marks: str | Sequence[str]) -> str:
     if isinstance(marks, str):
         return marks.join(kept)
     parts = [""] * (len(kept) + len(marks))
     parts[::2], parts[1::2] = kept, marks
     return "".join(parts)
-
-
-def may_be_quoted(text: str, characters: str = "") -> bool:
-    """False only if every string is closed on its line, has no escaped quote, and has none of the characters."""
-    if '"' not in text:
-        return False
-    parts = text.split('"')
-    inside = '"'.join([*parts[1::2], ""])
-    return not len(parts) % 2 or any(one in inside for one in characters + "\n") or ("\\" in inside and '\\"' in inside)
-
-
-class Lifter:
-    """Finds one kind of piece with a single pass of the regex engine, which steps over strings and the like.
-
-    `piece` and `opaque` are patterns without groups. `stops` is the inside of a character class with the first
-    character of each. `lead` is an optional prefix of a piece that stays in the text. `start` may give a
-    cheaper pattern that matches exactly where `lead` and `piece` do.
-    """
-
-    def __init__(self, piece: str, *, stops: str, opaque: str, lead: str = "", start: str = "") -> None:
-        self._source = rf"((?:[^{stops}]++|{opaque}|(?!{start or lead + piece})[\s\S]|(?!))*+{lead})({piece}|\Z)"
-
-    def split(self, text: str) -> tuple[list[str], list[str]]:
-        """The text between the pieces, and the pieces, which are one fewer."""
-        parts = re.split(self._source, text)
-        kept, pieces = parts[1::3], parts[2::3]
-        if len(pieces) > 1 and not pieces[-2]:  # the end of the text matched twice
-            del kept[-1], pieces[-1]
-        del pieces[-1]
-        return kept, pieces
-
-    def lift(self, whole: Text, mark: str) -> tuple[Cut, list[str]]:
-        kept, pieces = self.split(whole.text)
-        return Cut(whole, kept, list(map(len, pieces)), mark), pieces
-
-
-class UnquotedLifter(Lifter):
-    """Has only strings to step over. They seldom hold a piece, so it first lets the engine jump from piece to piece.
-
-    The engine can jump if each alternative of `piece` starts with a literal character, and farthest if all with one.
-    """
-
-    def __init__(self, piece: str, *, stops: str, string: str, start: str = "") -> None:
-        super().__init__(f"(?:{piece})", stops='"' + stops, opaque=string, start=start)
-        self._piece = f"({piece})"
-
-    def split(self, text: str) -> tuple[list[str], list[str]]:
-        parts = re.split(self._piece, text)
-        if '"' in text and may_be_quoted("\n".join(parts[::2])):
-            del parts
-            return super().split(text)
-        return parts[::2], parts[1::2]
