@@ -42,6 +42,18 @@ def positions(values: list[Value], wanted: Value) -> list[int]:
         return found
 
 
+def stretches(numbers: Iterable[int]) -> list[range]:
+    """Ascending numbers, as the runs of consecutive ones."""
+    found = []
+    start = end = 0
+    for number in numbers:
+        if number != end:
+            found.append(range(start, end))
+            start = number
+        end = number + 1
+    return list(filter(None, [*found, range(start, end)]))
+
+
 def unequal_positions(ours: list[Value], theirs: list[Value]) -> Iterator[int]:
     """For lists of one length that are mostly equal."""
     for start in range(0, len(ours), _BLOCK):

@@ -17,6 +17,8 @@ from irgitdiff.reasons import ERROR, IGNORE
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
 
+_WORTH_SKIPPING = 0.1
+"""Of a file. A doubt about a skipped unit means reading all the rest again."""
 _CONFLICT = "<<<<<<<"
 _BINARY_FORMATS = {
     (b"ML\xefR",): "MLIR bytecode",
@@ -82,6 +84,8 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> Com
     with _blaming(None):
         units = readers[0].units()
         shared_units = set(units).intersection(readers[1].units(units)) if units else ()
+        if sum(map(len, shared_units)) < _WORTH_SKIPPING * len(before.text):
+            shared_units = ()
         alignment = align(read_both, set(filter(readers[0].may_skip, shared_units)), settings)
         explain(alignment, comparison, settings)
     return comparison

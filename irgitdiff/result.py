@@ -10,6 +10,8 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR
 
+Spans = Sequence[tuple[int, int]]
+
 
 class Mark:
     """A span of one side's text. An added or removed statement is marked whole, regions included."""
@@ -76,7 +78,7 @@ class Mismatch:
         symbols: Sequence[str] = (),
         places: int = 1,
         theme: str = "",
-        abridge: Callable[[int], Mismatch] | None = None,
+        abridge: Callable[[Spans], Mismatch] | None = None,
     ) -> None:
         self.reason = reason
         self.severity = ERROR
@@ -90,11 +92,11 @@ class Mismatch:
         """How many have no marks, if it is abridged."""
         self._explain, self._abridge = explain, abridge
 
-    def abridged_after(self, offset: int) -> Mismatch:
-        """If it has very many places: with marks for only the first few, and those up to an offset of the new side."""
+    def abridged_but_for(self, spans: Spans) -> Mismatch:
+        """If it has very many places: with marks for only the first few, and those in these spans of the new side."""
         if self._abridge is None:
             return self
-        abridged = self._abridge(offset)
+        abridged = self._abridge(spans)
         abridged.severity = self.severity
         return abridged
 
@@ -104,7 +106,7 @@ class Mismatch:
 
     @cached_property
     def _abridged(self) -> Mismatch:
-        return self.abridged_after(0)
+        return self.abridged_but_for(())
 
     @cached_property
     def _explanation(self) -> Explanation:

@@ -11,7 +11,7 @@ from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered, pair_closers
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.symbols import SymbolPairer
-from irgitdiff.ir.document import Document, Shape
+from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 
 
 class Aligner:
@@ -80,6 +80,9 @@ class Aligner:
         """Where a statement gained or lost a result or a parameter, position does not say which."""
         before, after = self._before, self._after
         for row in before.changed_rows():
+            roles = before.document.shapes[row].roles
+            if roles == after.document.shapes[before.partners[row]].roles and not roles.strip(DEFINES + USE):
+                continue
             ours, theirs = before.document.defined_by(row), after.document.defined_by(before.partners[row])
             if len(ours) == len(theirs) or not ours or not theirs:
                 continue

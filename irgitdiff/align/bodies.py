@@ -11,14 +11,14 @@ from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
 from irgitdiff.align.orders import control_flow_order, dataflow_keys
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.rewrites import revise_runs
+from irgitdiff.align.rewrites import Revision
 from irgitdiff.align.sequence import Run, gaps, matching_runs
 from irgitdiff.align.sliding import slide_gap
 from irgitdiff.bulk import column, unequal_positions
 
 Rows = Sequence[int]
 
-_STEPS_PER_FINDING = 4
+_STEPS_PER_FINDING = 8
 
 
 class BodyAligner:
@@ -37,11 +37,11 @@ class BodyAligner:
                 if not self._budget.allows(len(ours) // 2 + _STEPS_PER_FINDING * best[0]):
                     break
                 self._unpair(ours, theirs)
-            unrelated = attempt()
+            rewritten = attempt()
             cost, doubts = self._assess(ours, theirs)
             if best is None or cost < best[0]:
                 best = cost, column(self._before.partners, ours)
-                if doubts <= 1 or 2 * unrelated > len(ours):
+                if doubts <= 1 or 2 * rewritten > len(ours):
                     return
         if best and best[1] != column(self._before.partners, ours):
             self._unpair(ours, theirs)
@@ -80,7 +80,7 @@ class BodyAligner:
         return unequal_positions(column(self._before.codes, ours), column(self._after.codes, theirs))
 
     def _attempts(self, ours: Rows, theirs: Rows) -> Iterator[Callable[[], int]]:
-        """Each says how many of our rows it found unrelated to those in their place."""
+        """Each says how many of our rows were rewritten so that their codes tell nothing."""
         yield lambda: self._complete(ours, theirs, self._runs_by_code(ours, theirs))
         yield lambda: self._complete(ours, theirs, self._runs_by_dataflow(ours, theirs))
         yield lambda: self._complete_with_reordered_likes(ours, theirs)
@@ -106,19 +106,19 @@ class BodyAligner:
         return runs
 
     def _complete(self, ours: Rows, theirs: Rows, runs: list[Run]) -> int:
-        runs, unrelated = revise_runs(self._before, ours, theirs, runs)
-        self._pair_runs(ours, theirs, runs)
+        revision = Revision(self._before, ours, theirs, runs)
+        self._pair_runs(ours, theirs, revision.runs)
         for side, rows in ((self._before, ours), (self._after, theirs)):
             for gap in unpaired_stretches(side, rows):
                 slide_gap(side, rows, gap, self._budget)
-        self._pair_leftovers(ours, theirs, unrelated)
-        return sum(map(len, unrelated))
+        self._pair_leftovers(ours, theirs, revision.unrelated)
+        return revision.rewritten_rows
 
     def _complete_with_reordered_likes(self, ours: Rows, theirs: Rows) -> int:
         """Like rows that changed places match by shape all the same. Their users tell them apart."""
         before = self._before
-        runs, unrelated = revise_runs(before, ours, theirs, self._runs_by_code(ours, theirs))
-        self._pair_runs(ours, theirs, runs)
+        revision = Revision(before, ours, theirs, self._runs_by_code(ours, theirs))
+        self._pair_runs(ours, theirs, revision.runs)
         document, within = before.document, set(ours)
         doubted = {
             document.row_of(document.targets[slot])
@@ -127,8 +127,8 @@ class BodyAligner:
         }
         for row in doubted & within:
             before.unpair(row)
-        self._pair_leftovers(ours, theirs, unrelated)
-        return sum(map(len, unrelated))
+        self._pair_leftovers(ours, theirs, revision.unrelated)
+        return revision.rewritten_rows
 
     def _pair_leftovers(self, ours: Rows, theirs: Rows, unrelated: list[range]) -> None:
         if self._before.unpaired(ours) and self._after.unpaired(theirs):

@@ -11,7 +11,10 @@ from irgitdiff.align.differences import Differ, Outcome
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import heaviest_increasing
 from irgitdiff.bulk import column, unequal_positions
-from irgitdiff.ir.document import SKIPPED
+from irgitdiff.ir.document import SKIPPED, Shape
+
+_MOST_DIFFERING_SHAPES = 5000
+"""Each pair takes some kilobytes until the report is written."""
 
 
 class Findings:
@@ -21,6 +24,8 @@ class Findings:
         self.removed: list[int] = []
         self.added: list[int] = []
         self.changed: dict[int, Outcome] = {}
+        self.unexamined: list[int] = []
+        """Paired rows that may differ, and were not looked into. They prove nothing either way."""
         self.moved: list[int] = []
         self.moved_symbols: list[int] = []
         self.renamed_symbols: list[int] = []
@@ -30,21 +35,21 @@ class Findings:
         self.excused_rows: set[int] = set()
 
 
-def check(before: Side, differ: Differ) -> Findings:
+def check(before: Side, differ: Differ, *, is_thorough: bool = False) -> Findings:
     findings = Findings()
     findings.removed = before.unpaired(range(len(before.codes)))
     findings.added = before.other.unpaired(range(len(before.other.codes)))
-    _check_content(before, differ, findings)
+    _examine(before, differ, _suspects(before, findings.removed), findings, is_thorough=is_thorough)
     _check_places(before, findings)
     _check_names(before, findings)
     return findings
 
 
-def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
+def _suspects(before: Side, removed: list[int]) -> set[int]:
     """Paired rows must have equal shapes, and refer to paired values and identities."""
     document, other = before.document, before.other.document
     suspects = set(before.changed_rows())
-    for first, end in pairwise([-1, *findings.removed, len(before.codes)]):
+    for first, end in pairwise([-1, *removed, len(before.codes)]):
         if first + 1 < end:
             suspects.update(map(document.row_of, before.disagreeing_slots(range(first + 1, end))))
     if document.has_identities:
@@ -56,10 +61,21 @@ def _check_content(before: Side, differ: Differ, findings: Findings) -> None:
             partner = before.partners[row]
             if partner != UNPAIRED and expected[document.shapes[row]] != other.identities(other.shapes[partner]):
                 suspects.add(row)
-    for row in sorted(suspects):
+    return suspects
+
+
+def _examine(before: Side, differ: Differ, rows: set[int], findings: Findings, *, is_thorough: bool) -> None:
+    shapes, other_shapes = before.document.shapes, before.other.document.shapes
+    differing: set[tuple[Shape, Shape]] = set()
+    for row in sorted(rows):
+        pair = shape, _ = shapes[row], other_shapes[before.partners[row]]
+        if len(differing) >= _MOST_DIFFERING_SHAPES and not (is_thorough or pair in differing or shape.kind == SKIPPED):
+            findings.unexamined.append(row)
+            continue
         outcome = differ.of_rows(row, before.partners[row])
-        if outcome.differences or document.shapes[row].kind == SKIPPED:
+        if outcome.differences or shape.kind == SKIPPED:
             findings.changed[row] = outcome
+            differing.add(pair)
         elif outcome.excused:
             findings.excused_rows.add(row)
         for what, amount in outcome.excused:

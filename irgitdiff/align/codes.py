@@ -17,17 +17,21 @@ def unstable_names(before: Document, after: Document) -> set[str]:
     ours, theirs = before.definitions, after.definitions
     unstable = ours.keys() ^ theirs.keys()
     unstable.update(name for name in ours.keys() & theirs.keys() if not ours[name].has_text_of(theirs[name]))
-    if unstable:
-        users = defaultdict(list)
-        for name in ours.keys() - unstable:
-            for mentioned in before.definition_mentions(ours[name]):
-                users[mentioned].append(name)
-        pending = list(unstable)
-        while pending:
-            newly = set(users.pop(pending.pop(), ())) - unstable
-            unstable |= newly
-            pending += newly
-    return unstable
+    return with_users(before, unstable)
+
+
+def with_users(document: Document, names: set[str]) -> set[str]:
+    """The names, and the definitions that are built on them."""
+    users = defaultdict(list)
+    for name in document.definitions.keys() - names if names else ():
+        for mentioned in document.definition_mentions(document.definitions[name]):
+            users[mentioned].append(name)
+    reached, pending = set(names), list(names)
+    while pending:
+        newly = set(users.pop(pending.pop(), ())) - reached
+        reached |= newly
+        pending += newly
+    return reached
 
 
 def canonical_key(document: Document, shape: Shape) -> Hashable:
@@ -35,15 +39,16 @@ def canonical_key(document: Document, shape: Shape) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 
 
+def _spelling(shape: Shape) -> Hashable:
+    return (shape.text.strip(), shape.opens, shape.closes) if shape.opens or shape.closes else shape.text.strip()
+
+
 class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
     def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
         documents = before, after
-        keys: list[Keys] = [
-            {shape: (shape.text.strip(), shape.opens, shape.closes) for shape in document.distinct_shapes}
-            for document in documents
-        ]
+        keys: list[Keys] = [{shape: _spelling(shape) for shape in document.distinct_shapes} for document in documents]
         shared = set(keys[0].values()).intersection(keys[1].values())
         unshared: list[list[Shape]] = [[], []]
         for document, key_of, own in zip(documents, keys, unshared, strict=True):

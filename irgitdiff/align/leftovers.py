@@ -19,7 +19,7 @@ from irgitdiff.align.similarity import (
     similarities,
     similarity,
 )
-from irgitdiff.bulk import column, positions
+from irgitdiff.bulk import column, positions, stretches
 
 _LARGEST_TABLE = 900
 _CONVINCING_RUN = 5
@@ -31,14 +31,7 @@ Considered = dict[tuple[int, int], float]
 
 def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
     """As indices of `rows`."""
-    stretches = []
-    start = end = 0
-    for index in positions(column(side.partners, rows), UNPAIRED):
-        if index != end:
-            stretches.append(range(start, end))
-            start = index
-        end = index + 1
-    return list(filter(None, [*stretches, range(start, end)]))
+    return stretches(positions(column(side.partners, rows), UNPAIRED))
 
 
 def pair_closers(side: Side, rows: Sequence[int]) -> None:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from irgitdiff.align.aligner import Aligner
 from irgitdiff.align.checker import check
-from irgitdiff.align.codes import Codes, unstable_names
+from irgitdiff.align.codes import Codes, unstable_names, with_users
 from irgitdiff.align.differences import Differ
 from irgitdiff.align.pairing import new_pairing
 from irgitdiff.ir.document import SKIPPED, Document
@@ -30,8 +30,12 @@ class Alignment:
         has_leftovers = bool(self.findings.added and self.findings.removed)
         self.is_coarse = self.aligner.budget.was_short or (codes.are_coarse and has_leftovers)
 
+    def examine_all(self) -> None:
+        """For when the verdict hangs on the rows that were left unexamined."""
+        self.findings = check(self.before, self.differ, is_thorough=True)
+
     def doubtful_units(self) -> set[str]:
-        """The skipped units that are part of a finding, or that name a symbol which is not paired with its namesake."""
+        """The skipped units that are part of a finding, or that name what is not paired with its namesake."""
         before, after, findings = self.before.document, self.after.document, self.findings
         involved = chain(
             map(before.shapes.__getitem__, chain(findings.removed, findings.changed, findings.moved)),
@@ -44,6 +48,8 @@ class Alignment:
             if symbol.is_renameable
             and getattr(side.other.document.symbols.get(side.partners[row]), "name", None) != symbol.name
         }
+        identities = {name for pair in self.before.identity_partners.items() if pair[0] != pair[1] for name in pair}
+        shifted |= with_users(before, identities)
         return {shape.text for shape in involved if shape.kind == SKIPPED} | _units_naming(before, shifted)
 
 

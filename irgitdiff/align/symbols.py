@@ -39,6 +39,9 @@ class SymbolPairer:
             return symbol.name if not symbol.is_renameable and symbol.name not in serial else None
 
         self._pair(ours, theirs, fixed_name, unique=True)
+        self._pair(
+            ours, theirs, lambda side, row: _codes(side, row) if _name(side, row) in serial else None, unique=True
+        )
         self._pair_in_order(ours, theirs, _both(name, _content))
         self._pair(ours, theirs, _both(name, _content))
         self._pair(
@@ -179,6 +182,11 @@ def _serial_names(side: Side, rows: list[int]) -> set[str]:
     names = {_name(side, row) for row in rows if _is_renameable(side, row)}
     numbered = {name for name in names if name.rstrip('"')[-1:].isdigit()}
     return numbered | (names & {name.rpartition(".")[0] for name in numbered})
+
+
+def _codes(side: Side, row: int) -> Hashable:
+    """As `_content` for symbols that are spelled alike, and needs no parsing."""
+    return tuple(side.codes[row : side.document.end_of(row)])
 
 
 def _content(side: Side, row: int) -> Hashable:

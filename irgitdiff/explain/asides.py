@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import gaps, matching_runs, pairs_in
+from irgitdiff.align.sequence import Run, gaps, matching_runs, pairs_in
+from irgitdiff.bulk import column
 from irgitdiff.english import counted
 from irgitdiff.explain.text import hunk_marks
 from irgitdiff.ir.document import Aside, Document
@@ -37,9 +37,10 @@ def _changed_asides(side: Side, sides: Hunk) -> Iterator[Mismatch]:
     before, after = side.document, side.other.document
     for reason in dict.fromkeys(aside.reason for asides in sides for aside in asides):
         ours, theirs = ([aside for aside in asides if aside.reason == reason] for asides in sides)
-        runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
-        if reason == "comment-changed":
-            runs = [(i, j, 1) for i, j in pairs_in(runs) if not _has_moved(side, ours[i], theirs[j])]
+        if ours and theirs and reason == "comment-changed":
+            runs = _unchanged_comments(side, ours, theirs)
+        else:
+            runs = matching_runs([aside.key for aside in ours], [aside.key for aside in theirs])
         hunks: list[Hunk] = [
             (ours[left.start : left.stop], theirs[right.start : right.stop])
             for left, right in gaps(runs, len(ours), len(theirs))
@@ -49,14 +50,21 @@ def _changed_asides(side: Side, sides: Hunk) -> Iterator[Mismatch]:
             yield Mismatch(reason, partial(_explain, before, after, group, noun), theme=f"{noun}s changed")
 
 
-def _has_moved(side: Side, ours: Aside, theirs: Aside) -> bool:
-    """Whether a comment now stands before another statement, as `// expected-error @+1` must not unnoticed."""
-    row, other_row = (
-        bisect_left(range(len(document.shapes)), aside.start, key=document.row_start)
-        for document, aside in ((side.document, ours), (side.other.document, theirs))
-    )
-    partners = side.partners[row : row + 1], side.other.partners[other_row : other_row + 1]
-    return [UNPAIRED] not in partners and partners not in (([other_row], [row]), ([], []))
+def _unchanged_comments(side: Side, ours: Sequence[Aside], theirs: Sequence[Aside]) -> list[Run]:
+    """One that now stands before another statement has changed, as `// expected-error @+1` must not unnoticed."""
+    old, new = side.document, side.other.document
+    # For each comment, the new side's row that it stands before, if that is paired.
+    places = column([*side.partners, len(new.shapes)], list(old.rows_after([aside.start for aside in ours])))
+    unpaired = set(side.other.unpaired(range(len(new.shapes))))
+    other_places = [UNPAIRED if row in unpaired else row for row in new.rows_after([aside.start for aside in theirs])]
+    keys, other_keys = [aside.key for aside in ours], [aside.key for aside in theirs]
+    # Places come first, or one more of many equal comments would shift all the rest.
+    runs = matching_runs(list(zip(keys, places, strict=True)), list(zip(other_keys, other_places, strict=True)))
+    for left, right in list(gaps(runs, len(ours), len(theirs))):
+        for i, j in pairs_in(matching_runs(column(keys, left), column(other_keys, right))):
+            if UNPAIRED in (places[left[i]], other_places[right[j]]):
+                runs.append((left[i], right[j], 1))
+    return sorted(runs)
 
 
 def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) -> Explanation:

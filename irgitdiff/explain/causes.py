@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable
 
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.edits import Edit
-from irgitdiff.result import Explanation, Mismatch
+from irgitdiff.ir.document import Document
+from irgitdiff.result import Explanation, Mismatch, Spans
 
-_MANY_STATEMENTS = 100
-_EDITS_ALWAYS_MARKED = 30
+_MANY_STATEMENTS = 24
+_ALWAYS_MARKED = 14  # a report draws three, and lists ten more
+
+
+def rows_to_mark(document: Document, rows: list[int], spans: Spans) -> set[int]:
+    """Of ascending rows: the first few, and those in the spans."""
+    marked = set(rows[:_ALWAYS_MARKED])
+    for start, end in spans:
+        marked.update(rows[bisect_left(rows, document.row_at(start)) : bisect_right(rows, document.row_at(end))])
+    return marked
 
 
 def bare_name(name: str) -> str:
@@ -49,10 +59,9 @@ class Cause:
     def _explain_all(self) -> Explanation:
         return self.explain(self, self.edits)
 
-    def _abridged(self, offset: int) -> Mismatch:
-        rows = sorted([edit.after.row for edit in self.edits])
-        last = max(rows[_EDITS_ALWAYS_MARKED], self.edits[0].after.document.row_at(offset))
-        edits = [edit for edit in self.edits if edit.after.row <= last]
+    def _abridged(self, spans: Spans) -> Mismatch:
+        marked = rows_to_mark(self.edits[0].after.document, sorted({edit.after.row for edit in self.edits}), spans)
+        edits = [edit for edit in self.edits if edit.after.row in marked]
         abridged = Mismatch(self.reason, lambda: self.explain(self, edits))
         abridged.omitted_places = len(self.edits) - len(edits)
         return abridged

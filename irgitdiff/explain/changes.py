@@ -37,11 +37,17 @@ class ChangeCollector:
         self._side, self._causes, self._unstable, self._settings = before, causes, unstable, settings
         self._before, self._after = before.document, before.other.document
         self._classified: dict[Outcome, list[tuple[str, Difference]]] = {}
+        self._causes_of_outcome: dict[tuple[Outcome, str], list[tuple[Cause, Difference]]] = {}
+        """Within a symbol, for outcomes whose causes do not depend on their row."""
         self._definition_causes: dict[tuple[Definition, Definition], dict[Cause, None]] = {}
 
     def collect(self, row: int, outcome: Outcome) -> None:
         before, after = Site(self._before, row), Site(self._after, self._side.partners[row])
         symbol = self._after.symbol_at(after.row)
+        if (known := self._causes_of_outcome.get((outcome, symbol))) and after.row not in self._after.symbols:
+            for cause, difference in known:
+                cause.edits.append(Edit(before, after, difference))
+            return
         if outcome not in self._classified:
             self._classified[outcome] = _classify(outcome.differences)
         own = [
@@ -60,10 +66,22 @@ class ChangeCollector:
         if self._accounts_for_the_rest(reason, [edit for _, edit in own]):
             is_only_the_name = reason == "op-changed" and len(own) == 1
             key = (symbol, _keys(first.difference)) if is_only_the_name else ("statement", row)
-            self._cause(key, reason, first, symbol).edits += [edit for _, edit in own]
-            return
-        for reason, edit in own:
-            self._cause(self._pattern(reason, edit, symbol), reason, edit, symbol).edits.append(edit)
+            filed = [(self._cause(key, reason, first, symbol), edit) for _, edit in own]
+            is_general = is_only_the_name
+        else:
+            filed = [
+                (self._cause(self._pattern(reason, edit, symbol), reason, edit, symbol), edit) for reason, edit in own
+            ]
+            is_general = all(reason != "constant-changed" for reason, _ in own)
+        for cause, edit in filed:
+            cause.edits.append(edit)
+        if (
+            is_general
+            and len(own) == len(outcome.differences)
+            and not defined
+            and all(map(_is_plain, outcome.differences))
+        ):
+            self._causes_of_outcome[outcome, symbol] = [(cause, edit.difference) for cause, edit in filed]
 
     def _accounts_for_the_rest(self, reason: str, edits: list[Edit]) -> bool:
         """A new op, or other operands, explain all else that changed in the statement, unless they do not count."""
@@ -226,6 +244,10 @@ def _name(site: Site, node: Node) -> str:
     if is_hole(node):
         return bare_name(site.document.target_name(site.target(node))) if node.kind == SYMBOL else ""
     return bare_name(node.key) if node.kind in (SYMBOL, CONSTANT) else ""
+
+
+def _is_plain(difference: Difference) -> bool:
+    return not any(node.holes or node.definition for node in (*difference.before, *difference.after))
 
 
 def _keys(difference: Difference) -> Hashable:

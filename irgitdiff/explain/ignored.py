@@ -42,12 +42,11 @@ def _respelled_rows(before: Side, findings: Findings) -> int:
     document, their_shapes = before.document, before.other.document.shapes
     their_texts = {shape.text for shape in before.other.document.distinct_shapes}
     rows = document.rows_with({shape for shape in document.distinct_shapes if shape.text not in their_texts})
+    differing = {*findings.changed, *findings.excused_rows, *findings.unexamined}
     pairs = Counter(
         (document.shapes[row], their_shapes[partner])
         for row in rows
-        if (partner := before.partners[row]) != UNPAIRED
-        and row not in findings.changed
-        and row not in findings.excused_rows
+        if (partner := before.partners[row]) != UNPAIRED and row not in differing
     )
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
 

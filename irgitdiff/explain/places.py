@@ -7,6 +7,7 @@ from functools import partial
 
 from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.bulk import column
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, Explainer, bare_name
 from irgitdiff.explain.edits import Edit, Site, statement_name
@@ -16,6 +17,8 @@ from irgitdiff.explain.wording import line_of_row, some
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
+
+_MOST_SINGLE_MOVES = 1000
 
 
 class PlaceCollector:
@@ -44,12 +47,34 @@ class PlaceCollector:
     def _collect_moved(self, rows: list[int]) -> None:
         """Statements that moved together are one cause."""
         partners = self._side.partners
-        first, following = UNPAIRED, (UNPAIRED, UNPAIRED)
+        groups_in_region: dict[int, list[list[int]]] = {}
+        following = UNPAIRED, UNPAIRED
         for row in rows:
             if (row, partners[row]) != following:
-                first = row
-            self._add(("moved", first), "op-moved", f"{self._before.shapes[row].name} moved", self._explain_moved, row)
+                group: list[int] = []
+                groups_in_region.setdefault(self._before.parents[row], []).append(group)
+            group.append(row)
             following = self._before.end_of(row), self._after.end_of(partners[row])
+        for groups in groups_in_region.values():
+            first, last = groups[0][0], groups[-1][-1]
+            if len(groups) > max(_MOST_SINGLE_MOVES, (last - first) // 2):
+                cause = self._add(("moved", first), "op-moved", "statements reordered", self._explain_shuffled, first)
+                cause.rows = [row for group in groups for row in group]
+                continue
+            for group in groups:
+                theme = f"{self._before.shapes[group[0]].name} moved"
+                for row in group:
+                    self._add(("moved", group[0]), "op-moved", theme, self._explain_moved, row)
+
+    def _explain_shuffled(self, cause: Cause, _edits: list[Edit]) -> Explanation:
+        """Most of a long stretch moved, each statement to a place of its own."""
+        partners = sorted(column(self._side.partners, cause.rows))
+        return Explanation(
+            f"{listing(self._after, partners)} were put in another order",
+            [_statements_mark(self._before, cause.rows[0], cause.rows[-1])],
+            [_statements_mark(self._after, partners[0], partners[-1])],
+            Site(self._after, partners[0]).path(),
+        )
 
     def _explain_moved(self, cause: Cause, _edits: list[Edit]) -> Explanation:
         before, after = self._before, self._after
@@ -61,7 +86,7 @@ class PlaceCollector:
         elif new_parent >= 0 and (old_parent < 0 or self._side.partners[old_parent] != new_parent):
             way = f"into {'a later region of ' * after.shapes[new_parent].closes}{statement_name(after, new_parent)}, "
         ours, theirs = (
-            [Mark(document.row_span(row)[0], document.row_span(document.end_of(row) - 1)[1]) for row in rows]
+            [_statements_mark(document, row, row) for row in rows]
             for document, rows in ((before, cause.rows), (after, partners))
         )
         ours[0].label, theirs[0].label = "was here", "is here"
@@ -121,6 +146,10 @@ class PlaceCollector:
             [_hole_mark(new, other_row, partner - new.first_slots[other_row])],
             Site(new, other_row).path(),
         )
+
+
+def _statements_mark(document: Document, first: int, last: int) -> Mark:
+    return Mark(document.row_span(first)[0], document.row_span(document.end_of(last) - 1)[1])
 
 
 def _hole_mark(document: Document, row: int, hole: int) -> Mark:

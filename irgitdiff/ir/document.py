@@ -7,7 +7,7 @@ occurrence of a bound name. Two documents are equal if their rows have equal sha
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -29,6 +29,8 @@ USE = "u"
 DEFINES = "d"  # for the region that the row stands in
 PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
+
+_ROWS_LOCATED_AT_ONCE = 256
 
 NAME_COUNTS = "symbol-renamed"
 """The `renaming` of a symbol whose name is part of its meaning."""
@@ -157,7 +159,7 @@ class Document:
         return ()
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
-        """The identities in a shape. A language that has both those and skipped units covers these here."""
+        """The identities in a shape that was read. Those that a skipped unit can reach are named as definitions are."""
         return self.parts(shape).identities
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
@@ -215,8 +217,21 @@ class Document:
 
     def row_start(self, row: int) -> int:
         """Where a row's first token is in the source, found without parsing it."""
+        return self.locate(self._first_token(row))
+
+    def _first_token(self, row: int) -> int:
         text = self.shapes[row].text
-        return self.locate(self.starts[row] + len(text) - len(text.lstrip()))
+        return self.starts[row] + len(text) - len(text.lstrip())
+
+    def rows_after(self, offsets: Iterable[int]) -> Iterator[int]:
+        """For ascending offsets of the source, the first row that starts at or after each."""
+        first, starts = 0, [-1]
+        for offset in offsets:
+            if starts and offset > starts[-1]:  # a block of rows is located at once, in case more offsets are in it
+                first = bisect_left(range(len(self.shapes)), offset, first, key=self.row_start)
+                rows = range(len(self.shapes))[first : first + _ROWS_LOCATED_AT_ONCE]
+                starts = self.code.locate_all(list(map(self._first_token, rows)))
+            yield first + bisect_left(starts, offset)
 
     def row_at(self, offset: int) -> int:
         """The last row that starts at or before an offset of the source, or else the first."""

@@ -25,6 +25,8 @@ class Source:
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
         self._line_ends_of_block: dict[int, Sequence[int]] = {}
+        self._last_line = -1, 0, -1
+        """Its number, its start and its end."""
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
@@ -54,13 +56,20 @@ class Source:
 
     def line_of(self, offset: int) -> int:
         """The line, from 1, that holds the offset."""
-        block = min(offset, len(self.text)) // _BLOCK
-        return self._lines_before_block[block] + bisect_left(self._line_ends(block), offset) + 1
+        line, start, end = self._last_line
+        if not start <= offset <= end:  # a line is asked about many times in a row
+            block = min(offset, len(self.text)) // _BLOCK
+            ends = self._line_ends(block)
+            index = bisect_left(ends, offset)
+            line = self._lines_before_block[block] + index + 1
+            if 0 < index < len(ends):
+                self._last_line = line, ends[index - 1] + 1, ends[index]
+        return line
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
         line = self.line_of(offset)
-        return line, offset - self._end_of_line(line - 1)
+        return line, offset - self.line_span(line)[0] + 1
 
     def place(self, offset: int | None) -> str:
         """Such as `a/model.ir:12`."""
@@ -68,7 +77,8 @@ class Source:
 
     def line_span(self, line: int) -> tuple[int, int]:
         """The offsets of a line, without its line end."""
-        return self._end_of_line(line - 1) + 1, self._end_of_line(line)
+        known, start, end = self._last_line
+        return (start, end) if line == known else (self._end_of_line(line - 1) + 1, self._end_of_line(line))
 
     def excerpt(self, start: int, end: int, limit: int = 60) -> str:
         """The text between two offsets, on one line and short enough for a sentence."""

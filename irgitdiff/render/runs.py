@@ -87,10 +87,10 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
             local[mismatch] = places
 
     runs = _dense_runs([place for places in local.values() for place in places])
-    end = _end_of_listings(runs, columns[NEW], sides[NEW]) if runs else 0
+    spans = [_span_of(run, columns[NEW], sides[NEW]) for run in runs]
     for mismatch in mismatches if runs else ():
         if mismatch not in marks_of:
-            widespread += places_of(mismatch, NEW, joined(sides[NEW], mismatch.abridged_after(end).after))
+            widespread += places_of(mismatch, NEW, joined(sides[NEW], mismatch.abridged_but_for(spans).after))
     listed = Counter(place.mismatch for run in runs for place in run.places)
     for mismatch, places in local.items():
         if listed[mismatch] == len(places):
@@ -104,10 +104,13 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     return runs
 
 
-def _end_of_listings(runs: list[Run], paired_lines: list[int], side: Side) -> int:
-    """An offset of the new side that is past all that they show."""
-    beyond = max(run.last_pair for run in runs) + side.style.context + 1
-    return side.source.line_span(paired_lines[beyond])[1] if beyond < len(paired_lines) else len(side.source.text)
+def _span_of(run: Run, paired_lines: list[int], side: Side) -> tuple[int, int]:
+    """One of the new side that holds all that the run's listing shows."""
+    before, beyond = run.first_pair - side.style.context - 1, run.last_pair + side.style.context + 1
+    start = side.source.line_span(paired_lines[before])[0] if before >= 0 else 0
+    return start, side.source.line_span(paired_lines[beyond])[1] if beyond < len(paired_lines) else len(
+        side.source.text
+    )
 
 
 def _dense_runs(places: list[Place]) -> list[Run]:

@@ -73,7 +73,6 @@ class LlvmDocument(Document):
         return linked_asides(self, debug, self._resolver.reachable(self.mentions("\n".join(pieces))))
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
-        names = dict.fromkeys(re.findall("![0-9]+", shape.text)) if "!" in shape.text else ()
-        used = [self._resolver.parts(self.definitions[name]) for name in names if name in self.definitions]
-        identities = tuple([identity for parts in used for identity in parts.identities])
-        return self.parts(shape).identities if identities and shape.kind != SKIPPED else identities
+        names = re.findall("![0-9]+", shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()
+        used = (self._resolver.parts(self.definitions[name]) for name in names if name in self.definitions)
+        return self.parts(shape).identities if any(parts.identities for parts in used) else ()

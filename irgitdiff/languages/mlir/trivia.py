@@ -101,13 +101,15 @@ class Code:
 
     def _cut_comments(self, code: Text) -> Text:
         kept, comments = _COMMENTS.split(code.text)
-        marks = [SEPARATOR if re.fullmatch(_SEPARATOR, comment) else " " for comment in comments]
+        distinct = set(comments)
+        separators = set(filter(re.compile(_SEPARATOR).fullmatch, distinct))
+        generated = set(filter(re.compile(_GENERATED_COMMENT).fullmatch, distinct))
+        marks = [SEPARATOR if comment in separators else " " for comment in comments]
         cut = Cut(code, kept, list(map(len, comments)), marks)
-        generated = re.compile(_GENERATED_COMMENT)
         for index, comment in enumerate(comments):
-            if not generated.fullmatch(comment):
+            if comment not in generated:
                 start, end = cut.piece_span(index)
-                text = self._source_text[start:end].rstrip()
+                text = (self._source_text[start:end] if BLOB in comment else comment).rstrip()
                 self.comments.append(Aside("comment-changed", text, start, start + len(text)))
         return cut
 

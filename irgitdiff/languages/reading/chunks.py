@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Row = TypeVar("Row")
 
 _BATCH = 1 << 16
+_MOST_CHUNKS_KEPT = 1 << 15
 _LONGEST_INDENT = 2000
 
 
@@ -35,6 +36,8 @@ def scan_chunks(
     remaining = chain.from_iterable(_batches(skeleton.text, boundary))
 
     def scan_with_following(chunk: str) -> list[Row]:
+        if len(scanned) == _MOST_CHUNKS_KEPT:
+            scanned.clear()
         wanted, is_last = 1, False
         while chunk not in scanned:
             try:
