@@ -58,13 +58,21 @@ def _unchanged_comments(side: Side, ours: Sequence[Aside], theirs: Sequence[Asid
     unpaired = set(side.other.unpaired(range(len(new.shapes))))
     other_places = [UNPAIRED if row in unpaired else row for row in new.rows_after([aside.start for aside in theirs])]
     keys, other_keys = [aside.key for aside in ours], [aside.key for aside in theirs]
-    # Places come first, or one more of many equal comments would shift all the rest.
-    runs = matching_runs(list(zip(keys, places, strict=True)), list(zip(other_keys, other_places, strict=True)))
-    for left, right in list(gaps(runs, len(ours), len(theirs))):
+
+    def by_text(left: range, right: range) -> Iterator[tuple[int, int]]:
         for i, j in pairs_in(matching_runs(column(keys, left), column(other_keys, right))):
-            if UNPAIRED in (places[left[i]], other_places[right[j]]):
-                runs.append((left[i], right[j], 1))
-    return sorted(runs)
+            place, other_place = places[left[i]], other_places[right[j]]
+            if place == other_place or UNPAIRED in (place, other_place):
+                yield left[i], right[j]
+
+    pairs = list(by_text(range(len(ours)), range(len(theirs))))
+    if len(pairs) < (most := min(len(ours), len(theirs))):  # one more of many equal comments may have shifted the rest
+        runs = matching_runs(list(zip(keys, places, strict=True)), list(zip(other_keys, other_places, strict=True)))
+        between = [pair for gap in gaps(runs, len(ours), len(theirs)) for pair in by_text(*gap)]
+        by_place = sorted([*pairs_in(runs), *between])
+        if 2 * (most - len(by_place)) < most - len(pairs):
+            pairs = by_place
+    return [(i, j, 1) for i, j in pairs]
 
 
 def _explain(before: Document, after: Document, hunks: list[Hunk], noun: str) -> Explanation:

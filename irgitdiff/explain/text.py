@@ -17,6 +17,8 @@ Span = tuple[int, int]
 _WORD = r"\w+|\s+|."
 _LONGEST_WORD = 100
 _LARGEST_TABLE = 400
+_MOST_LINES_BY_WORD = 1000
+"""Of one hunk. The rest are marked whole."""
 _ALIKE = 0.4
 
 
@@ -39,14 +41,21 @@ def _lines(source: Source) -> list[str]:
 
 
 def _explain_hunk(before: Source, after: Source, left: range, right: range) -> Explanation:
-    ours, theirs = [before.line_span(index + 1) for index in left], [after.line_span(index + 1) for index in right]
+    ours, theirs = (
+        [source.line_span(index + 1) for index in lines[:_MOST_LINES_BY_WORD]]
+        for source, lines in ((before, left), (after, right))
+    )
+    old, new = hunk_marks(before, after, ours, theirs)
+    for source, lines, marks in ((before, left, old), (after, right, new)):
+        if rest := lines[_MOST_LINES_BY_WORD:]:
+            marks.append(Mark(source.line_span(rest[0] + 1)[0], source.line_span(rest[-1] + 1)[1]))
     if not left or not right:
         message = f"{counted(len(left or right), 'line')} {'removed' if left else 'added'}"
     elif len(left) == len(right):
         message = f"{counted(len(left), 'line')} changed"
     else:
         message = f"{counted(len(left), 'line')} replaced by {len(right):,}"
-    return Explanation(message, *hunk_marks(before, after, ours, theirs))
+    return Explanation(message, old, new)
 
 
 def hunk_marks(

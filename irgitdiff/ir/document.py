@@ -227,8 +227,11 @@ class Document:
         """For ascending offsets of the source, the first row that starts at or after each."""
         first, starts = 0, [-1]
         for offset in offsets:
-            if starts and offset > starts[-1]:  # a block of rows is located at once, in case more offsets are in it
-                first = bisect_left(range(len(self.shapes)), offset, first, key=self.row_start)
+            while starts and offset > starts[-1]:  # a block of rows is located at once, for the offsets that follow
+                if offset - starts[-1] > starts[-1] - starts[0]:
+                    first = bisect_left(range(len(self.shapes)), offset, first, key=self.row_start)
+                else:
+                    first += len(starts)
                 rows = range(len(self.shapes))[first : first + _ROWS_LOCATED_AT_ONCE]
                 starts = self.code.locate_all(list(map(self._first_token, rows)))
             yield first + bisect_left(starts, offset)

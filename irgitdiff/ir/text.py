@@ -24,6 +24,10 @@ class Text:
         """For many that are close together, in order."""
         return offsets
 
+    def free_text(self) -> None:
+        """For a stage whose successor has been made. It can still locate."""
+        self.text = ""
+
     def replace(self, edits: Iterable[tuple[int, int, str]]) -> Text:
         """Replaces spans, given in order, each by a mark that is not empty."""
         kept, lengths, marks, cursor = [], [], [], 0

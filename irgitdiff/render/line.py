@@ -30,7 +30,7 @@ class Line:
         self.number = number
         """None for a line that a print hook added."""
         self.text = text
-        self.underlines = sorted(underlines, key=lambda underline: (underline.start, -underline.end))
+        self.underlines = sorted(underlines, key=_outermost_first) if len(underlines) > 1 else underlines
 
     @property
     def indent(self) -> int:
@@ -49,8 +49,14 @@ class Line:
         return Line(self.number, text, spans)
 
     def dedented(self, columns: int) -> Line:
+        if not columns:
+            return self
         spans = [Underline(max(s.start - columns, 0), max(s.end - columns, 0), s.label) for s in self.underlines]
         return Line(self.number, self.text[columns:], spans)
+
+
+def _outermost_first(underline: Underline) -> tuple[int, int]:
+    return underline.start, -underline.end
 
 
 def windows(line: Line, room: int) -> list[Line]:

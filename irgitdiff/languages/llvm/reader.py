@@ -77,6 +77,7 @@ class LlvmReader(Reader):
         code = Code(whole, self.source.text)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
+        skeleton.free_text()
         document = LlvmDocument(self.source, code, skeleton)
         distinct = set(statements)
         document.noise = {

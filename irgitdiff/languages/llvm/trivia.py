@@ -43,11 +43,14 @@ class Code:
 
     def __init__(self, whole: Text, source_text: str) -> None:
         self.comments: list[Aside] = []
-        self.debug = DebugInfo(self._cut_comments(whole, source_text))
+        uncommented = self._cut_comments(whole, source_text)
+        self.debug = DebugInfo(uncommented)
         self.definitions: dict[str, Definition] = {}
         self.debug_nodes = self.debug.nodes
         """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
+        for stage in {uncommented, self.debug.remainder} - {self.remainder}:
+            stage.free_text()
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:
         cut, comments = (_ALL_COMMENTS if holds(code.text, "/*") else _LINE_COMMENTS).lift(code, " ")

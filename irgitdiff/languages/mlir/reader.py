@@ -80,6 +80,7 @@ class MlirReader(Reader):
         document = MlirDocument(self.source, skeleton)
         document.names = names
         document.shapes = RowCutter().cut(skeleton)
+        skeleton.free_text()
         document.starts = list(accumulate([len(shape.text) for shape in document.shapes[:-1]], initial=0))
         document.definitions = dict(code.blobs)
         _place_units(document, [text for _, text in units])

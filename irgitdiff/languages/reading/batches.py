@@ -28,11 +28,12 @@ def lift_in_batches(
         return Cut(whole, kept, list(map(len, pieces)), marks), names
     batches: list[str] = []
     all_names: list[str] = []
+    known: dict[str, str] = {}  # one object for each name saves memory, and later time
     while (start := starts[-1]) < len(text):
         starts.append(end_of_batch(text, start, start + _BATCH))
         kept, _, marks, names = split(text[start : starts[-1]])
         batches.append(interleaved(kept, marks))
-        all_names += names
+        all_names += map(known.setdefault, names, names)
     return _Batches(whole, split, starts, batches), all_names
 
 
