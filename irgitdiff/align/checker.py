@@ -11,7 +11,7 @@ from irgitdiff.align.differences import Differ, Outcome
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import heaviest_increasing
 from irgitdiff.bulk import column, unequal_positions
-from irgitdiff.ir.document import SKIPPED, Shape
+from irgitdiff.ir.document import SKIPPED
 
 _MOST_DIFFERING_SHAPES = 5000
 """Each pair takes some kilobytes until the report is written."""
@@ -66,9 +66,10 @@ def _suspects(before: Side, removed: list[int]) -> set[int]:
 
 def _examine(before: Side, differ: Differ, rows: set[int], findings: Findings, *, is_thorough: bool) -> None:
     shapes, other_shapes = before.document.shapes, before.other.document.shapes
-    differing: set[tuple[Shape, Shape]] = set()
+    differing: set[tuple[str, str]] = set()
     for row in sorted(rows):
-        pair = shape, _ = shapes[row], other_shapes[before.partners[row]]
+        shape = shapes[row]
+        pair = shape.text, other_shapes[before.partners[row]].text
         if len(differing) >= _MOST_DIFFERING_SHAPES and not (is_thorough or pair in differing or shape.kind == SKIPPED):
             findings.unexamined.append(row)
             continue

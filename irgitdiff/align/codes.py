@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from itertools import filterfalse
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
-
-Keys = dict[Shape, Hashable]
 
 _SAMPLE = 500
 
@@ -39,39 +38,50 @@ def canonical_key(document: Document, shape: Shape) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 
 
-def _spelling(shape: Shape) -> Hashable:
-    return (shape.text.strip(), shape.opens, shape.closes) if shape.opens or shape.closes else shape.text.strip()
-
-
 class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
     def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
-        documents = before, after
-        keys: list[Keys] = [{shape: _spelling(shape) for shape in document.distinct_shapes} for document in documents]
-        shared = set(keys[0].values()).intersection(keys[1].values())
-        unshared: list[list[Shape]] = [[], []]
-        for document, key_of, own in zip(documents, keys, unshared, strict=True):
-            for shape, spelling in key_of.items():
-                if shape.kind == SKIPPED:
-                    continue
-                if unstable and not unstable.isdisjoint(document.mentions(shape.text)):
-                    key_of[shape] = canonical_key(document, shape)
-                elif spelling not in shared:
-                    own.append(shape)
-
-        def parse(part: slice) -> list[set[Hashable]]:
-            for document, key_of, own in zip(documents, keys, unshared, strict=True):
-                key_of.update((shape, canonical_key(document, shape)) for shape in own[part])
-            return [{key_of[shape] for shape in own[part]} for key_of, own in zip(keys, unshared, strict=True)]
-
-        ours, theirs = parse(slice(_SAMPLE))
-        self.are_coarse = ours.isdisjoint(theirs) and min(map(len, unshared)) > _SAMPLE
+        ours, theirs = _Spellings(before, unstable), _Spellings(after, unstable)
+        own, other_own = ours.not_in(theirs), theirs.not_in(ours)
+        is_respelled = not ours.parse(own[:_SAMPLE]).isdisjoint(theirs.parse(other_own[:_SAMPLE]))
+        self.are_coarse = not is_respelled and min(len(own), len(other_own)) > _SAMPLE
         """Whether most shapes were left unparsed, as a sample showed that they differ in more than spelling."""
         if not self.are_coarse:
-            parse(slice(_SAMPLE, None))
+            ours.parse(own[_SAMPLE:])
+            theirs.parse(other_own[_SAMPLE:])
         numbers: dict[Hashable, int] = {}
-        self.of_rows: list[list[int]] = []
-        for document, key_of in zip(documents, keys, strict=True):
-            code_of = {shape: numbers.setdefault(key, len(numbers)) for shape, key in key_of.items()}
-            self.of_rows.append([code_of[shape] for shape in document.shapes])
+        self.of_rows = ours.codes(numbers), theirs.codes(numbers)
+
+
+class _Spellings:
+    def __init__(self, document: Document, unstable: set[str]) -> None:
+        self._document = document
+        self._spellings: list[Hashable] = [
+            (shape.text.strip(), shape.opens, shape.closes) if shape.opens or shape.closes else shape.text.strip()
+            for shape in document.distinct_shapes
+        ]
+        self._shapes = dict(zip(self._spellings, document.distinct_shapes, strict=True))
+        self._keys: dict[Hashable, Hashable] = {}
+        if unstable:  # one spelling may then have two meanings
+            self.parse(
+                spelling
+                for spelling, shape in self._shapes.items()
+                if shape.kind != SKIPPED and not unstable.isdisjoint(document.mentions(shape.text))
+            )
+
+    def not_in(self, other: _Spellings) -> list[Hashable]:
+        """Those that are still to be parsed."""
+        unshared = filterfalse(other._shapes.__contains__, self._shapes)
+        return [one for one in unshared if one not in self._keys and self._shapes[one].kind != SKIPPED]
+
+    def parse(self, spellings: Iterable[Hashable]) -> set[Hashable]:
+        """Returns their keys."""
+        keys = {spelling: canonical_key(self._document, self._shapes[spelling]) for spelling in spellings}
+        self._keys |= keys
+        return set(keys.values())
+
+    def codes(self, numbers: dict[Hashable, int]) -> list[int]:
+        codes = [numbers.setdefault(self._keys.get(one, one), len(numbers)) for one in self._spellings]
+        code_of = dict(zip(self._document.distinct_shapes, codes, strict=True))
+        return [code_of[shape] for shape in self._document.shapes]

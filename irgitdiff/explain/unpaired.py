@@ -23,7 +23,7 @@ _MOST_SHAPES_NOTED = 500
 
 
 def language_notes(document: Document, rows: Iterable[int]) -> list[Note]:
-    row_of_shape = {document.shapes[row]: row for row in reversed(list(rows))}
+    row_of_shape = {document.shapes[row].text: row for row in reversed(list(rows))}
     notes: dict[tuple[str, str], int] = {}
     for row in sorted(row_of_shape.values())[:_MOST_SHAPES_NOTED]:
         for note in document.notes(row):

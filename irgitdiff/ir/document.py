@@ -37,7 +37,7 @@ NAME_COUNTS = "symbol-renamed"
 
 
 class Shape:
-    """What is left of a row without its bound names. A document has one object for each distinct text."""
+    """What is left of a row without its bound names. Rows with one text share an object, as a rule."""
 
     __slots__ = ("closes", "kind", "name", "opens", "roles", "text")
 

@@ -36,7 +36,12 @@ class Source:
     @cached_property
     def _lines_before_block(self) -> list[int]:
         """Line ends are counted in C a block at a time, and listed only for the blocks that are asked about."""
-        counts = (self.text.count("\n", start, start + _BLOCK) for start in range(0, len(self.text) + 1, _BLOCK))
+        text = self.text
+        # A block within a blob has none, which `find` sees ten times sooner.
+        counts = [
+            0 if (first := text.find("\n", start, start + _BLOCK)) < 0 else text.count("\n", first, start + _BLOCK)
+            for start in range(0, len(text) + 1, _BLOCK)
+        ]
         return list(accumulate(counts, initial=0))
 
     def _line_ends(self, block: int) -> Sequence[int]:

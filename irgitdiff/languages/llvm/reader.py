@@ -128,7 +128,7 @@ def _place_units(document: Document, units: Units, marks: list[Statement]) -> di
     """Returns their names, by row."""
     if not units:
         return {}
-    rows = positions(document.shapes, marks[0]) if marks else []
+    rows = sorted(row for mark in marks for row in positions(document.shapes, mark))
     if len(rows) != len(units):
         raise UnreadableError("a function is not where it seemed to be")
     names, name = {}, re.compile(_UNIT_NAME)

@@ -26,7 +26,7 @@ from irgitdiff.languages.llvm.syntax import (
     one_of,
     words,
 )
-from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
+from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 
 _KEYWORDS = INSTRUCTIONS | TAIL_MARKERS | FUNCTIONS | words("source_filename uselistorder uselistorder_bb")
@@ -48,6 +48,7 @@ _BEFORE_OPCODE = ("=", "tail", "atomicrmw", "volatile")
 
 Row = tuple[Statement, int, int]
 """With the white space before it, and its width from there to the next row."""
+_scanned: Scanned[Row] = Scanned()
 
 
 class RowCutter:
@@ -56,7 +57,7 @@ class RowCutter:
 
     def cut(self, skeleton: Text) -> tuple[list[Statement], list[int]]:
         """The rows, and where each starts."""
-        rows = scan_chunks(skeleton, _BOUNDARY, self._scan, lambda row: row[2])
+        rows = scan_chunks(skeleton, _BOUNDARY, self._scan, lambda row: row[2], _scanned)
         origins = accumulate([row[2] for row in rows], initial=0)
         statements, starts = [row[0] for row in rows], list(map(add, origins, [row[1] for row in rows]))
         blank = not statements[0].text

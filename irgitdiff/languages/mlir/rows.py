@@ -14,7 +14,7 @@ from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, S
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
-from irgitdiff.languages.reading.chunks import IncompleteError, scan_chunks
+from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 
@@ -49,6 +49,7 @@ _CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
 _SAMPLE = 1 << 20
+_scanned: Scanned[Shape] = Scanned()
 
 
 def full_name(op_name: str) -> str:
@@ -76,7 +77,7 @@ class RowCutter:
             boundary = rf" (?=\0)(?<![,\s] )(?={_USUAL_START}|{_RESULTS}{_OP_NAME})"  # no string has a hole in it
         else:
             boundary = rf"\n(?= *+{_USUAL_START}|[ \t]*+(?:{_CHUNK_START}))"
-        return scan_chunks(skeleton, re.compile(boundary), self._scan_or_recall, lambda row: len(row.text))
+        return scan_chunks(skeleton, re.compile(boundary), self._scan_or_recall, lambda row: len(row.text), _scanned)
 
     def _scan_or_recall(self, text: str, is_last: bool) -> list[Shape]:
         """Most chunks are one row, and differ from an earlier one only in digits, which bound no row."""

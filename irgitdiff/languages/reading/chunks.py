@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     Row = TypeVar("Row")
 
 _BATCH = 1 << 16
-_MOST_CHUNKS_KEPT = 1 << 15
+_MOST_CHARACTERS_KEPT = 1 << 21
+_CHARACTERS_AN_ENTRY = 50
 _LONGEST_INDENT = 2000
 
 
@@ -24,29 +25,46 @@ class IncompleteError(Exception):
     """The chunk ends inside a statement."""
 
 
+class Scanned(dict[str, "list[Row]"]):
+    """The rows of the chunks that were seen lately, in any file of a language: both sides have nearly the same."""
+
+    characters = 0
+
+    def remember(self, chunk: str, rows: list[Row]) -> None:
+        if self.characters > _MOST_CHARACTERS_KEPT:
+            self.clear()
+            self.characters = 0
+        self.characters += len(chunk) + _CHARACTERS_AN_ENTRY
+        self[chunk] = rows
+
+
 def scan_chunks(
-    skeleton: Text, boundary: re.Pattern[str], scan: Callable[[str, bool], list[Row]], width: Callable[[Row], int]
+    skeleton: Text,
+    boundary: re.Pattern[str],
+    scan: Callable[[str, bool], list[Row]],
+    width: Callable[[Row], int],
+    scanned: Scanned[Row],
 ) -> list[Row]:
     """`boundary` matches one character of white space before what starts a statement, if the one before is complete.
 
     `scan` gets a chunk with a line end, and whether nothing follows it. The widths of its rows add up to its length.
     """
     rows: list[Row] = []
-    scanned: dict[str, list[Row]] = {}
     remaining = chain.from_iterable(_batches(skeleton.text, boundary))
 
     def scan_with_following(chunk: str) -> list[Row]:
-        if len(scanned) == _MOST_CHUNKS_KEPT:
-            scanned.clear()
         wanted, is_last = 1, False
-        while chunk not in scanned:
+        while True:
             try:
-                scanned[chunk] = scan(chunk + "\n", is_last)
+                found = scanned.get(chunk) or scan(chunk + "\n", is_last)
             except IncompleteError:
                 following = list(islice(remaining, wanted))
                 chunk, is_last = "\n".join([chunk, *following]), not following
                 wanted *= 2  # so that a long statement is not scanned once for each of its lines
-        return scanned[chunk]
+            else:
+                if not is_last and len(chunk) < _BATCH:
+                    scanned.remember(chunk, found)
+                return found
 
     try:
         for chunk in remaining:

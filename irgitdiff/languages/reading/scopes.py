@@ -13,6 +13,10 @@ from irgitdiff.limits import MAX_NESTING
 
 UNBOUND = -1
 
+_ROLES = (USE + DEFINES + PARAMETER + PARAMETER_OR_USE).encode()
+_IS_NO_USE = bytes.maketrans(_ROLES, bytes([False, True, True, True]))
+_DEFINES = bytes.maketrans(_ROLES, bytes([False, True, False, False]))
+
 
 def check_regions(document: Document) -> None:
     """Refuses regions that do not balance or that nest too deeply."""
@@ -70,7 +74,7 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
 
 def defining_slots(document: Document) -> bytes:
     """For each slot, whether it is no `USE`."""
-    return document.roles.encode().translate(bytes(code != ord(USE) for code in range(256)))
+    return document.roles.encode().translate(_IS_NO_USE)
 
 
 def set_targets(document: Document, targets: list[int], outermost: Mapping[str, int] | None = None) -> None:
@@ -87,7 +91,7 @@ class _Binder:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.roles = document.roles
-        self.is_definition = self.roles.encode().translate(bytes(code == ord(DEFINES) for code in range(256)))
+        self.is_definition = self.roles.encode().translate(_DEFINES)
         self.targets = [UNBOUND] * len(document.names)
         self.visible: dict[str, int] = {}
         self.scoped_statements: dict[int, list[int]] = defaultdict(list)

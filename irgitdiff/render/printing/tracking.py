@@ -11,16 +11,16 @@ from collections.abc import Mapping
 
 Span = tuple[int, int]
 
-_START, _RESUME, _END, _STOP = "\ud800", "\ud801", "\ud802", "\ud803"
-_TAG = re.compile(f"([{_START}{_RESUME}{_END}])([0-9]+){_STOP}")
+_OPEN, _START, _RESUME, _END, _STOP = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
+_TAG = re.compile(f"{_OPEN}([{_START}{_RESUME}{_END}])([0-9]+){_STOP}")  # a literal start is found fastest
 
 
 def tagged(text: str, spans: Mapping[int, Span], resumed: frozenset[int] = frozenset()) -> str:
     """The text with tags around spans, by their marks' numbers. A resumed mark began in an earlier piece."""
     tags = []
     for number, (start, end) in spans.items():
-        tags.append((start, 0, f"{_RESUME if number in resumed else _START}{number}{_STOP}"))
-        tags.append((end, 1, f"{_END}{number}{_STOP}"))
+        tags.append((start, 0, f"{_OPEN}{_RESUME if number in resumed else _START}{number}{_STOP}"))
+        tags.append((end, 1, f"{_OPEN}{_END}{number}{_STOP}"))
     pieces, done = [], 0
     for offset, _, tag in sorted(tags):
         pieces += [text[done:offset], tag]
