@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress, count
 
 from irgitdiff.bulk import column, positions, unequal_positions
 from irgitdiff.ir.document import DEFINES, Document
@@ -123,11 +124,18 @@ class Side:
         scope = range(starts[index], ends[index]) if index >= 0 and slot < ends[index] else None
         if scope not in self._uses_in_scope:
             targets = self.document.targets
+            users: Iterable[int] = scope or self._users_of_outer_names()
             uses = self._uses_in_scope[scope] = defaultdict(list)
-            for user, target in zip(scope, column(targets, scope), strict=True) if scope else enumerate(targets):
-                if user != target:
+            for user in users:
+                if user != (target := targets[user]):
                     uses[target].append(user)
         return self._uses_in_scope[scope].get(slot, ())
+
+    def _users_of_outer_names(self) -> Iterator[int]:
+        is_outer = bytearray([True]) * len(self.slot_partners)
+        for start, end in zip(*self._function_slots, strict=True):
+            is_outer[start:end] = bytes(end - start)
+        return compress(count(), [is_outer[target] for target in self.document.targets])
 
     @cached_property
     def _function_slots(self) -> tuple[list[int], list[int]]:
