@@ -39,10 +39,9 @@ _GOALS = [
 ]
 _UNTUNED = [
     Workload("long-list", "long-list", jobs.mlir_opt, memory_factor=2),
-    *[
-        Workload(name, name, jobs.mlir_opt)
-        for name in ("generic-form", "one-line", "identical-ops", "unrelated", "reversed", "all-changed")
-    ],
+    *[Workload(name, name, jobs.mlir_opt) for name in ("generic-form", "one-line", "identical-ops", "commented")],
+    *[Workload(name, name, jobs.mlir_opt) for name in ("unrelated", "reversed", "all-changed", "all-constants")],
+    *[Workload(name, name, jobs.llvm_diff) for name in ("clang", "clang-shifted")],
     # llvm-diff aborts on the first, and no native tool in Debian reads the others.
     *[Workload(name, name, jobs.git_diff) for name in ("clang-debug", "stablehlo", "pir", "xls")],
 ]

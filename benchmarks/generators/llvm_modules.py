@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from random import Random
 
-from .dataflow import Kernel, KernelPrinter, Op, Pair, edit_kernels, exactly, kernels, scaled
+from .dataflow import ANY_NUMBER, Kernel, KernelPrinter, Op, Pair, edit_kernels, exactly, kernels, scaled
 from .tools import CLANG, OPT, run_tool
 
 _ARITHMETIC = ("add nsw", "mul nsw", "sub", "and", "xor", "or", "shl", "sdiv", "lshr")
@@ -114,6 +115,48 @@ def pass_log(scale: float) -> Pair:
     pair = few_edits(scale / 10)
     command = [OPT, "-passes=function(early-cse,reassociate,dce),globaldce", "-print-after-all", "-disable-output"]
     return Pair(run_tool(command, pair.before).stderr, run_tool(command, pair.after).stderr, pair.findings)
+
+
+_C_FUNCTION = """
+long sum{n}(struct Cell *cells, int count, long *out) {{
+  long total = {start};
+  for (int i = 0; i < count; i++) {{
+    if (cells[i].kind > {limit}) total += cells[i].tags[{tag}] * {factor};
+    else {{ cells[i].weight += {limit}; printf("cell %d of sum{n}", i); }}
+    out[i] = total;
+  }}
+  {extra}
+  for (int i = 1; i < count; i += 2) out[i] += out[i - 1] / {start};
+  return total;
+}}
+"""
+
+
+def _compiled_c(scale: float, edit: Callable[[int], dict[str, object]]) -> tuple[str, str, int]:
+    """C at -O2, with a private string and some loop metadata for each function. Also gives how many were edited."""
+    rng, count = Random(10), scaled(1500, scale)
+    numbers = [{key: rng.randrange(3, 999) for key in ("start", "limit", "factor")} for _ in range(count)]
+    edits = {index: edit(index) for index in range(7, count, 50)}
+    head = "int printf(const char *, ...);\nstruct Cell { int kind; float weight; long tags[4]; };\n"
+
+    def compiled(changes: dict[int, dict[str, object]]) -> str:
+        fields = [{"n": n, "tag": n % 4, "extra": "", **own, **changes.get(n, {})} for n, own in enumerate(numbers)]
+        source = head + "".join(map(_C_FUNCTION.format_map, fields))
+        return run_tool([CLANG, "-O2", "-S", "-emit-llvm", "-xc", "-", "-o", "-"], source).stdout
+
+    return compiled({}), compiled(edits), len(edits)
+
+
+def clang_plain(scale: float) -> Pair:
+    before, after, edits = _compiled_c(scale, lambda index: {"factor": 1001 + 2 * index})
+    return Pair(before, after, exactly(edits))
+
+
+def clang_shifted(scale: float) -> Pair:
+    """Each edit adds a string and a loop, and so renumbers the strings and the metadata of all later functions."""
+    loop = 'for (int i = 0; i < count; i++) printf("%ld after sum{}", out[i]);'
+    before, after, _ = _compiled_c(scale, lambda index: {"extra": loop.format(index)})
+    return Pair(before, after, ANY_NUMBER)
 
 
 _CPP_UNIT = """

@@ -183,3 +183,20 @@ def every_op_changed(scale: float) -> Pair:
         op.variant += 1
     after = print_tosa(arguments, ops).replace("{perms", "{fused, perms")
     return Pair(before, re.sub(r"(tosa\.cast \S+)", r"\1 {fused}", after), ANY_NUMBER)
+
+
+def every_constant_changed(scale: float) -> Pair:
+    """No two statements are alike, on one side or across the two."""
+
+    def constants(fraction: int) -> str:
+        ops = [f"  %{index} = arith.constant {index}.{fraction} : f32" for index in range(scaled(50_000, scale))]
+        return "\n".join(["func.func @main() {", *ops, "  return", "}", ""])
+
+    return Pair(constants(5), constants(25), ANY_NUMBER)
+
+
+def commented(scale: float) -> Pair:
+    """Each op has a FileCheck line above it, and many of those are the same."""
+    pair = _with_insertions(print_tosa, scaled(50_000, scale), 10)
+    op = re.compile(r'(?m)^ +%\d+ = "?([\w.]+)')
+    return Pair(*(op.sub(r"    // CHECK: \1\n\g<0>", text) for text in (pair.before, pair.after)), pair.findings)

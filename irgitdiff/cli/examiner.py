@@ -45,10 +45,9 @@ class Examiner:
         outcome.count(comparison)
 
         if output == "json":
-            from irgitdiff.render.json import comparison_record
+            from irgitdiff.render.json import file_entry
 
-            old_path = change.before.path if change.before else None
-            outcome.record = {"before_path": old_path, **comparison_record(comparison)}
+            outcome.entry = file_entry(outcome, comparison, change.before.path if change.before else None)
         else:
             from irgitdiff.render.text import render_comparison
 

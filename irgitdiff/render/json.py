@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, Run
@@ -13,27 +14,44 @@ SCHEMA = 1
 
 
 def render_json(run: Run) -> str:
-    files = [_file_record(outcome) for outcome in run.outcomes if outcome.path]
-    failure = {"error": run.failure} if run.failure else {}
-    return json_text({"verdict": run.verdict, **failure, "files": files, "remarks": run.remarks})
+    head = {"schema": SCHEMA, "verdict": run.verdict, **({"error": run.failure} if run.failure else {})}
+    entries = [outcome.entry or _trouble_entry(outcome) for outcome in run.outcomes if outcome.path]
+    listed = [piece for entry in entries for piece in (", ", entry)][1:]
+    pieces = [json.dumps(head)[:-1], ', "files": [', *listed, '], "remarks": ', json.dumps(run.remarks), "}\n"]
+    return _for_any_log("".join(pieces))
 
 
 def json_text(record: Mapping[str, object]) -> str:
-    # The same JSON, but GitHub's runner finds no `##[command]` in it.
-    return json.dumps({"schema": SCHEMA, **record}).replace("##[", "##\\u005b") + "\n"
+    return _for_any_log(json.dumps({"schema": SCHEMA, **record}) + "\n")
 
 
-def _file_record(outcome: Outcome) -> dict[str, object]:
-    record = outcome.record or {"language": None, "verdict": "error", "error": outcome.trouble, "mismatches": []}
-    return {"path": outcome.path, **record, "notices": outcome.notices}
+def _for_any_log(text: str) -> str:
+    """The same JSON, but GitHub's runner finds no `##[command]` in it."""
+    return text.replace("##[", "##\\u005b")
+
+
+def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> str:
+    """It is encoded a mismatch at a time, as the records of all spans would take many times the memory."""
+    record = {"path": outcome.path, "before_path": before_path, **_record(comparison, comparison.mismatches)}
+    return json.dumps({**record, "notices": outcome.notices}, default=partial(_mismatch_record, comparison))
+
+
+def _trouble_entry(outcome: Outcome) -> str:
+    record = {"path": outcome.path, "language": None, "verdict": "error", "error": outcome.trouble}
+    return json.dumps({**record, "mismatches": [], "notices": outcome.notices})
 
 
 def comparison_record(comparison: Comparison) -> dict[str, object]:
-    """All of a file's entry but its path and its notices."""
+    """All of a file's entry but its paths and its notices."""
+    return _record(comparison, [_mismatch_record(comparison, mismatch) for mismatch in comparison.mismatches])
+
+
+def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, object]:
+    verdict = "equal" if comparison.equal else "different"
     return {
         "language": comparison.language,
-        "verdict": "equal" if comparison.equal else "different",
-        "mismatches": [_mismatch_record(comparison, mismatch) for mismatch in comparison.mismatches],
+        "verdict": verdict,
+        "mismatches": mismatches,
         "ignored": comparison.ignored,
     }
 

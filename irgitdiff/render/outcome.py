@@ -26,7 +26,8 @@ class Outcome:
         self.notices: list[str] = []
         """Renames, changes of mode, and what the comparison says about itself."""
         self.text = ""
-        self.record: dict[str, object] = {}
+        self.entry = ""
+        """As JSON."""
         self.cases: list[Case] = []
         self.annotations: list[Annotation] = []
         self.markdown = ""
