@@ -90,7 +90,9 @@ class Mismatch:
         """A phrase that like mismatches share across files, such as "`nuw` added"."""
         self.omitted_places = 0
         """How many have no marks, if it is abridged."""
-        self._explain, self._abridge = explain, abridge
+        self.explain = explain
+        """Works out the whole explanation, and does not keep it."""
+        self._abridge = abridge
 
     def abridged_but_for(self, spans: Spans) -> Mismatch:
         """If it has very many places: with marks for only the first few, and those in these spans of the new side."""
@@ -110,7 +112,7 @@ class Mismatch:
 
     @cached_property
     def _explanation(self) -> Explanation:
-        return self._explain()
+        return self.explain()
 
     @property
     def symbol(self) -> str:

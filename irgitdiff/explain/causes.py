@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.explain.edits import Edit
@@ -30,7 +31,7 @@ def bare_name(name: str) -> str:
 class Cause:
     """A mismatch in the making."""
 
-    __slots__ = ("edits", "explain", "position", "reason", "rows", "symbols", "theme", "uses")
+    __slots__ = ("edits", "explain", "position", "reason", "renamed", "rows", "symbols", "theme", "uses")
 
     def __init__(self, reason: str, theme: str, explain: Explainer, position: int) -> None:
         self.reason = reason
@@ -40,12 +41,17 @@ class Cause:
         """The new side's row by which it is sorted."""
         self.rows: list[int] = []
         """The rows that were added, removed, moved or renamed, if that is the cause."""
+        self.renamed: list[int] = []
+        """The new side's rows among those, each of which is a place of its own."""
         self.edits: list[Edit] = []
         self.uses: list[tuple[int, int]] = []
         """The pairs of rows that refer to a changed definition."""
         self.symbols: dict[str, None] = {}
 
-    def mismatch(self) -> Mismatch:
+    def marked_edits(self, is_marked: IsMarked) -> list[Edit]:
+        return [edit for edit in self.edits if is_marked(edit.after.row)]
+
+    def mismatch(self, after: Document) -> Mismatch:
         rows = len({edit.after.row for edit in self.edits}) if self.edits else 0
         return Mismatch(
             self.reason,
@@ -53,22 +59,23 @@ class Cause:
             symbols=[name for name in self.symbols if name],
             places=1 if self.rows or self.uses else rows,
             theme=self.theme,
-            abridge=self._abridged if rows > _MANY_STATEMENTS else None,
+            abridge=partial(self._abridged, after) if max(rows, len(self.renamed)) > _MANY_STATEMENTS else None,
         )
 
     def _explain_all(self) -> Explanation:
-        return self.explain(self, self.edits)
+        return self.explain(self, lambda _: True)
 
-    def _abridged(self, spans: Spans) -> Mismatch:
-        marked = rows_to_mark(self.edits[0].after.document, sorted({edit.after.row for edit in self.edits}), spans)
-        edits = [edit for edit in self.edits if edit.after.row in marked]
-        abridged = Mismatch(self.reason, lambda: self.explain(self, edits))
-        abridged.omitted_places = len(self.edits) - len(edits)
+    def _abridged(self, after: Document, spans: Spans) -> Mismatch:
+        rows = [*self.renamed, *(edit.after.row for edit in self.edits)]
+        marked = rows_to_mark(after, sorted(set(rows)), spans)
+        abridged = Mismatch(self.reason, lambda: self.explain(self, marked.__contains__))
+        abridged.omitted_places = sum(row not in marked for row in rows)
         return abridged
 
 
-Explainer = Callable[[Cause, list[Edit]], Explanation]
-"""Given a cause, and those of its edits that get marks."""
+IsMarked = Callable[[int], bool]
+"""Whether the places in a row of the new side get marks."""
+Explainer = Callable[[Cause, IsMarked], Explanation]
 
 
 class Causes:
@@ -99,4 +106,7 @@ class Causes:
                 key = (cause.reason, *dict.fromkeys([edit.after.row for edit in cause.edits]))
             if (first := merged.setdefault(key, cause)) is not cause:
                 first.edits += cause.edits
-        return [cause.mismatch() for cause in sorted(merged.values(), key=lambda cause: cause.position)]
+        return [
+            cause.mismatch(self._before.other.document)
+            for cause in sorted(merged.values(), key=lambda cause: cause.position)
+        ]

@@ -8,7 +8,7 @@ from functools import cached_property
 from irgitdiff.align.differences import Difference, Outcome
 from irgitdiff.align.pairing import Side
 from irgitdiff.english import counted
-from irgitdiff.explain.causes import Cause, Causes, bare_name
+from irgitdiff.explain.causes import Cause, Causes, IsMarked, bare_name
 from irgitdiff.explain.edits import Edit, Site, is_debug_info, is_hole, is_one_value, reason_of
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import MOST_LABELS, language_notes
@@ -199,9 +199,9 @@ class ChangeCollector:
                 found[cause] = None
         return found
 
-    def _explain(self, cause: Cause, edits: list[Edit]) -> Explanation:
+    def _explain(self, cause: Cause, is_marked: IsMarked) -> Explanation:
         groups = []
-        for number, edit in enumerate(edits):
+        for number, edit in enumerate(cause.marked_edits(is_marked)):
             labels = ("", "")
             if number < MOST_LABELS and is_one_value(edit.difference):
                 old, new = describe_values(edit)

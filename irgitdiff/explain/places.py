@@ -9,8 +9,8 @@ from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.bulk import column
 from irgitdiff.english import counted
-from irgitdiff.explain.causes import Cause, Causes, Explainer, bare_name
-from irgitdiff.explain.edits import Edit, Site, statement_name
+from irgitdiff.explain.causes import Cause, Causes, Explainer, IsMarked, bare_name
+from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.unpaired import listing
 from irgitdiff.explain.wording import line_of_row, some
@@ -66,7 +66,7 @@ class PlaceCollector:
                 for row in group:
                     self._add(("moved", group[0]), "op-moved", theme, self._explain_moved, row)
 
-    def _explain_shuffled(self, cause: Cause, _edits: list[Edit]) -> Explanation:
+    def _explain_shuffled(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
         """Most of a long stretch moved, each statement to a place of its own."""
         partners = sorted(column(self._side.partners, cause.rows))
         return Explanation(
@@ -76,7 +76,7 @@ class PlaceCollector:
             Site(self._after, partners[0]).path(),
         )
 
-    def _explain_moved(self, cause: Cause, _edits: list[Edit]) -> Explanation:
+    def _explain_moved(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
         before, after = self._before, self._after
         partners = [self._side.partners[row] for row in cause.rows]
         old_parent, new_parent = before.parents[cause.rows[0]], after.parents[partners[0]]
@@ -102,7 +102,7 @@ class PlaceCollector:
                 yield self._side.partners[row]
         yield -1
 
-    def _explain_reordered(self, cause: Cause, _edits: list[Edit]) -> Explanation:
+    def _explain_reordered(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
         partners = sorted(self._side.partners[row] for row in cause.rows)
         return Explanation(
             f"{some([statement_name(self._after, row) for row in partners])} moved among the symbols",
@@ -115,17 +115,20 @@ class PlaceCollector:
         old, new = self._before.symbols[row], self._after.symbols[self._side.partners[row]]
         if old.is_renameable and new.is_renameable:
             if reason := old.renaming or new.renaming:
-                self._add(reason, reason, "private names changed", self._explain_renamed, row)
+                cause = self._add(reason, reason, "private names changed", self._explain_renamed, row)
+                cause.renamed.append(self._side.partners[row])
         elif old.name and new.name:  # a name that came or went is a difference of the row's own
             cause = self._add(("renamed", row), "symbol-renamed", f"{new.noun} renamed", self._explain_renamed, row)
             self._causes.of_renaming[bare_name(old.name), bare_name(new.name)] = cause
 
-    def _explain_renamed(self, cause: Cause, edits: list[Edit]) -> Explanation:
+    def _explain_renamed(self, cause: Cause, is_marked: IsMarked) -> Explanation:
         old, new, partners = self._before, self._after, self._side.partners
-        groups = [marks_of(edit, self._settings) for edit in edits]
+        groups = [marks_of(edit, self._settings) for edit in cause.marked_edits(is_marked)]
         marked = {edit.before.row for edit in cause.edits}
         groups += [
-            ([_hole_mark(old, row, 0)], [_hole_mark(new, partners[row], 0)]) for row in cause.rows if row not in marked
+            ([_hole_mark(old, row, 0)], [_hole_mark(new, partners[row], 0)])
+            for row in cause.rows
+            if row not in marked and is_marked(partners[row])
         ]
         names = [(old.symbols[row].name, new.symbols[partners[row]].name) for row in cause.rows]
         first = partners[cause.rows[0]]
@@ -137,7 +140,7 @@ class PlaceCollector:
             message += f", here and in {counted(uses, 'use')}"
         return Explanation(message, *merged(groups), Site(new, first).path())
 
-    def _explain_name(self, slot: int, cause: Cause, _edits: list[Edit]) -> Explanation:
+    def _explain_name(self, slot: int, cause: Cause, _is_marked: IsMarked) -> Explanation:
         old, new, partner = self._before, self._after, self._side.slot_partners[slot]
         row, other_row = old.row_of(slot), new.row_of(partner)
         return Explanation(

@@ -7,8 +7,8 @@ from itertools import filterfalse
 
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.english import counted
-from irgitdiff.explain.causes import Cause, Causes
-from irgitdiff.explain.edits import Edit, Site, statement_name
+from irgitdiff.explain.causes import Cause, Causes, IsMarked
+from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import block_name, describe_values, some
@@ -93,14 +93,14 @@ class UnpairedCollector:
         cause.symbols[document.symbol_at(row)] = None
         return cause
 
-    def _explain(self, cause: Cause, edits: list[Edit]) -> Explanation:
+    def _explain(self, cause: Cause, is_marked: IsMarked) -> Explanation:
         document, first = self._side.document, cause.rows[0]
         statements, own = _marked_statements(document, cause.rows)
         own[0].label = "new" if self._is_new else "removed"
         companions = self._companions.get(cause, [])
         own += [Mark(*document.row_span(row)) for row in companions]
         groups = [([], own) if self._is_new else (own, [])]
-        for number, edit in enumerate(edits):
+        for number, edit in enumerate(cause.marked_edits(is_marked)):
             label = ""
             if number < MOST_LABELS:
                 old, new = describe_values(edit)

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count, pairwise
 
 from irgitdiff.bulk import concatenated
@@ -238,7 +238,12 @@ class Document:
 
     def row_at(self, offset: int) -> int:
         """The last row that starts at or before an offset of the source, or else the first."""
-        return max(bisect_right(self.starts, offset, key=self.locate) - 1, 0)
+        return max(bisect_right(self.starts, offset, key=self._located) - 1, 0)
+
+    @cached_property
+    def _located(self) -> Callable[[int], int]:
+        """Searches start with the same probes."""
+        return lru_cache(maxsize=1024)(self.code.locate)
 
     def row_span(self, row: int) -> tuple[int, int]:
         return self.span(row, self.row_parts(row))

@@ -8,7 +8,7 @@ from functools import partial
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, Run
-from irgitdiff.result import Comparison, Mark, Mismatch, Note
+from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
 
 SCHEMA = 1
 
@@ -57,20 +57,21 @@ def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, o
 
 
 def _mismatch_record(comparison: Comparison, mismatch: Mismatch) -> dict[str, object]:
+    explanation = mismatch.explain()
     return {
         "reason": mismatch.reason,
         "severity": mismatch.severity,
         "symbol": mismatch.symbol,
         "symbols": list(mismatch.symbols),
-        "path": mismatch.path,
-        "message": mismatch.message,
+        "path": explanation.path,
+        "message": explanation.message,
         "places": mismatch.places,
-        **_sides(comparison, mismatch),
-        "notes": [{"code": note.code, "text": note.text, **_sides(comparison, note)} for note in mismatch.notes],
+        **_sides(comparison, explanation),
+        "notes": [{"code": note.code, "text": note.text, **_sides(comparison, note)} for note in explanation.notes],
     }
 
 
-def _sides(comparison: Comparison, marked: Mismatch | Note) -> dict[str, object]:
+def _sides(comparison: Comparison, marked: Explanation | Note) -> dict[str, object]:
     return {
         "before": [span_record(comparison.before, mark) for mark in marked.before],
         "after": [span_record(comparison.after, mark) for mark in marked.after],

@@ -60,7 +60,7 @@ def _column_types(name: str, parts: Node) -> list[Node]:
     if name in _LISTED_OPERANDS:
         operands = [operands[index] for index in _LISTED_OPERANDS[name] if index < len(operands)]
     label = _TYPE_ATTRIBUTES.get(name)
-    attributes = [node.children[-1] for node in parts.walk() if node.label == label]
+    attributes = [node.children[-1] for node in parts.walk() if node.label == label] if label else []
     return [*operands, *attributes, *([] if name in _RESULT_NOT_LISTED else results)]
 
 
