@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
@@ -38,15 +39,16 @@ class Revision:
     def _revise(self, side: Side, rows: Stretch, indices: Stretch) -> None:
         left, right = indices
         within = slice(bisect_left(self.runs, (left.start,)), bisect_left(self.runs, (left.stop,)))
-        if (better := _better_runs(side.document, side.other.document, rows, self.runs[within])) is not None:
+        if (better := _better_runs(side, rows, self.runs[within])) is not None:
             self.runs[within] = [(left.start + i, right.start + j, length) for i, j, length in better]
             self.rewritten_rows += len(left)
             if not better:
                 self.unrelated.append(rows[0])
 
 
-def _better_runs(before: Document, after: Document, rows: Stretch, runs: list[Run]) -> list[Run] | None:
+def _better_runs(side: Side, rows: Stretch, runs: list[Run]) -> list[Run] | None:
     """Those in which the values flow alike, if that says more than the ops do. None keeps the given ones."""
+    before, after = side.document, side.other.document
     ours, theirs = column(before.shapes, rows[0]), column(after.shapes, rows[1])
     shorter = min(len(ours), len(theirs))
     names, other_names = (tuple([shape.name for shape in shapes]) for shapes in (ours, theirs))
@@ -62,14 +64,18 @@ def _better_runs(before: Document, after: Document, rows: Stretch, runs: list[Ru
             or any(_length(matching_runs(names[end], other_names[end])) >= _MORE_THAN_CHANCE * _LONG for end in ends)
         )
 
+    def may_be_reordered() -> bool:
+        in_common = Counter(column(side.codes, rows[0])) & Counter(column(side.other.codes, rows[1]))
+        return in_common.total() >= _NEARLY_ALL * shorter
+
     numbers: dict[Hashable, int] = {}
     wiring, other_wiring = _wiring(before, rows[0], numbers), _wiring(after, rows[1], numbers)
     shared = _shared_windows(wiring, other_wiring)
     is_telling = 2 * len(set(shared)) > len(shared)  # as that of a chain, or of many equal layers, is not
-    if len(shared) * _CONVINCING_RUN >= _MORE_THAN_CHANCE * shorter and (is_telling or not have_like_ops()):
-        return _reaching_back(
-            [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN], ours, theirs
-        )
+    is_wired_alike = len(shared) * _CONVINCING_RUN >= _MORE_THAN_CHANCE * shorter
+    if is_wired_alike and (is_telling or not (may_be_reordered() or have_like_ops())):
+        long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN]
+        return _reaching_back(long_runs, ours, theirs)
     return None if have_like_ops() else []
 
 

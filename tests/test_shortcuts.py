@@ -1,0 +1,105 @@
+"""What makes large files quick must give what the plain way gives."""
+
+from pathlib import Path
+
+import pytest
+from comparing import compare, findings
+from hypothesis import given
+from hypothesis import strategies as st
+from soundness import quick
+
+from irgitdiff import bulk
+from irgitdiff.engine import read
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading import batches, chunks
+from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.statements import STRING
+from irgitdiff.settings import Settings
+
+PAIRS = Path(__file__).parent / "pairs"
+SAMPLES = sorted([*PAIRS.glob("mlir/*.after.*"), *PAIRS.glob("llvm/*.after.*")])
+
+
+@pytest.mark.parametrize("offset", [0, 4094, 4096, 300_000, 599_997])
+def test_a_word_is_found_wherever_it_stands_in_a_long_text(offset):
+    filler = "lo c" * 150_000
+    text = filler[:offset] + "loc" + filler[offset + 3 :]
+    assert bulk.find(text, "loc") == offset
+    assert bulk.find(text, "loc", offset + 1) == len(text)
+    assert bulk.find(text, "loc", 0, offset + 2) == offset + 2
+
+
+def test_unequal_positions_at_the_edges_of_blocks():
+    wanted = [0, 255, 256, 999]
+    assert list(bulk.unequal_positions([0] * 1000, [int(index in wanted) for index in range(1000)])) == wanted
+
+
+@quick
+@given(st.lists(st.lists(st.sampled_from(['"', '"', "//", "\\", "a", "\n"]), max_size=12).map("".join), min_size=20))
+def test_jumping_to_pieces_finds_what_stepping_over_strings_does(texts):
+    stepping = Lifter("//.*", stops='"/', opaque=STRING)
+    jumping = UnquotedLifter("//.*", stops="/", string=STRING)
+    assert list(map(jumping.split, texts)) == list(map(stepping.split, texts))
+
+
+def reading_of(text, name):
+    document = read(Source(text, name), Settings())
+    spans = [document.span(row, node) for row in range(len(document.shapes)) for node in document.row_parts(row).walk()]
+    starts = [document.row_start(row) for row in range(len(document.shapes))]
+    assert [starts[row] for row in document.rows_after(starts)] == starts
+    return [shape.text.strip() for shape in document.shapes], document.names, document.targets, spans
+
+
+def in_tiny_batches(monkeypatch):
+    monkeypatch.setattr(batches, "_WORTH_BATCHES", 0)
+    monkeypatch.setattr(batches, "_BATCH", 1)
+    monkeypatch.setattr(chunks, "_BATCH", 1)
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+def test_batches_change_nothing(path, monkeypatch):
+    whole = reading_of(path.read_text("utf-8"), path.name)
+    in_tiny_batches(monkeypatch)
+    assert reading_of(path.read_text("utf-8"), path.name) == whole
+
+
+def test_a_batch_of_one_long_line_never_ends_in_a_string(monkeypatch):
+    ops = [f'%{n}:2 = x.op %a {{s = "no %{n} name", t = "\\" %{n}"}} : i32' for n in range(400)]
+    plain = [f"%p{n} = x.op %a : i32" for n in range(400)]
+    text = f"func.func @f(%a: i32) {{ {' '.join([*plain, *ops])} return }}"
+    whole = reading_of(text, "a.mlir")
+    in_tiny_batches(monkeypatch)
+    assert reading_of(text, "a.mlir") == whole
+
+
+def test_how_a_file_ended_is_not_remembered_for_the_next():
+    assert compare("%0 = cut.short %a :", "%0 = cut.short %a :", language="mlir").equal
+    wrapped = read(Source("%0 = cut.short %a :\n%1 = more.text\n"), Settings(language="mlir"))
+    assert len(wrapped.shapes) == 1
+
+
+@pytest.mark.parametrize("head", ["x.op %a", "x.op {v = 1}", "x.op 5", "x.op dense<1>", "x.op <", "x.op 0x5 : i8"])
+def test_a_signature_means_the_same_in_any_layout(head):
+    usual, spread = (f"%0 = {head}{tail}" for tail in (" : (tensor<2xf32>, i1) -> i8", " :( tensor<2xf32>,i1 )->i8"))
+    closer = " >" * head.endswith("<")
+    assert compare(usual + closer, spread + closer, language="mlir").equal
+    changed = compare(usual + closer, usual.replace("2x", "3x") + closer, language="mlir")
+    assert findings(changed) == [("type-changed", ["2"], ["3"])]
+
+
+def scoped_loads(first, second, nodes='!0 = !{!2}\n!1 = !{!3}\n!2 = distinct !{!2, !"s"}\n!3 = distinct !{!3, !"s"}'):
+    functions = [
+        f"define void @{name}(ptr %p) {{\n  %v = load i32, ptr %p, !alias.scope {scope}\n  ret void\n}}\n"
+        for name, scope in (("f", first), ("g", second))
+    ]
+    return "".join(functions) + nodes
+
+
+@pytest.mark.parametrize(("before", "after"), [(("!0", "!0"), ("!0", "!1")), (("!0", "!1"), ("!0", "!0"))])
+def test_a_skipped_function_holds_its_distinct_nodes_in_place(before, after):
+    assert not compare(scoped_loads(*before), scoped_loads(*after)).equal
+
+
+def test_distinct_nodes_that_no_skipped_function_has_may_change_their_numbers():
+    unrelated = "\ndefine void @h() {\n  call void @h()\n  ret void\n}\n"
+    assert compare(scoped_loads("!0", "!1") + unrelated, scoped_loads("!1", "!0") + unrelated).equal
