@@ -72,21 +72,24 @@ def _better_runs(side: Side, rows: Stretch, runs: list[Run]) -> list[Run] | None
     wiring, other_wiring = _wiring(before, rows[0], numbers), _wiring(after, rows[1], numbers)
     shared = _shared_windows(wiring, other_wiring)
     is_telling = 2 * len(set(shared)) > len(shared)  # as that of a chain, or of many equal layers, is not
-    is_wired_alike = len(shared) * _CONVINCING_RUN >= _MORE_THAN_CHANCE * shorter
-    if is_wired_alike and (is_telling or not (may_be_reordered() or have_like_ops())):
+    if not is_telling and wiring == other_wiring and not (may_be_reordered() or have_like_ops()):
+        return [(0, 0, shorter)]
+    if is_telling and len(shared) * _CONVINCING_RUN >= _MORE_THAN_CHANCE * shorter:
         long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN]
         return _reaching_back(long_runs, ours, theirs)
     return None if have_like_ops() else []
 
 
 def _wiring(document: Document, rows: range, numbers: dict[Hashable, int]) -> tuple[int, ...]:
-    """A number for each row, which says how far away its operands are defined."""
+    """A number for each row, which says how far away its operands are defined, and how often its result is used."""
     first_slots = document.first_slots[rows.start : rows.stop + 1]
     start = first_slots[0]
-    distances = [slot - target for slot, target in enumerate(document.targets[start : first_slots[-1]], start)]
+    targets = document.targets[start : first_slots[-1]]
+    distances = [slot - target for slot, target in enumerate(targets, start)]
     near = bytes([distance if 0 <= distance < _FARTHEST else _FARTHEST for distance in distances])
+    uses = Counter(targets).get
     keys = [
-        (near[first - start : end - start], shape.kind, shape.opens, shape.closes)
+        (near[first - start : end - start], first < end and uses(first), shape.kind, shape.opens, shape.closes)
         for (first, end), shape in zip(pairwise(first_slots), document.shapes[rows.start : rows.stop], strict=True)
     ]
     return tuple([numbers.setdefault(key, len(numbers)) for key in keys])
