@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.ir.document import BLOCK, DEFINES, OP, PARAMETER, USE, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.llvm.names import GLOBAL_HOLE, LABEL_HOLE
-from irgitdiff.languages.llvm.syntax import CALLS, FUNCTIONS, GLOBALS, STRING, WITH_RESULT, bracketed
+from irgitdiff.languages.llvm.syntax import CALLS, FUNCTIONS, GLOBALS, STRING, WITH_RESULT, bracketed, one_of
 
 NAMED_METADATA = "metadata"
 
 _HEAD = re.compile(r"(\0\s*=\s*)?(?:(?:must|no)?tail\s+)?([\w.]+|\S?)")
+_GLOBAL_KEYWORD = rf"\b{one_of(GLOBALS)}"
 _NAME_OF_SIGIL = {"!": NAMED_METADATA, "$": "comdat", "^": "summary"}
 _IMPLIED_RESULT = HOLE + " = "
 _IMPLIED_PARAMETER = " " + HOLE
@@ -41,8 +42,8 @@ def new_statement(text: str) -> Statement:
     assert head is not None  # the pattern matches nothing, too
     name, uses = _NAME_OF_SIGIL.get(head[2], head[2]), USE * text.count(HOLE)
     if text.startswith(GLOBAL_HOLE):
-        name = next((word[0] for word in re.finditer(r"\w+", text) if word[0] in GLOBALS), "global")
-        return _statement(text, name, DEFINES + uses[1:])
+        keyword = re.search(_GLOBAL_KEYWORD, text)
+        return _statement(text, keyword[0] if keyword else "global", DEFINES + uses[1:])
     if head[1]:
         return _statement(text, name, DEFINES + uses[1:])
     if name in FUNCTIONS and GLOBAL_HOLE in text:

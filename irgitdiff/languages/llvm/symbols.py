@@ -54,6 +54,7 @@ def _renaming(shape: Shape, name: str) -> str | None:
         return NAME_COUNTS
     if name[1:].isdigit():
         return None
-    if shape.name == TYPE or (re.match(_PRIVATE, shape.text) and not re.search(_OWN_COMDAT, shape.text)):
+    has_own_comdat = "comdat" in shape.text and re.search(_OWN_COMDAT, shape.text)
+    if shape.name == TYPE or (re.match(_PRIVATE, shape.text) and not has_own_comdat):
         return "name-changed"
     return NAME_COUNTS
