@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from irgitdiff.reasons import DEFAULT_SEVERITY
+from irgitdiff.reasons import DEFAULT_SEVERITY, ERROR
 
 
 class Settings:
@@ -34,3 +34,9 @@ class Settings:
         self.atol = atol
         self.explain = explain
         """Whether to list the candidates that the aligner rejected."""
+
+    @property
+    def lets_errors_pass(self) -> bool:
+        """Whether a difference that is an error by default may not be one."""
+        is_lenient = any(level == ERROR != self.severity[reason] for reason, level in DEFAULT_SEVERITY.items())
+        return bool(is_lenient or self.ignored_attributes or self.ignored_symbols or self.rtol or self.atol)

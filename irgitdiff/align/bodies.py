@@ -19,6 +19,7 @@ from irgitdiff.bulk import column, unequal_positions
 Rows = Sequence[int]
 
 _STEPS_PER_FINDING = 8
+_LONG_REPORT = 1000
 
 
 class BodyAligner:
@@ -34,7 +35,9 @@ class BodyAligner:
         best: tuple[int, list[int]] | None = None
         for attempt in self._attempts(ours, theirs):
             if best:
-                if not self._budget.allows(len(ours) // 2 + _STEPS_PER_FINDING * best[0]):
+                # A few edits are worth every attempt; a report that is long anyway is not.
+                steps_per_row = 3 if best[0] > _LONG_REPORT else 0.5
+                if not self._budget.allows(int(steps_per_row * len(ours)) + _STEPS_PER_FINDING * best[0]):
                     break
                 self._unpair(ours, theirs)
             rewritten = attempt()
@@ -110,7 +113,9 @@ class BodyAligner:
         self._pair_runs(ours, theirs, revision.runs)
         for side, rows in ((self._before, ours), (self._after, theirs)):
             for gap in unpaired_stretches(side, rows):
-                slide_gap(side, rows, gap, self._budget)
+                slide_gap(
+                    side, rows, gap, self._budget, is_rewritten=revision.was_paired_by_wiring(side, rows[gap.start])
+                )
         self._pair_leftovers(ours, theirs, revision.unrelated)
         return revision.rewritten_rows
 

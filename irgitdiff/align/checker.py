@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from irgitdiff.align.differences import Differ, Outcome
+from irgitdiff.align.lookalikes import Lookalikes
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.sequence import heaviest_increasing
 from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.ir.document import SKIPPED
-
-_MOST_DIFFERING_SHAPES = 5000
-"""Each pair takes some kilobytes until the report is written."""
 
 
 class Findings:
@@ -24,8 +22,8 @@ class Findings:
         self.removed: list[int] = []
         self.added: list[int] = []
         self.changed: dict[int, Outcome] = {}
-        self.unexamined: list[int] = []
-        """Paired rows that may differ, and were not looked into. They prove nothing either way."""
+        self.lookalikes: dict[int, list[int]] = defaultdict(list)
+        """Rows whose numbers differ and that were not parsed, by the changed row that they look like."""
         self.moved: list[int] = []
         self.moved_symbols: list[int] = []
         self.renamed_symbols: list[int] = []
@@ -35,7 +33,7 @@ class Findings:
         self.excused_rows: set[int] = set()
 
 
-def check(before: Side, differ: Differ, *, is_thorough: bool = False) -> Findings:
+def check(before: Side, differ: Differ, *, is_thorough: bool) -> Findings:
     findings = Findings()
     findings.removed = before.unpaired(range(len(before.codes)))
     findings.added = before.other.unpaired(range(len(before.other.codes)))
@@ -65,18 +63,16 @@ def _suspects(before: Side, removed: list[int]) -> set[int]:
 
 
 def _examine(before: Side, differ: Differ, rows: set[int], findings: Findings, *, is_thorough: bool) -> None:
-    shapes, other_shapes = before.document.shapes, before.other.document.shapes
-    differing: set[tuple[str, str]] = set()
+    lookalikes = Lookalikes(before)
     for row in sorted(rows):
-        shape = shapes[row]
-        pair = shape.text, other_shapes[before.partners[row]].text
-        if len(differing) >= _MOST_DIFFERING_SHAPES and not (is_thorough or pair in differing or shape.kind == SKIPPED):
-            findings.unexamined.append(row)
+        if (example := lookalikes.example_for(row)) is not None:
+            findings.lookalikes[example].append(row)
             continue
         outcome = differ.of_rows(row, before.partners[row])
-        if outcome.differences or shape.kind == SKIPPED:
+        if outcome.differences or before.document.shapes[row].kind == SKIPPED:
             findings.changed[row] = outcome
-            differing.add(pair)
+            if outcome.differences and not is_thorough:
+                lookalikes.note(row, outcome)
         elif outcome.excused:
             findings.excused_rows.add(row)
         for what, amount in outcome.excused:

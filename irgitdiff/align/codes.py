@@ -8,7 +8,8 @@ from itertools import filterfalse
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 
-_SAMPLE = 500
+_MOST_ALWAYS_PARSED = 3000
+_SAMPLE = 300
 
 
 def unstable_names(before: Document, after: Document) -> set[str]:
@@ -44,14 +45,19 @@ class Codes:
     def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
         ours, theirs = _Spellings(before, unstable), _Spellings(after, unstable)
         own, other_own = ours.not_in(theirs), theirs.not_in(ours)
-        is_respelled = not ours.parse(own[:_SAMPLE]).isdisjoint(theirs.parse(other_own[:_SAMPLE]))
-        self.are_coarse = not is_respelled and min(len(own), len(other_own)) > _SAMPLE
-        """Whether most shapes were left unparsed, as a sample showed that they differ in more than spelling."""
+        self.are_coarse = min(len(own), len(other_own)) > _MOST_ALWAYS_PARSED and ours.parse(_ends(own)).isdisjoint(
+            theirs.parse(_ends(other_own))
+        )
+        """Whether most shapes were left unparsed, as samples showed that they differ in more than spelling."""
         if not self.are_coarse:
-            ours.parse(own[_SAMPLE:])
-            theirs.parse(other_own[_SAMPLE:])
+            ours.parse(own)
+            theirs.parse(other_own)
         numbers: dict[Hashable, int] = {}
         self.of_rows = ours.codes(numbers), theirs.codes(numbers)
+
+
+def _ends(spellings: list[Hashable]) -> list[Hashable]:
+    return spellings[:_SAMPLE] + spellings[-_SAMPLE:]
 
 
 class _Spellings:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from irgitdiff.align.pairing import Side
 from irgitdiff.align.sequence import Run, gaps, matching_runs
-from irgitdiff.align.similarity import can_pair
+from irgitdiff.align.similarity import have_like_slots
 from irgitdiff.bulk import column
 from irgitdiff.ir.document import Document, Shape
 
 _LONG = 1000
 _CONVINCING_RUN = 32
 _NEARLY_ALL = 0.9
-_MORE_THAN_CHANCE = 0.6
+_MOSTLY = 0.6
+_IN_ORDER = 0.75
 _FARTHEST = 32  # slots between a use and its definition; an insertion changes few distances that are shorter
 
+Names = tuple[str, ...]
 Stretch = tuple[range, range]
 
 
@@ -30,6 +32,7 @@ class Revision:
         self.rewritten_rows = 0
         self.unrelated: list[range] = []
         """Our rows that have nothing to do with those in their place."""
+        self._by_wiring: dict[Side, list[range]] = {side: [], side.other: []}
         if min(len(ours), len(theirs)) >= _LONG and isinstance(ours, range) and isinstance(theirs, range):
             self.runs = sorted(runs)
             for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
@@ -39,14 +42,20 @@ class Revision:
     def _revise(self, side: Side, rows: Stretch, indices: Stretch) -> None:
         left, right = indices
         within = slice(bisect_left(self.runs, (left.start,)), bisect_left(self.runs, (left.stop,)))
-        if (better := _better_runs(side, rows, self.runs[within])) is not None:
+        if (better := _better_runs(side, rows)) is not None:
             self.runs[within] = [(left.start + i, right.start + j, length) for i, j, length in better]
             self.rewritten_rows += len(left)
-            if not better:
+            if better:
+                self._by_wiring[side].append(rows[0])
+                self._by_wiring[side.other].append(rows[1])
+            else:
                 self.unrelated.append(rows[0])
 
+    def was_paired_by_wiring(self, side: Side, row: int) -> bool:
+        return any(row in stretch for stretch in self._by_wiring[side])
 
-def _better_runs(side: Side, rows: Stretch, runs: list[Run]) -> list[Run] | None:
+
+def _better_runs(side: Side, rows: Stretch) -> list[Run] | None:
     """Those in which the values flow alike, if that says more than the ops do. None keeps the given ones."""
     before, after = side.document, side.other.document
     ours, theirs = column(before.shapes, rows[0]), column(after.shapes, rows[1])
@@ -57,12 +66,7 @@ def _better_runs(side: Side, rows: Stretch, runs: list[Run]) -> list[Run] | None
         return None
 
     def have_like_ops() -> bool:
-        ends = (slice(_LONG), slice(-_LONG, None))  # samples, for ops that were put in too densely to leave long runs
-        return (
-            named_alike >= _LONG
-            or _length(runs) >= _MORE_THAN_CHANCE * shorter
-            or any(_length(matching_runs(names[end], other_names[end])) >= _MORE_THAN_CHANCE * _LONG for end in ends)
-        )
+        return named_alike >= _LONG or any(_are_alike(*pair) for pair in _samples(names, other_names))
 
     def may_be_reordered() -> bool:
         in_common = Counter(column(side.codes, rows[0])) & Counter(column(side.other.codes, rows[1]))
@@ -74,10 +78,25 @@ def _better_runs(side: Side, rows: Stretch, runs: list[Run]) -> list[Run] | None
     is_telling = 2 * len(set(shared)) > len(shared)  # as that of a chain, or of many equal layers, is not
     if not is_telling and wiring == other_wiring and not (may_be_reordered() or have_like_ops()):
         return [(0, 0, shorter)]
-    if is_telling and len(shared) * _CONVINCING_RUN >= _MORE_THAN_CHANCE * shorter:
+    if is_telling and len(shared) * _CONVINCING_RUN >= _MOSTLY * shorter:
         long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN]
-        return _reaching_back(long_runs, ours, theirs)
+        return _with_gaps_narrowed(long_runs, ours, theirs)
     return None if have_like_ops() else []
+
+
+def _samples(ours: Names, theirs: Names) -> Iterator[tuple[Names, Names]]:
+    """From both ends and the middle, in proportion to the two lengths."""
+    share = _LONG / max(len(ours), len(theirs))
+    for start in (0, (1 - share) / 2, 1 - share):
+        left, right = (names[int(start * len(names)) : int((start + share) * len(names))] for names in (ours, theirs))
+        yield left, right
+
+
+def _are_alike(ours: Names, theirs: Names) -> bool:
+    """Whether most are in the same order, or clearly more than by chance, which reversing one side measures."""
+    most = (Counter(ours) & Counter(theirs)).total()
+    found, by_chance = (_length(matching_runs(ours, other)) for other in (theirs, theirs[::-1]))
+    return most > _CONVINCING_RUN and (found >= _IN_ORDER * most or found - by_chance > (most - by_chance) / 3)
 
 
 def _wiring(document: Document, rows: range, numbers: dict[Hashable, int]) -> tuple[int, ...]:
@@ -103,17 +122,23 @@ def _shared_windows(ours: tuple[Hashable, ...], theirs: tuple[Hashable, ...]) ->
     return [digest for digest in digests if digest in found]
 
 
-def _reaching_back(runs: list[Run], ours: list[Shape], theirs: list[Shape]) -> list[Run]:
-    """An insertion changes the distances in the rows just after it, so the next run takes those in."""
-    longer: list[Run] = []
-    for i, j, length in runs:
-        last_i, last_j, last_length = longer[-1] if longer else (0, 0, 0)
-        for _ in range(min(i - last_i - last_length, j - last_j - last_length, _FARTHEST)):
-            if ours[i - 1].roles != theirs[j - 1].roles or not can_pair(ours[i - 1], theirs[j - 1]):
-                break
-            i, j, length = i - 1, j - 1, length + 1
-        longer.append((i, j, length))
-    return longer
+def _with_gaps_narrowed(runs: list[Run], ours: list[Shape], theirs: list[Shape]) -> list[Run]:
+    """An insertion changes the wiring around it. The runs take those rows in, and leave the gap as late as they can."""
+    longer = [(0, 0, 0)]
+    for i, j, length in [*runs, (len(ours), len(theirs), 0)]:
+        last_i, last_j, last_length = longer.pop()
+        end_i, end_j = last_i + last_length, last_j + last_length
+        room = min(i - end_i, j - end_j)
+        room *= room <= 2 * _FARTHEST
+        forwards = _alike_rows(ours[end_i : end_i + room], theirs[end_j : end_j + room])
+        room -= forwards
+        backwards = _alike_rows(ours[i - room : i][::-1], theirs[j - room : j][::-1])
+        longer += [(last_i, last_j, last_length + forwards), (i - backwards, j - backwards, length + backwards)]
+    return [run for run in longer if run[2]]
+
+
+def _alike_rows(ours: list[Shape], theirs: list[Shape]) -> int:
+    return len(list(takewhile(bool, map(have_like_slots, ours, theirs))))
 
 
 def _length(runs: list[Run]) -> int:

@@ -10,6 +10,7 @@ from irgitdiff.align.checker import check
 from irgitdiff.align.codes import Codes, unstable_names, with_users
 from irgitdiff.align.differences import Differ
 from irgitdiff.align.pairing import new_pairing
+from irgitdiff.bulk import column
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.settings import Settings
 
@@ -26,13 +27,11 @@ class Alignment:
         self.differ = Differ(self.before, settings)
         self.aligner = Aligner(self.before, self.differ, explain=settings.explain)
         self.aligner.align()
-        self.findings = check(self.before, self.differ)
-        has_leftovers = bool(self.findings.added and self.findings.removed)
-        self.is_coarse = self.aligner.budget.was_short or (codes.are_coarse and has_leftovers)
-
-    def examine_all(self) -> None:
-        """For when the verdict hangs on the rows that were left unexamined."""
-        self.findings = check(self.before, self.differ, is_thorough=True)
+        self.findings = findings = check(self.before, self.differ, is_thorough=settings.lets_errors_pass)
+        has_leftovers = findings.added or findings.removed
+        self.is_coarse = bool(
+            self.aligner.budget.was_short or findings.lookalikes or (codes.are_coarse and has_leftovers)
+        )
 
     def doubtful_units(self) -> set[str]:
         """The skipped units that are part of a finding, or that name what is not paired with its namesake."""
@@ -48,9 +47,17 @@ class Alignment:
             if symbol.is_renameable
             and getattr(side.other.document.symbols.get(side.partners[row]), "name", None) != symbol.name
         }
-        identities = {name for pair in self.before.identity_partners.items() if pair[0] != pair[1] for name in pair}
-        shifted |= with_users(before, identities)
+        shifted |= with_users(before, self._shifted_identities())
         return {shape.text for shape in involved if shape.kind == SKIPPED} | _units_naming(before, shifted)
+
+    def _shifted_identities(self) -> set[str]:
+        """With the unpaired ones of changed rows, about which a skipped unit may have a say."""
+        shifted = {name for pair in self.before.identity_partners.items() if pair[0] != pair[1] for name in pair}
+        changed = list(self.findings.changed)
+        for side, rows in ((self.before, changed), (self.after, column(self.before.partners, changed))):
+            for shape in set(column(side.document.shapes, rows)) if side.document.has_identities else ():
+                shifted.update(set(side.document.identities(shape)) - side.identity_partners.keys())
+        return shifted
 
 
 def align(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.ir.document import Document, Shape
+from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 
 _MOST_USES_CONSULTED = 8
 
@@ -20,6 +20,10 @@ SIMILAR_IF_ALONE = 0.6
 def can_pair(shape: Shape, other: Shape) -> bool:
     """A closing row is paired only through the row that opened its region."""
     return shape.kind == other.kind and shape.opens == other.opens and not shape.closes and not other.closes
+
+
+def have_like_slots(shape: Shape, other: Shape) -> bool:
+    return shape.roles == other.roles and not shape.roles.strip(DEFINES + USE) and can_pair(shape, other)
 
 
 def similarity(side: Side, row: int, other_row: int) -> float:

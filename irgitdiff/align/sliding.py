@@ -6,37 +6,51 @@ from collections.abc import Sequence
 
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.similarity import have_like_slots
 from irgitdiff.ir.document import BLOCK
 
 _PATIENCE = 1000
+_PATIENCE_IF_REWRITTEN = 64
 _MOST_SINGLE_ROWS = 16
 _COST_OF_A_NEW_NAME = 1 / 4096
 """Only breaks ties."""
 
 
-def slide_gap(side: Side, rows: Sequence[int], gap: range, budget: Budget) -> None:
-    """`gap` indexes unpaired `rows`, and stands as late as it can. It may move up whole, or a row at a time."""
-    if _slide(side, rows, gap.start, len(gap), budget) or len(gap) == 1:
+def slide_gap(side: Side, rows: Sequence[int], gap: range, budget: Budget, *, is_rewritten: bool) -> None:
+    """`gap` indexes unpaired `rows`, and stands as late as it can. It may move up whole, or a row at a time.
+
+    Where all was rewritten, any rows with like slots look alike.
+    """
+    if _slide(side, rows, gap, budget, is_rewritten) or len(gap) == 1:
         return
     for start in gap[:_MOST_SINGLE_ROWS]:
-        if not _slide(side, rows, start, 1, budget):
+        if not _slide(side, rows, range(start, start + 1), budget, is_rewritten):
             return
 
 
-def _slide(side: Side, rows: Sequence[int], start: int, width: int, budget: Budget) -> bool:
+def _slide(side: Side, rows: Sequence[int], gap: range, budget: Budget, is_rewritten: bool) -> bool:
+    start, width, shapes = gap.start, len(gap), side.document.shapes
     other = side.other
 
     def hand_over(giver: int, taker: int) -> None:
         partner = side.partners[giver]
         side.unpair(giver)
-        side.pair(taker, partner)
+        if is_rewritten:
+            side.pair_run(taker, partner, 1)
+        else:
+            side.pair(taker, partner)
 
     total = best = 0.0
     index = best_index = start
-    while index > max(0, best_index - _PATIENCE):
+    while index > max(0, best_index - (_PATIENCE_IF_REWRITTEN if is_rewritten else _PATIENCE)):
         giver, taker = rows[index - 1], rows[index - 1 + width]
         partner = side.partners[giver]
-        if partner == UNPAIRED or side.codes[giver] != side.codes[taker]:
+        if partner == UNPAIRED:
+            break
+        if is_rewritten:
+            if not all(have_like_slots(shapes[row], other.document.shapes[partner]) for row in (giver, taker)):
+                break
+        elif side.codes[giver] != side.codes[taker]:
             break
         uses = other.uses_of(partner)
         if not budget.allows(4 + len(uses) // 4):

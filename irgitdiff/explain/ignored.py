@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from operator import ne
 
 from irgitdiff.align.checker import Findings
@@ -42,7 +42,7 @@ def _respelled_rows(before: Side, findings: Findings) -> int:
     document, their_shapes = before.document, before.other.document.shapes
     their_texts = {shape.text for shape in before.other.document.distinct_shapes}
     rows = document.rows_with({shape for shape in document.distinct_shapes if shape.text not in their_texts})
-    differing = {*findings.changed, *findings.excused_rows, *findings.unexamined}
+    differing = {*findings.changed, *findings.excused_rows, *chain(*findings.lookalikes.values())}
     pairs = Counter(
         (document.shapes[row], their_shapes[partner])
         for row in rows

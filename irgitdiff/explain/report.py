@@ -18,27 +18,11 @@ from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.unpaired import UnpairedCollector
 from irgitdiff.explain.unused import unused_mismatches
 from irgitdiff.ir.document import Document
-from irgitdiff.reasons import ERROR
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
 
 def explain(alignment: Alignment, comparison: Comparison, settings: Settings) -> None:
-    _explain_findings(alignment, comparison, settings)
-    if rows := alignment.findings.unexamined:
-        if any(settings.severity[mismatch.reason] == ERROR for mismatch in comparison.mismatches):
-            from irgitdiff.explain.unexamined import unexamined_mismatch
-
-            comparison.mismatches.append(unexamined_mismatch(alignment.before, rows))
-        else:
-            alignment.examine_all()
-            _explain_findings(alignment, comparison, settings)
-    comparison.notices += _mistyped_symbols(alignment, comparison, settings.ignored_symbols)
-    if (alignment.is_coarse or alignment.findings.unexamined) and comparison.mismatches:
-        comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
-
-
-def _explain_findings(alignment: Alignment, comparison: Comparison, settings: Settings) -> None:
     side, findings = alignment.before, alignment.findings
     before, after = comparison.documents = side.document, side.other.document
     comparison.ignored = count_noise(side, findings) | findings.excused
@@ -57,6 +41,10 @@ def _explain_findings(alignment: Alignment, comparison: Comparison, settings: Se
     for row, outcome in findings.changed.items():
         changes.collect(row, outcome)
     comparison.mismatches = [*causes.mismatches(), *unused_mismatches(before, after, alignment.unstable)]
+    if findings.lookalikes:
+        from irgitdiff.explain.lookalikes import lookalike_mismatches
+
+        comparison.mismatches += lookalike_mismatches(side, findings)
     are_statements_equal = not (findings.added or findings.removed or findings.changed or findings.moved)
     comparison.mismatches += aside_mismatches(side, are_statements_equal=are_statements_equal)
 
@@ -64,7 +52,10 @@ def _explain_findings(alignment: Alignment, comparison: Comparison, settings: Se
     comparison.functions = list(
         dict.fromkeys([*_functions(after), *(name for name in _functions(before) if name not in renamed)])
     )
+    comparison.notices += _mistyped_symbols(alignment, comparison, settings.ignored_symbols)
     comparison.paired_lines = partial(paired_lines, side)
+    if alignment.is_coarse and comparison.mismatches:
+        comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
 
 
 def _functions(document: Document) -> list[str]:
@@ -119,13 +110,7 @@ def _drop_ignored_symbols(alignment: Alignment, patterns: tuple[str, ...]) -> in
         return False
 
     findings.added[:] = [row for row in findings.added if counts(after, row)]
-    for rows in (
-        findings.removed,
-        findings.unexamined,
-        findings.moved,
-        findings.moved_symbols,
-        findings.renamed_symbols,
-    ):
+    for rows in (findings.removed, findings.moved, findings.moved_symbols, findings.renamed_symbols):
         rows[:] = [row for row in rows if counts(before, row)]
     findings.renamed_slots = [slot for slot in findings.renamed_slots if counts(before, before.document.row_of(slot))]
     findings.changed = {row: outcome for row, outcome in findings.changed.items() if counts(before, row)}

@@ -87,8 +87,8 @@ def joined(side: Side, marks: Iterable[Mark]) -> list[Mark]:
     runs: list[Mark] = []
     for mark in marks:
         last = runs[-1] if runs else None
-        is_below = last and mark.label in ("", last.label) and side.extent(mark)[0] == side.extent(last)[1] + 1
-        if last and is_below and side.is_whole(mark) and side.is_whole(last):
+        may_join = last and mark.label in ("", last.label) and side.is_whole(mark)
+        if last and may_join and side.extent(mark)[0] == side.extent(last)[1] + 1 and side.is_whole(last):
             runs[-1] = Mark(last.start, mark.end, last.label)
         else:
             runs.append(mark)

@@ -65,8 +65,9 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     if len(mismatches) < _FEWEST_MISMATCHES or not _enough_near([one.abridged for one in mismatches], sides):
         return []
     context = sides[NEW].style.context
-    marks_of = {one: list(map(joined, sides, narrowed(one, sides))) for one in mismatches if one.abridged is one}
-    few = [marks for marks in marks_of.values() if len(marks[OLD]) + len(marks[NEW]) <= _MOST_MARKS]
+    whole = {one: list(map(joined, sides, narrowed(one, sides))) for one in mismatches if one.abridged is one}
+    marks_of = {one: marks for one, marks in whole.items() if len(marks[OLD]) + len(marks[NEW]) <= _MOST_MARKS}
+    few = marks_of.values()
     old_marks, new_marks = ([mark for marks in few for mark in marks[which]] for which in (OLD, NEW))
     pairs = _advancing(comparison.paired_lines(old_marks, new_marks, context + _MARGIN))
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
@@ -81,7 +82,7 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     local, widespread = {}, []
     for mismatch, marks in marks_of.items():
         places = places_of(mismatch, NEW, marks[NEW]) + places_of(mismatch, OLD, marks[OLD])
-        if len(places) > _MOST_MARKS or len({place.first_pair for place in places}) > _MOST_PLACES:
+        if len({place.first_pair for place in places}) > _MOST_PLACES:
             widespread += places
         elif places:
             local[mismatch] = places
@@ -90,7 +91,12 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     spans = [_span_of(run, columns[NEW], sides[NEW]) for run in runs]
     for mismatch in mismatches if runs else ():
         if mismatch not in marks_of:
-            widespread += places_of(mismatch, NEW, joined(sides[NEW], mismatch.abridged_but_for(spans).after))
+            shown = [
+                mark
+                for mark in mismatch.abridged_but_for(spans).after
+                if any(start <= mark.start <= end for start, end in spans)
+            ]
+            widespread += places_of(mismatch, NEW, joined(sides[NEW], shown))
     listed = Counter(place.mismatch for run in runs for place in run.places)
     for mismatch, places in local.items():
         if listed[mismatch] == len(places):

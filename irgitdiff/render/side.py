@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from irgitdiff.render.printing.page import Page
 
 _SIGNS = {"old": "-", "new": "+", "error": ">"}
+_GLANCE = 16
 _DEEPEST_INDENT = 1000
 
 
@@ -35,11 +36,16 @@ class Side:
 
     def extent(self, mark: Mark) -> tuple[int, int]:
         """The first and last line of a mark."""
-        start = max(min(mark.start, len(self.source.text)), 0)
-        return self.source.line_of(start), self.source.line_of(max(mark.end - 1, start))
+        source, start = self.source, max(mark.start, 0)
+        first = source.line_of(start)
+        return first, first if mark.end <= start or source.text.find("\n", start, mark.end - 1) < 0 else source.line_of(
+            mark.end - 1
+        )
 
     def is_whole(self, mark: Mark) -> bool:
         """Whether a mark is all that its lines hold, but for trivia after a statement."""
+        if self.source.text[max(mark.start - _GLANCE, 0) : mark.start].rpartition("\n")[2].strip():
+            return False
         first, last = self.extent(mark)
         start, end = self.source.line_span(first)[0], self.source.line_span(last)[1]
         if mark.element or not _is_blank(self.source.text, start, mark.start) or (mark.end <= mark.start < end):

@@ -1,21 +1,32 @@
-"""The one finding for the changed statements that the checker had no budget to look into."""
+"""Findings for the statements with other numbers that the checker had no budget to parse."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import Side
 from irgitdiff.bulk import column, stretches
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import rows_to_mark
+from irgitdiff.explain.edits import reason_of
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 
 
-def unexamined_mismatch(side: Side, rows: list[int]) -> Mismatch:
+def lookalike_mismatches(side: Side, findings: Findings) -> list[Mismatch]:
+    """One for each reason, which is that of the statements that they look like."""
+    rows_of_reason: dict[str, list[int]] = defaultdict(list)
+    for example, rows in findings.lookalikes.items():
+        rows_of_reason[reason_of(findings.changed[example].differences[0])] += rows
+    return [_mismatch(side, reason, rows) for reason, rows in rows_of_reason.items()]
+
+
+def _mismatch(side: Side, reason: str, rows: list[int]) -> Mismatch:
     before, after = side.document, side.other.document
     new_rows = sorted(column(side.partners, rows))
-    message = f"{counted(len(rows), 'more statement')} read differently; there were too many to say how"
+    message = f"other numbers are written in {counted(len(rows), 'more statement')}, too many to compare one by one"
 
     def explain(marked: list[int]) -> Explanation:
         old_rows = sorted(column(side.other.partners, marked))
@@ -23,17 +34,17 @@ def unexamined_mismatch(side: Side, rows: list[int]) -> Mismatch:
 
     def abridge(spans: Spans) -> Mismatch:
         marked = sorted(rows_to_mark(after, new_rows, spans))
-        abridged = Mismatch("op-changed", lambda: explain(marked))
+        abridged = Mismatch(reason, lambda: explain(marked))
         abridged.omitted_places = len(rows) - len(marked)
         return abridged
 
     symbols = list(filter(None, dict.fromkeys(map(after.symbol_at, new_rows))))
     return Mismatch(
-        "op-changed",
+        reason,
         lambda: explain(new_rows),
         symbols=symbols,
         places=len(rows),
-        theme="statements changed",
+        theme="numbers changed",
         abridge=abridge,
     )
 

@@ -1,0 +1,56 @@
+"""The checker's budget: past it, a change that looks like a known error in the same function is not parsed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+
+from irgitdiff.align.differences import Outcome
+from irgitdiff.align.pairing import Side
+from irgitdiff.bulk import column
+from irgitdiff.ir.node import DEBUG_INFO
+
+_MOST_PARSED_PAIRS = 5000
+"""Each takes some kilobytes until the report is written."""
+_NUMBER = r"(?<![#!\w.])(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)"
+
+
+class Lookalikes:
+    def __init__(self, before: Side) -> None:
+        self._before = before
+        self._parsed: set[Outcome] = set()
+        self._examples: dict[Hashable, int] = {}
+
+    def example_for(self, row: int) -> int | None:
+        """An examined row that differs from its partner as this one seems to, if the budget is spent."""
+        return self._examples.get(self._look(row)) if self._examples else None
+
+    def note(self, row: int, outcome: Outcome) -> None:
+        if len(self._parsed) < _MOST_PARSED_PAIRS:
+            self._parsed.add(outcome)
+        elif outcome not in self._parsed and _is_own_error(outcome) and (look := self._look(row)):
+            self._examples[look] = row
+
+    def _look(self, row: int) -> Hashable:
+        """None unless the row differs from its partner in numbers alone."""
+        before, partner = self._before, self._before.partners[row]
+        old, new = before.document, before.other.document
+        shape, other = old.shapes[row], new.shapes[partner]
+        if shape.text == other.text or shape.opens or shape.closes or row in old.symbols:
+            return None
+        outline = re.sub(_NUMBER, "0", shape.text)
+        if outline != re.sub(_NUMBER, "0", other.text):
+            return None
+        values = column(before.slot_partners, column(old.targets, old.slots(row)))
+        if values != column(new.targets, new.slots(partner)):
+            return None
+        return outline, old.symbol_at(row), new.symbol_at(partner)
+
+
+def _is_own_error(outcome: Outcome) -> bool:
+    """As against a difference in debug info, or in a definition that the row refers to."""
+    return all(
+        node.kind != DEBUG_INFO and not node.definition
+        for difference in outcome.differences
+        for node in (*difference.before, *difference.after, *(outer for outer, _ in difference.trail))
+    )
