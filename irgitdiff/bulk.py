@@ -16,6 +16,16 @@ if TYPE_CHECKING:
 _BLOCK = 256
 _NEAR = 1 << 12
 _LONG_TEXT = 1 << 18
+_numbers: list[int] = []
+
+
+def numbers(length: int) -> list[int]:
+    """0, 1, 2 and so on, at least so many. An integer takes four times a pointer's memory, so all lists share these."""
+    global _numbers
+    known = _numbers
+    if len(known) < length:
+        known = _numbers = [*known, *range(len(known), length)]
+    return known
 
 
 def column(values: list[Value], indices: Sequence[int]) -> list[Value]:
@@ -24,7 +34,7 @@ def column(values: list[Value], indices: Sequence[int]) -> list[Value]:
     return [values[index] for index in indices]
 
 
-def concatenated(values: list[Value], slices: Iterable[slice]) -> list[Value]:
+def concatenated(values: Sequence[Value], slices: Iterable[slice]) -> list[Value]:
     result: list[Value] = []
     for one in slices:
         result += values[one]

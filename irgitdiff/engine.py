@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from array import array
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -113,6 +114,7 @@ def _open(language: str, source: Source, settings: Settings) -> Reader:
 
 def _read(reader: Reader, skipped: Collection[str]) -> Document:
     document = reader.read(skipped)
+    document.starts = array("q", document.starts)  # a fifth of the memory
     if any(_CONFLICT in shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED):
         _refuse_a_conflict(reader.source)
     return document

@@ -1,6 +1,7 @@
 """Reports on bodies in which thousands of statements changed."""
 
 import random
+from collections import Counter
 
 import pytest
 from carets import underlined
@@ -8,7 +9,7 @@ from comparing import compare
 from numbered_functions import function
 
 import irgitdiff
-from irgitdiff.align import checker
+from irgitdiff.align import lookalikes
 
 COARSE = ["so much differs that the alignment is coarse in places; the verdict is exact"]
 KINDS = ["x.add", "x.mul", "x.sub", "x.min"]
@@ -25,10 +26,11 @@ def summary(comparison):
     return sorted((mismatch.reason, mismatch.places) for mismatch in comparison.mismatches)
 
 
-def test_ops_that_all_took_each_other_s_names_are_told_by_their_operands():
+@pytest.mark.parametrize("at", [25, 500, 3000, 5990])
+def test_ops_that_all_took_each_other_s_names_are_told_by_their_operands(at):
     ops = graph(6000)
     renamed = [(n, KINDS[KINDS.index(kind) - 1], *operands) for n, kind, *operands in ops]
-    renamed[3000:3001] = [("new", "x.abs", 2999), (*renamed[3000][:2], "new", renamed[3000][3])]
+    renamed[at : at + 1] = [("new", "x.abs", at - 1, "arg1"), (*renamed[at][:2], "new", renamed[at][3])]
     result = compare(function(ops), function(renamed))
     counts = [("op-changed", sum(op[1] == kind for op in ops)) for kind in KINDS]
     assert summary(result) == sorted([("op-added", 1), *counts])
@@ -42,6 +44,21 @@ def test_a_new_type_everywhere_and_one_new_op():
         ("op-added", 1),
         ("type-changed", 3001),
     ]
+
+
+def test_an_op_inserted_after_each_retyped_one():
+    ops = graph(1100, kinds=[f"x.op{n}" for n in range(6)])
+    doubled = [one for op in ops for one in (op, (("q", op[0]), "x.quantize", op[0]))]
+    result = compare(function(ops), function(doubled).replace("f32", "i8"))
+    assert summary(result) == [*[("op-added", 1)] * 1100, ("type-changed", 1101)]
+
+
+def test_half_the_kinds_renamed_and_many_ops_inserted():
+    ops = graph(1500, kinds=[f"x.op{n}" for n in range(6)])
+    renamed = [(n, kind + "_" * (kind < "x.op3"), *operands) for n, kind, *operands in ops]
+    edited = [one for op in renamed for one in (op, (("q", op[0]), "x.new", op[0]))[: 1 + (op[0] % 10 == 0)]]
+    reasons = Counter(found.reason for found in compare(function(ops), function(edited)).mismatches)
+    assert reasons["op-changed"] == 3 and 150 <= reasons["op-added"] < 160 and reasons["op-removed"] < 15
 
 
 def test_unrelated_bodies_replace_each_other():
@@ -65,32 +82,59 @@ def constants(fraction, last="x.last", name="f"):
 
 @pytest.fixture
 def small_budget(monkeypatch):
-    monkeypatch.setattr(checker, "_MOST_DIFFERING_SHAPES", 10)
+    monkeypatch.setattr(lookalikes, "_MOST_PARSED_PAIRS", 9)
 
 
 @pytest.mark.usefixtures("small_budget")
 def test_changes_past_the_budget_are_counted_and_marked():
     result = compare(constants(5), constants(25))
-    assert summary(result) == [*[("constant-changed", 1)] * 10, ("op-changed", 20)]
+    assert summary(result) == [*[("constant-changed", 1)] * 10, ("constant-changed", 20)]
     assert result.notices == COARSE
     (mark,) = result.mismatches[-1].after
     assert (result.after.line_of(mark.start), result.after.line_of(mark.end)) == (12, 31)
 
 
 @pytest.mark.usefixtures("small_budget")
-@pytest.mark.parametrize("excuse", [{"severity": {"constant-changed": "remark"}}, {"atol": 1.0}])
-def test_the_verdict_never_rests_on_what_was_not_examined(excuse):
-    assert compare(constants(5), constants(25), **excuse).equal
-    result = compare(constants(5), constants(25, "x.other"), **excuse)
-    assert [found.message for found in result.mismatches if found.severity == "error"] == ["x.last became x.other"]
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("x.last", "x.other", "op-changed"),
+        ("%x = arith.constant 1.0 : f32", "%x = arith.constant 1.0 : f64", "type-changed"),
+        ("x.use %0 {n = 1}", "x.use %1 {n = 1}", "operand-changed"),
+    ],
+)
+def test_the_budget_buries_no_other_kind_of_change(old, new, reason):
+    result = compare(constants(5, old), constants(25, new))
+    assert [found.reason for found in result.mismatches if found.reason != "constant-changed"] == [reason]
 
 
 @pytest.mark.usefixtures("small_budget")
-def test_an_ignored_symbol_does_not_use_up_the_budget_of_the_verdict():
-    before, after = (constants(n) + constants(5, last, "g") for n, last in ((5, "x.last"), (25, "x.other")))
-    assert [found.message for found in compare(before, after, ignored_symbols=["f"]).mismatches] == [
-        "x.last became x.other"
-    ]
+def test_a_function_that_is_only_respelled_passes_though_the_budget_is_spent():
+    result = compare(constants(5) + constants(5, name="g"), constants(25) + constants(50, name="g"))
+    assert {symbol for found in result.mismatches for symbol in found.symbols} == {"@f"}
+
+
+@pytest.mark.usefixtures("small_budget")
+@pytest.mark.parametrize(
+    "excuse", [{"severity": {"constant-changed": "remark"}}, {"atol": 1.0}, {"ignored_symbols": ["f"]}]
+)
+def test_settings_that_excuse_changes_get_every_statement_examined(excuse):
+    result = compare(constants(5), constants(25), **excuse)
+    assert result.equal and not result.notices
+
+
+@pytest.mark.usefixtures("small_budget")
+def test_users_of_one_changed_alias_are_one_finding_past_the_budget():
+    before = "!t = f32\n" + constants(5).replace("arith.constant", "x.op").replace("f32", "!t")
+    assert summary(compare(before, before.replace("f32", "f16"))) == [("definition-changed", 1)]
+
+
+def test_respelled_statements_align_behind_many_new_ones():
+    def numbered(name, numbers, spelling=""):
+        return "".join([f"func.func @{name}() {{\n", *(f"  x.{name} {{k = {n}{spelling}}}\n" for n in numbers), "}\n"])
+
+    after = numbered("new", range(600)) + numbered("g", [-1, *range(700)], " : i64")
+    assert summary(compare(numbered("g", range(700)), after)) == [("op-added", 1), ("symbol-added", 1)]
 
 
 def test_a_widespread_change_gets_its_carets_in_a_listing_far_down():

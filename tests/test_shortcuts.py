@@ -103,3 +103,9 @@ def test_a_skipped_function_holds_its_distinct_nodes_in_place(before, after):
 def test_distinct_nodes_that_no_skipped_function_has_may_change_their_numbers():
     unrelated = "\ndefine void @h() {\n  call void @h()\n  ret void\n}\n"
     assert compare(scoped_loads("!0", "!1") + unrelated, scoped_loads("!1", "!0") + unrelated).equal
+
+
+def test_a_skipped_function_has_a_say_in_which_distinct_node_changed():
+    nodes = "!0 = distinct !{!0}\n!1 = distinct !{!0, !1}\n!2 = distinct !{}"
+    before = scoped_loads("!1", "!0", nodes)
+    assert findings(compare(before, before.replace("!0, !1}", "!0, !2}"))) == [("definition-changed", ["!1"], ["!2"])]

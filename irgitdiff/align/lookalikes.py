@@ -36,10 +36,10 @@ class Lookalikes:
         before, partner = self._before, self._before.partners[row]
         old, new = before.document, before.other.document
         shape, other = old.shapes[row], new.shapes[partner]
-        if shape.text == other.text or shape.opens or shape.closes or row in old.symbols:
+        if shape.text.strip() == other.text.strip() or shape.opens or shape.closes or row in old.symbols:
             return None
-        outline = re.sub(_NUMBER, "0", shape.text)
-        if outline != re.sub(_NUMBER, "0", other.text):
+        outline = re.sub(_NUMBER, "0", shape.text.strip())
+        if outline != re.sub(_NUMBER, "0", other.text.strip()):
             return None
         values = column(before.slot_partners, column(old.targets, old.slots(row)))
         if values != column(new.targets, new.slots(partner)):

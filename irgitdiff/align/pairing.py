@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress
 
-from irgitdiff.bulk import column, positions, unequal_positions
+from irgitdiff.bulk import column, numbers, positions, unequal_positions
 from irgitdiff.ir.document import DEFINES, Document
 
 UNPAIRED = -1
@@ -19,16 +18,15 @@ class Side:
 
     other: Side
 
-    def __init__(self, document: Document, codes: list[int], numbers: list[int]) -> None:
+    def __init__(self, document: Document, codes: list[int]) -> None:
         self.document = document
         self.codes = codes
-        self._numbers = numbers
-        """Every row's and slot's number, so that pairing a run copies integers and makes none."""
         self.partners = [UNPAIRED] * len(codes)
         self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
         """All slots of two rows with one code are paired, in order; of other rows, at least the defining slots."""
         self.identity_partners: dict[str, str] = {}
-        self._uses_in_scope: dict[range | None, dict[int, list[int]]] = {}
+        self._numbers = numbers(max(len(codes), len(self.slot_partners)))
+        self._listed_scopes: set[range | None] = set()
 
     def pair(self, row: int, other_row: int) -> None:
         """Both must be unpaired."""
@@ -52,14 +50,13 @@ class Side:
     def pair_run(self, row: int, other_row: int, length: int) -> None:
         """Pairs consecutive unpaired rows whose codes are equal, or whose slots at least are alike."""
         other = self.other
-        numbers = self._numbers
-        self.partners[row : row + length] = numbers[other_row : other_row + length]
-        other.partners[other_row : other_row + length] = numbers[row : row + length]
+        self.partners[row : row + length] = other._numbers[other_row : other_row + length]
+        other.partners[other_row : other_row + length] = self._numbers[row : row + length]
         start, end = self.document.first_slots[row], self.document.first_slots[row + length]
         other_start = other.document.first_slots[other_row]
         other_end = other_start + end - start
-        self.slot_partners[start:end] = numbers[other_start:other_end]
-        other.slot_partners[other_start:other_end] = numbers[start:end]
+        self.slot_partners[start:end] = other._numbers[other_start:other_end]
+        other.slot_partners[other_start:other_end] = self._numbers[start:end]
 
     def pair_slots(self, slot: int, other_slot: int) -> None:
         self.unpair_slot(slot)
@@ -117,25 +114,32 @@ class Side:
         partner = self.slot_partners[slot]
         return UNPAIRED if partner == UNPAIRED else self.other._targets_then_nothing[partner]
 
-    def uses(self, slot: int) -> Sequence[int]:
+    def uses(self, slot: int) -> Iterator[int]:
         """The other slots that refer to a slot. They are listed a function at a time, as few are ever asked for."""
         starts, ends = self._function_slots
         index = bisect_right(starts, slot) - 1
         scope = range(starts[index], ends[index]) if index >= 0 and slot < ends[index] else None
-        if scope not in self._uses_in_scope:
-            targets = self.document.targets
-            users: Iterable[int] = scope or self._users_of_outer_names()
-            uses = self._uses_in_scope[scope] = defaultdict(list)
-            for user in users:
-                if user != (target := targets[user]):
-                    uses[target].append(user)
-        return self._uses_in_scope[scope].get(slot, ())
+        (first, following), targets = self._use_chains, self.document.targets
+        if scope not in self._listed_scopes:
+            self._listed_scopes.add(scope)
+            for user in reversed(column(self._numbers, scope) if scope else self._users_of_outer_names()):
+                if user != (target := targets[user]) and (not scope or target in scope):
+                    following[user], first[target] = first[target], user
+        use = first[slot]
+        while use != UNPAIRED:
+            yield use
+            use = following[use]
 
-    def _users_of_outer_names(self) -> Iterator[int]:
+    @cached_property
+    def _use_chains(self) -> tuple[list[int], list[int]]:
+        """By slot: its first use, and the next use of its target."""
+        return [UNPAIRED] * len(self.slot_partners), [UNPAIRED] * len(self.slot_partners)
+
+    def _users_of_outer_names(self) -> list[int]:
         is_outer = bytearray([True]) * len(self.slot_partners)
         for start, end in zip(*self._function_slots, strict=True):
             is_outer[start:end] = bytes(end - start)
-        return compress(count(), [is_outer[target] for target in self.document.targets])
+        return list(compress(self._numbers, [is_outer[target] for target in self.document.targets]))
 
     @cached_property
     def _function_slots(self) -> tuple[list[int], list[int]]:
@@ -158,8 +162,7 @@ class Side:
 
 def new_pairing(before: Document, after: Document, codes: Sequence[list[int]]) -> tuple[Side, Side]:
     """Only free names are paired so far."""
-    numbers = list(range(max(len(before.names), len(after.names), *map(len, codes))))
-    ours, theirs = Side(before, codes[0], numbers), Side(after, codes[1], numbers)
+    ours, theirs = Side(before, codes[0]), Side(after, codes[1])
     ours.other, theirs.other = theirs, ours
     free_slots = {name: slot for slot, name in enumerate(after.free_names, len(after.names))}
     for slot, name in enumerate(before.free_names, len(before.names)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.ir.document import DEFINES, USE, Document, Shape
@@ -68,7 +69,7 @@ def rows_in_its_place(side: Side, row: int) -> list[int]:
     """The other side's rows whose values are used where this row's are."""
     rows = []
     for slot in side.document.defined_by(row):
-        for use in side.uses(slot)[:_MOST_USES_CONSULTED]:
+        for use in islice(side.uses(slot), _MOST_USES_CONSULTED):
             if (target := side.target_of_partner(use)) != UNPAIRED:
                 rows.append(side.other.document.row_of(target))
     return rows

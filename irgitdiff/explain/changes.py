@@ -214,7 +214,7 @@ class ChangeCollector:
             places = [Mark(*self._after.row_span(row)) for row in rows]
             notes.append(Note("uses", f"it is used by {counted(len(rows), 'statement')}", after=places))
         elif cause.reason == "definition-changed":
-            count = len(self._side.other.uses(self._after.first_slots[first.after.row]))
+            count = len(list(self._side.other.uses(self._after.first_slots[first.after.row])))
             notes.append(Note("uses", f"it has {counted(count, 'use')}"))
         notes += language_notes(self._after, rows)
         return Explanation(self._message(cause), *merged(groups), first.path(), notes)

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableSequence, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count, pairwise
 
-from irgitdiff.bulk import concatenated
+from irgitdiff.bulk import concatenated, numbers
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
@@ -108,7 +108,7 @@ class Document:
         """What is left of the source once the reader has cut things out. Origins and nodes' offsets count in it."""
         self.shapes: list[Shape] = []
         """For each row."""
-        self.starts: list[int] = []
+        self.starts: MutableSequence[int] = []
         """For each row, the origin of its nodes' offsets, for `locate`. They never decrease."""
         self.names: list[str] = []
         """For each slot, the name as it is written."""
@@ -265,7 +265,9 @@ class Document:
     @cached_property
     def first_slots(self) -> list[int]:
         """For each row, and for the end, the number of slots before it."""
-        return list(accumulate([len(shape.roles) for shape in self.shapes], initial=0))
+        lengths = [len(shape.roles) for shape in self.shapes]
+        shared = numbers(sum(lengths) + 1)
+        return [shared[slot] for slot in accumulate(lengths, initial=0)]
 
     def slots(self, row: int) -> range:
         return range(self.first_slots[row], self.first_slots[row + 1])

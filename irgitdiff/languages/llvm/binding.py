@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 
+from irgitdiff.bulk import numbers
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import PARAMETER, Document, Shape
 from irgitdiff.ir.node import HOLE, TYPE
@@ -19,7 +20,7 @@ def bind(document: Document) -> None:
     names, first_slots = document.names, document.first_slots
     renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.is_renameable}
     types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
-    defines = defining_slots(document)
+    defines, all_slots = defining_slots(document), numbers(len(names))
 
     targets = [UNBOUND] * len(names)
     scopes: dict[str, dict[str, int]] = {}
@@ -30,7 +31,7 @@ def bind(document: Document) -> None:
         end = document.end_of(row)
         slots = slice(first_slots[row], first_slots[end])
         own_names, wanted = names[slots], defines[slots]
-        scope = dict(zip(compress(own_names, wanted), compress(count(slots.start), wanted), strict=True))
+        scope = dict(zip(compress(own_names, wanted), compress(all_slots[slots], wanted), strict=True))
         function = next(compress(own_names, wanted))
         del scope[function]
         scopes[function] = scope

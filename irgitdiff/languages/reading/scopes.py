@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 
-from irgitdiff.bulk import positions
+from irgitdiff.bulk import numbers, positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
 from irgitdiff.limits import MAX_NESTING
@@ -55,10 +55,10 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
     Every slot that is no `USE` defines its name, and the first such slot of a scope is the target.
     """
     names = document.names
-    is_definition = defining_slots(document)
+    is_definition, all_slots = defining_slots(document), numbers(len(names))
 
     def definitions(scope: slice) -> dict[str, int]:
-        slots = list(compress(count(scope.start), is_definition[scope]))[::-1]
+        slots = list(compress(all_slots[scope], is_definition[scope]))[::-1]
         return dict(zip(map(names.__getitem__, slots), slots, strict=True))
 
     everywhere = definitions(slice(0, None)) if shared else {}
@@ -92,6 +92,7 @@ class _Binder:
         self.document = document
         self.roles = document.roles
         self.is_definition = self.roles.encode().translate(_DEFINES)
+        self.slots = numbers(len(document.names))
         self.targets = [UNBOUND] * len(document.names)
         self.visible: dict[str, int] = {}
         self.scoped_statements: dict[int, list[int]] = defaultdict(list)
@@ -116,7 +117,7 @@ class _Binder:
         defined: dict[str, int] = {}
         for stretch in stretches:
             wanted = self.is_definition[stretch]
-            defined.update(zip(compress(names[stretch], wanted), compress(count(stretch.start), wanted), strict=True))
+            defined.update(zip(compress(names[stretch], wanted), compress(self.slots[stretch], wanted), strict=True))
         if len(defined) > len(self.visible):  # copying the smaller side keeps one huge function cheap
             outer, self.visible, shadowed = self.visible, defined, {}
             for name, target in outer.items():

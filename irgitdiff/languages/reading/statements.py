@@ -30,8 +30,11 @@ class StatementDocument(Document):
         return self._parser(shape).parse()
 
     def lift(self, lifter: Lifter, mark: str = " ") -> list[str]:
-        self.code, pieces = lifter.lift(self.code, mark)
-        return pieces
+        whole = self.code
+        self.code, pieces = lifter.lift(whole, mark)
+        whole.free_text()
+        known: dict[str, str] = {}
+        return list(map(known.setdefault, pieces, pieces))  # one object for each name
 
     def keep_comments(self, indices: Iterable[int]) -> None:
         """Makes asides of some of the pieces that were lifted last."""
