@@ -52,11 +52,11 @@ def positions(values: list[Value], wanted: Value) -> list[int]:
         return found
 
 
-def stretches(numbers: Iterable[int]) -> list[range]:
-    """Ascending numbers, as the runs of consecutive ones."""
+def stretches(ascending: Iterable[int]) -> list[range]:
+    """The runs of consecutive numbers."""
     found = []
     start = end = 0
-    for number in numbers:
+    for number in ascending:
         if number != end:
             found.append(range(start, end))
             start = number

@@ -189,10 +189,8 @@ class Document:
 
     def span(self, row: int, node: Node) -> tuple[int, int]:
         """Where a node of the row's shape is in the source."""
-        origin, locate = self.starts[row], self.code.locate
-        return locate(origin + self.written_offset(row, node.start)), locate(
-            origin + self.written_offset(row, node.end)
-        )
+        start, end = self.written_offset(row, node.start), self.written_offset(row, node.end)
+        return self.code.locate(self.starts[row] + start), self.code.locate(self.starts[row] + end)
 
     def parts(self, shape: Shape) -> Node:
         if shape not in self._parts:
