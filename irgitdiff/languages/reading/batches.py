@@ -11,7 +11,8 @@ from irgitdiff.ir.text import Cut, Text, interleaved, mark_ends, piece_ends, unc
 Split = tuple[list[str], list[str], str | list[str], list[str]]
 """The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
 
-_BATCH = 1 << 12
+_BATCH = 1 << 13
+_MOST_NAMES_KEPT = 1 << 12  # a larger table would leave the cache, and most uses are near their definitions
 _WORTH_BATCHES = 1 << 19
 
 
@@ -33,6 +34,8 @@ def lift_in_batches(
         starts.append(end_of_batch(text, start, start + _BATCH))
         kept, _, marks, names = split(text[start : starts[-1]])
         batches.append(interleaved(kept, marks))
+        if len(known) > _MOST_NAMES_KEPT:
+            known.clear()
         all_names += map(known.setdefault, names, names)
     return _Batches(whole, split, starts, batches), all_names
 
