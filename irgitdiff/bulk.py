@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count, repeat
 from operator import ne
 
 TYPE_CHECKING = False
@@ -50,6 +51,12 @@ def positions(values: list[Value], wanted: Value) -> list[int]:
             found.append(index)
     except ValueError:
         return found
+
+
+def count_in_common(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> int:
+    """A value counts as often as both have it."""
+    times, other_times = Counter(ours), Counter(theirs)
+    return sum(map(min, times.values(), map(other_times.get, times, repeat(0))))
 
 
 def stretches(ascending: Iterable[int]) -> list[range]:

@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from irgitdiff.align.pairing import Side
 from irgitdiff.align.sequence import Run, gaps, matching_runs
 from irgitdiff.align.similarity import have_like_slots
-from irgitdiff.bulk import column
+from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
 
 _LONG = 1000
@@ -29,7 +29,6 @@ class Revision:
 
     def __init__(self, side: Side, ours: Sequence[int], theirs: Sequence[int], runs: list[Run]) -> None:
         self.runs = runs
-        self.rewritten_rows = 0
         self.unrelated: list[range] = []
         """Our rows that have nothing to do with those in their place."""
         self._by_wiring: dict[Side, list[range]] = {side: [], side.other: []}
@@ -38,13 +37,13 @@ class Revision:
             for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
                 if min(len(left), len(right)) >= _LONG:
                     self._revise(side, (ours[left.start : left.stop], theirs[right.start : right.stop]), (left, right))
+        self.rewritten_rows = sum(map(len, self._by_wiring[side] + self.unrelated))
 
     def _revise(self, side: Side, rows: Stretch, indices: Stretch) -> None:
         left, right = indices
         within = slice(bisect_left(self.runs, (left.start,)), bisect_left(self.runs, (left.stop,)))
         if (better := _better_runs(side, rows)) is not None:
             self.runs[within] = [(left.start + i, right.start + j, length) for i, j, length in better]
-            self.rewritten_rows += len(left)
             if better:
                 self._by_wiring[side].append(rows[0])
                 self._by_wiring[side.other].append(rows[1])
@@ -69,8 +68,7 @@ def _better_runs(side: Side, rows: Stretch) -> list[Run] | None:
         return named_alike >= _LONG or any(_are_alike(*pair) for pair in _samples(names, other_names))
 
     def may_be_reordered() -> bool:
-        in_common = Counter(column(side.codes, rows[0])) & Counter(column(side.other.codes, rows[1]))
-        return in_common.total() >= _NEARLY_ALL * shorter
+        return count_in_common(column(side.codes, rows[0]), column(side.other.codes, rows[1])) >= _NEARLY_ALL * shorter
 
     numbers: dict[Hashable, int] = {}
     wiring, other_wiring = _wiring(before, rows[0], numbers), _wiring(after, rows[1], numbers)
@@ -94,7 +92,7 @@ def _samples(ours: Names, theirs: Names) -> Iterator[tuple[Names, Names]]:
 
 def _are_alike(ours: Names, theirs: Names) -> bool:
     """Whether most are in the same order, or clearly more than by chance, which reversing one side measures."""
-    most = (Counter(ours) & Counter(theirs)).total()
+    most = count_in_common(ours, theirs)
     found, by_chance = (_length(matching_runs(ours, other)) for other in (theirs, theirs[::-1]))
     return most > _CONVINCING_RUN and (found >= _IN_ORDER * most or found - by_chance > (most - by_chance) / 3)
 
@@ -129,7 +127,8 @@ def _with_gaps_narrowed(runs: list[Run], ours: list[Shape], theirs: list[Shape])
         last_i, last_j, last_length = longer.pop()
         end_i, end_j = last_i + last_length, last_j + last_length
         room = min(i - end_i, j - end_j)
-        room *= room <= 2 * _FARTHEST
+        if room > 2 * _FARTHEST:
+            room = 0
         forwards = _alike_rows(ours[end_i : end_i + room], theirs[end_j : end_j + room])
         room -= forwards
         backwards = _alike_rows(ours[i - room : i][::-1], theirs[j - room : j][::-1])

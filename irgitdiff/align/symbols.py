@@ -90,9 +90,8 @@ class SymbolPairer:
             return _content(side, row) if _is_renameable(side, row) else None
 
         def root_content(side: Side, row: int) -> Hashable:
-            return (
-                None if (key := content(side, row)) is None or list(side.uses(side.document.first_slots[row])) else key
-            )
+            key = content(side, row)
+            return None if key is None or list(side.uses(side.document.first_slots[row])) else key
 
         found = len(self._new_pairs)
         if not need_equal_content:

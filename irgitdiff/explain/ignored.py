@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain, compress, repeat
+from itertools import chain, compress
 from operator import ne
 
 from irgitdiff.align.checker import Findings
 from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.bulk import column
+from irgitdiff.bulk import column, count_in_common
 
 
 def count_noise(before: Side, findings: Findings) -> dict[str, int]:
@@ -19,14 +18,9 @@ def count_noise(before: Side, findings: Findings) -> dict[str, int]:
         ours, theirs = old.noise.get(noun, ()), new.noise.get(noun, ())
         if ours != theirs:
             # Pieces that only changed places were hidden too.
-            counts[noun] = max(len(ours), len(theirs)) - _in_common(ours, theirs) or sum(map(ne, ours, theirs))
+            counts[noun] = max(len(ours), len(theirs)) - count_in_common(ours, theirs) or sum(map(ne, ours, theirs))
     counts["respelled statement"] = _respelled_rows(before, findings)
     return {noun: amount for noun, amount in counts.items() if amount}
-
-
-def _in_common(ours: Sequence[str], theirs: Sequence[str]) -> int:
-    times, other_times = Counter(ours), Counter(theirs)
-    return sum(map(min, times.values(), map(other_times.get, times, repeat(0))))
 
 
 def _renamed_values(before: Side) -> int:

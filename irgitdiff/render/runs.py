@@ -67,8 +67,7 @@ def find_runs(comparison: Comparison, mismatches: Sequence[Mismatch], sides: Seq
     context = sides[NEW].style.context
     whole = {one: list(map(joined, sides, narrowed(one, sides))) for one in mismatches if one.abridged is one}
     marks_of = {one: marks for one, marks in whole.items() if len(marks[OLD]) + len(marks[NEW]) <= _MOST_MARKS}
-    few = marks_of.values()
-    old_marks, new_marks = ([mark for marks in few for mark in marks[which]] for which in (OLD, NEW))
+    old_marks, new_marks = ([mark for marks in marks_of.values() for mark in marks[which]] for which in (OLD, NEW))
     pairs = _advancing(comparison.paired_lines(old_marks, new_marks, context + _MARGIN))
     columns = [[pair[which] for pair in pairs] for which in (OLD, NEW)]
 
@@ -114,9 +113,8 @@ def _span_of(run: Run, paired_lines: list[int], side: Side) -> tuple[int, int]:
     """One of the new side that holds all that the run's listing shows."""
     before, beyond = run.first_pair - side.style.context - 1, run.last_pair + side.style.context + 1
     start = side.source.line_span(paired_lines[before])[0] if before >= 0 else 0
-    return start, side.source.line_span(paired_lines[beyond])[1] if beyond < len(paired_lines) else len(
-        side.source.text
-    )
+    end = side.source.line_span(paired_lines[beyond])[1] if beyond < len(paired_lines) else len(side.source.text)
+    return start, end
 
 
 def _dense_runs(places: list[Place]) -> list[Run]:

@@ -38,9 +38,8 @@ class Side:
         """The first and last line of a mark."""
         source, start = self.source, max(mark.start, 0)
         first = source.line_of(start)
-        return first, first if mark.end <= start or source.text.find("\n", start, mark.end - 1) < 0 else source.line_of(
-            mark.end - 1
-        )
+        is_one_line = mark.end <= start or source.text.find("\n", start, mark.end - 1) < 0
+        return first, first if is_one_line else source.line_of(mark.end - 1)
 
     def is_whole(self, mark: Mark) -> bool:
         """Whether a mark is all that its lines hold, but for trivia after a statement."""

@@ -36,9 +36,8 @@ def choose_marks(side: Side, marks: Sequence[Mark], *, folds: bool) -> tuple[Cov
 def describe_places(side: Side, marks: Sequence[Mark], *, are_all: bool = True) -> str:
     """`line 4`, or `lines 4, 9 and 70 more`."""
     lines = [str(line) for line in dict.fromkeys(side.extent(mark)[0] for mark in marks)]
-    if not are_all:
-        return f"line{'s' if len(lines) > 1 else ''} {', '.join(lines[:_MOST_LISTED_LINES])} and later"
-    return f"line{'s' if len(lines) > 1 else ''} {listed(lines, _MOST_LISTED_LINES)}"
+    which = listed(lines, _MOST_LISTED_LINES) if are_all else f"{', '.join(lines[:_MOST_LISTED_LINES])} and later"
+    return f"line{'s' if len(lines) > 1 else ''} {which}"
 
 
 def describe_note(note: Note, sides: Sequence[Side]) -> str:

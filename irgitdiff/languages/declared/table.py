@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Mapping
-from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.languages.declared import patterns
+from irgitdiff.languages.reading.shipped import shipped_file
 
 Table = dict[str, list[str]]
 
@@ -50,7 +49,7 @@ def _preset(place: str, name: object) -> dict[str, object]:
     import tomli
 
     _check_choice(place, "preset", name, list(PRESETS))
-    with open(os.path.join(import_module("irgitdiff.data").__path__[0], f"{name}.toml"), "rb") as file:
+    with open(shipped_file(f"{name}.toml"), "rb") as file:
         return dict(tomli.load(file)["languages"][name])
 
 

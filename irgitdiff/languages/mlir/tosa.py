@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -12,6 +11,7 @@ from irgitdiff.constants.encode import element_size
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import GROUP, PUNCTUATION, TYPE, Node
 from irgitdiff.languages.mlir.literals import resolved
+from irgitdiff.languages.reading.shipped import shipped_file
 
 # The table's columns are an op's operands and then its results, but for these, as in `mlir-opt --tosa-validate`.
 _LISTED_OPERANDS = {
@@ -49,9 +49,7 @@ def unsupported_types(document: Document, row: int) -> str | None:
 
 @cache
 def _table() -> dict[str, str]:
-    # `importlib.resources` would take longer to import than a small diff takes in all.
-    folder = __import__("irgitdiff.data", fromlist=["__path__"]).__path__[0]
-    with open(os.path.join(folder, "tosa-types.txt"), encoding="utf-8") as file:
+    with open(shipped_file("tosa-types.txt"), encoding="utf-8") as file:
         return dict(line.split(maxsplit=1) for line in file if not line.startswith("#"))
 
 

@@ -54,9 +54,9 @@ def scan_chunks(
 
     def scan_with_following(chunk: str) -> list[Row]:
         wanted, is_last = 1, False
-        while True:
+        while (found := scanned.get(chunk)) is None:
             try:
-                found = scanned.get(chunk) or scan(chunk + "\n", is_last)
+                found = scan(chunk + "\n", is_last)
             except IncompleteError:
                 following = list(islice(remaining, wanted))
                 chunk, is_last = "\n".join([chunk, *following]), not following
@@ -64,7 +64,8 @@ def scan_chunks(
             else:
                 if not is_last and len(chunk) < _BATCH:
                     scanned.remember(chunk, found)
-                return found
+                break
+        return found
 
     try:
         for chunk in remaining:

@@ -93,9 +93,6 @@ class _Namer:
                     names[slot] = self._claim(slot, wanted, taken)
 
     def _claim(self, slot: int, wanted: str, taken: set[str]) -> str:
-        if wanted not in taken and wanted not in self._outer and slot not in self._numbered:
-            taken.add(wanted)
-            return wanted
         form = re.split(r"\d+", bare_name(self._document.names[slot])) if slot in self._numbered else []
         if len(form) == 1:
             return form[0]  # It has no number that could shift.
