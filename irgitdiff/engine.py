@@ -150,9 +150,6 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if was_enabled and not gc.get_freeze_count():
-            gc.freeze()
-            gc.unfreeze()  # all that was made is now old, and the next small collection need not visit it
         if was_enabled:
             gc.enable()
 

@@ -52,6 +52,7 @@ def explain(alignment: Alignment, comparison: Comparison, settings: Settings) ->
     comparison.functions = list(
         dict.fromkeys([*_functions(after), *(name for name in _functions(before) if name not in renamed)])
     )
+    comparison.notices += [*before.notices, *after.notices]
     comparison.notices += _mistyped_symbols(alignment, comparison, settings.ignored_symbols)
     comparison.paired_lines = partial(paired_lines, side)
     if alignment.is_coarse and comparison.mismatches:

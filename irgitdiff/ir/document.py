@@ -22,6 +22,7 @@ from irgitdiff.ir.text import Text
 # Kinds of row.
 OP = "op"
 BLOCK = "block"  # a block's label
+TEXT = "text"  # a line that is not IR, such as a snapshot's header
 SKIPPED = "skipped"  # a whole unit that was not read, because the other side has the same text
 
 # Roles of a slot, a character each.
@@ -130,6 +131,8 @@ class Document:
         """Source spans of constants whose value is not in the file."""
         self.noise: dict[str, Sequence[str]] = {}
         """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
+        self.notices: list[str] = []
+        """Sentences about what was not read as IR, each with its file and line."""
         self._parts: dict[Shape, Node] = {}
         self._namesakes_in_region: dict[int, dict[str, list[int]]] = {}
 

@@ -49,6 +49,7 @@ class Node:
         "end",
         "holes",
         "identities",
+        "is_operand",
         "key",
         "kind",
         "label",
@@ -70,6 +71,8 @@ class Node:
         self.children: Sequence[Node] = ()
         self.unordered = False
         """Whether the order of the children is noise."""
+        self.is_operand = False
+        """Whether it is a whole operand of its statement, in a language where a constant or a symbol can be one."""
         self.label = ""
         """An attribute's name."""
         self.definition: Definition | None = None
@@ -120,6 +123,7 @@ class Repeat(Node):
     def __init__(self, original: Node, offset: int) -> None:
         Node.__init__(self, original.kind, original.key, original.start + offset, original.end + offset)
         self._original = original
+        self.is_operand = original.is_operand
 
     @property
     def original(self) -> Node:
