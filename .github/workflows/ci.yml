@@ -15,18 +15,24 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.13", "3.14"]
+    # Debian 12 has the LLVM and MLIR packages that the tests use.
+    container: python:${{ matrix.python }}-bookworm
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - name: Get Go, which builds actionlint
+        uses: actions/setup-go@v6
         with:
-          python-version: ${{ matrix.python }}
+          go-version: stable
+          cache: false
+      - name: Take over the workspace, as git refuses another user's repository
+        run: chown -R root .
       - run: .ci/run
 
   action:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Change an example, as regenerating a golden file would
         run: cp examples/after.mlir examples/before.mlir
       - id: irgitdiff
