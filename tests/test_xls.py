@@ -118,6 +118,26 @@ def test_a_returned_parameter_is_that_parameter():
     assert not edited(r"ret x(.*)=x", r"ret y\1=y", text).equal
 
 
+OLD_CHANNELS = [
+    'chan feed(word: bits[8], id=1, kind=send_only, metadata="")',
+    'chan feed(word: bits[8], last: (bits[1], token), id=1, kind=send_receive, metadata="""port { on: true }""")',
+    'chan feed(word: bits[8][2], initial_values={[1, 2], [3, 4]}, id=1, kind=streaming, metadata="")',
+    "chan feed(\n  word: bits[8],\n  reg: bits[1],\n  initial_value=(1, (2, 3)),\n  id=1,\n  kind=logical\n)",
+]
+
+
+@pytest.mark.parametrize("channel", OLD_CHANNELS)
+def test_an_old_channel_has_fields(channel):
+    text = (
+        f"package demo\n\n{channel}\n\nproc p(t: token, s: bits[8], init=4) {{\n"
+        "  word: token = send(t, data=[s], channel_id=1, id=7)\n  next (word, s)\n}\n"
+    )
+    assert findings(edited(r"word(?=: token|, s)", "sent", text)) == []
+    assert findings(edited(r"word(?=: bits)", "byte", text)) == [("attribute-changed", ["word"], ["byte"])]
+    assert findings(edited(r"(?<=word: )bits.8", "bits[9", text))[0][0] == "type-changed"
+    assert findings(edited(r"\bid=1", "id=2", text)) == [("attribute-changed", ["1"], ["2"])]
+
+
 def test_an_old_procs_state_is_used_by_name():
     text = "package p\nproc p(s: bits[8], t: bits[8], init=(0, 1)) {\n  n.1: bits[8] = not(s)\n  next (n.1, t)\n}"
     assert edited(r"n\.1", "n.2", text).equal

@@ -28,22 +28,19 @@ from irgitdiff.ir.node import (
 )
 from irgitdiff.languages.tvmscript import names
 from irgitdiff.languages.tvmscript.names import Occurrence
+from irgitdiff.languages.tvmscript.operators import SYMBOLS, chain_of
 from irgitdiff.languages.tvmscript.signatures import SCALAR_TYPE, SHAPED, Signature, signature_of
 from irgitdiff.languages.tvmscript.syntax import ParsedStatement, Positions, dump, parse_python
 
-_OPERATORS = {
-    "Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "Pow": "**", "MatMult": "@",
-    "LShift": "<<", "RShift": ">>", "BitAnd": "&", "BitOr": "|", "BitXor": "^", "And": "and", "Or": "or",
-    "Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=", "Is": "is", "IsNot": "is not",
-    "In": "in", "NotIn": "not in", "USub": "-", "UAdd": "+", "Invert": "~", "Not": "not",
-}  # fmt: skip
 _LONGEST_DECIMAL_BITS = 4096
+_CLOSER = re.compile(r"\s*\)")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 Span = tuple[int, int]
 
 
 def punctuation(key: str, offset: int) -> Node:
-    """It has no width, as `ast` does not say where it is."""
+    """Of no width. It stands for syntax that may be spelled in several ways, or not at all."""
     return Node(PUNCTUATION, key, offset, offset)
 
 
@@ -51,6 +48,13 @@ def spanning(span: Span, kind: str, children: Sequence[Node], label: str = "", *
     node = group(kind, children, label=label, unordered=unordered)
     node.start, node.end = span
     return node
+
+
+def bracketed(span: Span, opener: str, items: Sequence[Node], *, unordered: bool = False) -> Node:
+    """The span's first and last characters are its brackets."""
+    start, end = span
+    brackets = Node(PUNCTUATION, opener, start, start + 1), Node(PUNCTUATION, _CLOSERS[opener[0]], end - 1, end)
+    return spanning(span, GROUP, [brackets[0], *items, brackets[1]], unordered=unordered)
 
 
 class ExpressionBuilder:
@@ -66,6 +70,7 @@ class ExpressionBuilder:
         """A statement may be several rows, and holes count from their row's first occurrence."""
         self.references: dict[Node, tuple[str, int]] = {}
         """Each `metadata[key][index]`."""
+        self.keywords: set[tuple[str, str]] = set()
         self.built_ins: set[str] = set()
         """The names that were taken for TVM's or Python's own."""
         self.depends_on_names = False
@@ -109,11 +114,10 @@ class ExpressionBuilder:
                 if name := self.dotted_name(tree):
                     return Node(WORD, name, *span)
                 attribute = Node(SYMBOL, tree.attr, span[1] - len(tree.attr), span[1])
-                return spanning(
-                    span, GROUP, [self.expression(tree.value), punctuation(".", attribute.start), attribute]
-                )
+                base = self._operand(tree.value, span)
+                return spanning(span, GROUP, [base, self.token(".", base.end, attribute.start), attribute])
             case ast.BinOp():
-                return self._operation(span, [tree.left, tree.right], [tree.op])
+                return self._operation(span, *chain_of(tree))
             case ast.Compare():
                 return self._operation(span, [tree.left, *tree.comparators], tree.ops)
             case ast.BoolOp():
@@ -121,16 +125,16 @@ class ExpressionBuilder:
             case ast.UnaryOp():
                 if (value := number(tree)) is not None:
                     return constant(value, span)
-                operand = self.expression(tree.operand)
+                operand = self._operand(tree.operand, span)
                 return spanning(span, GROUP, [self.operator(tree.op, span[0], operand.start), operand])
             case ast.Dict():
                 return self._dictionary(tree, span)
             case ast.Slice():
-                return self._fields(span, {"from": tree.lower, "to": tree.upper, "step": tree.step})
+                return self._fields(span, "slice", [("", tree.lower), (":", tree.upper), (":", tree.step)])
             case ast.IfExp():
-                return self._fields(span, {"then": tree.body, "if": tree.test, "else": tree.orelse})
+                return self._fields(span, "choice", [("", tree.body), ("if", tree.test), ("else", tree.orelse)])
             case ast.Starred():
-                return self._fields(span, {"*": tree.value})
+                return self._fields(span, "star", [("*", tree.value)])
             case ast.Lambda() if self.is_script and has_plain_parameters(tree.args):
                 return self._lambda(tree, span)
         return self.verbatim(tree, span)
@@ -147,7 +151,15 @@ class ExpressionBuilder:
         """Its length is in its opening bracket, so sequences of two lengths differ as wholes."""
         span = self.span(tree)
         bracket = "(" if is_shape or isinstance(tree, ast.Tuple) else "["
-        return spanning(span, GROUP, [punctuation(f"{bracket}{len(items)}", span[0]), *items])
+        opener = f"{bracket}{len(items)}"
+        if isinstance(tree, ast.Tuple) and items and not self._has_parentheses(span, self.span(tree.elts[0])):
+            return spanning(span, GROUP, [punctuation(opener, span[0]), *items, punctuation(")", span[1])])
+        return bracketed(span, opener, items)
+
+    def _has_parentheses(self, span: Span, first_item: Span) -> bool:
+        """Whether a tuple has its own, unlike `(a + b), c`."""
+        comma = self.text.find(",", first_item[1], span[1])
+        return self.text.count("(", span[0], first_item[0]) > self.text.count(")", first_item[1], comma)
 
     def annotation(self, tree: ast.expr) -> Node:
         node = self.expression(tree)
@@ -156,22 +168,40 @@ class ExpressionBuilder:
         return node
 
     def operator(self, operator: ast.AST, start: int, end: int, suffix: str = "") -> Node:
-        """It is somewhere between the two offsets."""
-        symbol = _OPERATORS[type(operator).__name__] + suffix
+        return self.token(SYMBOLS[type(operator)] + suffix, start, end, NAME)
+
+    def token(self, symbol: str, start: int, end: int, kind: str = PUNCTUATION) -> Node:
+        """It is somewhere between the two offsets, as `ast` does not say where."""
         found = self.text.find(symbol, start, end)
-        return Node(NAME, symbol, *((found, found + len(symbol)) if found >= 0 else (start, end)))
+        return Node(kind, symbol, *((found, found + len(symbol)) if found >= 0 else (start, end)))
+
+    def _operand(self, tree: ast.expr, within: Span) -> Node:
+        """One that has parts includes the parentheses around it, so a run of operands has whole brackets."""
+        node = self.expression(tree)
+        while node.children and (closer := _CLOSER.match(self.text, node.end, within[1])):
+            opener = self.text.rfind("(", within[0], node.start)
+            if opener < 0 or self.text[opener + 1 : node.start].strip():
+                break
+            node.start, node.end = opener, closer.end()
+        return node
 
     def _operation(self, span: Span, operands: Sequence[ast.expr], operators: Sequence[ast.AST]) -> Node:
-        children = [self.expression(operands[0])]
+        children = [self._operand(operands[0], span)]
         for operator, tree in zip(operators, operands[1:], strict=True):
-            operand = self.expression(tree)
+            operand = self._operand(tree, span)
             children += [self.operator(operator, children[-1].end, operand.start), operand]
         return spanning(span, GROUP, children)
 
-    def _fields(self, span: Span, fields: dict[str, ast.expr | None]) -> Node:
-        present = {word: tree for word, tree in fields.items() if tree}
-        opening = punctuation(f"{next(iter(fields))}({','.join(present)})", span[0])
-        return spanning(span, GROUP, [opening, *map(self.expression, present.values())])
+    def _fields(self, span: Span, form: str, fields: Sequence[tuple[str, ast.expr | None]]) -> Node:
+        """Each field follows its token, if it has one."""
+        present = [index for index, (_, tree) in enumerate(fields) if tree]
+        children = [punctuation(f"{form}{present}", span[0])]
+        for index, (symbol, tree) in enumerate(fields):
+            if symbol and index <= max([1, *present]):  # a slice's second colon may be left out
+                children.append(self.token(symbol, children[-1].end, span[1]))
+            if tree:
+                children.append(self._operand(tree, span))
+        return spanning(span, GROUP, children)
 
     def _subscript(self, tree: ast.Subscript, span: Span) -> Node:
         match tree:
@@ -185,28 +215,37 @@ class ExpressionBuilder:
             ):
                 base = self.expression(tree.value)
                 items = self.sequence(index, [self.sizes(shape), *map(self.expression, rest)])
-                return spanning(span, TYPE, [base, punctuation("[", base.end), items])
-        base = self.expression(tree.value)
-        return spanning(span, GROUP, [base, punctuation("[", base.end), self.expression(tree.slice)])
+                return spanning(span, TYPE, [base, self.after(tree.value, tree, "[", [items])])
+        base = self._operand(tree.value, span)
+        return spanning(span, GROUP, [base, self.after(tree.value, tree, "[", [self.expression(tree.slice)])])
+
+    def after(
+        self, head: ast.expr, whole: ast.expr, opener: str, items: Sequence[Node], *, unordered: bool = False
+    ) -> Node:
+        """The brackets that follow the head of a call or a subscript, with what is in them."""
+        start = self.text.index(opener, self.span(head)[1])
+        return bracketed((start, self.span(whole)[1]), opener, items, unordered=unordered)
 
     def _dictionary(self, tree: ast.Dict, span: Span) -> Node:
-        entries, labels = [], set()
+        entries: list[Node] = []
+        labels = set()
         for key, value in zip(tree.keys, tree.values, strict=True):
             label = key.value if isinstance(key, ast.Constant) and isinstance(key.value, str) else ""
             labels.add(label)
-            first = self.expression(key) if key else punctuation("**", self.span(value)[0])
-            entries.append(group(ATTRIBUTE, [first, self.expression(value)], label=label))
+            done = entries[-1].end if entries else span[0]
+            first = self._operand(key, span) if key else self.token("**", done, self.span(value)[0])
+            entries.append(group(ATTRIBUTE, [first, self._operand(value, span)], label=label))
         unordered = self.is_script and "" not in labels and len(labels) == len(entries)
-        return spanning(span, GROUP, [punctuation("{", span[0]), *entries], unordered=unordered)
+        return bracketed(span, "{", entries, unordered=unordered)
 
     def _lambda(self, tree: ast.Lambda, span: Span) -> Node:
         self.depends_on_names = True
         outer, first = self._lambda_parameters, len(self.occurrences)
         parameters = [self.hole(parameter.arg, names.LOCAL, self.span(parameter)) for parameter in tree.args.args]
         self._lambda_parameters = outer | {found.name: found.index for found in self.occurrences[first:]}
-        body = self.expression(tree.body)
+        body = self._operand(tree.body, span)
         self._lambda_parameters = outer
-        return spanning(span, GROUP, [punctuation("lambda", span[0]), *parameters, body])
+        return spanning(span, GROUP, [self.token("lambda", *span), *parameters, body])
 
     def _call(self, tree: ast.Call, span: Span) -> Node:
         name = self.dotted_name(tree.func)
@@ -214,12 +253,15 @@ class ExpressionBuilder:
             value = number(tree.args[0])
             if value is not None and abs(value) < 1 << 64:
                 literal = constant(float(value) if "float" in name else value, self.span(tree.args[0]))
-                return spanning(span, CONSTANT, [Node(WORD, name, *self.span(tree.func)), literal])
+                callee = Node(WORD, name, *self.span(tree.func))
+                return spanning(span, CONSTANT, [callee, *self.after(tree.func, tree, "(", [literal]).children])
         signature = self.signature(tree)
         if name:
             callee = Node(WORD if signature.is_type else NAME, name, *self.span(tree.func))
         else:
-            callee = self.expression(tree.func)
+            callee = self._operand(tree.func, span)
+            method = tree.func.attr if isinstance(tree.func, ast.Attribute) else ""
+            self.keywords.update((method, keyword.arg) for keyword in tree.keywords if keyword.arg)
         return spanning(span, TYPE if signature.is_type else GROUP, [callee, self.arguments(tree, signature)])
 
     def signature(self, tree: ast.Call) -> Signature:
@@ -231,14 +273,14 @@ class ExpressionBuilder:
         return signature_of("")
 
     def arguments(self, tree: ast.Call, signature: Signature) -> Node:
-        """Keywords are a set. A positional argument with a known name is put among them."""
-        start, end = self.span(tree.func)[1], self.span(tree)[1]
+        """Keywords are a set. A dtype that is the last positional argument is put among them."""
+        end = self.span(tree)[1]
         is_plain = all(keyword.arg for keyword in tree.keywords) and ast.Starred not in map(type, tree.args)
         positional, keywords = [], []
         for index, argument in enumerate(tree.args):
             parameter = signature.parameters[index] if is_plain and index < len(signature.parameters) else ""
             node = self._argument(parameter, argument, signature)
-            if parameter == "dtype":
+            if parameter == "dtype" and argument is tree.args[-1]:
                 keywords.append(_dtype_keyword(node))
             else:
                 positional.append(node)
@@ -246,11 +288,12 @@ class ExpressionBuilder:
             label, span = keyword.arg or "**", self.span(keyword)
             word = Node(WORD, label, span[0], span[0] + len(label))
             keywords.append(spanning(span, ATTRIBUTE, [word, self._argument(label, keyword.value, signature)], label))
-        if signature.default_dtype and is_plain and all(keyword.label != "dtype" for keyword in keywords):
+        given = [*signature.parameters[: len(tree.args)], *(keyword.label for keyword in keywords)]
+        if signature.default_dtype and is_plain and "dtype" not in given:
             keywords.append(_dtype_keyword(constant(signature.default_dtype, (end - 1, end - 1))))
         if keywords:
             positional.append(group(GROUP, keywords, unordered=self.is_script and is_plain))
-        return spanning((start, end), GROUP, [punctuation("(", start), *positional])
+        return self.after(tree.func, tree, "(", positional)
 
     def _argument(self, parameter: str, tree: ast.expr, signature: Signature) -> Node:
         if parameter in signature.sizes:

@@ -96,7 +96,7 @@ class Filler:
             place = self._function_at(row), size.name
             self._namesakes[place] += 1
             self._identities[size] = f"{place}{self._namesakes[place]}"
-        declaration, name_counts = size.declaration, size.name in self._outline.shared_names
+        declaration, name_counts = size.declaration, self._outline.size_name_counts(size.name)
         if declaration and declaration.parts and not name_counts:
             node = reference(declaration, declaration.parts, hole.start, hole.end)
         else:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from irgitdiff.languages.tvmscript.lines import Line, Script
+from irgitdiff.languages.tvmscript.lookups import SIZES, Lookups
 
 _DECORATOR = r"(?m)^\s*@(?:T[sx]?|R|I|tirx?|relax|tvm\.script(?:\.\w+)?)\.(?:ir_module|prim_func|function|tir)\b"
 _TYPE_VARIABLE = r"""(\w+) *= *((?:typing\.)?TypeVar\(\s*["']\1["']\s*\))"""
 _TABLE = r"""metadata *= *tvm\.ir\.load_json\(\s*["']"""
 _REFERENCE = r"""metadata\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""
-_BOUNDS = r"""["']tir_(?:var_(?:upper|lower)_bound|non_negative_var)["'][^{\[()]{0,80}+[{\[]([^}\]]*+)"""
 _IMPORT = r"(?:from|import)\s"
 
 
@@ -48,15 +48,13 @@ class Outline:
 
         masked = "\n".join(script.mask[line.start : line.start + len(line.text)] for line in python)
         self.python_words = set(re.findall(r"\w+", masked))
-        linking = [*(line.text for line in python), *re.findall(_BOUNDS, script.code)]
-        quoted = re.findall(r"""["'](\w+)["']""", "\n".join(linking))
-        self.shared_names = self.python_words.union(quoted)
-        """Python can hand a variable, or a shape such as `("n", 4)`, to a signature, and a function's attributes can
-        bound a shape variable; then the name is the link."""
+        self.lookups = Lookups(script, python)
         self.type_variables = {
             line: found for line, found in self.type_variables.items() if found[1] not in self.python_words
         }
         self.has_python = any(line.text[0] not in "\"'" and not re.match(_IMPORT, line.text) for line in python)
         self.is_one_definition = definitions == 1 and not self.has_python
-        self.has_unhygienic_macro = "hygienic" in script.mask
-        """Such a macro reads its caller's variables by name."""
+
+    def size_name_counts(self, name: str) -> bool:
+        """Python can also hand a shape variable of its own to a signature; then the name is the link."""
+        return name in self.python_words or self.lookups.has(name, SIZES)

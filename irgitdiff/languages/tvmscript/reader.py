@@ -12,7 +12,7 @@ from irgitdiff.ir.node import TYPE, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.reader import Reader
-from irgitdiff.languages.tvmscript import names, template
+from irgitdiff.languages.tvmscript import lookups, names, template
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
 from irgitdiff.languages.tvmscript.filling import Filler
 from irgitdiff.languages.tvmscript.lines import Line, Script
@@ -44,6 +44,7 @@ _MAY_FOLLOW = {
     "except": ("try", "except"),
     "finally": ("try", "except", "else"),
 }
+_LOOKED_UP_AS = {names.BINDS_PARAMETER: lookups.PARAMETERS, names.NAMES_BLOCK: lookups.BLOCKS}
 
 
 class TvmScriptReader(Reader):
@@ -132,9 +133,7 @@ class _RowBuilder:
         Filler(document, self._outline).fill(self._scopes.unbound, self._rows_with_references)
         self._add_comments()
         self._keep_namesakes_in_place()
-        if self._outline.has_unhygienic_macro:
-            defining = (slot for slot, target in enumerate(document.targets) if slot == target)
-            document.fixed_names = dict.fromkeys(defining, "operand-changed") | document.fixed_names
+        self._fix_names_that_are_looked_up()
         return document
 
     # Blocks.
@@ -276,6 +275,19 @@ class _RowBuilder:
             renaming=None if is_nameless and parsed.body_context != names.PYTHON else NAME_COUNTS,
         )
         symbol.keeps_place = parent.context == names.PYTHON and self._outline.has_python
+
+    def _fix_names_that_are_looked_up(self) -> None:
+        document, found = self._document, self._outline.lookups
+        templates = {statement.template for statement in document.statements if statement}
+        functions = {symbol.name for symbol in document.symbols.values()}
+        keywords = {word for one in templates for callee, word in one.keywords if not callee or callee in functions}
+        if not found.kinds and (found.names | keywords).isdisjoint(document.names):
+            return
+        for slot, (name, target) in enumerate(zip(document.names, document.targets, strict=True)):
+            if slot == target:
+                kind = _LOOKED_UP_AS.get(self._scopes.actions.get(slot, ""), lookups.VARIABLES)
+                if found.has(name, kind) or (kind == lookups.PARAMETERS and name in keywords):
+                    document.fixed_names[slot] = "attribute-changed" if kind == lookups.BLOCKS else "operand-changed"
 
     def _keep_namesakes_in_place(self) -> None:
         """Of two definitions with one name, the later counts."""

@@ -16,6 +16,7 @@ from irgitdiff.languages.tvmscript.template import OUTPUT
 
 _TIR_SIZE_TYPE = "T.int32"
 _UNRESOLVED = -1
+_IMMUTABLE = (names.BINDS_IMMUTABLE, names.BINDS_INDEX, names.NAMES_DEFINITION)
 
 
 class Size:
@@ -66,9 +67,10 @@ class Scopes:
         self.type_variables: dict[str, Definition] = {}
         self.unbound: dict[int, Size | None] = {}
         """The slots of shape variables and of free names."""
+        self.actions: dict[int, str] = {}
+        """How each slot that binds a name, or names a block, does so."""
         self.functions: list[Function] = []
         self._scopes = [Scope()]
-        self._immutable: set[int] = set()
 
     def open(self) -> None:
         self._scopes.append(Scope())
@@ -131,7 +133,7 @@ class Scopes:
             elif action == names.LOCAL:
                 targets[slot] = first + found.binder
             elif action == names.NAMES_BLOCK:
-                document.fixed_names[slot] = "name-changed"
+                document.fixed_names[slot], self.actions[slot] = "name-changed", action
             else:
                 self._define(name, action, slot)
         if statement.template.form == OUTPUT:
@@ -139,11 +141,10 @@ class Scopes:
 
     def _define(self, name: str, action: str, slot: int) -> None:
         known = self.visible.get(name)
-        if action == names.STORES_OR_BINDS and isinstance(known, int) and known not in self._immutable:
+        if action == names.STORES_OR_BINDS and isinstance(known, int) and self.actions.get(known) not in _IMMUTABLE:
             self._document.targets[slot] = known
             return
-        if action in (names.BINDS_IMMUTABLE, names.BINDS_INDEX, names.NAMES_DEFINITION):
-            self._immutable.add(slot)
+        self.actions[slot] = action
         if action != names.NAMES_DEFINITION:
             self.bind(name, slot)
         elif len(self.functions) == 1:  # a function on its own cannot call itself

@@ -5,10 +5,12 @@ from __future__ import annotations
 import ast
 import re
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, SYMBOL, TYPE, WORD, Node, group, shorten
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.expressions import (
     ExpressionBuilder,
+    bracketed,
     constant,
     has_plain_parameters,
     number,
@@ -16,12 +18,14 @@ from irgitdiff.languages.tvmscript.expressions import (
     spanning,
 )
 from irgitdiff.languages.tvmscript.signatures import BUFFER_MAKER, SCALAR_TYPE
-from irgitdiff.languages.tvmscript.syntax import ParsedStatement, dump
+from irgitdiff.languages.tvmscript.syntax import TOO_DEEP, ParsedStatement, dump
 from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, Template
+from irgitdiff.limits import MAX_NESTING
 
 SIZE_TYPE = "T.int64"
 CONTINUATIONS = ("elif", "else", "except", "finally")
 
+_DEEPEST_NODE = 2 * MAX_NESTING + 10  # a call and its brackets are a node each, and the statement has a few more
 _OUTPUT = ("R.output", "relax.output")
 _SHORT_NAMES = {"T.axis.S": "T.axis.spatial", "T.axis.R": "T.axis.reduce"}
 _CONTEXT_OF_DECORATOR = {
@@ -34,7 +38,19 @@ _CONTEXT_OF_DECORATOR = {
 
 def build_template(text: str, context: str, splits_grids: bool, hidden: frozenset[str]) -> Template:
     """`hidden` has the built-in names that are variables here."""
-    return _StatementBuilder(ParsedStatement(text), context, splits_grids, hidden).build()
+    try:
+        return _StatementBuilder(ParsedStatement(text), context, splits_grids, hidden).build()
+    except RecursionError:
+        raise UnreadableError(TOO_DEEP, 0) from None
+
+
+def _check_depth(root: Node) -> None:
+    """What compares and prints nodes recurses, and could not say on which line it gave up."""
+    level = [root]
+    for _ in range(_DEEPEST_NODE):
+        if not (level := [child for node in level for child in node.children]):
+            return
+    raise UnreadableError(TOO_DEEP, 0)
 
 
 class _StatementBuilder(ExpressionBuilder):
@@ -50,9 +66,12 @@ class _StatementBuilder(ExpressionBuilder):
         self._settle()
         result.keyword, result.occurrences, result.references = statement.keyword, self.occurrences, self.references
         result.built_ins, result.depends_on_names = frozenset(self.built_ins), self.depends_on_names
+        result.keywords = self.keywords
         text = self._text_with_holes()
         for index, (nodes, roles) in enumerate(self._rows):
             parts = spanning((0, len(self.text)), GROUP, nodes)
+            if len(self.text) > MAX_NESTING:
+                _check_depth(parts)
             name = next(node.key for node in nodes if node.kind == NAME)
             closes = index == 0 and statement.keyword in CONTINUATIONS
             row_text = f"{text}\x01{self._context}{index}/{len(self._rows)}"
@@ -200,8 +219,7 @@ class _StatementBuilder(ExpressionBuilder):
             case ast.Call(callee, outputs, []) if self.is_script and self.dotted_name(callee) in _OUTPUT:
                 self._template.form = template.OUTPUT
                 name = Node(NAME, "R.output", *self.span(callee))
-                nodes = [punctuation("(", name.end), *map(self.expression, outputs)]
-                self._add_row(name, spanning((name.end, self.span(value)[1]), GROUP, nodes, unordered=True))
+                self._add_row(name, self.after(callee, value, "(", list(map(self.expression, outputs)), unordered=True))
                 return
         self.is_script = self._context != names.PYTHON  # so also in `I.module_attrs({...})`
         self._add_row(*self._operation_nodes(value, "expression", 0))
@@ -222,8 +240,7 @@ class _StatementBuilder(ExpressionBuilder):
             for index, limits in loops:
                 variable = self._target(index, names.BINDS_INDEX)
                 callee = Node(NAME, "range", *self.span(call.func))
-                arguments = [punctuation("(", callee.end), *map(self.expression, limits)]
-                whole = spanning((callee.end, self.span(call)[1]), GROUP, arguments)
+                whole = self.after(call.func, call, "(", list(map(self.expression, limits)))
                 self._add_row(self._keyword("for", WORD), variable, callee, whole)
         if not loops:
             variable = self._target(target, names.BINDS_INDEX)
@@ -312,7 +329,7 @@ class _StatementBuilder(ExpressionBuilder):
         span = start, self.text.rindex(")", start, end) + 1
         self.reading = names.READS_SIGNATURE
         if has_plain_parameters(tree.args):
-            nodes = [spanning(span, GROUP, [punctuation("(", start), *map(self._parameter, tree.args.args)])]
+            nodes = [bracketed(span, "(", list(map(self._parameter, tree.args.args)))]
         else:
             nodes = [self.verbatim(tree.args, span)]
         if tree.returns:

@@ -9,6 +9,8 @@ from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
 
+TOO_DEEP = "an expression nests too deeply"
+
 # What must stand before and after a header for it to be a whole statement.
 _COMPLETIONS = {
     "elif": ("if 0:0\n", " 0"),
@@ -26,23 +28,34 @@ def parse_python(text: str) -> ast.Module:
     """An error's offset is one of `text`."""
     try:
         with warnings.catch_warnings(action="ignore"):  # Python warns of odd escapes and literals
-            return ast.parse(text)
+            try:
+                return ast.parse(text)
+            except RecursionError:
+                from irgitdiff.languages.tvmscript.chains import parse_long_chains
+
+                return parse_long_chains(text)
     except SyntaxError as error:
         lines_before = text.split("\n")[: (error.lineno or 1) - 1]
         problem = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.msg)
         raise UnreadableError(problem, sum(map(len, lines_before)) + len(lines_before)) from None
     except UnicodeEncodeError as error:
         raise UnreadableError("it is not UTF-8", error.start) from None
-    except MemoryError:  # what Python's parser raises when its stack is full
-        raise UnreadableError("an expression nests too deeply", 0) from None
+    except (MemoryError, RecursionError):  # the first is what Python's parser raises when its stack is full
+        raise UnreadableError(TOO_DEEP, 0) from None
 
 
 def dump(tree: ast.AST) -> str:
-    """All that a tree means, as text."""
+    """All that a tree means, as text: each node with its fields, level by level, so that no depth is too great."""
     try:
-        return ast.dump(tree)
+        return repr([_outline([node, *dict(ast.iter_fields(node)).values()]) for node in ast.walk(tree)])
     except ValueError:
         raise UnreadableError("a number has too many digits", 0) from None
+
+
+def _outline(field: object) -> object:
+    if isinstance(field, list):
+        return list(map(_outline, field))
+    return (type(field).__name__,) if isinstance(field, ast.AST) else field
 
 
 class Positions:

@@ -54,6 +54,8 @@ class Template:
         self.evaluation: list[Occurrence] = []
         """The same, in the order in which they read and bind."""
         self.references: dict[Node, tuple[str, int]] = {}
+        self.keywords: set[tuple[str, str]] = set()
+        """Those passed to what may be a function of the file, each after the last part of any dotted name."""
         self.built_ins: frozenset[str] = frozenset()
         self.depends_on_names = False
         self.declared: list[Declared] = []

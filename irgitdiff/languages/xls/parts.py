@@ -14,6 +14,7 @@ _TOKENS = (
     rf"|(?P<constant>{STRING}|-?[0-9][0-9A-Za-z_]*+)|(?P<word>[\w.]++)|->|\S"
 )
 _LONGEST_NUMBER = 1000
+_SIGNATURE_NAMES = {"block": "port name", "chan": "field name"}
 
 
 class XlsParser(StatementParser):
@@ -46,7 +47,7 @@ class XlsParser(StatementParser):
         keyword, joiner, value = nodes[0].key, nodes[1].key, nodes[2]
         # A name of the signature has one key there and where it is used, so that its change is one finding.
         if joiner == ":" and self.innermost_bracket() == "":
-            label = "port name" if self.shape.name.endswith("block") else "state name"
+            label = _SIGNATURE_NAMES.get(self.shape.name.removeprefix("scheduled_"), "state name")
             return group(GROUP, [group(ATTRIBUTE, nodes[:1], label=label), *nodes[1:]])
         if joiner != "=":
             return super().item(nodes)

@@ -34,7 +34,10 @@ _ID = r"id\s*+=\s*+\d++"
 _POSITION = r"pos\s*+=\s*+(?:\[[\d\s(),]*+\]|\d+,\s*\d+,\s*\d+)"
 _FILE = rf"file_number\s++\d++\s*+{STRING}"
 # A channel's id counts, as `channel_id=` refers to it.
-_CHANNEL = rf'\bchan\s++{NAME}\s*+\([^=]*+(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}}|(?!))*+'
+_CHANNEL = (
+    rf"\bchan\s++{NAME}\s*+\([^=]*+"  # its type, or in older files its fields: `data: bits[8]`
+    rf'(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}}|\((?:[^()"]++|\([^()]*+\)|(?!))*+\)|(?!))*+'
+)
 _NOISE = Lifter(
     rf"(?:(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.])|(?!))++|(?<![\w.]){_FILE}",
     stops='"#,cfip',
@@ -48,6 +51,7 @@ _NOT_NODES = (
     rf"(?:scheduled_)?(?:proc|block)\s++{NAME}\s*+[<(]{_SIGNATURE}",
     rf"proc_instantiation\s++{NAME}\s*+\([^()]*+",
     rf"package\s++{NAME}",
+    _CHANNEL,
     r"param\s*+\(\s*+name\s*+=",  # what follows it is a node
     rf"(?!(?:{'|'.join(NODE_KEYWORDS)})\s*+=){NAME}\s*+=\s*+(?:{NAME}(?!\s*+\())?",
     r"[\w.]++",
