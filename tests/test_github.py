@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 from string import Template
@@ -194,3 +195,82 @@ def test_an_event_without_a_base_says_so(origin, tmp_path, runner):
     assert "no base" in checkout.json("report")["remarks"][0]
     checkout.env["GITHUB_EVENT_NAME"] = "merge_group"
     assert "cannot find the base" in checkout.json("report")["error"]
+
+
+def pushed(origin, tmp_path, runner, before, branch="topic", *, forced=True):
+    """The files that the job of a push finds changed."""
+    origin.ids["topic"] = origin.git("rev-parse", branch).strip()
+    checkout = job(origin, tmp_path, runner, "push", branch)
+    event = json.loads((tmp_path / "event.json").read_text())
+    event |= {"ref": f"refs/heads/{branch}", "before": before, "forced": forced}
+    (tmp_path / "event.json").write_text(json.dumps(event))
+    return list(checkout.verdicts("report", "--fetch"))
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_a_rebased_branch_answers_for_its_own_changes(origin, tmp_path, runner, is_gone):
+    origin.git("rebase", "main", "topic")
+    assert pushed(origin, tmp_path, runner, "1" * 40 if is_gone else origin.ids["topic"]) == ["ours.mlir"]
+
+
+@pytest.mark.parametrize("later_commits", [0, 2])
+def test_a_branch_does_not_answer_for_the_default_branch_that_it_merged(origin, tmp_path, runner, later_commits):
+    origin.git("switch", "topic")
+    origin.git("merge", "--no-edit", "main")
+    for _ in range(later_commits):
+        origin.commit()
+    assert pushed(origin, tmp_path, runner, origin.ids["topic"], forced=False) == ["ours.mlir"]
+
+
+def test_an_amended_commit_answers_for_itself_alone(origin, tmp_path, runner):
+    origin.git("switch", "topic")
+    origin.write({"new.mlir": BEFORE}).git("add", ".")
+    origin.git("commit", "--amend", "--no-edit")
+    assert pushed(origin, tmp_path, runner, origin.ids["topic"]) == ["new.mlir"]
+
+
+def test_a_force_push_to_the_default_branch(origin, tmp_path, runner):
+    origin.git("branch", "--force", "main", origin.ids["fork_point"])
+    assert pushed(origin, tmp_path, runner, origin.ids["main"], "main") == ["theirs.mlir"]
+
+
+def merged_with(origin, files, renamed_to=None):
+    """GitHub's test merge, after `main` has changed the file of the pull request too."""
+    origin.git("switch", "main")
+    origin.write(files)
+    if renamed_to:
+        origin.git("mv", "ours.mlir", renamed_to)
+    origin.commit()
+    origin.git("switch", "--force-create", "merge")
+    origin.git("merge", "--no-edit", "topic")
+    origin.ids["merge"] = origin.git("rev-parse", "HEAD").strip()
+
+
+@pytest.mark.parametrize(("arguments", "renamed_to"), [([], None), (["HEAD^!"], None), ([], "moved.mlir")])
+def test_lines_are_those_of_the_pull_requests_head(origin, tmp_path, runner, arguments, renamed_to):
+    merged_with(origin, {"ours.mlir": functions(1) + BEFORE + "// end\n"}, renamed_to)
+    checkout = job(origin, tmp_path, runner, "pull_request", "merge")
+    done = checkout.irgitdiff("report", "--fetch", "--junit=out.xml", *arguments)
+    ((_, place, _),) = commands(done.stdout)
+    assert [place[key] for key in ("file", "line", "endLine", "col")] == ["ours.mlir", "3", "3", "8"]
+    assert re.findall(r'line="(\d+)"', checkout.read("out.xml")) == ["3"]
+
+
+def test_a_regenerated_line_is_annotated_in_its_place_without_columns(origin, tmp_path, runner):
+    checkout = job(origin, tmp_path, runner, "pull_request", "merge")
+    checkout.write({"ours.mlir": "\n\n" + CHANGED.replace("%1", "%longer")})
+    ((_, place, _),) = commands(checkout.irgitdiff("report", "--fetch").stdout)
+    assert place["line"] == "3" and "col" not in place
+
+
+@pytest.mark.parametrize("branch", ["topic", "merge"])
+def test_the_manuals_gitlab_recipe_finds_the_merge_requests_own_change(origin, tmp_path, branch):
+    """A merged-results pipeline checks out a merge, and it alone sets the target branch's commit."""
+    (command,) = re.findall(r"- (irgitdiff report .*CI_MERGE_REQUEST.*)", (ROOT / "docs/ci.md").read_text())
+    variables = {
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": origin.ids["fork_point"],
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": origin.ids["main"] if branch == "merge" else "",
+    }
+    checkout = origin.clone(tmp_path / "checkout", "--depth=1", "--branch", branch)
+    done = checkout.run("sh", "-c", f"{shlex.quote(sys.executable)} -m {command}", env=variables)
+    assert done.returncode == 1 and "ours.mlir" in done.stdout and "theirs.mlir" not in done.stdout

@@ -5,7 +5,18 @@ import sys
 
 import pytest
 from junitparser import JUnitXml
-from repository import BEFORE, CHANGED, GIT_VERSION, IRGITDIFF, LFS_POINTER, RENUMBERED, UNRELATED, Folder, Repository
+from repository import (
+    BEFORE,
+    CHANGED,
+    GIT_VERSION,
+    IRGITDIFF,
+    LFS_POINTER,
+    RENUMBERED,
+    UNRELATED,
+    Folder,
+    Repository,
+    functions,
+)
 
 
 @pytest.fixture
@@ -30,6 +41,24 @@ def test_revisions(repo):
     assert repo.verdicts("report", "..topic") == both
     assert repo.verdicts("report", "topic") == both
     assert repo.verdicts("report", "main...topic") == {"a.mlir": "different"}
+
+
+def test_revisions_by_their_parents(repo, tmp_path):
+    assert repo.verdicts("report", "HEAD^!") == {"a.mlir": "different", "sub/b.mlir": "different"}
+    repo.git("switch", "--create", "topic")
+    repo.commit({"a.mlir": CHANGED})
+    repo.git("switch", "main")
+    repo.commit({"sub/b.mlir": RENUMBERED})
+    repo.git("merge", "--no-edit", "topic")
+    repo.git("tag", "--annotate", "--message=tag", "v1", "topic")
+    for revisions in ("topic^!", "v1^!", "topic^-", "HEAD^-1", "HEAD^-2", "HEAD^@", "^HEAD~ HEAD", "HEAD ^topic"):
+        by_git = repo.git("diff", "--name-only", *revisions.split()).split()
+        assert by_git and list(repo.verdicts("report", *revisions.split())) == by_git
+    assert list(repo.verdicts("report", "HEAD^!")) == ["a.mlir"]
+    assert "topic has 1 parent" in fails_with(repo, "topic^-2")
+    shallow = repo.clone(tmp_path / "clone", "--depth=1", "--branch=topic")
+    assert "git fetch" in fails_with(shallow, "HEAD^!")
+    assert list(shallow.verdicts("report", "--fetch", "HEAD^!")) == ["a.mlir"]
 
 
 def test_pathspecs(repo):
@@ -62,6 +91,16 @@ def test_renames_are_followed_even_where_git_sees_none(repo):
         (None, "new.mlir", ["file-added"]),
         ("a.mlir", "renumbered.mlir", []),
     ]
+
+
+def test_renames_are_followed_past_gits_limit(repo):
+    repo.commit({f"old{n}.mlir": functions(8, f"test.op{n}") for n in range(4)})
+    repo.git("rm", "old*")
+    repo.commit({f"new{n}.mlir": functions(9, f"test.op{n}") for n in range(4)})
+    repo.git("config", "diff.renameLimit", "2")
+    assert "R" not in repo.git("diff", "--name-status", "HEAD~")
+    followed = {file["before_path"]: file["path"] for file in repo.json("report", "HEAD~")["files"]}
+    assert followed == {f"old{n}.mlir": f"new{n}.mlir" for n in range(4)}
 
 
 def test_a_link_is_compared_by_its_target_and_not_followed(repo, tmp_path):
@@ -201,6 +240,13 @@ def test_without_git(repo):
     assert "cannot run git" in fails_with(repo)
 
 
+def test_a_git_that_is_too_old_is_named(repo, tmp_path):
+    old = Folder(tmp_path / "bin").write({"git": "#!/bin/sh\necho git version 2.25.1\n"})
+    (old.path / "git").chmod(0o755)
+    repo.env["PATH"] = str(old.path)
+    assert "needs git 2.30 or later, and the git on the PATH is 2.25" in fails_with(repo)
+
+
 def test_a_missing_object_spares_the_other_files(repo):
     repo.commit({"a.mlir": CHANGED, "sub/b.mlir": RENUMBERED})
     oid = repo.git("rev-parse", "HEAD:a.mlir")
@@ -244,6 +290,24 @@ def test_no_module_of_the_repository_is_imported(repo):
     repo.write({"git.py": "open('imported', 'w')\n", "a.mlir": CHANGED})
     assert repo.verdicts("report") == {"a.mlir": "different"}
     assert not (repo.path / "imported").exists()
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+@pytest.mark.parametrize("command", [["report"], ["diff", "old", "new"]])
+def test_no_worker_imports_a_module_of_the_repository(repo, tmp_path, method, command):
+    (tmp_path / "start.py").write_text(
+        "import multiprocessing, sys, irgitdiff.cli\n"
+        "if __name__ == '__main__':\n"
+        f"    multiprocessing.set_start_method({method!r})\n"
+        "    sys.exit(irgitdiff.cli.main())\n"
+    )
+    repo.commit({f"{folder}/{name}.mlir": BEFORE for folder in ("old", "new") for name in "ab"})
+    repo.write({"new/a.mlir": RENUMBERED, "new/b.mlir": RENUMBERED})
+    trap = f"open({str(tmp_path / 'imported')!r}, 'w')\n"
+    repo.write({f"{name}.py": trap for name in ("types", "multiprocessing", "signal", "irgitdiff", "git")})
+    done = repo.run(sys.executable, "-E", "../start.py", *command, "--jobs=2")
+    assert done.returncode == 0 and "2 files only renumbered" in done.stdout
+    assert not (tmp_path / "imported").exists()
 
 
 def test_a_killed_worker_is_an_error_and_no_hang(repo):

@@ -6,7 +6,7 @@ import os
 
 from irgitdiff.change import Change
 from irgitdiff.cli.comparing import compare_change
-from irgitdiff.cli.inputs import read_version
+from irgitdiff.cli.inputs import read_version, with_tracked_configuration
 from irgitdiff.cli.output import DIFFERENT, EQUAL, describe, for_log, style_of, write
 from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
@@ -51,7 +51,7 @@ def _project(flags: list[str]) -> Project:
 def _report(change: Change, flags: list[str], caller: Caller) -> tuple[str, bool]:
     """The text, and whether the content is equal."""
     try:
-        project = _project(flags)
+        project = with_tracked_configuration(_project(flags))
         values = project.values(*change.configured_as)
         return _render(change, project.settings(*change.configured_as), values, caller)
     except Exception as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import os
 
-from irgitdiff.change import Change
+from irgitdiff.change import Change, Placement
 from irgitdiff.cli.comparing import Reader, compare_change
 from irgitdiff.cli.output import describe, style_of
 from irgitdiff.config.project import Project
@@ -67,7 +67,16 @@ class Examiner:
 
             remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
+        if change.placement and comparison.mismatches and (outcome.annotations or outcome.cases):
+            _move(outcome, change.placement())
         return outcome
 
     def _path_in_project(self, change: Change) -> str:
         return os.path.relpath(change.configured_as[0], self.project.top).replace(os.sep, "/")
+
+
+def _move(outcome: Outcome, placement: Placement) -> None:
+    for annotation in outcome.annotations:
+        annotation.move(placement)
+    for case in outcome.cases:
+        case.line = case.line and placement.line(case.line)

@@ -29,6 +29,8 @@ def changes_between(before: str, after: str, project: Project, run: Run) -> list
                 Version(name, new, file=new) if name in new_names else None,
             )
             change.configured_as = configured_as
+            for version in change.versions:
+                version.checked_out_as = version.file if project.holds(version.file) else name
             changes.append(change)
         else:
             others.append(name)

@@ -6,8 +6,12 @@ import os
 from io import BufferedReader
 
 from irgitdiff.change import Version
+from irgitdiff.config.file import OWN_FILE, PYPROJECT
+from irgitdiff.config.project import Project
 from irgitdiff.engine import check_size
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.git.encoding import as_git_stores_it
+from irgitdiff.git.sparse import left_out
 from irgitdiff.ir.source import Source
 
 STDIN = "-"
@@ -19,7 +23,14 @@ def read_source(path: str, name: str = "") -> Source:
 
 
 def read_version(version: Version) -> Source:
-    return read_source(version.file, version.label)
+    data = as_git_stores_it(read_bytes(version.file), version.checked_out_as, version.label)
+    return Source.from_bytes(data, version.label)
+
+
+def with_tracked_configuration(project: Project) -> Project:
+    """A sparse checkout must not change which files are compared, or how."""
+    project.left_out = left_out(project.top, OWN_FILE, PYPROJECT)
+    return project
 
 
 def read_bytes(path: str) -> bytes:

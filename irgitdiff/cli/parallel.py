@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import chdir, suppress
 from multiprocessing import Pipe, Process
 from multiprocessing.connection import Connection, wait
 
@@ -52,7 +52,10 @@ def _in_workers(examiner: Examiner, changes: Sequence[Change], jobs: int) -> Ite
 def _start_worker(examiner: Examiner) -> Connection:
     """As a daemon it ends when we do, even in the middle of a large file."""
     ours, theirs = Pipe()
-    Process(target=_work, args=(examiner, theirs, ours), daemon=True).start()
+    # Unless it is forked, a worker is a `python -c`, which imports from the folder that it starts in. That must not
+    # be the repository, whose `types.py` would run.
+    with chdir(os.path.dirname(os.__file__)):
+        Process(target=_work, args=(examiner, theirs, ours), daemon=True).start()
     theirs.close()
     return ours
 
@@ -60,6 +63,7 @@ def _start_worker(examiner: Examiner) -> Connection:
 def _work(examiner: Examiner, own_end: Connection, other_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The parent speaks for all.
     other_end.close()
+    os.chdir(examiner.project.here)
     with suppress(EOFError, OSError):
         while True:
             own_end.send([examiner(change) for change in own_end.recv()])

@@ -12,6 +12,7 @@ from irgitdiff.cli.options import Parser, add_printing_options, add_reading_opti
 from irgitdiff.cli.output import style_of, write
 from irgitdiff.engine import read
 from irgitdiff.errors import IrGitDiffError, UnreadableError
+from irgitdiff.git.encoding import as_git_stores_it
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
 from irgitdiff.limits import MAX_FILE_BYTES
@@ -68,6 +69,8 @@ def _convert(path: str, options: argparse.Namespace) -> None:
             return
         data = file.read()
     try:
+        # Of a temporary copy, only the file's name tells what it was.
+        data = as_git_stores_it(data, os.path.basename(path) if os.path.isabs(path) else path, path)
         text = _printed(Source.from_bytes(data, path), path, options)
     except Exception:
         text = data.decode("utf-8", "surrogateescape")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from irgitdiff.config.patterns import matches
 from irgitdiff.config.schema import FILE_KEYS, LANGUAGES, check_configuration
@@ -60,16 +60,20 @@ def _resolve(name: str, table: Table) -> Table:
     return dict(resolve(name, table))
 
 
-def load(path: str, folder: str) -> Configuration | None:
-    """None for a `pyproject.toml` that has no table of ours."""
+def load(path: str, folder: str, read: Callable[[], bytes] | None = None) -> Configuration | None:
+    """None for a `pyproject.toml` that has no table of ours. `read` stands in for a file that is not there."""
     try:
-        with open(path, "rb") as file:
-            table = parse(file.read(), os.path.basename(path))
+        table = parse(read() if read else _read(path), os.path.basename(path))
         return None if table is None else Configuration(folder, table)
     except OSError as error:
         raise IrGitDiffError(f"cannot read {os.path.relpath(path)}: {error.strerror}") from error
     except IrGitDiffError as error:
         raise IrGitDiffError(f"{os.path.relpath(path)}: {error}") from error
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def parse(data: bytes, file_name: str) -> Table | None:

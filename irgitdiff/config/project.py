@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from irgitdiff.config.file import OWN_FILE, PYPROJECT, Configuration, load
 from irgitdiff.config.schema import LANGUAGES, check_choice
@@ -27,6 +27,8 @@ class Project:
         """The options that were given, by their names, which are those of the configuration's keys."""
         self.here = os.getcwd()
         self.top = next(filter(_is_top, _upwards(self.here)), self.here)
+        self.left_out: Mapping[str, Callable[[], bytes]] = {}
+        """Files that count although they are not in the working tree, by their absolute paths."""
         self._by_folder: dict[str, Configuration] = {}
 
     def holds(self, path: str) -> bool:
@@ -40,21 +42,25 @@ class Project:
     def _nearest(self, folder: str) -> Configuration:
         if folder not in self._by_folder:
             configuration = self._in(folder)
-            if not configuration and not _is_top(folder) and (parent := os.path.dirname(folder)) != folder:
+            is_last = _is_top(folder) and not (self.holds(folder) and _is_top(self.top))  # A submodule's top is not.
+            if not configuration and not is_last and (parent := os.path.dirname(folder)) != folder:
                 configuration = self._nearest(parent)
             self._by_folder[folder] = configuration or Configuration(self.top, {})
         return self._by_folder[folder]
 
     def _in(self, folder: str) -> Configuration | None:
         if "config" in self.flags:
-            if configuration := load(self.flags["config"], self.top):
+            if configuration := self._load(self.flags["config"], self.top):
                 return configuration
             raise IrGitDiffError(f"{self.flags['config']} has no [tool.irgitdiff] table")
         for name in () if "no-config" in self.flags else (OWN_FILE, PYPROJECT):
             path = os.path.join(folder, name)
-            if os.path.isfile(path) and (configuration := load(path, folder)):
+            if (os.path.isfile(path) or path in self.left_out) and (configuration := self._load(path, folder)):
                 return configuration
         return None
+
+    def _load(self, path: str, folder: str) -> Configuration | None:
+        return load(path, folder, None if os.path.exists(path) else self.left_out.get(os.path.abspath(path)))
 
     def is_ir(self, *paths: str) -> bool:
         """Whether its extension, a flag or the configuration says so."""

@@ -1,15 +1,14 @@
-"""The git that called the diff driver: its arguments and its settings. GitPython would take too long to import."""
+"""The git that called the diff driver: its arguments and its settings."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 from irgitdiff.change import Change, Version
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.git import quick
 
 _DIFFTOOL_HELPER = "git-difftool--helper"
 _SETTINGS = r"^(color\.(ui|diff|pager)|diff\.(.+\.)?(command|trustexitcode)|(diff|merge)\.(gui)?tool)$"
@@ -32,7 +31,9 @@ def parse_change(arguments: list[str]) -> Change:
             _version(rest[0] if rest else path, "b/", new_file, new_mode),
             origin="renamed" if "\nrename from " in header else "copied" if "\ncopy from " in header else "",
         )
-    change.configured_as = [_from_top(version) for version in change.versions]
+    for version in change.versions:
+        version.checked_out_as = _from_top(version)
+    change.configured_as = [version.checked_out_as for version in change.versions]
     return change
 
 
@@ -52,12 +53,12 @@ def _from_top(version: Version) -> str:
 
 class Caller:
     def __init__(self) -> None:
-        self._answer = _start("config", "-z", "--get-regexp", _SETTINGS)
+        self._answer = quick.start("config", "-z", "--get-regexp", _SETTINGS)
         """Git works on it while we compare."""
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        entries = (entry.partition("\n") for entry in self._answer().split("\0"))
+        entries = (entry.partition("\n") for entry in os.fsdecode(self._answer()).split("\0"))
         return {key: value if has_value else "true" for key, has_value, value in entries if key}
 
     def color(self) -> str:
@@ -75,12 +76,9 @@ class Caller:
         """Whether git will read the status 1 as "changed". Otherwise it takes that for a crash."""
         trusted = {key for key, value in self._settings.items() if key.endswith(".trustexitcode") and _is_true(value)}
         by_environment = _is_true(os.environ.get("GIT_EXTERNAL_DIFF_TRUST_EXIT_CODE"))
-        if not trusted and not by_environment:
+        if not (trusted or by_environment) or quick.version() < _TRUSTING_VERSION:
             return False
-        version = _ask("version").removeprefix("git version ").split(".")[:2]
-        if tuple(int(number) for number in version if number.isdecimal()) < _TRUSTING_VERSION:
-            return False
-        driver = _ask("check-attr", "-z", "diff", "--", path).removesuffix("\0").rpartition("\0")[2]
+        driver = quick.attribute(path, "diff")
         if f"diff.{driver}.command" in self._settings:
             return f"diff.{driver}.trustexitcode" in trusted
         return by_environment if "GIT_EXTERNAL_DIFF" in os.environ else "diff.trustexitcode" in trusted
@@ -96,33 +94,3 @@ class Caller:
 
 def _is_true(value: str | None) -> bool:
     return value is not None and value.lower() not in ("", "0", "false", "no", "off")
-
-
-def _ask(*arguments: str) -> str:
-    return _start(*arguments)()
-
-
-def _start(*arguments: str) -> Callable[[], str]:
-    """Returns a function that waits for what git prints, which is nothing if it cannot be run."""
-    command = ["git", *arguments]
-    try:
-        if sys.platform == "win32":
-            import subprocess
-
-            return partial(os.fsdecode, subprocess.run(command, capture_output=True, check=False).stdout)
-        # Importing subprocess takes longer than git does.
-        reading, writing = os.pipe()
-        with open(writing, "wb"):
-            actions = [(os.POSIX_SPAWN_DUP2, writing, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            process = os.posix_spawnp("git", command, os.environ, file_actions=actions)
-    except OSError:
-        return lambda: ""
-
-    def wait() -> str:
-        with open(reading, "rb") as answer:
-            output = answer.read()
-        with suppress(ChildProcessError):  # our caller may have us ignore the ends of children
-            os.waitpid(process, 0)
-        return os.fsdecode(output)
-
-    return wait

@@ -4,70 +4,79 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from hashlib import sha256
 
-from irgitdiff.change import Change, Version
+from irgitdiff.change import REGULAR, SYMLINK, Change, Version
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.content import Content
-from irgitdiff.git.repository import DRIVER, Repository
+from irgitdiff.git.encoding import ENCODING
+from irgitdiff.git.repository import Repository
 from irgitdiff.git.revisions import WORKING_TREE, Range
 
-# The same list whatever the user's settings, and without calling any driver.
-_RAW_DIFF = ("diff", "--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color")
+PLAIN_DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color", "--ignore-submodules=none")
+"""The same answer whatever the user's settings, and without calling any driver."""
 _NO_FILE = "000000"
 
 
-def changed_files(repository: Repository, sides: Range, pathspecs: Sequence[str] = ()) -> list[Change]:
-    fields = iter(repository.run(*_RAW_DIFF, "--find-renames", *sides.arguments, "--", *pathspecs).split("\0")[:-1])
-    top = repository.top or repository.folder
+def changed_files(
+    repository: Repository, sides: Range, pathspecs: Sequence[str] = (), *, find_renames: bool = False
+) -> list[Change]:
+    renames = ("--find-renames", "-l0") if find_renames else ("--no-renames",)  # -l0 lifts diff.renameLimit
+    listing = repository.run(*PLAIN_DIFF, "--raw", "-z", "--no-abbrev", *renames, *sides.arguments, "--", *pathspecs)
+    fields = iter(listing.split("\0")[:-1])
     changes = []
     for entry in fields:
         old_mode, new_mode, old_oid, new_oid, status = entry.removeprefix(":").split()
         old_path = next(fields)
         new_path = next(fields) if status.startswith("R") else old_path
-        before = Version(old_path, f"a/{old_path}", mode=old_mode, oid=old_oid)
-        after = Version(new_path, f"b/{new_path}", mode=new_mode, oid=new_oid if new_oid.strip("0") else "")
+        before = _version(repository, "a/", old_path, old_mode, old_oid)
+        after = _version(repository, "b/", new_path, new_mode, new_oid if new_oid.strip("0") else "")
         if sides.after == WORKING_TREE:
-            after.file = os.path.join(top, new_path)
-        change = Change(
-            None if old_mode == _NO_FILE else before,
-            None if new_mode == _NO_FILE and status != "U" else after,
-            origin="renamed" if old_path != new_path else "",
-        )
-        change.configured_as = [os.path.join(top, version.path) for version in change.versions]
-        changes.append(change)
-    return sorted(changes, key=lambda change: change.path)
+            after.file = after.checked_out_as
+        has_after = new_mode != _NO_FILE or status == "U"
+        changes.append(_change(None if old_mode == _NO_FILE else before, after if has_after else None))
+    return changes
 
 
-def untracked_files(repository: Repository, pathspecs: Sequence[str]) -> list[str]:
-    listing = ("ls-files", "-z", "--others", "--exclude-standard", "--full-name")
-    return repository.run(*listing, "--", *pathspecs or [":/"]).split("\0")[:-1]
+def untracked_files(
+    repository: Repository, pathspecs: Sequence[str] = (), even_if_ignored: Collection[str] = ()
+) -> list[Change]:
+    """As added files."""
+    listing = ("ls-files", "-z", "--others", "--full-name")
+    paths = repository.run(*listing, "--exclude-standard", "--", *pathspecs or [":/"])
+    if files := [path for path in even_if_ignored if os.path.isfile(os.path.join(repository.root, path))]:
+        paths += repository.run(*listing, "--", *(f":(top,literal){path}" for path in files))
+    changes = []
+    for path in dict.fromkeys(paths.split("\0")[:-1]):
+        if not path.endswith("/"):  # which is another repository
+            is_link = os.path.islink(os.path.join(repository.root, path))
+            version = _version(repository, "b/", path, SYMLINK if is_link else REGULAR, "")
+            version.file = version.checked_out_as
+            changes.append(_change(None, version))
+    return changes
 
 
-def check_pathspecs(repository: Repository, sides: Range, pathspecs: Sequence[str]) -> None:
-    """A mistyped path would give a green report for ever."""
-    new = Range(repository.empty_tree, sides.after, "")
-    old = Range(repository.empty_tree, sides.before, "")
-    for pathspec in pathspecs:
-        if not os.path.lexists(pathspec) and not any(
-            changed_files(repository, side, [pathspec]) for side in (new, old)
-        ):
-            raise IrGitDiffError(f"'{pathspec}' matches no file on either side")
+def _version(repository: Repository, side: str, path: str, mode: str, oid: str) -> Version:
+    version = Version(repository.prefix + path, side + repository.prefix + path, mode=mode, oid=oid)
+    version.repository = repository.prefix
+    version.checked_out_as = os.path.join(repository.root, path)
+    return version
 
 
-def ir_changes(repository: Repository, changes: Sequence[Change], is_ir: Callable[..., bool]) -> list[Change]:
-    """Those that git hands to our driver, or that `is_ir` takes."""
-    versions = [version for change in changes for version in change.versions]
-    attributes = repository.attributes(list({version.path for version in versions}), "diff", "filter")
-    for version in versions:
-        version.filtered = (version.path, "filter") in attributes
-    return [
-        change
-        for change in changes
-        if any(attributes.get((version.path, "diff")) == DRIVER for version in change.versions)
-        or is_ir(*change.configured_as)
-    ]
+def _change(before: Version | None, after: Version | None) -> Change:
+    change = Change(before, after, origin="renamed" if before and after and before.path != after.path else "")
+    change.configured_as = [version.checked_out_as for version in change.versions]
+    return change
+
+
+def read_attributes(repository: Repository, changes: Sequence[Change]) -> None:
+    paths = {version: version.path.removeprefix(repository.prefix) for each in changes for version in each.versions}
+    attributes = repository.attributes(list(set(paths.values())), "diff", "filter", ENCODING)
+    for version, path in paths.items():
+        version.driver = attributes.get((path, "diff"), "")
+        version.encoding = attributes.get((path, ENCODING), "")
+        version.filtered = (path, "filter") in attributes
 
 
 def follow_renames(changes: list[Change], content: Content) -> list[Change]:
@@ -81,11 +90,11 @@ def follow_renames(changes: list[Change], content: Content) -> list[Change]:
 
     for key in (without_names, lambda version: os.path.basename(version.path)):
         if any(not change.before for change in changes) and any(not change.after for change in changes):
-            changes = _joined(changes, key)
+            changes = joined(changes, key)
     return sorted(changes, key=lambda change: change.path)
 
 
-def _joined(changes: list[Change], key: Callable[[Version], Hashable]) -> list[Change]:
+def joined(changes: list[Change], key: Callable[[Version], Hashable]) -> list[Change]:
     """A removed and an added file become one change if they alone have some key."""
     kept = [change for change in changes if change.before and change.after]
     groups: dict[Hashable, list[Change]] = {}
@@ -95,8 +104,7 @@ def _joined(changes: list[Change], key: Callable[[Version], Hashable]) -> list[C
     for group in groups.values():
         added, removed = [each for each in group if each.after], [each for each in group if each.before]
         if len(added) == len(removed) == 1:
-            kept.append(Change(removed[0].before, added[0].after, origin="renamed"))
-            kept[-1].configured_as = added[0].configured_as + removed[0].configured_as
+            kept.append(_change(removed[0].before, added[0].after))
         else:
             kept += group
     return kept

@@ -5,11 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.git.repository import Repository
 
 WORKING_TREE = "the working tree"
 INDEX = "the index"
+
+_COMMITS_OF_A_PUSH = 100  # More than nearly any push has, and far less to fetch than the whole history.
+_WITH_PARENTS = re.compile(r"(?P<commit>.+)\^(?:(?P<all>@)|!|-(?P<number>[1-9]\d*)?)")
+"""`A^@`, `A^!`, `A^-` and `A^-2`."""
 
 
 class Range:
@@ -41,6 +46,7 @@ class History:
 
     def range(self, revisions: Sequence[str], *, staged: bool = False) -> Range:
         """As `git diff` reads them."""
+        revisions = self._expanded(revisions)
         if len(revisions) > 2:
             raise IrGitDiffError(f"expected two revisions at most, not {len(revisions)}; paths go after '--'")
         old, dots, new = re.split(r"(\.\.\.?|$)", revisions[0], maxsplit=1) if len(revisions) == 1 else ("", "", "")
@@ -58,6 +64,27 @@ class History:
             return Range(self.resolve(old), after, old)
         head = self.find("HEAD")
         return Range(head, after, "HEAD") if head else Range(self.repository.empty_tree, after, "no commit")
+
+    def _expanded(self, revisions: Sequence[str]) -> Sequence[str]:
+        """Without the shorthands for two revisions."""
+        if len(revisions) == 2 and sum(revision.startswith("^") for revision in revisions) == 1:
+            return [revision.removeprefix("^") for revision in sorted(revisions, key=lambda each: each[:1] != "^")]
+        if len(revisions) != 1 or not (form := _WITH_PARENTS.fullmatch(revisions[0])):
+            return revisions
+        commit = form["commit"]
+        parents = self.parents(commit)
+        if form["all"] and parents:
+            return parents
+        if revisions[0].endswith("!") and not parents:
+            return [self.repository.empty_tree, commit]
+        if (number := int(form["number"] or 1)) > len(parents):
+            raise IrGitDiffError(f"unknown revision '{revisions[0]}': {commit} has {counted(len(parents), 'parent')}")
+        return [parents[number - 1], commit]
+
+    def parents(self, revision: str) -> list[str]:
+        """Only the commit's own text has them in a shallow clone."""
+        header = self.repository.run("cat-file", "commit", self.resolve(revision)).partition("\n\n")[0]
+        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
     def find(self, revision: str) -> str | None:
         """The id of a commit or a tree that is really here."""
@@ -80,6 +107,12 @@ class History:
         raise IrGitDiffError(f"unknown revision '{revision}'{hint}")
 
     def merge_base(self, one: str, other: str) -> str:
+        if base := self.common_ancestor(one, other):
+            return base
+        raise IrGitDiffError(f"{one} and {other} have no common ancestor")
+
+    def common_ancestor(self, one: str, other: str) -> str | None:
+        """None if the histories are unrelated."""
         commits = self.resolve(one), self.resolve(other)
         base = self.repository.ask("merge-base", *commits)
         if not base and self.repository.is_shallow():
@@ -91,9 +124,17 @@ class History:
                 )
             self._fetch(fetch)
             base = self.repository.ask("merge-base", *commits)
-        if not base:
-            raise IrGitDiffError(f"{one} and {other} have no common ancestor")
         return base
+
+    def has_merge(self, older: str, newer: str) -> bool:
+        """Whether a merge is among the commits between two, as far as the clone can tell."""
+        older, newer = self.resolve(older), self.resolve(newer)
+        parents = self.parents(newer)
+        if len(parents) != 1 or parents == [older]:
+            return len(parents) > 1 and older != newer
+        if self.may_fetch and self.repository.is_shallow():
+            self._fetch([f"--deepen={_COMMITS_OF_A_PUSH}", "origin", newer])
+        return bool(self.repository.run("rev-list", "--merges", "--max-count=1", f"{older}..{newer}"))
 
     def _fetch_for(self, revision: str) -> list[str]:
         """The arguments of the fetch that would bring a revision, if there is one."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from hashlib import sha256
+from typing import Any
 
+from irgitdiff.change import Placement
 from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
@@ -22,10 +24,21 @@ _LEVELS = {ERROR: "error", REMARK: "notice"}
 
 
 class Annotation:
-    def __init__(self, level: str, message: str, **properties: object) -> None:
+    def __init__(self, level: str, message: str, **properties: Any) -> None:
         self.level = level
         self.message = message
         self.properties = properties
+
+    def move(self, placement: Placement) -> None:
+        """To the place that its lines have in the file that GitHub shows."""
+        place = self.properties
+        line = place["line"]
+        place["file"] = placement.path
+        place |= {key: placement.line(place[key]) for key in ("line", "endLine") if key in place}
+        if not placement.has(line):
+            place |= {"col": None, "endColumn": None}
+        if place["line"] != line:
+            self.message += f"\n(Line {line} of the text that was compared is line {place['line']} here.)"
 
     def command(self) -> str:
         message = self.message

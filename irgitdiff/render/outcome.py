@@ -52,6 +52,8 @@ class Run:
         self.outcomes: list[Outcome] = []
         self.remarks: list[str] = []
         """Sentences about the run, such as that the configuration changed too."""
+        self.is_partial = False
+        """Whether a remark names files that may be IR and were not compared."""
         self.scope = ""
         """What was compared with what."""
         self.identical = 0

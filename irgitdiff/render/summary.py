@@ -34,11 +34,15 @@ def headline(run: Run) -> str:
         return "the files could not be compared"
     scope = f" ({run.scope})" if run.scope else ""
     if not run.outcomes:
-        return f"no IR file changed{scope}"
+        return f"{nothing_compared(run)}{scope}"
     verdicts = Counter(outcome.verdict for outcome in run.outcomes)
     words = {"different": "different", "equal": "equal", "error": "could not be compared"}
     parts = ", ".join(f"{verdicts[verdict]:,} {word}" for verdict, word in words.items() if verdicts[verdict])
     return f"{counted(len(run.outcomes), 'changed file')}{scope}: {parts}"
+
+
+def nothing_compared(run: Run) -> str:
+    return "no file was compared" if run.is_partial else "no IR file changed"
 
 
 def _themes(run: Run, style: Style) -> list[str]:
