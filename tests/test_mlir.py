@@ -44,6 +44,7 @@ EQUAL = {
         "scf.for %i = %a to %a { x.use %i }\n%i = x.op\nx.use %i",
         "scf.for %j = %a to %a { x.use %j }\n%k = x.op\nx.use %k",
     ),
+    "a name that ends like a keyword": tuple(f"x.module @no_attributes {{ %{n} = x.a x.use %{n} }}" for n in "pq"),
     "a cycle": ("%p = x.add %q\n%q = x.reg %p", "%q = x.add %p\n%p = x.reg %q"),
     "a declaration's arguments": ("func.func private @f(%x: i32)", "func.func private @f(%y: i32)"),
     "result packs": ("%r:2, %s = x.op\nx.use %r#1, %r, %r#0, %s", "%p, %q, %s = x.op\nx.use %q, %p, %p, %s"),

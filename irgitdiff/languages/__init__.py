@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.ir.source import Source
@@ -47,6 +48,9 @@ _LANGUAGE_OF_EXTENSION = {
     ".pir": "pir",
     ".ir": None,
 }
+_READ_PROSE = ("mlir", "pir")
+"""Their readers tell prose from IR wherever it stands."""
+_STARTS_NO_HEADER = ";#@%/"
 _SEARCHED_CHARACTERS = 1 << 20
 
 BUILT_IN = tuple(_SIGNATURES)
@@ -86,5 +90,9 @@ def open_reader(language: str, source: Source, settings: Settings) -> Reader:
         from irgitdiff.languages.declared import open_reader as open_declared
 
         return open_declared(source, language, settings.declared[language])
-    reader: Reader = __import__(f"{__name__}.{language}", fromlist=["open_reader"]).open_reader(source)
-    return reader
+    open_own: Callable[[Source], Reader] = __import__(f"{__name__}.{language}", fromlist=["open_reader"]).open_reader
+    if language in _READ_PROSE or not source.text[:1].strip(_STARTS_NO_HEADER):
+        return open_own(source)
+    from irgitdiff.languages.reading.prose import open_below_header
+
+    return open_below_header(source, open_own, has_messages=language != "tvmscript")  # Python can look like them

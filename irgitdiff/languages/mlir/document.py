@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.document import SKIPPED, TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.parts import PartsParser
-from irgitdiff.languages.mlir.syntax import BLOB, RESOURCE_USE, split_part
+from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
+from irgitdiff.languages.reading.prose import parse_line
 
 LOCATION_ALIAS = "location alias"
+_HOLDS_DATA = r"(?i:const|global|literal|variable)[^.]*(?:\.\w+)?$"
+_DATA_ATTRIBUTES = ("value", "values", "initial_value", "initializer", "sparse_value", "value_float", "value_floats")
 
 
 class MlirDocument(Document):
     def __init__(self, source: Source, skeleton: Text) -> None:
         super().__init__(source, "mlir", skeleton)
         self._aliases_in_progress: set[Definition] = set()
+        self.part_starts: list[int] = []
+        """The source's offset of each `// -----`."""
+        self.debug_info_is_code = False
+        self.uses_of_debug_info: Callable[[], Sequence[Aside]] = tuple
+
+    def part_at(self, offset: int) -> str:
+        """The suffix of the names that belong to the part at an offset of the source."""
+        return f"{PART}{bisect_right(self.part_starts, offset)}" if self.part_starts else ""
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         if definition.noun == LOCATION_ALIAS:  # it was cut out before there was a skeleton
@@ -30,7 +42,19 @@ class MlirDocument(Document):
     def parse(self, shape: Shape) -> Node:
         if shape.kind == SKIPPED:
             return Node(GROUP, shape.text, 0, 1)
-        return PartsParser(shape.text, self.definitions, self.alias_parts).parse_row(shape)
+        return parse_line(shape) if shape.kind == TEXT else self._parser(shape.text).parse_row(shape)
+
+    def parse_attribute(self, text: str) -> Sequence[Node]:
+        return self._parser(text).parse_attribute()
+
+    def _parser(self, text: str) -> PartsParser:
+        return PartsParser(text, self.definitions, self.alias_parts, debug_info_is_code=self.debug_info_is_code)
+
+    def finer_asides(self) -> Sequence[Aside]:
+        return self.uses_of_debug_info()
+
+    def data_attributes(self, shape: Shape) -> Collection[str]:
+        return _DATA_ATTRIBUTES if re.search(_HOLDS_DATA, shape.name) else ()
 
     def alias_texts(self) -> list[str]:
         return [definition.text for definition in self.definitions.values() if definition.noun == "alias"]
@@ -40,7 +64,7 @@ class MlirDocument(Document):
             if alias in self._aliases_in_progress:
                 raise UnreadableError(f"alias {alias.name} refers to itself", self.locate(alias.start))
             self._aliases_in_progress.add(alias)
-            nodes = PartsParser(alias.text, self.definitions, self.alias_parts).parse_attribute()
+            nodes = self.parse_attribute(alias.text)
             # An op that was taken for the end of an unused alias would never be compared.
             if not _is_one_attribute(nodes):
                 raise UnreadableError(f"alias {alias.name} is not one attribute or type", self.locate(alias.start))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
+from binascii import a2b_hex
 from collections.abc import Callable
-from itertools import accumulate
 from math import prod
-from operator import mul
 
 from irgitdiff.constants.encode import element_size, from_bytes, from_literals
 from irgitdiff.ir.constant import Constant
@@ -14,6 +13,9 @@ from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
 from irgitdiff.languages.mlir.syntax import STRING
 
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
+_ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b"[](),"))
+_EMPTY_ELEMENTS = (b"[,", b",,", b",]", b"[]")
+_PAIRS_AS_LISTS = bytes.maketrans(b"()", b"[]")
 _LIST_PIECE = 1 << 20
 _ALIGNMENT_DIGITS = 8
 _LONGEST_NUMBER = 1000
@@ -90,12 +92,12 @@ def set_dense_value(
 
 def _from_list(text: str, element_type: str, shape: tuple[int, ...]) -> Constant | None:
     """A long list is encoded a piece at a time, as its literals would take ten times its memory."""
-    if "[" not in text:
-        return from_literals(element_type, shape, _literals(text))
-    # A list that is not nested as its type says is not valid, and must not pass for one that is.
-    if not shape or text.count("[") != sum(accumulate(shape[:-1], mul, initial=1)):
-        return None
     is_complex, size = element_type.startswith("complex"), element_size(element_type) or 0
+    if not _is_nested_as(text, shape if "[" in text else (), is_complex=is_complex):
+        return None
+    if "[" not in text:
+        literals = _literals(text)
+        return from_literals(element_type, shape, literals) if len(literals) <= 1 + is_complex else None
     data, start = bytearray(), 0
     while start < len(text):
         end = text.find(")" if is_complex else ",", start + _LIST_PIECE) + 1 or len(text)
@@ -108,6 +110,22 @@ def _from_list(text: str, element_type: str, shape: tuple[int, ...]) -> Constant
     return Constant(element_type, shape, size, bytes(data)) if data and len(data) == size * prod(shape) else None
 
 
+def _is_nested_as(text: str, shape: tuple[int, ...], *, is_complex: bool) -> bool:
+    """An invalid list must not pass for a valid one. With no place empty, the right count means one literal in each."""
+    if not text:
+        return True
+    expected = b"(,)" if is_complex else b""
+    for size in reversed(shape):
+        if size * (len(expected) + 1) > len(text):
+            return False
+        expected = b"[" + ((expected + b",") * size)[:-1] + b"]"
+    data = text.encode("ascii", "replace")
+    if data.translate(None, _ALL_BUT_PUNCTUATION) != expected:
+        return False
+    data = data.translate(_PAIRS_AS_LISTS, b" \t\r\n")
+    return not any(empty in data for empty in _EMPTY_ELEMENTS)
+
+
 def _literals(text: str) -> list[str]:
     return text.replace("- ", "-").translate(_LIST_PUNCTUATION).split()
 
@@ -117,9 +135,9 @@ def _from_hex(
 ) -> Constant | None:
     head, rest = digits[:_ALIGNMENT_DIGITS], digits[_ALIGNMENT_DIGITS:]
     try:
-        data = bytes.fromhex(expand(rest))
-        if not is_resource:
-            data = bytes.fromhex(head) + data
+        first, data = a2b_hex(head), a2b_hex(expand(rest))  # `bytes.fromhex` would allow spaces
     except ValueError:
         return None
+    if not is_resource:
+        data = first + data
     return from_bytes(element_type, shape, data, packed_booleans=not is_resource)

@@ -30,7 +30,8 @@ from irgitdiff.ir.node import (
     shorten,
 )
 from irgitdiff.languages.mlir import literals, syntax
-from irgitdiff.languages.mlir.rows import full_name
+from irgitdiff.languages.mlir.dialects import is_opaque
+from irgitdiff.languages.mlir.rows import full_name, is_function
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
 
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
@@ -45,6 +46,8 @@ _TOKEN = re.compile(
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"
     rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S)"
 )
+_SEPARATORS = frozenset("()[]{}<>,:=")
+_GENERIC_OP = r'[\s\0,=]*+"|\s*\}\s*\)'
 _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
 _SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _AFFINE_NAMES = r"\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[([\w$.,\s]*)\])?"
@@ -68,15 +71,23 @@ class PartsParser(TreeBuilder):
     """Parses one text. `definitions` holds aliases, resources and blobs; `alias_parts` parses an alias."""
 
     def __init__(
-        self, text: str, definitions: dict[str, Definition], alias_parts: Callable[[Definition], Node]
+        self,
+        text: str,
+        definitions: dict[str, Definition],
+        alias_parts: Callable[[Definition], Node],
+        *,
+        debug_info_is_code: bool = False,
     ) -> None:
         super().__init__()
+        self._debug_kind = ATTRIBUTE if debug_info_is_code else DEBUG_INFO
         self.text, self.part = syntax.split_part(text)
         self.definitions = definitions
         self.alias_parts = alias_parts
         self.awaiting_type: dict[Node, re.Match[str]] = {}
         """Literals, whose value depends on a type that may follow."""
         self.affine_names: dict[str, str] = {}
+        self._custom_op = ""
+        """The op's name, if the text is in a syntax of the op's own."""
 
     def parse_attribute(self) -> Sequence[Node]:
         self._read_tokens("", 0, len(self.text))
@@ -87,6 +98,8 @@ class PartsParser(TreeBuilder):
         start, end = len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
         if start >= end:
             return Node(GROUP, shape.name, 0, 0)
+        if "{" in self.text and not re.match(_GENERIC_OP, self.text):
+            self._custom_op = shape.name
         signature = self.text.rfind(" : (") + 1
         if signature and not shape.opens and (known := self._plain_signature(self.text[signature:end])):
             self._read_tokens(shape.roles, start + shape.closes, signature + 1)
@@ -133,7 +146,8 @@ class PartsParser(TreeBuilder):
         holes = 0
         for match in _TOKEN.finditer(self.text, start, end):
             if (kind := match.lastgroup) is None:
-                self.add(Node(PUNCTUATION, match[0], match.start(), match.end()))
+                key = match[0] if match[0] in _SEPARATORS or not self.open_brackets else self._operator(match)
+                self.add(Node(PUNCTUATION, key, match.start(), match.end()))
             elif kind == "hole":
                 is_use = roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
                 kind = LABEL if match[0] != HOLE else OPERAND if is_use else RESULT
@@ -144,6 +158,13 @@ class PartsParser(TreeBuilder):
                     self.nodes.append(Node(DIMENSION, "".join(size[0].split()), *size.span(1)))
             else:
                 self.nodes.append(self._token(match))
+
+    def _operator(self, match: re.Match[str]) -> str:
+        """An unknown syntax may tell `a-b` from `a -b`, so there the key says on which sides there is space."""
+        if match[0] == "->" or not self._is_within(is_opaque):
+            return match[0]
+        before, after = self.text[match.start() - 1], self.text[match.end() : match.end() + 1]
+        return " " * before.isspace() + match[0] + " " * after.isspace()
 
     def _token(self, match: re.Match[str]) -> Node:
         token, kind, (start, end) = match[0], match.lastgroup, match.span()
@@ -167,7 +188,7 @@ class PartsParser(TreeBuilder):
             node.identities = ("".join(token.split()) + self.part,)
             return node
         key = "".join(token.split()) if kind == "number" else token
-        if kind == "number" and not (literals.may_be_spelling(key) and self._is_within(("#", "!"))):
+        if kind == "number" and not (literals.may_be_spelling(key) and self._is_within(_is_of_a_dialect)):
             key = literals.untyped_number_key(key)
         node = Node(CONSTANT, key, start, end)
         self.awaiting_type[node] = match
@@ -214,17 +235,17 @@ class PartsParser(TreeBuilder):
         kind = TYPE if head.kind == TYPE or head.key in _SHAPED_TYPES else ATTRIBUTE
         head.kind = WORD
         if head.key.startswith(("#llvm.di_", "#llvm.loop_annotation")):
-            self.nodes[-1] = _without_source_positions(head, opener, self.items(inside), closer)
+            kind = self._debug_kind if head.key.startswith("#llvm.di_") else ATTRIBUTE
+            self.nodes[-1] = _without_source_positions(kind, head, opener, self.items(inside), closer)
             return
         # A type's parts stay flat, so that its dimensions and element type are its children.
         parts = self._typed_literals(inside, numbers_after="=") if kind == TYPE else self.items(inside)
         self.nodes[-1] = group(kind, [head, opener, *parts, closer])
 
-    def _is_within(self, sigils: tuple[str, ...]) -> bool:
-        """Whether an open `<` holds the parameters of a name that starts so."""
+    def _is_within(self, is_wanted: Callable[[str], bool]) -> bool:
+        """Whether an open `<` holds the parameters of such a name."""
         return any(
-            bracket.key == "<" and earlier and earlier[-1].key.startswith(sigils)
-            for bracket, earlier in self.open_brackets
+            bracket.key == "<" and earlier and is_wanted(earlier[-1].key) for bracket, earlier in self.open_brackets
         )
 
     def _takes_parameters(self, head: Node) -> bool:
@@ -235,16 +256,18 @@ class PartsParser(TreeBuilder):
     def item(self, nodes: Sequence[Node]) -> Node:
         if len(nodes) > 2 and nodes[1].key == "=" and nodes[0].kind in (WORD, TYPE, CONSTANT):
             name = Node(WORD, nodes[0].key, nodes[0].start, nodes[0].end)
+            if name.key.strip('"') == "sym_name" and nodes[2].key.startswith('"'):
+                nodes[2].kind = SYMBOL
             return group(ATTRIBUTE, [name, nodes[1], self.item(nodes[2:])], label=name.key.strip('"'))
         return super().item(self._typed_literals(nodes, numbers_after=""))
 
     def _dictionary_entries(self, items: list[Node]) -> list[Node] | None:
         """None if the braces hold a list, whose order counts, as in `{"x", "y"}` or a dialect's type."""
         items = [item for item in items if item.key != ","]
-        if self._is_within(("!",)) or any(item.holes for item in items):
+        if self._is_within(lambda name: name[0] == "!" or is_opaque(name)) or any(item.holes for item in items):
             return None
-        is_list_of_words = all(item.kind == WORD for item in items) and not self._is_within(("#",))
-        if not (is_list_of_words or any(item.label for item in items)):
+        is_list_of_words = all(item.kind == WORD for item in items) and not self._is_within(_is_of_a_dialect)
+        if not ((is_list_of_words and self._are_flags(items)) or any(item.label for item in items)):
             return None
         entries = []
         for item in items:
@@ -256,6 +279,14 @@ class PartsParser(TreeBuilder):
             entries.append(group(ATTRIBUTE, [name, *rest] if rest and rest[1].key != "unit" else [name], label=label))
             entries[-1].end = item.end
         return entries if len({entry.label for entry in entries}) == len(entries) else None
+
+    def _are_flags(self, words: list[Node]) -> bool:
+        """In an op's own syntax, `{b, a}` may be a list. Printers sort dictionaries, so `{a, b}` serves as both."""
+        keys = [word.key for word in words]
+        if not self._custom_op or keys == sorted(keys) or (self.nodes and self.nodes[-1].key == "attributes"):
+            return True
+        is_of_an_argument = self.innermost_bracket() == "(" and (is_function(self._custom_op) or "llvm." in keys[0])
+        return is_of_an_argument or (self.innermost_bracket() == "{" and bool(self.nodes) and self.nodes[-1].key == "=")
 
     def _typed_literals(self, nodes: Sequence[Node], numbers_after: str | None) -> Sequence[Node]:
         """Joins each literal with its type, and a function type's sides, as an alias of either is one node.
@@ -320,15 +351,18 @@ class PartsParser(TreeBuilder):
         return node
 
 
+def _is_of_a_dialect(name: str) -> bool:
+    return name.startswith(("#", "!"))
+
+
 def _remember(text: str, node: Node) -> None:
     if len(_parsed_types) == _MOST_PARSED_TYPES:
         _parsed_types.clear()
     _parsed_types[text] = node
 
 
-def _without_source_positions(head: Node, opener: Node, items: list[Node], closer: Node) -> Node:
+def _without_source_positions(kind: str, head: Node, opener: Node, items: list[Node], closer: Node) -> Node:
     """The LLVM dialect has its debug info, and the positions in that, in attributes."""
-    kind = DEBUG_INFO if head.key.startswith("#llvm.di_") else ATTRIBUTE
     if head.key == "#llvm.di_file":
         return Node(kind, head.key, head.start, closer.end)
     fields = [item for item in items if item.key != "," and item.label not in _SOURCE_POSITIONS]
@@ -352,6 +386,7 @@ def _tidied(nodes: Sequence[Node]) -> list[Node]:
             if len(node.children) == len("{}"):
                 continue
             if keyword:
+                keyword.kind = PUNCTUATION
                 node = group(GROUP, [keyword, node])
         elif tidy and tidy[-1].key == "->":
             node = _result_types(node)

@@ -3,36 +3,53 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
 from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape
+from irgitdiff.ir.document import DEFINES, SKIPPED, TEXT, Document, Shape
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
+from irgitdiff.languages.mlir.dialects import unshielded
 from irgitdiff.languages.mlir.document import MlirDocument
+from irgitdiff.languages.mlir.fragments import free_the_operands_of_fragments
+from irgitdiff.languages.mlir.hardware import find_fixed_names
+from irgitdiff.languages.mlir.malformed import counterparts_of_malformed, malformed_parts, part_spans
 from irgitdiff.languages.mlir.names import lift_names
+from irgitdiff.languages.mlir.prose import prose_lines
 from irgitdiff.languages.mlir.rows import RowCutter, full_name
-from irgitdiff.languages.mlir.symbols import find_fixed_names, find_symbols
-from irgitdiff.languages.mlir.syntax import RESOURCE_USE, SEPARATOR, UNIT
+from irgitdiff.languages.mlir.symbols import find_symbols
+from irgitdiff.languages.mlir.syntax import PROSE, RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange, parts_depend_on_each_other
 from irgitdiff.languages.mlir.trivia import Code
+from irgitdiff.languages.reading.prose import Span, line_shape, line_spans
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind, check_regions
+from irgitdiff.limits import MAX_NESTING
 
 _FUNCTION_HEADER = r"([ \t]*)((?:\w+\.)?func) [^\n@]*@[^\n]*\{ *\n"
+_BPF_TARGET = r'llvm\.target_triple"?\s*=\s*"bpf'
+"""BPF has its maps and relocations in debug info alone."""
 
 
 class MlirReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._code = Code(source.text)
+        self._other = source
+        self._is_split = holds(source.text, "// -----") and len(part_spans(source.text)) > 1
         self._units: dict[int, str] = {}
+        if not self._is_split:  # or else only a part may have to go to text
+            self._code = Code(source.text, prose_lines(source.text))
+
+    def meet(self, other: Source) -> None:
+        self._other = other
 
     def units(self, known: Collection[str] = ()) -> Collection[str]:
         """Functions, told by their indentation. `read` checks that they were whole."""
+        if self._is_split:
+            return ()
         text, header_pattern = self._code.remainder.text, re.compile(_FUNCTION_HEADER)
 
         def next_start(cursor: int) -> int:
@@ -62,41 +79,104 @@ class MlirReader(Reader):
         units = [unit for unit in self._units.items() if unit[1] in skipped]
         if units and not holds(self._code.remainder.text, "distinct"):  # identities would have to be read to be paired
             try:
-                document = self._read(units)
+                document = _read(self.source, self._code, units)
             except UnreadableError:
                 pass  # the indentation may have misled us
             else:
                 if _units_stand_alone(document, len(units)):
                     return document
-        document = self._read([])
-        if SEPARATOR in self._code.remainder.text and parts_depend_on_each_other(document):
-            with suppress(UnreadableError):  # so it is one file with a line drawn through it, if it reads as one
-                return self._read([], is_split=False)
+        if not self._is_split:
+            return _read_whole(self.source, self._code)
+        counterparts = counterparts_of_malformed(self.source, self._other, _problem_of)
+        try:
+            return _read_split(self.source, counterparts)
+        except (UnreadableError, RecursionError):
+            if not (malformed := malformed_parts(self.source, _problem_of)):
+                raise
+        document = _read_split(self.source, {*counterparts, *malformed})
+        document.notices += malformed.values()
         return document
 
-    def _read(self, units: list[tuple[int, str]], *, is_split: bool = True) -> Document:
-        code = self._code
-        skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
-        document = MlirDocument(self.source, skeleton)
-        document.names = names
-        document.shapes = RowCutter().cut(skeleton)
-        skeleton.free_text()
-        document.starts = list(accumulate([len(shape.text) for shape in document.shapes[:-1]], initial=0))
-        document.definitions = dict(code.blobs)
-        _place_units(document, [text for _, text in units])
-        check_regions(document)
-        arrange(document, code, is_split=is_split)
-        bind(document)
-        document.symbols = find_symbols(document)
-        document.fixed_names = find_fixed_names(document)
-        read = [shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED]
-        texts = "".join(read + document.alias_texts())
-        document.has_identities = "distinct" in texts
-        document.asides = code.comments
-        document.noise = {"location": code.locations}
-        if any(holds(code.remainder.text if units else texts, sign) for sign in ("dense_resource", "elided")):
-            document.elided = sorted(_elided_constants(document, code.remainder))
-        return document
+
+def _read_split(source: Source, as_text: Collection[Span]) -> Document:
+    """A fault that shows only when a row is parsed must show now, while it can still be kept to its part."""
+    lines = [line for span in sorted(as_text) for line in line_spans(source.text, *span)]
+    document = _read_whole(source, Code(source.text, sorted({*lines, *prose_lines(source.text)})), lines)
+    for shape in document.distinct_shapes:
+        if len(shape.text) > MAX_NESTING and sum(map(shape.text.count, "([{<=")) > MAX_NESTING:
+            document.parts(shape)
+    return document
+
+
+def _problem_of(part: str) -> UnreadableError | None:
+    try:
+        _read_split(Source(part), ())
+    except UnreadableError as problem:
+        return problem
+    except RecursionError:
+        return UnreadableError("it nests too deeply")
+    return None
+
+
+def _read_whole(source: Source, code: Code, surely_text: Sequence[Span] = ()) -> Document:
+    try:
+        document = _read(source, code)
+    except UnreadableError:
+        if len(code.text_lines) == len(surely_text):
+            raise
+        code = Code(source.text, surely_text)  # what looked like prose was a piece of an op
+        document = _read(source, code)
+    if SEPARATOR in code.remainder.text and parts_depend_on_each_other(document):
+        with suppress(UnreadableError):  # so it is one file with a line drawn through it, if it reads as one
+            return _read(source, code, is_split=False)
+    return document
+
+
+def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, is_split: bool = True) -> Document:
+    skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
+    document = MlirDocument(source, skeleton)
+    has_debug_info = holds(source.text, "#llvm.di_")
+    document.debug_info_is_code = has_debug_info and bool(re.search(_BPF_TARGET, source.text))
+    document.names = names
+    document.shapes = RowCutter().cut(skeleton)
+    if code.has_shields:
+        document.shapes = unshielded(document.shapes)
+    skeleton.free_text()
+    document.starts = list(accumulate([len(shape.text) for shape in document.shapes[:-1]], initial=0))
+    document.definitions = dict(code.blobs)
+    _place_units(document, [text for _, text in units])
+    check_regions(document)
+    arrange(document, code, is_split=is_split)
+    free_the_operands_of_fragments(document)
+    bind(document)
+    document.symbols = find_symbols(document)
+    document.fixed_names = find_fixed_names(document)
+    read = [shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED]
+    texts = "".join(read + document.alias_texts())
+    document.has_identities = "distinct" in texts
+    document.asides = code.comments
+    document.noise = {"location": code.locations}
+    if has_debug_info and code.locations:
+        from irgitdiff.languages.mlir.debug import LocatedDebugInfo
+
+        debug_info = LocatedDebugInfo(document, code)
+        document.asides = [*code.comments, *debug_info.items()]
+        document.uses_of_debug_info = debug_info.uses
+    if any(holds(code.remainder.text if units else texts, sign) for sign in ("dense_resource", "elided")):
+        document.elided = sorted(_elided_constants(document, code.remainder))
+    if code.text_lines:
+        _place_text_lines(document, code.text_lines)
+    return document
+
+
+def _place_text_lines(document: Document, lines: Sequence[Span]) -> None:
+    rows = list(document.rows_with({shape for shape in document.distinct_shapes if shape.kind == TEXT}))
+    if len(rows) != len(lines):
+        raise UnreadableError("a line that is not IR stands within an op")
+    for row, (start, end) in zip(rows, lines, strict=True):
+        indentation = document.shapes[row].text.partition(PROSE)[0]
+        document.shapes[row] = line_shape(indentation + document.source.text[start:end])
+    document.rows_changed()
 
 
 def _place_units(document: Document, texts: list[str]) -> None:

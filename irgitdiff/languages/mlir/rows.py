@@ -10,10 +10,10 @@ from __future__ import annotations
 import re
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, USE, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, TEXT, USE, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.text import Text
-from irgitdiff.languages.mlir.syntax import NAME, SEPARATOR, STRING, UNIT, WORD
+from irgitdiff.languages.mlir.syntax import NAME, PROSE, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
@@ -37,7 +37,7 @@ _USUAL_START = r'\0 = (?:[a-z_]++\.[a-z]|"[a-z_]++\.[a-z_.]++"\()'
 _CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|\^\0(?:\([^()\"\n]*+\))?{_LABEL_COLON}"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
-    rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
+    rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|{PROSE}++|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
 )
 _HEAD = re.compile(rf"\s*({_RESULTS})?({STRING}|[\w$.]+|\S?)")
 _CONTINUED = ("=", ",", ":", "->", "applies", "wraps")
@@ -45,7 +45,8 @@ _BEFORE_A_QUOTED_CALLEE = ("call_intrinsic", "call_opaque", "operation")
 _DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
 _TERMINATOR = r"(?:^|[._])(?:yield|return|terminator|end|finish|done|unreachable|br|call)$"
 _PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
-_CERTAIN_USE = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
+_BOUND = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
+_CERTAIN_USE = rf"{_BOUND}|\b(?:ins|outs|inits)\s*\([\0,\s]+:|\0\s*init\s*:\s*\0"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000
 _SAMPLE = 1 << 20
@@ -128,10 +129,10 @@ class RowCutter:
                     raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep", position)
             elif mark == '"':
                 raise UnreadableError("a string is never closed", position)
-            elif mark in (UNIT, SEPARATOR):
+            elif mark[0] in (UNIT, PROSE, SEPARATOR):
                 if not brackets:
                     end_row(position)
-                    end_row(position + 1)
+                    end_row(match.end())
             else:
                 while mark != ">" and brackets and text[brackets[-1]] == "<":
                     brackets.pop()  # it was a comparison
@@ -190,7 +191,8 @@ def _opens_region(text: str, start: int, position: int, brackets: list[int], is_
     if brackets and not (text[brackets[0]] == "(" and earlier.endswith("(")):
         return False
     after = position + 1
-    if earlier.endswith("attributes") or re.compile(_DICTIONARY_START).match(text, after):
+    has_keyword = re.fullmatch(r"[^\w$.@-]?attributes", earlier[-len(" attributes") :])
+    if has_keyword or re.compile(_DICTIONARY_START).match(text, after):
         return False
     if earlier.endswith("="):  # mostly an attribute's value, but `present={ ^bb0 ... }` is a region
         if re.compile(r"\s*\Z").match(text, after) and not is_last:
@@ -222,6 +224,8 @@ def _new_shape(text: str, *, opens: bool, is_label: bool) -> Shape:
     name = full_name(head[2])
     if name == UNIT:
         return Shape(text, name, "", kind=SKIPPED)
+    if name == PROSE:
+        return Shape(text, name, "", kind=TEXT)
     if name in ("#", "!") and re.match(rf"\s*[#!]{NAME}\s*=", text):
         name = ALIAS
     elif text.startswith(FILE_METADATA, head.start(2)):

@@ -1,24 +1,32 @@
-"""Finds the rows that define symbols, and the values whose names are part of an interface."""
+"""Finds the rows that define symbols, and which of them have an order that counts."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape, Symbol
-from irgitdiff.languages.mlir.parts import canonical_symbol
+from irgitdiff.languages.mlir.hardware import is_hardware_module
+from irgitdiff.languages.mlir.parts import canonical_string, canonical_symbol
 from irgitdiff.languages.mlir.rows import is_function
-from irgitdiff.languages.mlir.syntax import NAME, STRING
+from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
 
 PART_OF_FILE = "part of the file"
 
 _DEFINED_NAME = rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})"
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
-_HARDWARE_MODULE = r"(?:hw|firrtl|moore|calyx|systemc|llhd|msft)\.\w*(?:module|component|primitive|entity)"
-_NAMED_HARDWARE_VALUE = r"(?:hw|sv|seq|firrtl|moore)\.(?:wire|\w*reg(?:reset)?|logic|node|variable|net)$"
 _CONTAINERS = ("module", "circuit", "executable", "variant", "source", "dialect", "library", "design", PART_OF_FILE)
 _GLOBALS = r"\.(?:global(?:\.[if]\d+|\.ref)?|GlobalVariable|mesh|rodata)$"
 _BARE_MODULES = ("module{}", "builtin.module{}", '"builtin.module"()({}):()->()')
 _ONLY_NAMES_A_SYMBOL = r"call|launch|ifdef|critical"
+_OTHER_DEFINITIONS = (
+    r"\.(?:func(?:_v\d+|\.\w+)?|define|class(?:\.extern)?|coroutine|machine|test|sequence|target|export|"
+    r"operation|type|attribute|comdat|private|declare_reduction|recipe|subgraph|graph|formal|simulation)$"
+)
+"""Any other op that has a name and a body may be one that runs, in its turn."""
+_TRIED_IN_ORDER = ("pdl.pattern", "hal.executable.variant")
+_C_SOURCE = ("emitc.", "systemc.")
+_SECTION = rf'\bsection"?\s*[=(]\s*({STRING}|#{NAME})'
 
 
 def find_symbols(document: Document) -> dict[int, Symbol]:
@@ -30,7 +38,7 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         last = document.shapes[document.end_of(row) - 1]
         # Before there were properties, the generic form had the name after the body.
         name = names[shape] or _generic_name(last.text)
-        is_container = _is_container(shape.name) and not re.match(_HARDWARE_MODULE, shape.name)
+        is_container = _is_container(shape.name) and not is_hardware_module(shape.name)
         movable = document.parents[row] in containers
         if is_container and movable:
             containers.add(row)
@@ -41,7 +49,50 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         elif name and (movable or is_function(shape.name)):
             noun = "function" if shape.opens or is_function(shape.name) else "global"
             symbols[row] = Symbol(name, noun, movable=movable)
+    for row in _rows_in_an_order_that_counts(document, symbols):
+        symbols[row].keeps_place = symbols[row].noun != PART_OF_FILE
     return symbols
+
+
+def _rows_in_an_order_that_counts(document: Document, symbols: dict[int, Symbol]) -> set[int]:
+    shapes, parents = document.shapes, document.parents
+    # C needs a declaration before its use, and every symbol of the module is printed as C, `func.func` too.
+    in_c = {shape for shape in document.distinct_shapes for dialect in _C_SOURCE if dialect in shape.text}
+    scopes = {parents[outer] for row in document.rows_with(in_c) for outer in document.ancestors(row)}
+    if any(symbol.noun == PART_OF_FILE for symbol in symbols.values()):
+        scopes.discard(-1)
+    rows = {row for row in symbols if parents[row] in scopes or _is_tried_or_run(shapes[row])}
+    # A section is laid out in the file's order, and so are the versions of one symbol in a log.
+    families = [(row, (parents[row], symbol.name)) for row, symbol in symbols.items() if symbol.name]
+    families += [(row, (parents[row], section)) for row in symbols if (section := _section(document, row))]
+    sizes = Counter(family for _, family in families)
+    return rows.union(row for row, family in families if sizes[family] > 1)
+
+
+def _is_tried_or_run(shape: Shape) -> bool:
+    name = shape.name
+    if name in _TRIED_IN_ORDER:
+        return True
+    if is_function(name) or _is_container(name) or is_hardware_module(name) or "sym_name" in shape.text:
+        return False
+    return shape.opens and not re.search(f"{_GLOBALS}|{_OTHER_DEFINITIONS}", name)
+
+
+def _section(document: Document, row: int) -> str:
+    """The explicit section of a global or a function, or nothing."""
+    for text in (document.shapes[row].text, document.shapes[document.end_of(row) - 1].text):
+        if "section" in text and (found := re.search(_SECTION, text)):
+            alias = document.definitions.get(found[1] + split_part(text)[1])
+            return alias.parts.key if alias and alias.parts else canonical_string(found[1])
+    return ""
+
+
+def is_function_like(shape: Shape) -> bool:
+    """Whether it defines a symbol that may have arguments, and whose body can see no value outside it."""
+    if not shape.opens:
+        return is_function(shape.name) and DEFINES not in shape.roles
+    name = _symbol_name(shape)
+    return name is not None and (is_hardware_module(shape.name) or not _is_container(shape.name))
 
 
 def is_bare_module(opener: Shape, closer: Shape) -> bool:
@@ -68,29 +119,11 @@ def _symbol_name(shape: Shape) -> str | None:
     if shape.kind != SKIPPED and (generic := _generic_name(shape.text)):
         return generic
     # `func.call @f()` looks the same as a definition, and its order counts, so only some kinds of op are taken.
-    is_function_like = is_function(shape.name)
+    has_signature = is_function(shape.name)
     is_global = re.search(_GLOBALS, shape.name) and not shape.roles
     has_a_body = shape.opens and not re.search(_ONLY_NAMES_A_SYMBOL, shape.name)
-    if not (has_a_body or shape.kind == SKIPPED or is_function_like or is_global):
+    if not (has_a_body or shape.kind == SKIPPED or has_signature or is_global):
         return None
     if "@" in shape.text and (custom := re.match(_DEFINED_NAME, shape.text)):
         return canonical_symbol(custom[1])
-    return "" if shape.opens and (is_function_like or _is_container(shape.name)) else None
-
-
-def find_fixed_names(document: Document) -> dict[int, str]:
-    """CIRCT takes the names of ports, wires and registers from the names of their values."""
-    pattern = f"{_HARDWARE_MODULE}|{_NAMED_HARDWARE_VALUE}"
-    shapes = {
-        shape
-        for shape in document.distinct_shapes
-        if shape.name.startswith(("hw.", "sv.", "seq.", "firrtl.", "moore.", "calyx.", "systemc.", "llhd.", "msft."))
-        and re.match(pattern, shape.name)
-        and f'"{shape.name}"' not in shape.text
-    }
-    return {
-        slot: "attribute-changed"
-        for row in document.rows_with(shapes)
-        for slot in document.defined_by(row)
-        if not document.names[slot][1:].isdigit()
-    }
+    return "" if shape.opens and (has_signature or _is_container(shape.name)) else None

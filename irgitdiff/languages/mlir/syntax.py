@@ -4,14 +4,17 @@ STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
 NAME = r"(?:[0-9]++|[A-Za-z0-9_$.-]++)"
 """After a sigil."""
 WORD = r"[A-Za-z_][\w$.]*+"
+SEPARATOR_COMMENT = r"// -----(?://.*|[^\S\n]*)"
 RESOURCE_USE = rf"dense_resource\s*<\s*({STRING}|[\w$.-]+)\s*>"
 
 # Characters that stand for what was cut out of the text. A file that has one of its own is refused.
 BLOB = "\x01"  # on both sides of a long literal's name
 UNIT = "\x02"  # a function that is skipped
+PROSE = "\x06"  # each character of a line that is not read as IR
 SEPARATOR = "\x07"  # `// -----`
 PART = "\x08"  # ends a text whose aliases belong to one part of a split file; the part's number follows
-MARKS = BLOB + UNIT + SEPARATOR + PART
+SHIELDS = {"/": "\x0e", "%": "\x0f", "^": "\x10", "l": "\x11"}  # for these, within an unknown attribute or type
+MARKS = BLOB + UNIT + PROSE + SEPARATOR + PART + "".join(SHIELDS.values())
 
 
 def split_part(text: str) -> tuple[str, str]:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from itertools import pairwise
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import BLOCK, DEFINES, Document, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, TEXT, Document, Shape
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.mlir.document import LOCATION_ALIAS, MlirDocument
 from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
@@ -42,7 +41,8 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
         dropped.update(_bare_module(shapes, [row for row in rows if row not in dropped]))
         if part:
             _assign_to_part(shapes, range(start, end), part)
-    _take_location_aliases(document, code, [starts[row] for row in separators])
+    document.part_starts = [document.locate(starts[row]) for row in separators]
+    _take_location_aliases(document, code)
     for definition in list(document.definitions.values()):
         if definition.noun == "alias":
             document.alias_parts(definition)  # in the file's order, so that long chains do not recurse
@@ -96,7 +96,7 @@ def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: se
 
 def _bare_module(shapes: list[Shape], rows: list[int]) -> list[int]:
     """The rows of an outer `module { }` that says nothing. A line of a log may stand beside it."""
-    ops = [row for row in rows if re.search(r'^\s*["}]|\0', shapes[row].text) or "." in shapes[row].name]
+    ops = [row for row in rows if shapes[row].kind != TEXT]
     return ops if len(ops) == 2 and is_bare_module(shapes[ops[0]], shapes[ops[1]]) else []
 
 
@@ -151,7 +151,7 @@ def _define(document: MlirDocument, definition: Definition, part: str) -> None:
         raise UnreadableError(f"{definition.name} is defined twice", document.locate(definition.start))
 
 
-def _take_location_aliases(document: MlirDocument, code: Code, separators: list[int]) -> None:
+def _take_location_aliases(document: MlirDocument, code: Code) -> None:
     """They were cut out as noise, which they are unless an attribute has one as its value."""
     if not code.locations:
         return
@@ -160,9 +160,8 @@ def _take_location_aliases(document: MlirDocument, code: Code, separators: list[
     wanted = {name for name in names if name[0] == "#" and "." not in name and name not in document.definitions}
     if not wanted:
         return
-    part_starts = [document.locate(start) for start in separators]
     for name, text, start in code.location_aliases():
-        part = f"{PART}{bisect_right(part_starts, start)}" if separators else ""
+        part = document.part_at(start)
         document.definitions.setdefault(name + part, Definition(name, LOCATION_ALIAS, text + part, start))
     for name in sorted(wanted & document.definitions.keys()):
         document.alias_parts(document.definitions[name])  # a cycle is refused now, and not when it is first shown

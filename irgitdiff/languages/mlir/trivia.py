@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Cut, Text
-from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, SEPARATOR, STRING
+from irgitdiff.languages.mlir.dialects import shield_opaque_bodies
+from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, PROSE, SEPARATOR, SEPARATOR_COMMENT, STRING
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.prose import Span, masked
 from irgitdiff.limits import MAX_NESTING
 
 _SHORTEST_BLOB = 512
@@ -19,12 +22,18 @@ _PIECE = 1 << 16
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
 _COMMENTS = UnquotedLifter(r"//[^\n\r]*+", stops="/", string=STRING + "?", start="//")
-_SEPARATOR = r"// -----(?://.*|\s*)"
 _GENERATED_COMMENT = (
     r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*)"
 )
 _LOCATION_START = r'loc\s*\(\s*(?:["#]|(?:unknown|fused|callsite)\b)'
 _USUAL_LOCATION_DEPTH = 3
+# A trailing location ends an op or an argument. One that more of the op follows is an attribute, and counts.
+_MORE_OF_THE_OP = r"\{[^-]|[>\]:<(\[@]|->|loc\s*\(|(?:to|as|in|into|from|at|with|attributes)\b(?!\.)"
+_BEFORE_A_VALUE = (
+    *("(", ":", "->", "{", ".is", ".constant", ".const", "_attribute", "_attr", ".loc", "location"),
+    *(space + word for word in ("at", "is", "to", "from", "with", "as") for space in " \n\t"),
+)
+_AFTER_A_DEFINING_OP = r"=\s*+[\w$]++\.[\w$.]++\s*+\Z"
 
 
 class Blob(Definition):
@@ -54,15 +63,20 @@ class Blob(Definition):
 class Code:
     """A file without its trivia."""
 
-    def __init__(self, source_text: str) -> None:
+    def __init__(self, source_text: str, text_lines: Sequence[Span] = ()) -> None:
+        self.text_lines = text_lines
+        """Those that are not to be read as IR."""
+        if text_lines:
+            source_text = masked(source_text, text_lines, PROSE)
         self.blobs: dict[str, Definition] = {}
         self.comments: list[Aside] = []
         self.locations: list[str] = []
         self._source_text = source_text
         code = Text(source_text).replace(self._blob_edits())
-        blob_marks = code.text.count(BLOB) if BLOB in code.text else 0
-        if blob_marks != 2 * len(self.blobs) or any(mark in code.text for mark in MARKS if mark != BLOB):
+        ours = {BLOB: 2 * len(self.blobs), PROSE: sum(end - start for start, end in text_lines)}
+        if any(mark in code.text and code.text.count(mark) != ours.get(mark) for mark in MARKS):
             raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
+        self.has_shields = shield_opaque_bodies(code)
         if holds(code.text, "//"):
             code = self._cut_comments(code)
         if holds(code.text, "loc") and re.search(_LOCATION_START, code.text):
@@ -102,7 +116,7 @@ class Code:
     def _cut_comments(self, code: Text) -> Text:
         kept, comments = _COMMENTS.split(code.text)
         distinct = set(comments)
-        separators = set(filter(re.compile(_SEPARATOR).fullmatch, distinct))
+        separators = set(filter(re.compile(SEPARATOR_COMMENT).fullmatch, distinct))
         generated = set(filter(re.compile(_GENERATED_COMMENT).fullmatch, distinct))
         marks = [SEPARATOR if comment in separators else " " for comment in comments]
         cut = Cut(code, kept, list(map(len, comments)), marks)
@@ -115,25 +129,48 @@ class Code:
 
     def _cut_locations(self, code: Text) -> Text:
         for depth in (_USUAL_LOCATION_DEPTH, MAX_NESTING):
-            cut, self.locations = _location_lifter(depth).lift(code, " ")
+            kept, self.locations = _without_attributes(*_location_lifter(depth).split(code.text))
+            cut = Cut(code, kept, list(map(len, self.locations)), " ")
             if not re.search(_LOCATION_START, cut.text):
                 break
         self._location_cut = cut
         return cut
+
+    def location_span(self, index: int) -> Span:
+        return self._location_cut.piece_span(index)
 
     def location_aliases(self) -> Iterator[tuple[str, str, int]]:
         """Each one's name, text and offset in the source. They matter only as the value of an attribute."""
         for index, location in enumerate(self.locations):
             if location.startswith("#"):
                 name, _, text = location.partition("=")
-                yield name.rstrip(), text, self._location_cut.piece_span(index)[1] - len(text)
+                yield name.rstrip(), text, self.location_span(index)[1] - len(text)
+
+
+def _without_attributes(kept: list[str], locations: list[str]) -> tuple[list[str], list[str]]:
+    """Puts back the locations that are, or may be, an op's attribute, going by what stands before them."""
+    counts = list(map(str.endswith, map(str.rstrip, kept[:-1]), repeat(_BEFORE_A_VALUE)))
+    # `%0 = x.op loc(...)` may be either. A printer that wrote a trailing location there wrote others too.
+    trailing = (text for text, location in zip(kept, locations, strict=False) if location[0] != "#")
+    if all(re.search(_AFTER_A_DEFINING_OP, text) or text.rstrip().endswith(_BEFORE_A_VALUE) for text in trailing):
+        counts = [True] * len(locations)
+    if not any(counts):
+        return kept, locations
+    stretches, lifted = [[kept[0]]], []
+    for location, is_value, following in zip(locations, counts, kept[1:], strict=True):
+        if is_value and location[0] != "#":
+            stretches[-1] += location, following
+        else:
+            lifted.append(location)
+            stretches.append([following])
+    return list(map("".join, stretches)), lifted
 
 
 def _location_lifter(depth: int) -> Lifter:
     inside = rf'(?:[^()"%]++|{STRING}|(?!))*+'
     for _ in range(depth):
         inside = rf'(?:[^()"%]++|{STRING}|\({inside}\)|(?!))*+'
-    lead = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^(:-])(?<![(:]\s))"
-    location = rf"{lead}(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:\{{[^-]|[>\]]))"
-    # After `=`, a comma or a bracket, or before a dictionary, a location is an attribute's value, and counts.
+    lead = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))"
+    location = rf"{lead}(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:{_MORE_OF_THE_OP}))"
+    # After `=`, a comma or a bracket, a location is an attribute's value.
     return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}?|[=,\[<](?:\s*loc\b)?")

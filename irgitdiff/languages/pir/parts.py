@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.constants.encode import from_literals
-from irgitdiff.ir.document import Shape
+from irgitdiff.ir.document import TEXT, Shape
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, GROUP, NAME, PUNCTUATION, RESULT, TYPE, WORD, Node, group
 from irgitdiff.languages.reading.statements import STRING, StatementParser, has_distinct_labels
 
 KEYWORD_ARGUMENTS = "keyword arguments"
-LOG_LINE = "log line"
 
 _TOKENS = (
     r"(?P<hole>\0)|(?P<dimension>(?:(?<=<)|(?<=\dx))-?[0-9]++x)"
@@ -22,18 +21,24 @@ _LOG_TOKENS = r"(?P<hole>\0)|(?P<word>[^\s\0]++)"
 
 class PirParser(StatementParser):
     def __init__(self, shape: Shape) -> None:
-        super().__init__(shape, _LOG_TOKENS if shape.name == LOG_LINE else _TOKENS)
+        super().__init__(shape, _LOG_TOKENS if shape.kind == TEXT else _TOKENS)
 
     def token(self, node: Node) -> Node:
         if node.kind == DIMENSION:
             node.end -= len("x")
-        elif node.kind == CONSTANT and not node.key.startswith('"'):
+        elif node.kind == CONSTANT and not node.key.startswith('"') and not self._is_in_a_string(node):
             is_tagged_float = self.shape.text.endswith(("(Float)", "(Double)"), 0, node.start)
             if is_tagged_float or not node.key.lstrip("-").isdigit():
                 value = float(node.key)
                 if constant := from_literals("f64", (), [f"{value:.17e}"]):
                     node.key, node.constant = repr(value), constant
         return node
+
+    def _is_in_a_string(self, node: Node) -> bool:
+        """Early printers left strings unquoted, and there `1.10` is not `1.1`."""
+        text = self.shape.text
+        tag = text.rfind("(String)", 0, node.start)
+        return tag >= 0 and "," not in text[tag : node.start]
 
     def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
         head = self.nodes[-1] if self.nodes else opener

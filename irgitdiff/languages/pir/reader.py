@@ -6,10 +6,11 @@ import re
 from collections.abc import Collection
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
+from irgitdiff.ir.document import DEFINES, PARAMETER, TEXT, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
-from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, LOG_LINE, PirParser
+from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, PirParser
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.prose import LINE
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, StatementDocument, without_strings
@@ -17,7 +18,8 @@ from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, Statem
 # Early printers left strings unquoted, and logs have URLs.
 _COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)
 _ORIGIN = r"origin_id:\s*(?:\(Int\d+\))?-?\d++(?=\s*[,}])"
-_IDS = Lifter(rf"\[id:\s*\d+\]|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
+_OP_ID = r"\[id:\s*\d+\](?=\s*+(?:[({\[]|->))"  # its operands follow
+_IDS = Lifter(rf"{_OP_ID}|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
 _NAMES = UnquotedLifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops="%", string=STRING, start=r"%\w")
 
 _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
@@ -30,9 +32,14 @@ _OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+|(?!))*+)?\Z")
 _CLOSED_STRING = re.compile(CLOSED_STRING)
 
 
+class _PirDocument(StatementDocument):
+    def data_attributes(self, shape: Shape) -> Collection[str]:
+        return ("value", "values") if re.search(r"\.(?:full|assign_value|constant)", shape.name) else ()
+
+
 class PirReader(Reader):
     def read(self, skipped: Collection[str]) -> Document:
-        document = StatementDocument(self.source, "pir", PirParser)
+        document = _PirDocument(self.source, "pir", PirParser)
         if "//" in document.code.text:
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         if "id:" in document.code.text:
@@ -74,8 +81,10 @@ def _new_shape(text: str) -> Shape:
         name, results = KEYWORD_ARGUMENTS, 0  # their names are keys, so they stay free and compare as text
     elif re.match(r"\^\s*+\0", stripped):
         name, results = "block", holes - parameters
+    elif opener or stripped[0] == "}":
+        name, results = "program", 0
     else:
-        name, results = "program" if opener else LOG_LINE, 0
+        return Shape(text, LINE, USE * holes, kind=TEXT)
     roles = DEFINES * results + USE * (holes - results - parameters) + PARAMETER * parameters
     return Shape(text, name, roles, opens=bool(opener), closes=stripped[0] == "}")
 
@@ -83,7 +92,7 @@ def _new_shape(text: str) -> Shape:
 def _drop_outer_braces(document: Document) -> None:
     """A lone program means the same without them, whatever a log says around it."""
     shapes, depth = document.shapes, 0
-    code = list(document.rows_with({shape for shape in set(shapes) if shape.name != LOG_LINE}))
+    code = list(document.rows_with({shape for shape in set(shapes) if shape.kind != TEXT}))
     if not code or shapes[code[0]].text.strip() != "{":
         return
     first, last = code[0], code[-1]

@@ -138,13 +138,16 @@ class _Binder:
         """Parameters stay visible in all of the statement's later regions."""
         document, own_slots = self.document, self.document.first_slots[first_row]
         shadowed: dict[str, int] = {}
+        free: set[str] = set()  # an operand that nothing defines may be named again, as a tied result does
         row: int | None = first_row
         while row is not None:
             for slot in document.slots(row):
                 name, role = document.names[slot], self.roles[slot]
                 target = self.visible.get(name, UNBOUND)
                 is_new = target == UNBOUND or (role == PARAMETER and target >= own_slots and name not in shadowed)
-                if is_new and role in (PARAMETER, PARAMETER_OR_USE):
+                if role == USE and target == UNBOUND:
+                    free.add(name)
+                elif is_new and role in (PARAMETER, PARAMETER_OR_USE) and name not in free:
                     shadowed[name] = target
                     target = self.visible[name] = slot
                 self.targets[slot] = target

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Container
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
-from irgitdiff.render.stable.definitions import with_stable_definitions
+from irgitdiff.render.stable.definitions import names_that_are_text, with_stable_definitions
 from irgitdiff.render.stable.values import with_stable_values
 
 Reader = Callable[[str], Document]
@@ -19,12 +19,13 @@ def with_stable_names(text: str, read: Reader, declared: Container[str]) -> str:
     renamed, meaning = with_stable_values(document), _Meaning(document)
     # In a declared language, only the declared names may be renamed.
     definitions = None if document.language in declared else {one.name for one in document.definitions.values()}
+    literal = names_that_are_text(document)
     del document  # so that only one is in memory at a time
     if slots := meaning.misread_slots(renamed, read):
         renamed = with_stable_values(read(text), numbered=slots)
         if meaning.misread_slots(renamed, read):
             renamed = text
-    return renamed if definitions is None else with_stable_definitions(renamed, definitions)
+    return renamed if definitions is None else with_stable_definitions(renamed, definitions, kept=literal)
 
 
 class _Meaning:

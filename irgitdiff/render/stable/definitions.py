@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Container
 
+from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.render.stable.identities import digest
 
 _STEM = r"(?:[\w$.]++|-(?!>)|(?!))++"
@@ -13,11 +14,22 @@ _NAME = f"[#!]{_STEM}"
 _DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
 # Strings and comments are matched only to be stepped over.
 _REFERENCE = rf'("[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"|//.*|; .*|#{_STEM}|!{_STEM})'
+_FALSE_COMMENT = r"(?:; |//).*"
 _DEPTH = 3
 _NUMBERS = 1 << 31
 
 
-def with_stable_definitions(text: str, known: Container[str]) -> str:
+def names_that_are_text(document: Document) -> set[str]:
+    """Those that renaming would get wrong: in a line that is not IR, or after a `//` or `;` that starts no comment."""
+    texts = [shape.text for shape in document.distinct_shapes if shape.kind == TEXT]
+    texts += [aside.key for aside in document.asides if aside.reason == "text-changed"]
+    code = [shape.text for shape in document.distinct_shapes]
+    code += [definition.text for definition in document.definitions.values() if definition.noun == "alias"]
+    texts += [found[0] for found in re.finditer(_FALSE_COMMENT, "\n".join(code))]
+    return set(re.findall(_NAME, "\n".join(texts)))
+
+
+def with_stable_definitions(text: str, known: Container[str], kept: Container[str]) -> str:
     if "#" not in text and "!" not in text:
         return text
     found = re.findall(_DEFINITION, "\n" + text)
@@ -26,7 +38,7 @@ def with_stable_definitions(text: str, known: Container[str]) -> str:
     bodies = {
         name: body
         for name, body in found
-        if counts[name] == 1 and (name in known or name[1:].isdigit() or body.startswith("loc("))
+        if counts[name] == 1 and name not in kept and (name in known or name[1:].isdigit() or body.startswith("loc("))
     }
     if not bodies:
         return text
