@@ -8,6 +8,9 @@ inputs:
   paths:
     description: Pathspecs to compare, one on each line. By default all IR files are compared.
     default: ""
+  working-directory:
+    description: The folder that `paths` and `junit` start in. By default it is the workspace.
+    default: ""
   junit:
     description: Where to write JUnit XML. By default none is written.
     default: ""
@@ -34,6 +37,7 @@ runs:
   steps:
     - id: python
       uses: actions/setup-python@v7
+      continue-on-error: true  # It has no Python for some containers, and then the container's own is used.
       with:
         python-version: "3.13"
         update-environment: false
@@ -45,5 +49,6 @@ runs:
         IRGITDIFF_VENV: ${{ runner.temp }}/irgitdiff
         IRGITDIFF_BASE: ${{ inputs.base }}
         IRGITDIFF_PATHS: ${{ inputs.paths }}
+        IRGITDIFF_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         IRGITDIFF_JUNIT: ${{ inputs.junit }}
         IRGITDIFF_FAIL_ON: ${{ inputs.fail-on }}

@@ -120,8 +120,8 @@ class Repository(Folder):
         self.git("clone", "--quiet", *options, self.path.as_uri(), str(path))
         return Folder(path)
 
-    def with_driver(self):
+    def with_driver(self, settings="gitconfig"):
         """Set up as an earlier release's `install` left it."""
         with (self.path / ".git/config").open("a") as config:
-            config.write((STORED / "gitconfig").read_text().replace("PYTHON", shlex.quote(sys.executable)))
+            config.write((STORED / settings).read_text().replace("PYTHON", shlex.quote(sys.executable)))
         return self.write({".git/info/attributes": (STORED / "gitattributes").read_text()})

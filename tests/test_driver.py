@@ -22,7 +22,7 @@ RED = "\x1b[31m"
 
 @pytest.fixture
 def repo(tmp_path):
-    return Repository(tmp_path / "repo", {"m.mlir": BEFORE, "z.txt": "old\n"}).with_driver()
+    return Repository(tmp_path / "repo", {"m.mlir": BEFORE, "z.txt": "old\n"}).with_driver("gitconfig-with-fallback")
 
 
 def header(old="m.mlir", new="m.mlir"):

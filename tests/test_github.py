@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from string import Template
@@ -15,6 +16,11 @@ from irgitdiff.render.markdown import render_markdown
 from irgitdiff.render.outcome import Outcome, Run
 
 ROOT = Path(__file__).parent.parent
+PYTHON_STAND_IN = """
+#include <stdio.h>
+extern int status;
+int main(int count, char **words) { while (--count) printf("%s ", *++words); return status; }
+"""
 
 
 def commands(log):
@@ -139,9 +145,9 @@ def job(origin, tmp_path, runner, event, branch, payload=None):
     return checkout
 
 
-def action(checkout, **inputs):
+def action(checkout, cwd=".", **inputs):
     env = {f"IRGITDIFF_{name.upper()}": value for name, value in inputs.items()}
-    done = checkout.run("bash", str(ROOT / ".github/action/report"), env=env)
+    done = checkout.run("bash", str(ROOT / ".github/action/report"), env=env, cwd=cwd)
     outputs = dict(line.split("=") for line in Path(checkout.env["GITHUB_OUTPUT"]).read_text().splitlines())
     return done, outputs
 
@@ -183,6 +189,58 @@ def test_the_action_in_a_container_whose_workspace_is_another_users(origin, tmp_
     os.chown(checkout.path, 12345, 12345)
     assert "dubious ownership" in checkout.irgitdiff("report", "HEAD").stderr
     assert action(checkout, base="HEAD")[1]["verdict"] == "different"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "junit"),
+    [
+        ({}, "out.xml"),
+        ({"paths": "code/src/"}, "out.xml"),
+        ({"paths": "./code/src/ours.mlir\n:!code/src/theirs.mlir"}, "out.xml"),
+        ({"paths": "ours.mlir"}, "out.xml"),
+        ({"paths": "ours.mlir", "working_directory": "code/src"}, "code/src/out.xml"),
+    ],
+)
+def test_the_action_after_a_checkout_with_a_path(origin, tmp_path, runner, inputs, junit):
+    checkout = job(origin, tmp_path, runner, "push", "topic")
+    workspace = Folder(tmp_path / "workspace/code").path.parent
+    checkout.path = checkout.path.rename(workspace / "code/src")
+    done, _ = action(checkout, cwd=workspace, junit="out.xml", **inputs)
+    assert (done.returncode, [place["file"] for _, place, _ in commands(done.stdout)]) == (1, ["ours.mlir"])
+    assert (workspace / junit).exists()
+
+
+def test_the_action_among_several_checkouts(origin, tmp_path, runner):
+    checkout = job(origin, tmp_path, runner, "push", "topic")
+    done, outputs = action(checkout, cwd="..")
+    assert (done.returncode, outputs["verdict"]) == (2, "error") and "working-directory" in done.stdout
+    assert action(checkout, cwd="..", paths="checkout")[1]["verdict"] == "different"
+
+
+@pytest.mark.skipif(not shutil.which("cc") or sys.platform != "linux", reason="needs a C compiler on Linux")
+def test_the_actions_python_starts_in_a_container_that_has_it_in_another_place(tmp_path):
+    """The stand-in for Python logs its calls, and needs a library that it looks for in the wrong folder."""
+    cache = Folder(tmp_path / "cache").write({"lib/a.c": "int status;", "bin/a.c": PYTHON_STAND_IN})
+    cache.run("cc", "-shared", "-fPIC", "-o", "lib/libpython3.13.so.1.0", "lib/a.c")
+    cache.run("cc", "-o", "bin/python", "bin/a.c", "-Llib", "-l:libpython3.13.so.1.0", "-Wl,-rpath,/elsewhere")
+    python = cache.path / "bin/python"
+    assert cache.run(python).returncode == 127
+    venv = Folder(tmp_path / "venv").write({"pyvenv.cfg": f"home = {python.parent}\n", "bin/activate": ""})
+    (venv.path / "bin/python").symlink_to(python)
+    env = {"IRGITDIFF_PYTHON": str(python), "IRGITDIFF_VENV": str(venv.path), "GITHUB_ACTION_PATH": str(ROOT)}
+    for script, module in (("install", "pip"), ("report", "irgitdiff")):
+        done = cache.run("bash", ROOT / ".github/action" / script, env=env)
+        assert done.returncode == 0 and f"-m {module} " in done.stdout
+
+
+def test_the_action_falls_back_on_the_containers_python(tmp_path):
+    tools = Folder(tmp_path / "bin").write({"python3": '#!/bin/sh\necho "$@"; exit $STATUS\n'})
+    (tools.path / "python3").chmod(0o755)
+    tools.env |= {"IRGITDIFF_PYTHON": "", "IRGITDIFF_VENV": "venv", "GITHUB_ACTION_PATH": str(ROOT)}
+    tools.env["PATH"] = f"{tools.path}:{tools.env['PATH']}"
+    assert "-m pip " in tools.run("bash", ROOT / ".github/action/install", env={"STATUS": "0"}).stdout
+    done = tools.run("bash", ROOT / ".github/action/install", env={"STATUS": "1"})
+    assert done.returncode == 2 and "add Python 3.11" in commands(done.stdout)[0][2]
 
 
 def test_without_the_action_a_missing_base_says_what_to_fetch(origin, tmp_path, runner):

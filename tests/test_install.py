@@ -1,13 +1,18 @@
 """`install` and `uninstall`."""
 
 import os
+import re
 import shutil
+import site
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from repository import BEFORE, CHANGED, Folder, Repository
+from repository import BEFORE, CHANGED, RENUMBERED, STORED, Folder, Repository
 
-from irgitdiff.git.attributes import with_patterns, without_ours
+import irgitdiff
+from irgitdiff.git.attributes import AttributesFile
 
 
 @pytest.fixture
@@ -31,11 +36,59 @@ def test_install_is_repeatable_and_uninstall_undoes_it(repo):
     assert "nothing changed" in repo.irgitdiff("uninstall").stdout
 
 
-def test_install_writes_the_stored_settings(repo, tmp_path):
+def test_install_writes_the_newest_stored_commands(repo, tmp_path):
+    """If this fails, keep the samples, and add one of the new format."""
     repo.irgitdiff("install", "--textconv")
-    stored = Repository(tmp_path / "stored").with_driver()
-    assert repo.git("config", "--get-regexp", "irgitdiff") == stored.git("config", "--get-regexp", "irgitdiff")
+    stored = Repository(tmp_path / "stored").with_driver("gitconfig-with-fallback")
+    assert repo.git("config", "--get-regexp", "^diff") == stored.git("config", "--get-regexp", "^diff")
     assert set(stored.read(".git/info/attributes").splitlines()) <= set(repo.read(".gitattributes").splitlines())
+
+
+@pytest.mark.parametrize("settings", [path.name for path in sorted(STORED.glob("gitconfig*"))])
+@pytest.mark.parametrize("upgrades", [False, True])
+def test_stored_settings_work_and_can_be_upgraded_and_removed(repo, settings, upgrades):
+    original = repo.git("config", "--list")
+    own = "*.pir diff=irgitdiff\n", "*.mine diff=irgitdiff\n"
+    repo.with_driver(settings).write({".gitattributes": repo.read(".git/info/attributes").join(own)})
+    (repo.path / ".git/info/attributes").unlink()
+    if upgrades:
+        assert repo.irgitdiff("install").returncode == 0
+        assert "plain lines" in repo.git("config", "diff.irgitdiff.textconv")
+    assert "error[op-changed]" in repo.git("diff")
+    assert "error[op-changed]" in repo.git("difftool", "--no-prompt", "--tool=irgitdiff")
+    assert "for *.pir *.mine" in repo.irgitdiff("uninstall").stdout
+    assert (repo.git("config", "--list"), repo.read(".gitattributes")) == (original, "".join(own))
+
+
+def test_flags_that_the_user_added_outlast_another_install(repo):
+    command = repo.with_driver().git("config", "diff.irgitdiff.command").strip().removesuffix("--")
+    repo.git("config", "diff.irgitdiff.command", f"{command}--severity op-changed=remark --")
+    repo.irgitdiff("install")
+    assert "nothing changed" in repo.irgitdiff("install").stdout
+    assert "remark[op-changed]" in repo.git("diff")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "*.mlir diff=irgitdiff\n", "*.x  diff=irgitdiff\n*.ll diff=irgitdiff\n*.ll diff=lfs\n", "\ufeff"],
+)
+def test_uninstall_keeps_what_the_user_wrote(repo, text):
+    repo.write({".gitattributes": text}).git("config", "diff.irgitdiff.textconv", "cat")
+    repo.irgitdiff("install", "a b")
+    repo.irgitdiff("install", "*.golden")
+    later = "*.later diff=irgitdiff\n" * bool(text.strip("\ufeff"))
+    repo.write({".gitattributes": repo.read(".gitattributes") + later}).irgitdiff("uninstall")
+    assert repo.read(".gitattributes") == text + later
+    assert repo.git("config", "--get-regexp", "irgitdiff") == "diff.irgitdiff.textconv cat\n"
+
+
+def test_uninstall_keeps_the_lines_that_came_with_a_clone(repo, tmp_path):
+    repo.irgitdiff("install")
+    repo.commit()
+    clone = repo.clone(tmp_path / "clone")
+    clone.irgitdiff("install")
+    clone.irgitdiff("uninstall")
+    assert clone.git("status", "--short") == ""
 
 
 def test_a_linked_worktree(repo, tmp_path):
@@ -94,14 +147,112 @@ def test_which_files_get_the_driver(repo):
     assert repo.git("check-attr", "filter", "a.mlir") == "a.mlir: filter: lfs\n"
 
 
+def drivers(repo, *paths):
+    return [answer.split()[-1] for answer in repo.git("check-attr", "diff", "--", *paths).splitlines()]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "vendor/** -diff\n*.ll diff=cpp\n",
+        "* diff=cpp\nvendor/** -diff\n**/*.ll filter=lfs diff=lfs\n",
+        "[attr]generated -diff\nvendor/** generated\n",
+        "*.ll diff=irgitdiff\n*.ll diff=lfs\nvendor/*.mlir binary\n*.LL diff=cpp",
+    ],
+)
+def test_exceptions_still_win(repo, rules):
+    assert repo.write({".gitattributes": rules}).irgitdiff("install").returncode == 0
+    assert drivers(repo, "vendor/a.mlir", "a.mlir", "a.ll") == ["unset", "irgitdiff", "irgitdiff"]
+
+
+def test_an_extension_without_diffs_is_taken_only_on_request(repo):
+    assert "kept your rule that *.ir" in repo.write({".gitattributes": "*.ir binary\n"}).irgitdiff("install").stdout
+    assert drivers(repo, "a.ir", "a.ll") == ["unset", "irgitdiff"]
+    repo.irgitdiff("install", "*.ir")
+    assert drivers(repo, "a.ir") == ["irgitdiff"]
+
+
+def test_a_stronger_rule_is_no_success(repo):
+    done = repo.write({".git/info/attributes": "*.ll diff=cpp\n"}).irgitdiff("install")
+    assert done.returncode == 2 and "diff=irgitdiff to *.ll;" in done.stderr and "now uses" not in done.stdout
+    said = repo.irgitdiff("install", "--global").stdout
+    assert "not in effect in this repository" in said and "now uses" not in said
+
+
+def test_attributes_that_a_sparse_checkout_left_out_are_not_replaced(repo):
+    repo.commit({".gitattributes": "*.png binary\n"})
+    repo.git("sparse-checkout", "init", "--no-cone")
+    repo.git("sparse-checkout", "set", "sub/")
+    assert "sparse checkout" in repo.irgitdiff("install").stderr
+    assert not (repo.path / ".gitattributes").exists()
+
+
+@pytest.mark.parametrize("place", [".config/git/config", "included"])
+def test_global_finds_the_attributes_file_wherever_it_is_set(repo, scratch_home, place):
+    home = Folder(scratch_home).write({".gitconfig": "[include]\npath = included\n"})
+    home.write({place: "[core]\nattributesFile = ~/mine\n"})
+    repo.git("config", "core.attributesFile", str(repo.path / "local"))
+    repo.irgitdiff("install", "--global")
+    repo.git("config", "--unset", "core.attributesFile")
+    assert "error[op-changed]" in repo.git("diff") and "*.mlir" in home.read("mine")
+
+
+def test_global_settings_are_found_in_either_file(repo, scratch_home):
+    home = Folder(scratch_home).write({".config/git/config": ""})
+    repo.irgitdiff("install", "--global")
+    home.write({".gitconfig": ""})
+    repo.irgitdiff("uninstall", "--global")
+    assert home.read(".config/git/config") == "" and drivers(repo, "a.ll") == ["unspecified"]
+
+
+@pytest.mark.parametrize("path", [os.devnull, "relative"])
+def test_global_with_an_attributes_file_that_cannot_work(repo, path):
+    repo.git("config", "--global", "core.attributesFile", path)
+    done = repo.irgitdiff("install", "--global")
+    assert done.returncode == 2 and "core.attributesFile" in done.stderr
+
+
 @pytest.mark.parametrize("text", ["", "a text\n", "a text", "\ufeffa -diff\r\nb text\r\n", "# *.ll diff=irgitdiff\n"])
 def test_attributes_come_back_byte_for_byte(text):
-    installed, added = with_patterns(text, ["*.ll", "a b"])
-    assert added == ["*.ll", '"a b"']
-    assert with_patterns(installed, ["*.ll", "a b"]) == (installed, [])
-    assert without_ours(installed) == (text, added)
+    patterns = ["*.ll", '"a b"']
+    attributes = AttributesFile(text)
+    assert attributes.add(patterns) == patterns
+    attributes = AttributesFile(attributes.text)
+    assert attributes.add(patterns) == []
+    assert (attributes.remove(patterns), attributes.text) == (patterns, text)
 
 
-def test_install_wins_back_a_pattern_that_lfs_took():
-    text, _ = with_patterns("*.ll diff=irgitdiff\n*.ll filter=lfs diff=lfs\n", ["*.ll"])
-    assert text.endswith("diff=lfs\n*.ll diff=irgitdiff\n")
+@pytest.fixture(params=["moved", "uninstalled"])
+def orphaned(request, repo, tmp_path):
+    """The repository, installed into from an environment that has lost irgitdiff since."""
+    environment = tmp_path / "it's an $env"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    link = next(environment.glob("lib/*/site-packages")) / "link.pth"
+    link.write_text("\n".join([str(Path(irgitdiff.__file__).parent.parent), *site.getsitepackages()]))
+    repo.commit({"n.mlir": BEFORE, "z.txt": "old\n"})
+    repo.write({"n.mlir": RENUMBERED, "sub/m.mlir": BEFORE, "z.txt": "new\n"})
+    repo.run(environment / "bin/python", "-m", "irgitdiff", "install", "--textconv")
+    assert "error[op-changed]" in repo.git("diff")
+    if request.param == "moved":
+        environment.rename(tmp_path / "elsewhere")
+    else:
+        link.unlink()
+    repo.env["TMPDIR"] = str(tmp_path)
+    return repo
+
+
+def test_without_its_environment_git_gives_one_message_and_plain_lines(orphaned):
+    commands = [["diff"], ["log", "-p"], ["log", "-p", "--ext-diff"], ["blame", "HEAD", "sub/m.mlir"]]
+    for command in (*commands, ["difftool", "-y", "-t", "irgitdiff"], ["difftool", "-d", "-t", "irgitdiff"]):
+        done = orphaned.run("git", *command)
+        assert done.returncode == 0 and "arith.subi" in done.stdout
+        assert done.stderr.count("\n") == 1 and "irgitdiff install" in done.stderr
+    plain = orphaned.git("diff", "--no-ext-diff", "--no-textconv")
+    without_ids = [re.sub(r"(?m)^index .*\n", "", text) for text in (orphaned.git("diff"), plain)]
+    assert without_ids[0] == without_ids[1]
+
+    orphaned.git("config", "diff.irgitdiff.trustExitCode", "true")
+    assert orphaned.git("diff").endswith("+new\n")
+    assert orphaned.run("git", "diff", "--exit-code", "n.mlir").returncode == 1
+    orphaned.irgitdiff("install")
+    assert "error[op-changed]" in orphaned.git("diff") and not orphaned.run("git", "log", "-p").stderr

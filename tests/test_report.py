@@ -185,6 +185,15 @@ def test_fetching_keeps_a_full_clone_full(repo, tmp_path):
     assert clone.git("rev-parse", "--is-shallow-repository") == "false\n"
 
 
+def test_a_partial_clone_downloads_what_it_lacks_at_once(repo, tmp_path):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit({"a.mlir": CHANGED, "sub/b.mlir": RENUMBERED, "notes.txt": "new\n"})
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
+    packs = set(clone.path.glob(".git/objects/pack/*.pack"))
+    assert clone.verdicts("report", "HEAD~") == {"a.mlir": "different", "sub/b.mlir": "equal"}
+    assert len(set(clone.path.glob(".git/objects/pack/*.pack")) - packs) == 1
+
+
 def test_filtered_files_are_compared_as_they_are_checked_out(repo):
     for direction in ("clean", "smudge"):
         repo.git("config", f"filter.scramble.{direction}", "tr a-z n-za-m")

@@ -31,6 +31,11 @@ jobs:
 
   action:
     runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        container: ["", "buildpack-deps:noble-scm", "python:3.11-bookworm"]
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v7
       - name: Change an example, as regenerating a golden file would

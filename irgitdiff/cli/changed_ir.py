@@ -10,7 +10,7 @@ from irgitdiff.cli.inputs import read_bytes
 from irgitdiff.config.file import OWN_FILE, PYPROJECT, parse
 from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.git.changes import follow_renames
+from irgitdiff.git.changes import follow_renames, prefetch
 from irgitdiff.git.content import Content
 from irgitdiff.git.lfs import POINTER_START
 from irgitdiff.git.pathspecs import Pathspecs
@@ -40,6 +40,7 @@ def changed_ir(
 
     for pathspec in pathspecs.including:
         check_pathspec(history, sides, pathspec)
+    prefetch(history.repository, sides, pathspecs.arguments)
     survey = Survey(history, sides, pathspecs, is_ir)
     content = Content(survey.repositories, read_bytes)
     tracked = {change.path for change in survey.changes}

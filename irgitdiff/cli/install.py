@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import os
-import shlex
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
-from irgitdiff.cli.installation import COMMAND, DIFFTOOL, TEXTCONV, Installation, add_scope_option
+from irgitdiff.cli.installation import KNOWN_PATTERNS, Installation, add_scope_option, tell
 from irgitdiff.cli.options import Parser
-from irgitdiff.cli.output import write
-from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.git.attributes import with_patterns
-from irgitdiff.languages import EXTENSIONS
-
-# By its full path, so that no virtual environment need be active. -P, and -E for an empty entry in PYTHONPATH,
-# keep Python from importing modules out of the repository that is being compared.
-_PROGRAM = [sys.executable, "-E", "-P", "-m", "irgitdiff"]
+from irgitdiff.git.attributes import quoted
+from irgitdiff.git.commands import COMMAND, DIFFTOOL, TEXTCONV, command, program, runs_irgitdiff
+from irgitdiff.git.repository import DRIVER, Repository
+from irgitdiff.git.sparse import left_out
 
 
 def run(arguments: list[str]) -> int:
@@ -25,37 +21,84 @@ def run(arguments: list[str]) -> int:
     add_scope_option(parser)
     parser.add_argument("--textconv", action="store_true", help="also give 'git log -p' and 'git blame' stable names")
     options = parser.parse(arguments)
-    patterns = [f"*{spelling}" for extension in sorted(EXTENSIONS) for spelling in (extension, extension.upper())]
-    patterns += options.operands + options.paths
-    if bad := [pattern for pattern in patterns if pattern[:1] in ("", "!") or not pattern.isprintable()]:
+    asked = options.operands + options.paths
+    if bad := [pattern for pattern in asked if pattern[:1] in ("", "!") or not pattern.isprintable()]:
         parser.error(f"git's attributes cannot hold the pattern '{bad[0]}'")
+    asked = list(map(quoted, asked))
     installation = Installation(everywhere=options.everywhere)
-    if not options.everywhere:
-        patterns += _configured_patterns()
-    if subprocess.run([*_PROGRAM, "--version"], capture_output=True, check=False).returncode:
+    if subprocess.run([*program(sys.executable), "--version"], capture_output=True, check=False).returncode:
         raise IrGitDiffError(f"git could not run irgitdiff, as {sys.executable} has not got it; install it with pip")
 
-    program = shlex.join(_PROGRAM)
-    installation.edit_attributes(lambda text: with_patterns(text, patterns), "added to")
-    installation.set(COMMAND, f"{program} git-driver --")
-    installation.set(DIFFTOOL, f'{program} diff --path="$MERGED" -- "$LOCAL" "$REMOTE"')
-    # One that an earlier install wrote may name a Python that is gone.
-    if options.textconv or "irgitdiff show" in (installation.get(TEXTCONV) or ""):
-        installation.set(TEXTCONV, f"{program} show --stable-names --textconv --")
-    if installation.changed:
-        write("'git diff' now uses irgitdiff; for a patch, run 'git diff --no-ext-diff --no-textconv'\n")
-    else:
-        write("irgitdiff is already installed; nothing changed\n")
+    patterns = [*KNOWN_PATTERNS, *asked, *installation.configured_patterns()]
+    exceptions = [each for each in patterns if each not in asked and installation.attributes.turns_off(each)]
+    patterns = [pattern for pattern in patterns if pattern not in exceptions]
+    _add_attributes(installation, patterns)
+    # A textconv that an earlier install wrote may name a Python that is gone.
+    wants_textconv = options.textconv or runs_irgitdiff(installation.get(TEXTCONV))
+    for key in (COMMAND, DIFFTOOL, TEXTCONV) if wants_textconv else (COMMAND, DIFFTOOL):
+        _set_command(installation, key)
+    for pattern in exceptions:
+        tell(f"kept your rule that {pattern} has no diff; to override it, name that pattern to 'irgitdiff install'")
+    _confirm(installation, [pattern for pattern in KNOWN_PATTERNS if pattern in patterns])
     return 0
 
 
-def _configured_patterns() -> list[str]:
-    """In git's attributes, the name of a folder does not stand for the files in it."""
-    project = Project()
-    patterns = []
-    for pattern in project.configuration([os.path.join(project.top, ".gitattributes")]).patterns:
-        name = pattern.removeprefix("./").rstrip("/")
-        if pattern.endswith("/") or os.path.isdir(os.path.join(project.top, name.lstrip("/"))):
-            name = f"{name}/**" if "/" in pattern.rstrip("/") else f"**/{name}/**"
-        patterns.append(name)
-    return patterns
+def _add_attributes(installation: Installation, patterns: list[str]) -> None:
+    path = installation.attributes_file
+    is_new = not os.path.lexists(path)
+    if is_new and path in left_out(os.path.dirname(path), ".gitattributes"):
+        raise IrGitDiffError(f"the sparse checkout leaves out {path}; add it to the checkout, or use --global")
+    earlier, created_file = installation.record()
+    if added := installation.attributes.add(patterns):
+        installation.save_attributes()
+        installation.say(f"added to {path}: diff={DRIVER} for {' '.join(added)}")
+    installation.keep_record(earlier + added, created_file or is_new)
+
+
+def _set_command(installation: Installation, key: str) -> None:
+    """By the full path of our Python, so that no virtual environment need be active."""
+    remedy = f"run irgitdiff install{' --global' * installation.everywhere} from an environment that has it"
+    previous = installation.get(key)
+    if installation.set(key, command(key, sys.executable, remedy, previous)):
+        lost = f" (it was {previous})" if previous and not runs_irgitdiff(previous) else ""
+        installation.say(f"set {key} to run irgitdiff with {sys.executable}{lost}")
+
+
+def _confirm(installation: Installation, patterns: list[str]) -> None:
+    """Git has the last word on whether it worked: a stronger setting or rule may stand elsewhere."""
+    here, expected = installation.repository, installation.get(COMMAND)
+    if installation.everywhere:
+        with TemporaryDirectory() as folder:
+            scratch = Repository(folder, {"GIT_DIR": os.path.join(folder, ".git"), "GIT_WORK_TREE": folder})
+            scratch.run("init", "--quiet")
+            _insist(_obstacle(scratch, expected, patterns))
+        obstacle = _obstacle(here, expected, patterns) if here.ask("rev-parse", "--git-dir") else ""
+        if obstacle:
+            tell(f"irgitdiff is installed, but not in effect in this repository: {obstacle}")
+            return
+    else:
+        _insist(_obstacle(here, expected, patterns))
+    if installation.changed:
+        tell("'git diff' now uses irgitdiff; for a patch, run 'git diff --no-ext-diff --no-textconv'")
+    else:
+        tell("irgitdiff is already installed; nothing changed")
+
+
+def _insist(obstacle: str) -> None:
+    if obstacle:
+        raise IrGitDiffError(f"the installation did not take effect: {obstacle}")
+
+
+def _obstacle(repository: Repository, expected: str | None, patterns: list[str]) -> str:
+    """Why git would not call us for the files of some `*.extension`, if it would not."""
+    origin, _, found = (repository.ask("config", "--show-origin", "--get", COMMAND) or "").partition("\t")
+    if found != expected:
+        return f"{COMMAND} is set otherwise in {origin.removeprefix('file:')}" if found else f"git sees no {COMMAND}"
+    examples = {pattern.replace("*", "example"): pattern for pattern in patterns}
+    drivers = repository.attributes(list(examples), "diff")
+    if missed := [name for name in examples if drivers.get((name, "diff")) != DRIVER]:
+        return (
+            f"git does not give diff={DRIVER} to {' '.join(examples[name] for name in missed)}; "
+            "look for a stronger rule in .git/info/attributes or .gitattributes, or for another core.attributesFile"
+        )
+    return ""

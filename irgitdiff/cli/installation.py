@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 
+from irgitdiff.cli.inputs import with_tracked_configuration
 from irgitdiff.cli.options import Parser
 from irgitdiff.cli.output import write, write_file
+from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.git.attributes import AttributesFile, quoted
+from irgitdiff.git.commands import COMMAND
 from irgitdiff.git.repository import DRIVER, Repository
+from irgitdiff.languages import EXTENSIONS
 from irgitdiff.render.printable import printable
 
-COMMAND = f"diff.{DRIVER}.command"
-TEXTCONV = f"diff.{DRIVER}.textconv"
-DIFFTOOL = f"difftool.{DRIVER}.cmd"
+# What `install` did to the attributes file. The file cannot say it: it is shared, and users write the same lines.
+ADDED_PATTERNS = f"{DRIVER}.addedPatterns"
+CREATED_FILE = f"{DRIVER}.createdAttributesFile"
+_SEPARATOR = "\t"  # which no pattern has
+
+_COMMAND_WITHOUT_RECORD = " -E -P -m irgitdiff git-driver "
+"""Version 0.1 wrote this, and kept no record."""
+
+KNOWN_PATTERNS = [f"*{spelling}" for extension in sorted(EXTENSIONS) for spelling in (extension, extension.upper())]
 
 
 def add_scope_option(parser: Parser) -> None:
@@ -25,15 +35,12 @@ class Installation:
 
     def __init__(self, *, everywhere: bool) -> None:
         self.repository = Repository(os.getcwd())
-        self.scope = "--global" if everywhere else "--local"
-        self.attributes_file = self._users_attributes() if everywhere else self._own_attributes()
+        self.everywhere = everywhere
+        self._places = _users_settings() if everywhere else ["--local"]
+        """The options of `git config` for each file of settings, the strongest first."""
+        self.attributes_file = _users_attributes() if everywhere else self._own_attributes()
+        self.attributes = AttributesFile(_read_attributes(self.attributes_file))
         self.changed = False
-
-    def _users_attributes(self) -> str:
-        for scope in ("--global", "--system"):
-            if path := self.repository.ask("config", scope, "--includes", "--path", "core.attributesFile"):
-                return path
-        return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "attributes")
 
     def _own_attributes(self) -> str:
         try:
@@ -48,34 +55,101 @@ class Installation:
         return path
 
     def get(self, key: str) -> str | None:
-        return self.repository.ask("config", self.scope, "--get", key)
+        values = (self.repository.ask("config", place, "--get", key) for place in self._places)
+        return next((value for value in values if value is not None), None)
 
-    def set(self, key: str, value: str) -> None:
-        if (old := self.get(key)) != value:
-            self.repository.run("config", self.scope, "--replace-all", key, value)
-            self._say(f"set {key} = {value}" + (f" (it was {old})" if old else ""))
+    def set(self, key: str, value: str) -> bool:
+        """Whether that is a change."""
+        if is_new := self.get(key) != value:
+            self.repository.run("config", self._places[0], "--replace-all", key, value)
+        return is_new
 
-    def unset(self, key: str) -> None:
-        if self.get(key) is not None:
-            self.repository.run("config", self.scope, "--unset-all", key)
-            self._say(f"unset {key}")
+    def unset(self, key: str) -> bool:
+        """Whether it was set."""
+        places = [place for place in self._places if self.repository.ask("config", place, "--get", key) is not None]
+        for place in places:
+            self.repository.run("config", place, "--unset-all", key)
+        return bool(places)
 
-    def edit_attributes(self, edit: Callable[[str], tuple[str, list[str]]], verb: str) -> None:
-        path, old = self.attributes_file, b""
-        if os.path.exists(path):
-            with open(path, "rb") as file:
-                old = file.read()
-        if b"\0" in old:
-            raise IrGitDiffError(f"{path} is not UTF-8 text, so git cannot read it")
-        new, patterns = edit(old.decode("utf-8", "surrogateescape"))
-        if not patterns:
-            return
-        if new or os.path.islink(path):
-            write_file(path, new.encode("utf-8", "surrogateescape"))
-        else:
-            os.remove(path)
-        self._say(f"{verb} {path}: diff={DRIVER} for {' '.join(patterns)}")
+    def record(self) -> tuple[list[str], bool]:
+        """The patterns that `install` added to the attributes file, and whether it created that."""
+        if (patterns := self.get(ADDED_PATTERNS)) is not None:
+            return list(filter(None, patterns.split(_SEPARATOR))), self.get(CREATED_FILE) == "true"
+        if _COMMAND_WITHOUT_RECORD not in (self.get(COMMAND) or ""):
+            return [], False
+        is_tracked = self.repository.ask("ls-files", "--", f":(literal){self.attributes_file}")
+        return self._unrecorded_patterns(), not is_tracked
 
-    def _say(self, line: str) -> None:
+    def _unrecorded_patterns(self) -> list[str]:
+        """Version 0.1 wrote one run of lines: each extension in both cases, then the configured patterns."""
+        lines = self.attributes.own_patterns()
+        try:
+            configured = self.configured_patterns()
+        except IrGitDiffError:
+            configured = []
+        found, in_run = [], False
+        for pattern, following in zip(lines, [*lines[1:], None], strict=False):
+            if pattern in KNOWN_PATTERNS:
+                is_ours = pattern.isupper() or following == pattern.upper()
+            else:
+                is_ours = in_run and pattern in configured
+            in_run = pattern is not None and (in_run or is_ours)
+            found += [pattern] if pattern and is_ours else []
+        return found
+
+    def keep_record(self, patterns: list[str], created_file: bool) -> None:
+        self.set(ADDED_PATTERNS, _SEPARATOR.join(dict.fromkeys(patterns)))
+        if created_file:
+            self.set(CREATED_FILE, "true")
+
+    def configured_patterns(self) -> list[str]:
+        """In git's attributes, the name of a folder does not stand for the files in it."""
+        if self.everywhere:
+            return []
+        project = with_tracked_configuration(Project())
+        patterns = []
+        for pattern in project.configuration([os.path.join(project.top, ".gitattributes")]).patterns:
+            name = pattern.removeprefix("./").rstrip("/")
+            if pattern.endswith("/") or os.path.isdir(os.path.join(project.top, name.lstrip("/"))):
+                name = f"{name}/**" if "/" in pattern.rstrip("/") else f"**/{name}/**"
+            patterns.append(quoted(name))
+        return patterns
+
+    def save_attributes(self) -> None:
+        write_file(self.attributes_file, self.attributes.text.encode("utf-8", "surrogateescape"))
+
+    def say(self, change: str) -> None:
         self.changed = True
-        write(f"{printable(line)}\n")
+        tell(change)
+
+
+def tell(line: str) -> None:
+    write(f"{printable(line)}\n")
+
+
+def _read_attributes(path: str) -> str:
+    if not os.path.exists(path):
+        return ""
+    with open(path, "rb") as file:
+        data = file.read()
+    if b"\0" in data:
+        raise IrGitDiffError(f"{path} is not UTF-8 text, so git cannot read it")
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _in_xdg_folder(name: str) -> str:
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
+
+
+def _users_settings() -> list[str]:
+    """Git obeys both of the user's files, but `git config --global` sees only one."""
+    return ["--global"] if "GIT_CONFIG_GLOBAL" in os.environ else ["--global", f"--file={_in_xdg_folder('config')}"]
+
+
+def _users_attributes() -> str:
+    """As git finds it outside any repository, since this one may have a setting of its own."""
+    nowhere = Repository(os.getcwd(), {"GIT_DIR": os.devnull})
+    path = nowhere.ask("config", "--path", "core.attributesFile")
+    if path is not None and not os.path.isabs(path):
+        raise IrGitDiffError(f"core.attributesFile is '{path}'; make it a full path, the same in all repositories")
+    return path or _in_xdg_folder("attributes")

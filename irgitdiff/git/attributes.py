@@ -4,58 +4,75 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from irgitdiff.git.repository import DRIVER
 
 _PATTERN = r'"(?:[^"\\]|\\.)*"|[^#\s]\S*'
-_OURS = re.compile(rf"\s*(?:{_PATTERN})\s+diff={DRIVER}\s*")
-_SETS_DIFF = re.compile(r"\s*[^#\s].*\s[-!]?(diff|binary)\b")
+_RULE = re.compile(rf"\s*(?P<pattern>{_PATTERN})(?P<attributes>.*)", re.DOTALL)
+_OURS = f"diff={DRIVER}"
+_NO_DIFF = ("-diff", "binary")
 
 
-def with_patterns(text: str, patterns: Sequence[str]) -> tuple[str, list[str]]:
-    """The new text, and the patterns that were added."""
-    lines = _lines(text)
-    quoted = [json.dumps(each, ensure_ascii=False) if re.search(r'^#|[\s"]', each) else each for each in patterns]
-    # Of the lines with one pattern, the last one counts.
-    last = {_pattern(line): line for line in lines if _SETS_DIFF.match(line)}
-    missing = [pattern for pattern in dict.fromkeys(quoted) if f"diff={DRIVER}" not in last.get(pattern, "").split()]
-    place = _place(lines, {*quoted, "*"})
-    ending = "\r\n" if "\r\n" in text else "\n"
-    lines[place:place] = [f"{pattern} diff={DRIVER}{ending}" for pattern in missing]
-    return _text(lines, text), missing
+class AttributesFile:
+    """Patterns are given and returned as they are written in the file, in quotes if need be."""
+
+    def __init__(self, text: str) -> None:
+        self._original = text
+        self._ending = "\r\n" if "\r\n" in text else "\n"
+        self._lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix("\ufeff"))
+        if self._lines and not self._lines[-1].endswith("\n"):
+            self._lines[-1] += self._ending
+
+    @property
+    def text(self) -> str:
+        """Begun and ended as the original was."""
+        text = "\ufeff" * self._original.startswith("\ufeff") + "".join(self._lines)
+        is_open = self._original.removeprefix("\ufeff") and not self._original.endswith("\n")
+        return text.removesuffix("\n").removesuffix("\r") if is_open else text
+
+    def turns_off(self, pattern: str) -> bool:
+        """Whether the user asked for no diff at all of just these files."""
+        return self._last_rule({pattern})[1] in _NO_DIFF
+
+    def add(self, patterns: Sequence[str]) -> list[str]:
+        """Returns those that were missing.
+
+        The last matching line wins, so each goes as early as it can: behind the rules for all of its files, and ahead
+        of every exception, such as `vendor/** -diff`.
+        """
+        added = []
+        for pattern in reversed(list(dict.fromkeys(patterns))):
+            place, state = self._last_rule({pattern, "*", "**"})
+            if state != _OURS:
+                self._lines.insert(place, f"{pattern} {_OURS}{self._ending}")
+                added.append(pattern)
+        return added[::-1]
+
+    def remove(self, patterns: Sequence[str]) -> list[str]:
+        """One line for each pattern, if it still says nothing else. Returns those that were there."""
+        removed = []
+        for pattern in patterns:
+            if places := [place for place, own in enumerate(self.own_patterns()) if own == pattern]:
+                del self._lines[places[-1]]
+                removed.append(pattern)
+        return removed
+
+    def own_patterns(self) -> list[str | None]:
+        """For each line its pattern, if all that it does is to select us."""
+        rules = map(_RULE.match, self._lines)
+        return [rule["pattern"] if rule and rule["attributes"].split() == [_OURS] else None for rule in rules]
+
+    def _last_rule(self, patterns: Collection[str]) -> tuple[int, str]:
+        """The place after the last line that sets `diff` for one of the patterns, and what it says."""
+        found = 0, ""
+        for place, rule in enumerate(map(_RULE.match, self._lines), 1):
+            if rule and (rule["pattern"] in patterns or rule["pattern"].removeprefix("**/") in patterns):
+                for attribute in rule["attributes"].split():
+                    if re.fullmatch(r"[-!]?diff(=.*)?|binary", attribute):
+                        found = place, attribute
+        return found
 
 
-def without_ours(text: str) -> tuple[str, list[str]]:
-    """The new text, and the patterns that were removed."""
-    lines = _lines(text)
-    removed = [_pattern(line) for line in lines if _OURS.fullmatch(line)]
-    return _text([line for line in lines if not _OURS.fullmatch(line)], text), removed
-
-
-def _pattern(rule: str) -> str:
-    return str(re.findall(_PATTERN, rule)[0])
-
-
-def _place(lines: list[str], broad: set[str]) -> int:
-    """After the user's rules for the same files, and before their exceptions, such as `vendor/** -diff`."""
-    rules = [number for number, line in enumerate(lines) if _SETS_DIFF.match(line)]
-    start = max((number + 1 for number in rules if _pattern(lines[number]) in broad), default=0)
-    place = next((number for number in rules if number >= start), len(lines))
-    while start < place < len(lines) and lines[place - 1].startswith("#"):
-        place -= 1  # A comment stays with its rule.
-    return place
-
-
-def _lines(text: str) -> list[str]:
-    """Each with its line end, even the last."""
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix("\ufeff"))
-    if lines and not lines[-1].endswith("\n"):
-        lines[-1] += "\r\n" if "\r\n" in text else "\n"
-    return lines
-
-
-def _text(lines: list[str], original: str) -> str:
-    """The lines, begun and ended as the original was."""
-    text = "\ufeff" * original.startswith("\ufeff") + "".join(lines)
-    return text.removesuffix("\n").removesuffix("\r") if original and not original.endswith("\n") else text
+def quoted(pattern: str) -> str:
+    return json.dumps(pattern, ensure_ascii=False) if re.search(r'^#|[\s"]', pattern) else pattern

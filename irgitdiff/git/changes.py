@@ -39,6 +39,12 @@ def changed_files(
     return changes
 
 
+def prefetch(repository: Repository, sides: Range, pathspecs: Sequence[str]) -> None:
+    """A partial clone would download each file as it is read. To count changed lines, git gets them all at once."""
+    if repository.ask("config", "--get-regexp", r"^remote\..*\.promisor$"):
+        repository.ask(*PLAIN_DIFF, "--shortstat", "--no-renames", *sides.arguments, "--", *pathspecs)
+
+
 def untracked_files(
     repository: Repository, pathspecs: Sequence[str] = (), even_if_ignored: Collection[str] = ()
 ) -> list[Change]:

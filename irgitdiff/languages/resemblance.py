@@ -31,7 +31,7 @@ _TYPICAL = {
     "mlir": (
         r'%[\w$.-]+(?::\d+)? *= *"?[a-z_]\w*\.\w',  # %0 = arith.addi
         rf'\n[ \t]*(?:\w+\.[\w.]+|func|module)(?: "?\w+"?)* {_SYMBOL}[^ \n]*(?:\(| [{{:]| attr)',  # func.func @f(
-        r"\) *: *\(.*\) *-> ",  # "test.op"() : () -> ()
+        r"[)}>] *: *\(.*\) *-> ",  # "test.op"() : () -> ()
         r"\nmodule (?:attributes )?\{",
     ),
     "llvm": (
@@ -39,7 +39,7 @@ _TYPICAL = {
         rf"\n[ \t]*(?:{_SYMBOL}|%[\w\"]|![\w.]).* = ",  # @g = global i32 0
         r'\n(?:target (?:triple|datalayout)|; ModuleID) = ["\']',
     ),
-    "xls": (r"\bbits\[\d+\]",),
+    "xls": (r"\bbits\[\d+\]", r"\n[ \t]*ret [\w.]+: "),
 }
 """A file must have one of these too, if its language's signatures also fit other kinds of text."""
 
