@@ -54,6 +54,11 @@ class Placement:
             return max(1, min(hunk.shown.start + compared - hunk.compared.start, hunk.shown.stop - 1))
         return hunk.shown.stop + compared - hunk.compared.stop
 
+    def note(self, compared: int) -> str:
+        """For the end of an excerpt, whose numbers are those of the text that was compared."""
+        shown = self.line(compared)
+        return "" if shown == compared else f"\nLine {compared} above is line {shown} in the pull request's head."
+
     def has(self, compared: int) -> bool:
         """Whether the line is shown just as it was compared."""
         return not any(compared in hunk.compared for hunk in self._hunks)

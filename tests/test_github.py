@@ -309,7 +309,8 @@ def test_lines_are_those_of_the_pull_requests_head(origin, tmp_path, runner, arg
     merged_with(origin, {"ours.mlir": functions(1) + BEFORE + "// end\n"}, renamed_to)
     checkout = job(origin, tmp_path, runner, "pull_request", "merge")
     done = checkout.irgitdiff("report", "--fetch", "--junit=out.xml", *arguments)
-    ((_, place, _),) = commands(done.stdout)
+    ((_, place, message),) = commands(done.stdout)
+    assert all("Line 7 above is line 3 " in text for text in (message, checkout.read("out.xml")))
     assert [place[key] for key in ("file", "line", "endLine", "col")] == ["ours.mlir", "3", "3", "8"]
     assert re.findall(r'line="(\d+)"', checkout.read("out.xml")) == ["3"]
 

@@ -79,4 +79,6 @@ def _move(outcome: Outcome, placement: Placement) -> None:
     for annotation in outcome.annotations:
         annotation.move(placement)
     for case in outcome.cases:
-        case.line = case.line and placement.line(case.line)
+        if case.line:
+            case.text += placement.note(case.line)
+            case.line = placement.line(case.line)

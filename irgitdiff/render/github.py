@@ -37,8 +37,7 @@ class Annotation:
         place |= {key: placement.line(place[key]) for key in ("line", "endLine") if key in place}
         if not placement.has(line):
             place |= {"col": None, "endColumn": None}
-        if place["line"] != line:
-            self.message += f"\n(Line {line} of the text that was compared is line {place['line']} here.)"
+        self.message += placement.note(line)
 
     def command(self) -> str:
         message = self.message
