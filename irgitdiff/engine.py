@@ -8,14 +8,19 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from irgitdiff import languages
+from irgitdiff.check.differences import Difference, Verdict
+from irgitdiff.check.text import changed_lines, lines_of
+from irgitdiff.check.units import Propose, decide
 from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document
+from irgitdiff.ir.pairing import Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.reasons import ERROR, IGNORE
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
+from irgitdiff.sequence import matching_runs
 from irgitdiff.settings import Settings
 
 _WORTH_SKIPPING = 0.1
@@ -48,25 +53,49 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
         languages.check_name(settings.language, settings)
     with _collector_paused():
         if before is None or after is None:
-            comparison = _whole_file(old, new, settings, is_added=before is None)
+            comparison, verdict = _whole_file(old, new, settings, is_added=before is None)
         elif before.binary or after.binary:
-            comparison = _compare_bytes(before, after)
+            comparison, verdict = _compare_bytes(before, after, settings)
         else:
             try:
-                comparison = _compare_structure(before, after, settings)
+                comparison, verdict = _compare_structure(before, after, settings)
             except UnreadableError as problem:
-                comparison = _compare_text(before, after, "" if settings.language == languages.TEXT else str(problem))
+                comparison, verdict = _compare_text(before, after, settings)
+                if settings.language != languages.TEXT:
+                    comparison.notices.append(f"compared as text: {problem}")
+        _conclude(comparison, verdict)
     if before and after and bool(old.dropped_characters) != bool(new.dropped_characters):
         comparison.ignored["line-end or BOM character"] = old.dropped_characters + new.dropped_characters
-    _apply_severities(comparison, settings)
     return comparison
 
 
-def _compare_structure(before: Source, after: Source, settings: Settings) -> Comparison:
-    from irgitdiff.align.run import align
+def _compare_structure(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
+    from irgitdiff.align.aligner import Aligner
     from irgitdiff.explain.report import explain
 
-    language = _language(before, after, settings)
+    comparison = Comparison(before, after, language := _language(before, after, settings))
+    aligner = Aligner(settings)
+    pairing, verdict = _decide(before, after, language, settings, aligner.propose)
+    with _blaming(None):
+        explain(pairing, verdict, aligner.workings, comparison, settings)
+
+    def pairing_with(functions: Collection[str]) -> Pairing:
+        document = pairing.after.document
+        unread = {
+            document.shapes[row].text
+            for row, symbol in document.symbols.items()
+            if symbol.name in functions and document.shapes[row].kind == SKIPPED
+        }
+        return _decide(before, after, language, settings, Aligner(settings).propose, unread)[0] if unread else pairing
+
+    comparison.pairing, comparison.pairing_with = pairing, pairing_with
+    return comparison, verdict
+
+
+def _decide(
+    before: Source, after: Source, language: str, settings: Settings, propose: Propose, wanted: Collection[str] = ()
+) -> tuple[Pairing, Verdict]:
+    """The `wanted` units are not skipped."""
     readers = []
     for source in (before, after):
         with _blaming(source):
@@ -81,15 +110,12 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> Com
                 documents.append(_read(reader, skipped))
         return documents[0], documents[1]
 
-    comparison = Comparison(before, after, language)
     with _blaming(None):
         units = readers[0].units()
-        shared_units = set(units).intersection(readers[1].units(units)) if units else ()
+        shared_units = set(units).intersection(readers[1].units(units)).difference(wanted) if units else ()
         if sum(map(len, shared_units)) < _WORTH_SKIPPING * len(before.text):
             shared_units = ()
-        alignment = align(read_both, set(filter(readers[0].may_skip, shared_units)), settings)
-        explain(alignment, comparison, settings)
-    return comparison
+        return decide(read_both, set(filter(readers[0].may_skip, shared_units)), propose, settings)
 
 
 def _language(before: Source, after: Source, settings: Settings) -> str:
@@ -154,14 +180,17 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _compare_text(before: Source, after: Source, why: str) -> Comparison:
-    from irgitdiff.explain.text import compare_text
+def _compare_text(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
+    from irgitdiff.explain.text import explain_text
 
-    comparison = Comparison(before, after, languages.TEXT)
-    if why:
-        comparison.notices.append(f"compared as text: {why}")
-    compare_text(comparison)
-    return comparison
+    ours, theirs = lines_of(before), lines_of(after)
+    runs = matching_runs(ours, theirs)
+    comparison, verdict = (
+        Comparison(before, after, languages.TEXT),
+        Verdict(changed_lines(ours, theirs, runs), settings.severity),
+    )
+    explain_text(comparison, verdict, runs)
+    return comparison, verdict
 
 
 def _binary_format(source: Source) -> str:
@@ -169,16 +198,17 @@ def _binary_format(source: Source) -> str:
     return next((name for magics, name in _BINARY_FORMATS.items() if head.startswith(magics)), "binary data")
 
 
-def _compare_bytes(before: Source, after: Source) -> Comparison:
+def _compare_bytes(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
     comparison = Comparison(before, after, languages.TEXT)
     kind = _binary_format(after if after.binary else before)
     comparison.notices.append(f"compared byte for byte: it is {kind}")
-    if before.text != after.text:
-        comparison.mismatches.append(Mismatch("text-changed", lambda: Explanation("the bytes differ", [], [])))
-    return comparison
+    differences = [Difference("text-changed")] if before.text != after.text else []
+    explanation = Explanation("the bytes differ", [], [])
+    comparison.mismatches = [Mismatch(one.reason, lambda: explanation, differences=[one]) for one in differences]
+    return comparison, Verdict(differences, settings.severity)
 
 
-def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: bool) -> Comparison:
+def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: bool) -> tuple[Comparison, Verdict]:
     source, verb = (after, "added") if is_added else (before, "removed")
     comparison = Comparison(
         before, after, settings.language or (not source.binary and languages.detect(source)) or languages.TEXT
@@ -187,14 +217,18 @@ def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: 
     size = _binary_format(source) if source.binary else counted(lines, "line") if source.text else "empty"
     marks = [] if source.binary or not source.text else [Mark(0, len(source.text) - source.text.endswith("\n"))]
     explanation = Explanation(f"the file was {verb} ({size})", [] if is_added else marks, marks if is_added else [])
-    comparison.mismatches.append(Mismatch(f"file-{verb}", lambda: explanation, theme=f"file {verb}"))
-    return comparison
+    difference = Difference(f"file-{verb}")
+    comparison.mismatches = [Mismatch(difference.reason, lambda: explanation, differences=[difference])]
+    return comparison, Verdict([difference], settings.severity)
 
 
-def _apply_severities(comparison: Comparison, settings: Settings) -> None:
+def _conclude(comparison: Comparison, verdict: Verdict) -> None:
+    verdict.audit((mismatch.reason, mismatch.differences) for mismatch in comparison.mismatches)
+    comparison.equal = verdict.equal
+    comparison.ignored |= verdict.excused
     kept = []
     for mismatch in comparison.mismatches:
-        mismatch.severity = settings.severity[mismatch.reason]
+        mismatch.severity = verdict.severity[mismatch.reason]
         if mismatch.severity == IGNORE:
             noun = f"{mismatch.reason} finding"
             comparison.ignored[noun] = comparison.ignored.get(noun, 0) + 1

@@ -20,6 +20,13 @@ class UnreadableError(IrGitDiffError):
         """The file and line, once somebody who knows them has seen the error."""
 
 
+class InternalError(IrGitDiffError):
+    """A fault of irgitdiff's own, which the checker caught. There is then no verdict."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"internal error, please report it: {problem}")
+
+
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     """`; did you mean 'x'?` for the nearest known word, or nothing if none is near."""
     from difflib import get_close_matches

@@ -8,6 +8,7 @@ DEFAULT_SEVERITY = {
     "op-added": ERROR,
     "op-removed": ERROR,
     "op-moved": ERROR,
+    "op-reordered": ERROR,
     "op-changed": ERROR,
     "operand-changed": ERROR,
     "successor-changed": ERROR,

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
+from irgitdiff.check.differences import Difference
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR
 
@@ -75,6 +77,7 @@ class Mismatch:
         reason: str,
         explain: Callable[[], Explanation],
         *,
+        differences: Sequence[Difference] = (),
         symbols: Sequence[str] = (),
         places: int = 1,
         theme: str = "",
@@ -83,6 +86,8 @@ class Mismatch:
         self.reason = reason
         self.severity = ERROR
         """`error` or `remark`."""
+        self.differences = differences
+        """What the checker found. Each difference belongs to one mismatch."""
         self.symbols = symbols
         """Every function or other symbol that it affects."""
         self.places = places
@@ -158,6 +163,8 @@ class Comparison:
         self.after = after
         """A missing side is empty."""
         self.language = language
+        self.equal = False
+        """The checker's verdict: whether no difference is an error."""
         self.mismatches: list[Mismatch] = []
         """Errors in the order of the file, then remarks."""
         self.ignored: dict[str, int] = {}
@@ -166,10 +173,17 @@ class Comparison:
         """Sentences about the comparison itself: why it is of text, or that the alignment is coarse."""
         self.functions: list[str] = []
         """The functions of both sides, each once, whether they changed or not."""
-        self.documents: tuple[Document, Document] | None = None
-        """None if it was compared as text."""
+        self.pairing: Pairing | None = None
+        """None if it was compared as text. A function whose text both sides have may be one `SKIPPED` row."""
+        self.pairing_with: Callable[[Collection[str]], Pairing | None] = lambda functions: None
+        """Pairs the files again, with these functions read even if they are equal."""
         self.paired_lines: PairedLines = lambda before, after, margin: ()
 
     @property
-    def equal(self) -> bool:
-        return all(mismatch.severity != ERROR for mismatch in self.mismatches)
+    def documents(self) -> tuple[Document, Document] | None:
+        return (self.pairing.before.document, self.pairing.after.document) if self.pairing else None
+
+    def restrict_to(self, mismatches: list[Mismatch]) -> None:
+        """Makes it a comparison about these findings alone, as a pass's is about those that no earlier dump showed."""
+        self.mismatches = mismatches
+        self.equal = all(mismatch.severity != ERROR for mismatch in mismatches)

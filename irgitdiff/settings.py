@@ -26,7 +26,9 @@ class Settings:
         """A built-in or declared language, or `text`; None detects it from the content."""
         self.declared = dict(declared or {})
         """The `[languages.NAME]` tables of the configuration."""
-        self.severity = DEFAULT_SEVERITY | dict(severity or {})
+        chosen = dict(severity or {})
+        # A reordering is a kind of move.
+        self.severity = DEFAULT_SEVERITY | {"op-reordered": chosen.get("op-moved", ERROR)} | chosen
         self.ignored_attributes = frozenset(ignored_attributes)
         self.ignored_symbols = tuple(ignored_symbols)
         """Glob patterns, with or without the language's sigil."""

@@ -9,7 +9,7 @@ from comparing import compare
 from numbered_functions import function
 
 import irgitdiff
-from irgitdiff.align import lookalikes
+from irgitdiff.check import lookalikes
 
 COARSE = ["so much differs that the alignment is coarse in places; the verdict is exact"]
 KINDS = ["x.add", "x.mul", "x.sub", "x.min"]

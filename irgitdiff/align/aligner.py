@@ -7,15 +7,42 @@ from collections.abc import Sequence
 
 from irgitdiff.align.bodies import BodyAligner
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.differences import Differ
+from irgitdiff.align.draft import Draft, new_pairing
 from irgitdiff.align.leftovers import Considered, pair_closers
-from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.symbols import SymbolPairer
+from irgitdiff.check.codes import Codes
+from irgitdiff.check.nodes import Differ
+from irgitdiff.check.pairing import Proposal
 from irgitdiff.ir.document import DEFINES, USE, Document, Shape
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.settings import Settings
+
+
+class Workings:
+    """What a report can say about how the pairing came about."""
+
+    def __init__(self) -> None:
+        self.is_coarse = False
+        self.considered: Considered | None = None
 
 
 class Aligner:
-    def __init__(self, before: Side, differ: Differ, *, explain: bool) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.workings = Workings()
+
+    def propose(self, before: Document, after: Document, codes: Codes) -> Proposal:
+        draft, _ = new_pairing(before, after, codes.of_rows)
+        files = _FileAligner(draft, Differ(draft, self._settings), explain=self._settings.explain)
+        files.align()
+        has_leftovers = UNPAIRED in draft.partners or UNPAIRED in draft.other.partners
+        self.workings.is_coarse = files.budget.was_short or (codes.are_coarse and has_leftovers)
+        self.workings.considered = files.considered
+        return draft.partners, draft.slot_partners, draft.identity_partners
+
+
+class _FileAligner:
+    def __init__(self, before: Draft, differ: Differ, *, explain: bool) -> None:
         self._before, self._after = before, before.other
         self.budget = Budget(len(before.codes) + len(before.other.codes))
         self.considered: Considered | None = {} if explain else None
@@ -90,7 +117,7 @@ class Aligner:
             votes = Counter(
                 (slot, target)
                 for slot in ours
-                for target in map(before.target_of_partner, before.uses(slot))
+                for target in map(before.target_of_partner, before.document.flow.uses(slot))
                 if target in candidates
             )
             by_name = {after.document.names[slot]: slot for slot in theirs}

@@ -7,14 +7,15 @@ from itertools import compress, islice
 from operator import gt
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.differences import Differ
+from irgitdiff.align.draft import Draft
 from irgitdiff.align.leftovers import Considered, pair_changed, pair_closers, pair_moved, unpaired_stretches
 from irgitdiff.align.orders import control_flow_order, dataflow_keys
-from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.rewrites import Revision
-from irgitdiff.align.sequence import Run, gaps, matching_runs
 from irgitdiff.align.sliding import slide_gap
 from irgitdiff.bulk import column, unequal_positions
+from irgitdiff.check.nodes import Differ
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.sequence import Run, gaps, matching_runs
 
 Rows = Sequence[int]
 
@@ -23,7 +24,7 @@ _LONG_REPORT = 1000
 
 
 class BodyAligner:
-    def __init__(self, before: Side, differ: Differ, budget: Budget, considered: Considered | None) -> None:
+    def __init__(self, before: Draft, differ: Differ, budget: Budget, considered: Considered | None) -> None:
         self._before, self._after = before, before.other
         self._differ, self._budget, self._considered = differ, budget, considered
 
@@ -62,7 +63,7 @@ class BodyAligner:
             shape, other = before.document.shapes[ours[index]], after.document.shapes[theirs[index]]
             if (shape.opens, shape.closes) != (other.opens, other.closes):
                 return False
-            if self._differ.of_shapes(shape, other).differences:
+            if self._differ.of_shapes(shape, other).deltas:
                 return False
             respelled.append(index)
         self._pair_runs(ours, theirs, _runs_between(respelled, len(ours)))

@@ -7,19 +7,19 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import gaps, matching_runs
+from irgitdiff.align.draft import Draft
 from irgitdiff.align.similarity import (
     SIMILAR,
     SIMILAR_IF_ALONE,
     can_pair,
-    operands_of,
     paired_operands,
     rows_in_its_place,
     similarities,
     similarity,
 )
 from irgitdiff.bulk import column, positions, stretches
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.sequence import gaps, matching_runs
 
 _LARGEST_TABLE = 900
 _CONVINCING_RUN = 5
@@ -29,12 +29,12 @@ Considered = dict[tuple[int, int], float]
 """The scores of the pairs of rows that were weighed, old row first."""
 
 
-def unpaired_stretches(side: Side, rows: Sequence[int]) -> list[range]:
+def unpaired_stretches(side: Draft, rows: Sequence[int]) -> list[range]:
     """As indices of `rows`."""
     return stretches(positions(column(side.partners, rows), UNPAIRED))
 
 
-def pair_closers(side: Side, rows: Sequence[int]) -> None:
+def pair_closers(side: Draft, rows: Sequence[int]) -> None:
     """The rows that continue two paired statements are paired in order, and the last with the last."""
     document, other = side.document, side.other.document
     wanted: dict[int, int] = {}
@@ -54,7 +54,7 @@ def pair_closers(side: Side, rows: Sequence[int]) -> None:
             side.pair(row, other_row)
 
 
-def _with_regions(side: Side, rows: Sequence[int]) -> Sequence[int]:
+def _with_regions(side: Draft, rows: Sequence[int]) -> Sequence[int]:
     structure = side.document.structural_rows
     if isinstance(rows, range):
         return structure[bisect_left(structure, rows.start) : bisect_left(structure, rows.stop)]
@@ -68,11 +68,11 @@ def _continuations(closers: dict[int, int], row: int) -> Iterator[int]:
         yield row
 
 
-def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> None:
+def pair_moved(side: Draft, rows: Sequence[int], other_rows: Sequence[int]) -> None:
     """Pairs equal rows wherever they are, if their users or else their operands say that they are the same."""
     other = side.other
 
-    def movable(owner: Side, candidates: Sequence[int]) -> list[int]:
+    def movable(owner: Draft, candidates: Sequence[int]) -> list[int]:
         return [row for row in owner.unpaired(candidates) if not owner.document.shapes[row].closes]
 
     ours, theirs = movable(side, rows), movable(other, other_rows)
@@ -80,7 +80,7 @@ def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> No
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for row in theirs:
         if other.codes[row] in codes:
-            waiting[other.codes[row], *operands_of(other.document, row)].append(row)
+            waiting[other.codes[row], *other.document.flow.operands(row)].append(row)
 
     ours, eligible = [row for row in ours if side.codes[row] in codes], set(theirs)
     for row in [*ours, *reversed(ours)]:  # operands are paired before their users, and then the other way round
@@ -102,7 +102,7 @@ def pair_moved(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> No
 
 
 def pair_changed(
-    side: Side,
+    side: Draft,
     rows: Sequence[int],
     other_rows: Sequence[int],
     unrelated: list[range],
@@ -128,7 +128,7 @@ def pair_changed(
 
 
 def _pair_within_gap(
-    side: Side, left: list[int], right: list[int], budget: Budget, considered: Considered | None
+    side: Draft, left: list[int], right: list[int], budget: Budget, considered: Considered | None
 ) -> None:
     ours, theirs = side.document.shapes, side.other.document.shapes
     left, right = [row for row in left if not ours[row].closes], [row for row in right if not theirs[row].closes]
@@ -152,11 +152,11 @@ def _pair_within_gap(
                     side.pair(row, other_row)
 
 
-def _pair_in_step(side: Side, left: list[int], right: list[int]) -> bool:
+def _pair_in_step(side: Draft, left: list[int], right: list[int]) -> bool:
     """Pairs the rows by position if each then reads the same values as its partner, as when one change ran through."""
     for done, (row, other_row) in enumerate(zip(left, right, strict=True)):
         ours, theirs = side.document.shapes[row], side.other.document.shapes[other_row]
-        operands = operands_of(side.other.document, other_row)
+        operands = side.other.document.flow.operands(other_row)
         is_alike = can_pair(ours, theirs) and (operands or ours.name == theirs.name)
         if not is_alike or paired_operands(side, row) != operands:
             for undone in left[:done]:
@@ -167,7 +167,7 @@ def _pair_in_step(side: Side, left: list[int], right: list[int]) -> bool:
 
 
 def _pair_by_table(
-    side: Side, left: list[int], right: list[int], budget: Budget, considered: Considered | None
+    side: Draft, left: list[int], right: list[int], budget: Budget, considered: Considered | None
 ) -> bool:
     """The pairs, in order, with the greatest total similarity. False if that would take too long."""
     cells = len(left) * len(right)

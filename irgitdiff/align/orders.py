@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.draft import Draft
 from irgitdiff.ir.document import BLOCK, Document
+from irgitdiff.ir.pairing import UNPAIRED
 
 _NEAR = 8
 
 
-def dataflow_keys(side: Side, rows: Sequence[int], *, is_before: bool) -> list[Hashable]:
+def dataflow_keys(side: Draft, rows: Sequence[int], *, is_before: bool) -> list[Hashable]:
     """Each row's code, with where its operands come from. An edit changes only the keys close to it."""
     document, codes = side.document, side.codes
     targets, first_slots = document.targets, document.first_slots

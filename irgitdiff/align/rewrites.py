@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from irgitdiff.align.pairing import Side
-from irgitdiff.align.sequence import Run, gaps, matching_runs
+from irgitdiff.align.draft import Draft
 from irgitdiff.align.similarity import have_like_slots
 from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
+from irgitdiff.sequence import Run, gaps, matching_runs
 
 _LONG = 1000
 _CONVINCING_RUN = 32
@@ -27,11 +27,11 @@ Stretch = tuple[range, range]
 class Revision:
     """Runs without those that chance made. They may now join rows whose codes differ."""
 
-    def __init__(self, side: Side, ours: Sequence[int], theirs: Sequence[int], runs: list[Run]) -> None:
+    def __init__(self, side: Draft, ours: Sequence[int], theirs: Sequence[int], runs: list[Run]) -> None:
         self.runs = runs
         self.unrelated: list[range] = []
         """Our rows that have nothing to do with those in their place."""
-        self._by_wiring: dict[Side, list[range]] = {side: [], side.other: []}
+        self._by_wiring: dict[Draft, list[range]] = {side: [], side.other: []}
         if min(len(ours), len(theirs)) >= _LONG and isinstance(ours, range) and isinstance(theirs, range):
             self.runs = sorted(runs)
             for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
@@ -39,7 +39,7 @@ class Revision:
                     self._revise(side, (ours[left.start : left.stop], theirs[right.start : right.stop]), (left, right))
         self.rewritten_rows = sum(map(len, self._by_wiring[side] + self.unrelated))
 
-    def _revise(self, side: Side, rows: Stretch, indices: Stretch) -> None:
+    def _revise(self, side: Draft, rows: Stretch, indices: Stretch) -> None:
         left, right = indices
         within = slice(bisect_left(self.runs, (left.start,)), bisect_left(self.runs, (left.stop,)))
         if (better := _better_runs(side, rows)) is not None:
@@ -50,11 +50,11 @@ class Revision:
             else:
                 self.unrelated.append(rows[0])
 
-    def was_paired_by_wiring(self, side: Side, row: int) -> bool:
+    def was_paired_by_wiring(self, side: Draft, row: int) -> bool:
         return any(row in stretch for stretch in self._by_wiring[side])
 
 
-def _better_runs(side: Side, rows: Stretch) -> list[Run] | None:
+def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
     """Those in which the values flow alike, if that says more than the ops do. None keeps the given ones."""
     before, after = side.document, side.other.document
     ours, theirs = column(before.shapes, rows[0]), column(after.shapes, rows[1])

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.ir.document import DEFINES, USE, Document, Shape
+from irgitdiff.ir.document import DEFINES, USE, Shape
+from irgitdiff.ir.pairing import UNPAIRED, Side
 
 _MOST_USES_CONSULTED = 8
 
@@ -35,7 +35,7 @@ def similarities(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> 
     """For each pair, up to 2 points each for the name, the words, the operands, the users and the body."""
     document, other = side.document, side.other.document
     candidates = [
-        (row, other.shapes[row], _words(other.shapes[row].text), set(operands_of(other, row))) for row in other_rows
+        (row, other.shapes[row], _words(other.shapes[row].text), set(other.flow.operands(row))) for row in other_rows
     ]
     table = []
     for row in rows:
@@ -54,22 +54,16 @@ def similarities(side: Side, rows: Sequence[int], other_rows: Sequence[int]) -> 
     return table
 
 
-def operands_of(document: Document, row: int) -> list[int]:
-    """The targets of a row's uses."""
-    start, end = document.first_slots[row : row + 2]
-    return [target for slot, target in enumerate(document.targets[start:end], start) if target != slot]
-
-
 def paired_operands(side: Side, row: int) -> list[int]:
     """The other side's slots for the values that a row uses."""
-    return list(map(side.slot_partners.__getitem__, operands_of(side.document, row)))
+    return list(map(side.slot_partners.__getitem__, side.document.flow.operands(row)))
 
 
 def rows_in_its_place(side: Side, row: int) -> list[int]:
     """The other side's rows whose values are used where this row's are."""
     rows = []
     for slot in side.document.defined_by(row):
-        for use in islice(side.uses(slot), _MOST_USES_CONSULTED):
+        for use in islice(side.document.flow.uses(slot), _MOST_USES_CONSULTED):
             if (target := side.target_of_partner(use)) != UNPAIRED:
                 rows.append(side.other.document.row_of(target))
     return rows

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.align.draft import Draft
 from irgitdiff.align.similarity import have_like_slots
 from irgitdiff.ir.document import BLOCK
+from irgitdiff.ir.pairing import UNPAIRED
 
 _PATIENCE = 1000
 _PATIENCE_IF_REWRITTEN = 64
@@ -16,7 +17,7 @@ _COST_OF_A_NEW_NAME = 1 / 4096
 """Only breaks ties."""
 
 
-def slide_gap(side: Side, rows: Sequence[int], gap: range, budget: Budget, *, is_rewritten: bool) -> None:
+def slide_gap(side: Draft, rows: Sequence[int], gap: range, budget: Budget, *, is_rewritten: bool) -> None:
     """`gap` indexes unpaired `rows`, and stands as late as it can. It may move up whole, or a row at a time.
 
     Where all was rewritten, any rows with like slots look alike.
@@ -28,7 +29,7 @@ def slide_gap(side: Side, rows: Sequence[int], gap: range, budget: Budget, *, is
             return
 
 
-def _slide(side: Side, rows: Sequence[int], gap: range, budget: Budget, is_rewritten: bool) -> bool:
+def _slide(side: Draft, rows: Sequence[int], gap: range, budget: Budget, is_rewritten: bool) -> bool:
     start, width, shapes = gap.start, len(gap), side.document.shapes
     other = side.other
 
@@ -52,7 +53,7 @@ def _slide(side: Side, rows: Sequence[int], gap: range, budget: Budget, is_rewri
                 break
         elif side.codes[giver] != side.codes[taker]:
             break
-        uses = other.uses_of(partner)
+        uses = other.document.flow.uses_of(partner)
         if not budget.allows(4 + len(uses) // 4):
             break
         total -= _cost(other, partner, uses)
@@ -66,7 +67,7 @@ def _slide(side: Side, rows: Sequence[int], gap: range, budget: Budget, is_rewri
     return best_index != start
 
 
-def _cost(side: Side, row: int, uses: Sequence[int]) -> float:
+def _cost(side: Draft, row: int, uses: Sequence[int]) -> float:
     """How many of the ties between a paired row and other rows the other side does not have."""
     document, other = side.document, side.other.document
     cost = 0.0
@@ -78,7 +79,7 @@ def _cost(side: Side, row: int, uses: Sequence[int]) -> float:
                 cost += _COST_OF_A_NEW_NAME
     if document.shapes[row].kind == BLOCK:
         # A phi that names the partner, where it named a block that stays, is a finding that no gap accounts for.
-        named = map(side.other.target_of_partner, side.other.uses_of(side.partners[row]))
+        named = map(side.other.target_of_partner, side.other.document.flow.uses_of(side.partners[row]))
         cost += 2 * sum(target != UNPAIRED and target not in document.slots(row) for target in named)
     # A region's first and last rows stand for all of it.
     ends = {row + 1, document.closers[row]} if document.shapes[row].opens else set()

@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 
 from irgitdiff.align.budget import Budget
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import matching_runs, pairs_in
+from irgitdiff.align.draft import Draft
 from irgitdiff.ir.node import SYMBOL
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.sequence import matching_runs, pairs_in
 
-Key = Callable[[Side, int], Hashable]
+Key = Callable[[Draft, int], Hashable]
 """None leaves a symbol out."""
 
 _SIMILAR_BODIES = 0.5
@@ -19,7 +20,7 @@ _SIMILAR_BODIES = 0.5
 class SymbolPairer:
     """Each method pairs some of the rows that are still unpaired, and `take_pairs` hands those over."""
 
-    def __init__(self, before: Side, budget: Budget) -> None:
+    def __init__(self, before: Draft, budget: Budget) -> None:
         self._before, self._after, self._budget = before, before.other, budget
         self._new_pairs: list[tuple[int, int]] = []
 
@@ -31,10 +32,10 @@ class SymbolPairer:
         """Symbols whose name may be a serial number wait, unless their content tells."""
         serial = _serial_names(self._before, ours) & _serial_names(self._after, theirs)
 
-        def name(side: Side, row: int) -> Hashable:
+        def name(side: Draft, row: int) -> Hashable:
             return None if _name(side, row) in serial else _name(side, row)
 
-        def fixed_name(side: Side, row: int) -> Hashable:
+        def fixed_name(side: Draft, row: int) -> Hashable:
             symbol = side.document.symbols[row]
             return symbol.name if not symbol.is_renameable and symbol.name not in serial else None
 
@@ -54,7 +55,7 @@ class SymbolPairer:
         self._pair(ours, theirs, name)
 
     def pair_renamed(self, ours: list[int], theirs: list[int]) -> None:
-        def noun(side: Side, row: int) -> Hashable:
+        def noun(side: Draft, row: int) -> Hashable:
             symbol = side.document.symbols[row]
             is_declaration = symbol.noun == "function" and not side.document.shapes[row].opens
             return None if is_declaration or _is_renameable(side, row) else symbol.noun
@@ -73,7 +74,7 @@ class SymbolPairer:
         votes: Counter[tuple[int, int]] = Counter()
         for row in before.unpaired(ours) if waiting else ():
             if _is_renameable(before, row):
-                targets = map(before.target_of_partner, before.uses(before.document.first_slots[row]))
+                targets = map(before.target_of_partner, before.document.flow.uses(before.document.first_slots[row]))
                 votes.update((row, waiting[target]) for target in targets if target in waiting)
         found = len(self._new_pairs)
         for (row, other_row), _ in votes.most_common():
@@ -86,12 +87,12 @@ class SymbolPairer:
     def pair_unused(self, ours: list[int], theirs: list[int], *, need_equal_content: bool) -> bool:
         """Pairs renameable symbols that no use tells about, those that nothing refers to first."""
 
-        def content(side: Side, row: int) -> Hashable:
+        def content(side: Draft, row: int) -> Hashable:
             return _content(side, row) if _is_renameable(side, row) else None
 
-        def root_content(side: Side, row: int) -> Hashable:
+        def root_content(side: Draft, row: int) -> Hashable:
             key = content(side, row)
-            return None if key is None or list(side.uses(side.document.first_slots[row])) else key
+            return None if key is None or list(side.document.flow.uses(side.document.first_slots[row])) else key
 
         found = len(self._new_pairs)
         if not need_equal_content:
@@ -158,7 +159,7 @@ class SymbolPairer:
                     side.pair_slots(side.document.first_slots[own], len(other.names) + other.free_names.index(name))
 
 
-def _groups(side: Side, rows: list[int], key: Key) -> dict[Hashable, list[int]]:
+def _groups(side: Draft, rows: list[int], key: Key) -> dict[Hashable, list[int]]:
     groups = defaultdict(list)
     for row in rows:
         if (value := key(side, row)) is not None:
@@ -170,43 +171,43 @@ def _both(first: Key, second: Key) -> Key:
     return lambda side, row: None if (value := first(side, row)) is None else (value, second(side, row))
 
 
-def _name(side: Side, row: int) -> str:
+def _name(side: Draft, row: int) -> str:
     return side.document.symbols[row].name
 
 
-def _is_renameable(side: Side, row: int) -> bool:
+def _is_renameable(side: Draft, row: int) -> bool:
     return side.document.symbols[row].is_renameable
 
 
-def _serial_names(side: Side, rows: list[int]) -> set[str]:
+def _serial_names(side: Draft, rows: list[int]) -> set[str]:
     """Such as `@0`, or `@.str` and `@.str.1`."""
     names = {_name(side, row) for row in rows if _is_renameable(side, row)}
     numbered = {name for name in names if name.rstrip('"')[-1:].isdigit()}
     return numbered | (names & {name.rpartition(".")[0] for name in numbered})
 
 
-def _codes(side: Side, row: int) -> Hashable:
+def _codes(side: Draft, row: int) -> Hashable:
     """As `_content` for symbols that are spelled alike, and needs no parsing."""
     return tuple(side.codes[row : side.document.end_of(row)])
 
 
-def _content(side: Side, row: int) -> Hashable:
+def _content(side: Draft, row: int) -> Hashable:
     document = side.document
     return (document.row_parts(row).key, *side.codes[row + 1 : document.end_of(row)])
 
 
-def _content_without_name(side: Side, row: int) -> Hashable:
+def _content_without_name(side: Draft, row: int) -> Hashable:
     document = side.document
     header = [node.key for node in document.row_parts(row).walk() if not node.children and node.kind != SYMBOL]
     return tuple(header), tuple(side.codes[row + 1 : document.end_of(row)])
 
 
-def _inner_names(side: Side, row: int) -> Hashable:
+def _inner_names(side: Draft, row: int) -> Hashable:
     symbols = side.document.symbols
     return tuple(symbols[inner].name for inner in range(row, side.document.end_of(row)) if inner in symbols)
 
 
-def _traits(side: Side, row: int) -> set[Hashable]:
+def _traits(side: Draft, row: int) -> set[Hashable]:
     """The codes and the op names of a symbol's body."""
     document = side.document
     body = range(row + 1, document.end_of(row) - 1)

@@ -1,14 +1,15 @@
-"""Gathers edits under their causes, so that each cause is reported once with all its places."""
+"""Gathers differences under their causes, so that each cause is reported once with all its places."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
 
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.explain.edits import Edit
+from irgitdiff.check.differences import Difference, Edit
+from irgitdiff.explain.spots import Spot
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.result import Explanation, Mismatch, Spans
 
 _MANY_STATEMENTS = 24
@@ -23,15 +24,10 @@ def rows_to_mark(document: Document, rows: list[int], spans: Spans) -> set[int]:
     return marked
 
 
-def bare_name(name: str) -> str:
-    """A symbol's name without its sigil, as a string attribute would hold it."""
-    return name.lstrip("@%!").strip('"')
-
-
 class Cause:
     """A mismatch in the making."""
 
-    __slots__ = ("edits", "explain", "position", "reason", "renamed", "rows", "symbols", "theme", "uses")
+    __slots__ = ("edits", "explain", "position", "reason", "renamed", "symbols", "theme", "wholes")
 
     def __init__(self, reason: str, theme: str, explain: Explainer, position: int) -> None:
         self.reason = reason
@@ -39,25 +35,29 @@ class Cause:
         self.explain = explain
         self.position = position
         """The new side's row by which it is sorted."""
-        self.rows: list[int] = []
+        self.wholes: list[Difference] = []
         """The rows that were added, removed, moved or renamed, if that is the cause."""
         self.renamed: list[int] = []
         """The new side's rows among those, each of which is a place of its own."""
         self.edits: list[Edit] = []
-        self.uses: list[tuple[int, int]] = []
-        """The pairs of rows that refer to a changed definition."""
         self.symbols: dict[str, None] = {}
 
-    def marked_edits(self, is_marked: IsMarked) -> list[Edit]:
-        return [edit for edit in self.edits if is_marked(edit.after.row)]
+    def marked_spots(self, pairing: Pairing, is_marked: IsMarked) -> Iterator[Spot]:
+        return (Spot(pairing, edit) for edit in self.edits if is_marked(edit.after))
+
+    @property
+    def is_of_rows(self) -> bool:
+        """Whether it is nothing but edits of statements."""
+        return not self.wholes and not any(edit.definition for edit in self.edits)
 
     def mismatch(self, after: Document) -> Mismatch:
-        rows = len({edit.after.row for edit in self.edits}) if self.edits else 0
+        rows = len({edit.after for edit in self.edits}) if self.edits else 0
         return Mismatch(
             self.reason,
             self._explain_all,
+            differences=[*self.wholes, *self.edits],
             symbols=[name for name in self.symbols if name],
-            places=1 if self.rows or self.uses else rows,
+            places=rows if self.is_of_rows else 1,
             theme=self.theme,
             abridge=partial(self._abridged, after) if max(rows, len(self.renamed)) > _MANY_STATEMENTS else None,
         )
@@ -66,7 +66,7 @@ class Cause:
         return self.explain(self, lambda _: True)
 
     def _abridged(self, after: Document, spans: Spans) -> Mismatch:
-        rows = [*self.renamed, *(edit.after.row for edit in self.edits)]
+        rows = [*self.renamed, *(edit.after for edit in self.edits)]
         marked = rows_to_mark(after, sorted(set(rows)), spans)
         abridged = Mismatch(self.reason, lambda: self.explain(self, marked.__contains__))
         abridged.omitted_places = sum(row not in marked for row in rows)
@@ -79,13 +79,15 @@ Explainer = Callable[[Cause, IsMarked], Explanation]
 
 
 class Causes:
-    def __init__(self, before: Side) -> None:
-        self._before = before
+    def __init__(self, pairing: Pairing, severity: Mapping[str, str]) -> None:
+        self.pairing, self._severity = pairing, severity
         self._by_key: dict[Hashable, Cause] = {}
         self.of_removed_row: dict[int, Cause] = {}
         self.of_added_row: dict[int, Cause] = {}
-        self.of_renaming: dict[tuple[str, str], Cause] = {}
-        """By the two names without their sigils."""
+        self.of_renaming: dict[Difference, Cause] = {}
+
+    def __iter__(self) -> Iterator[Cause]:
+        return iter(self._by_key.values())
 
     def get(self, key: Hashable) -> Cause | None:
         return self._by_key.get(key)
@@ -94,19 +96,21 @@ class Causes:
         self._by_key[key] = cause
         return cause
 
+    def count_alike(self, reason: str, others: Iterable[str]) -> bool:
+        """Whether differences with these reasons may share a mismatch."""
+        return all(self._severity[other] == self._severity[reason] for other in others)
+
     def position_of_old_row(self, row: int) -> int:
-        partners = self._before.partners
+        partners = self.pairing.before.partners
         return next((partners[near] for near in range(row, max(row - 50, -1), -1) if partners[near] != UNPAIRED), row)
 
     def mismatches(self) -> list[Mismatch]:
         """Edits with one reason that were made in just the same statements are one mismatch."""
         merged: dict[Hashable, Cause] = {}
         for key, cause in self._by_key.items():
-            if not cause.rows and not cause.uses:
-                key = (cause.reason, *dict.fromkeys([edit.after.row for edit in cause.edits]))
+            if cause.is_of_rows:
+                key = (cause.reason, *dict.fromkeys([edit.after for edit in cause.edits]))
             if (first := merged.setdefault(key, cause)) is not cause:
                 first.edits += cause.edits
-        return [
-            cause.mismatch(self._before.other.document)
-            for cause in sorted(merged.values(), key=lambda cause: cause.position)
-        ]
+        after = self.pairing.after.document
+        return [cause.mismatch(after) for cause in sorted(merged.values(), key=lambda cause: cause.position)]

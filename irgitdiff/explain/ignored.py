@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import chain, compress
+from itertools import compress
 from operator import ne
 
-from irgitdiff.align.checker import Findings
-from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.bulk import column, count_in_common
+from irgitdiff.check.differences import Verdict
+from irgitdiff.ir.pairing import UNPAIRED, Side
 
 
-def count_noise(before: Side, findings: Findings) -> dict[str, int]:
+def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
     old, new = before.document, before.other.document
     counts = {"renamed value": _renamed_values(before)}
     for noun in {**old.noise, **new.noise}:
@@ -19,7 +19,7 @@ def count_noise(before: Side, findings: Findings) -> dict[str, int]:
         if ours != theirs:
             # Pieces that only changed places were hidden too.
             counts[noun] = max(len(ours), len(theirs)) - count_in_common(ours, theirs) or sum(map(ne, ours, theirs))
-    counts["respelled statement"] = _respelled_rows(before, findings)
+    counts["respelled statement"] = _respelled_rows(before, verdict)
     return {noun: amount for noun, amount in counts.items() if amount}
 
 
@@ -31,16 +31,15 @@ def _renamed_values(before: Side) -> int:
     return sum(map(ne, compress(document.names, is_definition), their_names)) - partners.count(UNPAIRED)
 
 
-def _respelled_rows(before: Side, findings: Findings) -> int:
+def _respelled_rows(before: Side, verdict: Verdict) -> int:
     """Equal rows whose text differs in more than names and white space."""
     document, their_shapes = before.document, before.other.document.shapes
     their_texts = {shape.text for shape in before.other.document.distinct_shapes}
     rows = document.rows_with({shape for shape in document.distinct_shapes if shape.text not in their_texts})
-    differing = {*findings.changed, *findings.excused_rows, *chain(*findings.lookalikes.values())}
     pairs = Counter(
         (document.shapes[row], their_shapes[partner])
         for row in rows
-        if (partner := before.partners[row]) != UNPAIRED and row not in differing
+        if (partner := before.partners[row]) != UNPAIRED and row not in verdict.unequal_rows
     )
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import heaviest_increasing
+from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.result import Mark
+from irgitdiff.sequence import heaviest_increasing
 
 
 def paired_lines(side: Side, before: Sequence[Mark], after: Sequence[Mark], margin: int) -> list[tuple[int, int]]:

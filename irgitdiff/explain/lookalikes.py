@@ -5,27 +5,26 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.align.checker import Findings
-from irgitdiff.align.pairing import Side
 from irgitdiff.bulk import column, stretches
+from irgitdiff.check.differences import Lookalike
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import rows_to_mark
-from irgitdiff.explain.edits import reason_of
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import Side
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 
 
-def lookalike_mismatches(side: Side, findings: Findings) -> list[Mismatch]:
+def lookalike_mismatches(side: Side, lookalikes: list[Lookalike]) -> list[Mismatch]:
     """One for each reason, which is that of the statements that they look like."""
-    rows_of_reason: dict[str, list[int]] = defaultdict(list)
-    for example, rows in findings.lookalikes.items():
-        rows_of_reason[reason_of(findings.changed[example].differences[0])] += rows
-    return [_mismatch(side, reason, rows) for reason, rows in rows_of_reason.items()]
+    of_reason: dict[str, list[Lookalike]] = defaultdict(list)
+    for lookalike in lookalikes:
+        of_reason[lookalike.reason].append(lookalike)
+    return [_mismatch(side, reason, rows) for reason, rows in of_reason.items()]
 
 
-def _mismatch(side: Side, reason: str, rows: list[int]) -> Mismatch:
+def _mismatch(side: Side, reason: str, rows: list[Lookalike]) -> Mismatch:
     before, after = side.document, side.other.document
-    new_rows = sorted(column(side.partners, rows))
+    new_rows = sorted(row.after for row in rows)
     message = f"other numbers are written in {counted(len(rows), 'more statement')}, too many to compare one by one"
 
     def explain(marked: list[int]) -> Explanation:
@@ -42,6 +41,7 @@ def _mismatch(side: Side, reason: str, rows: list[int]) -> Mismatch:
     return Mismatch(
         reason,
         lambda: explain(new_rows),
+        differences=rows,
         symbols=symbols,
         places=len(rows),
         theme="numbers changed",

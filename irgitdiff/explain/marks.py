@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors
+from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors
 from irgitdiff.explain.text import word_marks
 from irgitdiff.ir.node import Node
 from irgitdiff.result import ElementMark, Mark
@@ -15,24 +15,24 @@ Marks = tuple[list[Mark], list[Mark]]
 _LONGEST_TOKEN_MARKED_WHOLE = 40
 
 
-def marks_of(edit: Edit, settings: Settings, labels: tuple[str, str] = ("", "")) -> Marks:
-    ours, theirs = edit.difference.before, edit.difference.after
-    if are_comparable_tensors(edit.difference):
-        found = edit.constant_difference(settings)
+def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", "")) -> Marks:
+    ours, theirs = spot.delta.before, spot.delta.after
+    if are_comparable_tensors(spot.delta):
+        found = spot.constant_difference(settings)
         return (
-            _element_marks(edit.before, ours[0], found.indices, found.count),
-            _element_marks(edit.after, theirs[0], found.indices, found.count),
+            _element_marks(spot.before, ours[0], found.indices, found.count),
+            _element_marks(spot.after, theirs[0], found.indices, found.count),
         )
     if not ours:
-        added = Mark(*edit.after.extent(theirs), "new")
-        return _vacancy(edit, edit.before, edit.after, added), [added]
+        added = Mark(*spot.after.extent(theirs), "new")
+        return _vacancy(spot, spot.before, spot.after, added), [added]
     if not theirs:
-        removed = Mark(*edit.before.extent(ours), "removed")
-        return [removed], _vacancy(edit, edit.after, edit.before, removed)
-    old, new = edit.before.extent(ours), edit.after.extent(theirs)
+        removed = Mark(*spot.before.extent(ours), "removed")
+        return [removed], _vacancy(spot, spot.after, spot.before, removed)
+    old, new = spot.before.extent(ours), spot.after.extent(theirs)
     is_one_token = len(ours) == len(theirs) == 1 and not (ours[0].children or ours[0].constant or ours[0].holes)
     if is_one_token and min(old[1] - old[0], new[1] - new[0]) > _LONGEST_TOKEN_MARKED_WHOLE:
-        return word_marks(edit.before.document.source, edit.after.document.source, old, new)
+        return word_marks(spot.before.document.source, spot.after.document.source, old, new)
     return [Mark(*old, labels[0])], [Mark(*new, labels[1])]
 
 
@@ -47,7 +47,7 @@ def merged(groups: Iterable[Marks]) -> Marks:
     return before, after
 
 
-def _vacancy(edit: Edit, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:
+def _vacancy(spot: Spot, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:
     """An empty mark where the other side's tokens would be, unless those fill their lines."""
     source = other_site.document.source
     line_start, line_end = (
@@ -56,7 +56,7 @@ def _vacancy(edit: Edit, site: Site, other_site: Site, other_mark: Mark) -> list
     )
     leads = source.text[max(line_start, other_mark.start - 200) : other_mark.start].strip()
     trails = source.text[other_mark.end : min(line_end, other_mark.end + 200)].strip(" \t,")
-    previous, following = edit.difference.neighbours
+    previous, following = spot.delta.neighbours
     if previous and (leads or (trails and not following)):
         offset = site.span(previous)[1]
     elif following and (leads or trails):

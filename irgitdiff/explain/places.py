@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from irgitdiff.align.checker import Findings
-from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.bulk import column
+from irgitdiff.check.differences import Difference, FixedName, Move, Renaming, Verdict
 from irgitdiff.english import counted
-from irgitdiff.explain.causes import Cause, Causes, Explainer, IsMarked, bare_name
-from irgitdiff.explain.edits import Site, statement_name
+from irgitdiff.explain.causes import Cause, Causes, Explainer, IsMarked
 from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.spots import Site, statement_name
 from irgitdiff.explain.unpaired import listing
 from irgitdiff.explain.wording import line_of_row, some
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
 
@@ -22,64 +22,71 @@ _MOST_SINGLE_MOVES = 1000
 
 
 class PlaceCollector:
-    def __init__(self, before: Side, causes: Causes, settings: Settings) -> None:
-        self._side, self._causes, self._settings = before, causes, settings
-        self._before, self._after = before.document, before.other.document
+    def __init__(self, causes: Causes, settings: Settings) -> None:
+        self._side, self._causes, self._settings = causes.pairing.before, causes, settings
+        self._before, self._after = self._side.document, self._side.other.document
 
-    def collect(self, findings: Findings) -> None:
-        self._collect_moved(findings.moved)
-        for row in findings.moved_symbols:
-            self._add("symbol-moved", "symbol-moved", "symbols reordered", self._explain_reordered, row)
-        for row in findings.renamed_symbols:
-            self._collect_renamed(row)
-        for slot in findings.renamed_slots:
-            reason = self._before.fixed_names.get(slot) or self._after.fixed_names[self._side.slot_partners[slot]]
-            explain = partial(self._explain_name, slot)
-            self._add(("name", slot), reason, "name changed", explain, self._before.row_of(slot))
+    def collect(self, verdict: Verdict) -> None:
+        self._collect_moved([move for move in verdict.of(Move) if move.reason not in ("symbol-moved", "op-reordered")])
+        for move in verdict.of(Move):
+            if move.reason == "symbol-moved":
+                self._add(move.reason, "symbols reordered", self._explain_reordered, move)
+            elif move.reason == "op-reordered":
+                self._add(
+                    (move.reason, self._after.symbol_at(move.after)),
+                    "statements reordered",
+                    self._explain_shuffled,
+                    move,
+                )
+        for renaming in verdict.of(Renaming):
+            self._collect_renamed(renaming)
+        for name in verdict.of(FixedName):
+            self._add(name, "name changed", partial(self._explain_name, name.slot), name)
 
-    def _add(self, key: Hashable, reason: str, theme: str, explain: Explainer, row: int) -> Cause:
-        partner = self._side.partners[row]
-        cause = self._causes.get(key) or self._causes.add(key, Cause(reason, theme, explain, partner))
-        cause.symbols[self._after.symbol_at(partner)] = None
-        cause.rows.append(row)
+    def _add(self, key: Hashable, theme: str, explain: Explainer, whole: Difference) -> Cause:
+        cause = self._causes.get(key) or self._causes.add(key, Cause(whole.reason, theme, explain, whole.after))
+        cause.symbols[self._after.symbol_at(whole.after)] = None
+        cause.wholes.append(whole)
         return cause
 
-    def _collect_moved(self, rows: list[int]) -> None:
+    def _collect_moved(self, moves: list[Move]) -> None:
         """Statements that moved together are one cause."""
-        partners = self._side.partners
-        groups_in_region: dict[int, list[list[int]]] = {}
-        following = UNPAIRED, UNPAIRED
-        for row in rows:
-            if (row, partners[row]) != following:
-                group: list[int] = []
-                groups_in_region.setdefault(self._before.parents[row], []).append(group)
-            group.append(row)
-            following = self._before.end_of(row), self._after.end_of(partners[row])
+        groups_in_region: dict[Hashable, list[list[Move]]] = {}
+        following = UNPAIRED, UNPAIRED, ""
+        for move in moves:
+            if (move.before, move.after, move.reason) != following:
+                group: list[Move] = []
+                groups_in_region.setdefault((self._before.parents[move.before], move.reason), []).append(group)
+            group.append(move)
+            following = self._before.end_of(move.before), self._after.end_of(move.after), move.reason
         for groups in groups_in_region.values():
             first, last = groups[0][0], groups[-1][-1]
-            if len(groups) > max(_MOST_SINGLE_MOVES, (last - first) // 2):
-                cause = self._add(("moved", first), "op-moved", "statements reordered", self._explain_shuffled, first)
-                cause.rows = [row for group in groups for row in group]
-                continue
+            is_shuffle = len(groups) > max(_MOST_SINGLE_MOVES, (last.before - first.before) // 2)
             for group in groups:
-                theme = f"{self._before.shapes[group[0]].name} moved"
-                for row in group:
-                    self._add(("moved", group[0]), "op-moved", theme, self._explain_moved, row)
+                for move in group:
+                    if is_shuffle:
+                        self._add(first, "statements reordered", self._explain_shuffled, move)
+                    else:
+                        self._add(
+                            group[0], f"{self._before.shapes[group[0].before].name} moved", self._explain_moved, move
+                        )
 
     def _explain_shuffled(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
         """Most of a long stretch moved, each statement to a place of its own."""
-        partners = sorted(column(self._side.partners, cause.rows))
+        rows = [whole.before for whole in cause.wholes]
+        partners = sorted(column(self._side.partners, rows))
         return Explanation(
             f"{listing(self._after, partners)} were put in another order",
-            [_statements_mark(self._before, cause.rows[0], cause.rows[-1])],
+            [_statements_mark(self._before, rows[0], rows[-1])],
             [_statements_mark(self._after, partners[0], partners[-1])],
-            Site(self._after, partners[0]).path(),
+            Site(self._side.other, partners[0]).path(),
         )
 
     def _explain_moved(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
+        rows = [whole.before for whole in cause.wholes]
         before, after = self._before, self._after
-        partners = [self._side.partners[row] for row in cause.rows]
-        old_parent, new_parent = before.parents[cause.rows[0]], after.parents[partners[0]]
+        partners = [self._side.partners[row] for row in rows]
+        old_parent, new_parent = before.parents[rows[0]], after.parents[partners[0]]
         way = ""
         if old_parent >= 0 and new_parent in self._partners_around(old_parent):
             way = f"out of {statement_name(before, old_parent)}, "
@@ -87,12 +94,12 @@ class PlaceCollector:
             way = f"into {'a later region of ' * after.shapes[new_parent].closes}{statement_name(after, new_parent)}, "
         ours, theirs = (
             [_statements_mark(document, row, row) for row in rows]
-            for document, rows in ((before, cause.rows), (after, partners))
+            for document, rows in ((before, rows), (after, partners))
         )
         ours[0].label, theirs[0].label = "was here", "is here"
-        lines = f"from line {line_of_row(before, cause.rows[0])} to line {line_of_row(after, partners[0])}"
+        lines = f"from line {line_of_row(before, rows[0])} to line {line_of_row(after, partners[0])}"
         return Explanation(
-            f"{listing(after, partners)} moved {way}{lines}", ours, theirs, Site(after, partners[0]).path()
+            f"{listing(after, partners)} moved {way}{lines}", ours, theirs, Site(self._side.other, partners[0]).path()
         )
 
     def _partners_around(self, row: int) -> Iterator[int]:
@@ -103,42 +110,43 @@ class PlaceCollector:
         yield -1
 
     def _explain_reordered(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
-        partners = sorted(self._side.partners[row] for row in cause.rows)
+        rows = [whole.before for whole in cause.wholes]
+        partners = sorted(self._side.partners[row] for row in rows)
         return Explanation(
             f"{some([statement_name(self._after, row) for row in partners])} moved among the symbols",
-            [Mark(*self._before.row_span(row)) for row in cause.rows],
+            [Mark(*self._before.row_span(row)) for row in rows],
             [Mark(*self._after.row_span(row)) for row in partners],
-            Site(self._after, partners[0]).path(),
+            Site(self._side.other, partners[0]).path(),
         )
 
-    def _collect_renamed(self, row: int) -> None:
-        old, new = self._before.symbols[row], self._after.symbols[self._side.partners[row]]
+    def _collect_renamed(self, renaming: Renaming) -> None:
+        old, new = self._before.symbols[renaming.before], self._after.symbols[renaming.after]
         if old.is_renameable and new.is_renameable:
-            if reason := old.renaming or new.renaming:
-                cause = self._add(reason, reason, "private names changed", self._explain_renamed, row)
-                cause.renamed.append(self._side.partners[row])
-        elif old.name and new.name:  # a name that came or went is a difference of the row's own
-            cause = self._add(("renamed", row), "symbol-renamed", f"{new.noun} renamed", self._explain_renamed, row)
-            self._causes.of_renaming[bare_name(old.name), bare_name(new.name)] = cause
+            cause = self._add(renaming.reason, "private names changed", self._explain_renamed, renaming)
+            cause.renamed.append(renaming.after)
+        else:
+            cause = self._add(renaming, f"{new.noun} renamed", self._explain_renamed, renaming)
+        self._causes.of_renaming[renaming] = cause
 
     def _explain_renamed(self, cause: Cause, is_marked: IsMarked) -> Explanation:
+        rows = [whole.before for whole in cause.wholes]
         old, new, partners = self._before, self._after, self._side.partners
-        groups = [marks_of(edit, self._settings) for edit in cause.marked_edits(is_marked)]
-        marked = {edit.before.row for edit in cause.edits}
+        groups = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._causes.pairing, is_marked)]
+        marked = {edit.before for edit in cause.edits}
         groups += [
             ([_hole_mark(old, row, 0)], [_hole_mark(new, partners[row], 0)])
-            for row in cause.rows
+            for row in rows
             if row not in marked and is_marked(partners[row])
         ]
-        names = [(old.symbols[row].name, new.symbols[partners[row]].name) for row in cause.rows]
-        first = partners[cause.rows[0]]
+        names = [(old.symbols[row].name, new.symbols[partners[row]].name) for row in rows]
+        first = partners[rows[0]]
         if len(names) == 1:
             message = f"{new.symbols[first].noun} {names[0][0]} was renamed to {names[0][1]}"
         else:
             message = f"{counted(len(names), 'private name')} changed: {some([' to '.join(pair) for pair in names])}"
-        if uses := sum(edit.after.row != first for edit in cause.edits):
+        if uses := sum(edit.after != first for edit in cause.edits):
             message += f", here and in {counted(uses, 'use')}"
-        return Explanation(message, *merged(groups), Site(new, first).path())
+        return Explanation(message, *merged(groups), Site(self._side.other, first).path())
 
     def _explain_name(self, slot: int, cause: Cause, _is_marked: IsMarked) -> Explanation:
         old, new, partner = self._before, self._after, self._side.slot_partners[slot]
@@ -147,7 +155,7 @@ class PlaceCollector:
             f"`{old.names[slot]}` of {statement_name(new, other_row)} was renamed to `{new.names[partner]}`",
             [_hole_mark(old, row, slot - old.first_slots[row])],
             [_hole_mark(new, other_row, partner - new.first_slots[other_row])],
-            Site(new, other_row).path(),
+            Site(self._side.other, other_row).path(),
         )
 
 

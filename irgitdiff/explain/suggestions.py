@@ -6,15 +6,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from irgitdiff.align.checker import Findings
-from irgitdiff.align.differences import Differ
 from irgitdiff.align.leftovers import Considered
-from irgitdiff.align.pairing import UNPAIRED, Side
 from irgitdiff.align.similarity import SIMILAR, similarity
+from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
+from irgitdiff.check.nodes import Differ
 from irgitdiff.english import counted
-from irgitdiff.explain.edits import Edit, Site, is_one_value, statement_name
+from irgitdiff.explain.spots import Spot, is_one_value, statement_name
 from irgitdiff.explain.wording import line_of_row, sentence
 from irgitdiff.ir.node import RESULT
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings
 
@@ -24,11 +24,14 @@ _WORTH_SUGGESTING = 3.0
 
 
 class Suggester:
-    def __init__(
-        self, before: Side, findings: Findings, differ: Differ, considered: Considered | None, settings: Settings
-    ) -> None:
-        self._before, self._findings, self._differ = before, findings, differ
+    def __init__(self, pairing: Pairing, verdict: Verdict, considered: Considered | None, settings: Settings) -> None:
+        self._pairing, self._before, self._verdict = pairing, pairing.before, verdict
         self._considered, self._settings = considered, settings
+        self._differ = Differ(pairing.before, settings)
+
+    @cached_property
+    def _unpaired_rows(self) -> tuple[list[int], list[int]]:
+        return [one.before for one in self._verdict.of(Removal)], [one.after for one in self._verdict.of(Addition)]
 
     def notes(self, side: Side, rows: list[int]) -> list[Note]:
         """`rows` are the statements of one mismatch. Only one suggestion is made, the best for the first few."""
@@ -46,7 +49,7 @@ class Suggester:
 
     def _candidates(self, side: Side, row: int) -> list[int]:
         """The other side's unpaired statements near the place where this one would be."""
-        others = self._findings.added if side is self._before else self._findings.removed
+        others = self._unpaired_rows[side is self._before]
         partners = side.partners[max(row - 200, 0) : row]
         near = next((partner for partner in reversed(partners) if partner != UNPAIRED), 0)
         symbols, other = side.document.symbols, side.other.document
@@ -74,20 +77,19 @@ class Suggester:
     def _note(self, code: str, side: Side, row: int, candidate: int, lead: str, why: str = "") -> Note:
         is_before = side is self._before
         old, new = (row, candidate) if is_before else (candidate, row)
-        differences = [
-            difference
-            for difference in self._differ.of_rows(old, new).differences
-            if not (is_one_value(difference) and difference.after[0].kind == RESULT)  # unpaired, so they always differ
+        deltas = [
+            delta
+            for delta in self._differ.of_rows(old, new).deltas
+            if not (is_one_value(delta) and delta.after[0].kind == RESULT)  # unpaired, so they always differ
         ]
         other = side.other.document
         text = (
             f"{statement_name(other, candidate)} ({'new' if is_before else 'old'} line {line_of_row(other, candidate)})"
         )
         text = f"{lead} {text}{why or '?'}"
-        if differences:
-            edit = Edit(Site(self._before.document, old), Site(self._before.other.document, new), differences[0])
-            text += f" It differs: {sentence(edit, self._settings)}"
-            text += f", and in {counted(len(differences) - 1, 'more place')}" * (len(differences) > 1)
+        if deltas:
+            text += f" It differs: {sentence(Spot(self._pairing, Edit('', old, new, deltas[0])), self._settings)}"
+            text += f", and in {counted(len(deltas) - 1, 'more place')}" * (len(deltas) > 1)
         marks = [Mark(*other.row_span(candidate))]
         return Note(code, text, () if is_before else marks, marks if is_before else ())
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import accumulate
 
-from irgitdiff.align.sequence import common_length, gaps, matching_runs, pairs_in
+from irgitdiff.check.differences import TextHunk, Verdict
 from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
+from irgitdiff.sequence import Run, common_length, gaps, matching_runs, pairs_in
 
 Span = tuple[int, int]
 
@@ -22,22 +23,15 @@ _MOST_LINES_BY_WORD = 1000
 _ALIKE = 0.4
 
 
-def compare_text(comparison: Comparison) -> None:
+def explain_text(comparison: Comparison, verdict: Verdict, runs: list[Run]) -> None:
     before, after = comparison.before, comparison.after
-    ours, theirs = _lines(before), _lines(after)
-    runs = matching_runs(ours, theirs)
-    for left, right in gaps(runs, len(ours), len(theirs)):
-        explain = partial(_explain_hunk, before, after, left, right)
-        comparison.mismatches.append(Mismatch("text-changed", explain, theme="text changed"))
+    for hunk in verdict.of(TextHunk):
+        explain = partial(_explain_hunk, before, after, *hunk.sides)
+        comparison.mismatches.append(Mismatch(hunk.reason, explain, differences=[hunk], theme="text changed"))
     all_pairs = cache(lambda: [(i + 1, j + 1) for i, j in pairs_in(runs)])
     comparison.paired_lines = lambda *_: all_pairs()
-    if ours and theirs and before.text.endswith("\n") != after.text.endswith("\n"):
+    if before.text and after.text and before.text.endswith("\n") != after.text.endswith("\n"):
         comparison.ignored["final line end"] = 1
-
-
-def _lines(source: Source) -> list[str]:
-    lines = source.text.split("\n")
-    return lines if lines[-1] else lines[:-1]
 
 
 def _explain_hunk(before: Source, after: Source, left: range, right: range) -> Explanation:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse
 
-from irgitdiff.align.pairing import UNPAIRED, Side
+from irgitdiff.check.differences import Difference
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
-from irgitdiff.explain.edits import Site, statement_name
 from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.reach import is_private_data
+from irgitdiff.explain.spots import Site, statement_name
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import block_name, describe_values, some
-from irgitdiff.ir.document import BLOCK, Document
+from irgitdiff.ir.document import BLOCK, TEXT, Document
+from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.result import Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
@@ -48,74 +50,91 @@ def _is_one_block(document: Document, rows: list[int]) -> bool:
 
 
 class UnpairedCollector:
-    def __init__(self, side: Side, causes: Causes, suggester: Suggester, settings: Settings, *, is_new: bool) -> None:
-        self._side, self._causes, self._suggester, self._settings = side, causes, suggester, settings
+    def __init__(self, causes: Causes, suggester: Suggester, settings: Settings, *, is_new: bool) -> None:
+        self._side = causes.pairing.after if is_new else causes.pairing.before
+        self._causes, self._suggester, self._settings = causes, suggester, settings
         self._is_new = is_new
         self._verb = "added" if is_new else "removed"
+        self._cause_of = causes.of_added_row if is_new else causes.of_removed_row
+        self._rows: dict[Cause, list[int]] = {}
         self._companions: dict[Cause, list[int]] = {}
 
-    def collect(self, rows: list[int]) -> None:
+    def collect(self, differences: Sequence[Difference]) -> None:
         """A run of statements is one cause, and so is a symbol with all that is in it."""
-        document = self._side.document
-        cause_of = self._causes.of_added_row if self._is_new else self._causes.of_removed_row
-        private = {row: None for row in rows if _is_private_data(document, row)}
-        for row in filterfalse(private.__contains__, rows):
-            symbol, previous = document.symbols.get(row), cause_of.get(row - 1)
+        document, cause_of = self._side.document, self._cause_of
+        by_row = {one.after if self._is_new else one.before: one for one in differences}
+        private = {
+            row: None
+            for row in document.symbols
+            if row in by_row and is_private_data(document, row) and not document.shapes[row].opens
+        }
+        for row in filterfalse(private.__contains__, by_row):
+            symbol, previous, reason = document.symbols.get(row), cause_of.get(row - 1), by_row[row].reason
             cause = cause_of.get(document.parents[row])
             if cause is None or not (previous or document.shapes[row].closes):
-                cause = previous if previous and not symbol and previous.reason.startswith("op-") else None
-            if cause is None:
-                cause = self._new_cause(row)
+                cause = (
+                    previous
+                    if previous and not symbol and previous.reason == reason and not reason.startswith("symbol-")
+                    else None
+                )
+            if cause is None or (cause.reason != reason and not self._causes.count_alike(cause.reason, [reason])):
+                cause = self._new_cause(row, reason)
             elif symbol:
                 cause.symbols[symbol.name] = None
             cause_of[row] = cause
-            cause.rows.append(row)
+            cause.wholes.append(by_row[row])
+            self._rows[cause].append(row)
         for row in reversed(private):  # a table is written after the strings that it points to
-            self._collect_private(row, cause_of)
+            self._collect_private(row, by_row[row])
 
-    def _collect_private(self, row: int, cause_of: dict[int, Cause]) -> None:
+    def _collect_private(self, row: int, difference: Difference) -> None:
         """A string or a type goes with the statements that came or went with it, if nothing else uses it."""
-        users = {cause_of.get(self._side.document.row_of(slot)) for slot in self._side.uses_of(row)}
-        if len(users) == 1 and (cause := users.pop()):
+        document = self._side.document
+        users = {self._cause_of.get(document.row_of(slot)) for slot in document.flow.uses_of(row)}
+        if len(users) == 1 and (cause := users.pop()) and self._causes.count_alike(cause.reason, [difference.reason]):
             self._companions.setdefault(cause, []).insert(0, row)
         else:
-            cause = self._new_cause(row)
-            cause.rows.append(row)
-        cause_of[row] = cause
+            cause = self._new_cause(row, difference.reason)
+            self._rows[cause].append(row)
+        cause.wholes.append(difference)
+        self._cause_of[row] = cause
 
-    def _new_cause(self, row: int) -> Cause:
+    def _new_cause(self, row: int, reason: str) -> Cause:
         document = self._side.document
         symbol = document.symbols.get(row)
-        reason = f"{'symbol' if symbol and symbol.name else 'op'}-{self._verb}"
-        theme = f"{symbol.noun if symbol else statement_name(document, row)} {self._verb}"
+        what = symbol.noun if symbol else "line" if document.shapes[row].kind == TEXT else statement_name(document, row)
         position = row if self._is_new else self._causes.position_of_old_row(row)
-        cause = self._causes.add((self._verb, row), Cause(reason, theme, self._explain, position))
+        cause = self._causes.add((self._verb, row), Cause(reason, f"{what} {self._verb}", self._explain, position))
         cause.symbols[document.symbol_at(row)] = None
+        self._rows[cause] = []
         return cause
 
     def _explain(self, cause: Cause, is_marked: IsMarked) -> Explanation:
-        document, first = self._side.document, cause.rows[0]
-        statements, own = _marked_statements(document, cause.rows)
+        document, rows = self._side.document, self._rows[cause]
+        first = rows[0]
+        statements, own = _marked_statements(document, rows)
         own[0].label = "new" if self._is_new else "removed"
         companions = self._companions.get(cause, [])
         own += [Mark(*document.row_span(row)) for row in companions]
         groups = [([], own) if self._is_new else (own, [])]
-        for number, edit in enumerate(cause.marked_edits(is_marked)):
+        for number, spot in enumerate(cause.marked_spots(self._causes.pairing, is_marked)):
             label = ""
             if number < MOST_LABELS:
-                old, new = describe_values(edit)
+                old, new = describe_values(spot)
                 label = f"read {old} before" if self._is_new else f"now reads {new}"
-            groups.append(marks_of(edit, self._settings, ("", label)))
+            groups.append(marks_of(spot, self._settings, ("", label)))
         heads = [row for row in statements if not document.shapes[row].closes or row == first]
-        notes = language_notes(document, cause.rows) if self._is_new else []
-        notes += self._suggester.notes(self._side, heads)
+        notes = language_notes(document, rows) if self._is_new else []
+        notes += self._suggester.notes(self._side, heads) if document.shapes[first].kind != TEXT else []
         message = self._message(heads)
         if companions:
             message += f", with {some([document.symbols[row].name for row in companions])}"
-        return Explanation(message, *merged(groups), Site(document, first).path(), notes)
+        return Explanation(message, *merged(groups), Site(self._side, first).path(), notes)
 
     def _message(self, heads: list[int]) -> str:
         document, first = self._side.document, heads[0]
+        if document.shapes[first].kind == TEXT:
+            return f"{counted(len(heads), 'line')} {self._verb}"
         if (symbol := document.symbols.get(first)) and symbol.name:
             return f"{symbol.noun} {symbol.name} was {self._verb}"
         if symbol and self._side.partners[first + 1 : first + 2] == [UNPAIRED]:
@@ -136,11 +155,6 @@ class UnpairedCollector:
         if document.shapes[first].kind == BLOCK:
             return f"{what} at the end of its region"
         return f"{what} at the end of {'its block' if document.parents[first] >= 0 else 'the file'}"
-
-
-def _is_private_data(document: Document, row: int) -> bool:
-    symbol = document.symbols.get(row)
-    return bool(symbol and symbol.is_renameable and not document.shapes[row].opens)
 
 
 def _marked_statements(document: Document, rows: list[int]) -> tuple[list[int], list[Mark]]:

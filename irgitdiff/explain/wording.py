@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.align.differences import Difference
-from irgitdiff.align.sequence import common_length
+from irgitdiff.check.nodes import Delta
 from irgitdiff.english import counted
-from irgitdiff.explain.edits import Edit, Site, are_comparable_tensors, is_hole, is_one_value, statement_name
+from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors, is_hole, is_one_value, statement_name
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
-from irgitdiff.ir.node import ATTRIBUTE, DIMENSION, NAME, PUNCTUATION, TYPE, Node
+from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, NAME, PUNCTUATION, TYPE, Node
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.sequence import common_length
 from irgitdiff.settings import Settings
 
 _MOST_INNER_CLAUSES = 2
@@ -33,7 +34,7 @@ def block_name(document: Document, row: int) -> str:
     return f"block {written or document.names[document.first_slots[row]]}" if label else "a block"
 
 
-def describe_value(document: Document, target: int) -> str:
+def describe_value(document: Document, target: int, age: str = "") -> str:
     """Says where a value comes from, since its name may be a number that means nothing."""
     if target >= len(document.names):
         return document.target_name(target)
@@ -42,55 +43,75 @@ def describe_value(document: Document, target: int) -> str:
     symbol = document.symbols.get(row)
     is_result = shape.roles[target - first] == DEFINES
     if symbol and is_result and target == first:
-        return symbol.name
-    line = f"(line {line_of_row(document, row)})"
-    peers = [slot for slot in document.defined_by(row) if (shape.roles[slot - first] == DEFINES) == is_result]
-    number = peers.index(target) if target in peers else 0
+        return symbol.name + _content_of(document, row)
+    line = f"({age}line {line_of_row(document, row)})"
+    number, peers = document.flow.position_among_peers(target)
     if shape.kind == BLOCK:
         block = f"{block_name(document, row)} {line}"
         return f"argument {number - 1} of {block}" if number else block
     if not is_result:
-        return f"argument {number}" if symbol else f"argument {number} of {statement_name(document, row)} {line}"
-    return f"{f'result {number}' if len(peers) > 1 else 'the result'} of {shape.name} {line}"
+        return f"{age}argument {number}" if symbol else f"argument {number} of {statement_name(document, row)} {line}"
+    return f"{f'result {number}' if peers > 1 else 'the result'} of {shape.name} {line}"
 
 
-def describe_values(edit: Edit) -> tuple[str, str]:
-    """For an edit of one operand: the old value and the new."""
-    old, new = (
-        describe_value(site.document, site.target(node)) if is_hole(node) else f"`{site.text([node])}`"
-        for site, node in ((edit.before, edit.difference.before[0]), (edit.after, edit.difference.after[0]))
+def _content_of(document: Document, row: int) -> str:
+    """A private constant's name is a serial number, so its value goes with it."""
+    nodes = document.row_parts(row).walk() if document.symbols[row].noun == "global" else ()
+    constant = next((node for node in nodes if node.kind == CONSTANT), None)
+    return f" (`{document.source.excerpt(*document.span(row, constant), _LONGEST_CONTEXT)}`)" if constant else ""
+
+
+def describe_values(spot: Spot) -> tuple[str, str]:
+    """For an edit of one operand: the old value and the new. An old value that is still there goes by its new place."""
+
+    def describe(site: Site, node: Node) -> tuple[str, str]:
+        if not is_hole(node):
+            return f"`{site.text([node])}`", ""
+        document, target, age = site.document, site.target(node), ""
+        if site is spot.before and target < len(document.names):
+            if (partner := site.side.slot_partners[target]) == UNPAIRED:
+                age = "old "
+            else:
+                document, target = spot.after.document, partner
+        return describe_value(document, target, age), document.target_name(target)
+
+    (old, old_name), (new, new_name) = (
+        describe(spot.before, spot.delta.before[0]),
+        describe(spot.after, spot.delta.after[0]),
     )
-    return old, new
+    if old != new:
+        return old, new
+    return (f"{old_name}, {old}", f"{new_name}, {new}") if old_name != new_name else (old, f"another {new}")
 
 
-def sentence(edit: Edit, settings: Settings) -> str:
-    difference = edit.difference
-    ours, theirs = difference.before, difference.after
-    if are_comparable_tensors(difference):
-        return edit.constant_difference(settings).sentence
-    if is_one_value(difference):
-        old, new = describe_values(edit)
-        return f"{' of '.join([*edit.after.steps(theirs[0])[-1:], edit.after.owner])} was {old}, is now {new}"
+def sentence(spot: Spot, settings: Settings) -> str:
+    delta = spot.delta
+    ours, theirs = delta.before, delta.after
+    if are_comparable_tensors(delta):
+        return spot.constant_difference(settings).sentence
+    if is_one_value(delta):
+        old, new = describe_values(spot)
+        return f"{' of '.join([*spot.after.steps(theirs[0])[-1:], spot.after.owner])} was {old}, is now {new}"
     if ours and theirs and ours[0].kind == theirs[0].kind == NAME:
         return f"{ours[0].key} became {theirs[0].key}"
 
-    labels = [before.label for before, _ in difference.trail if before.label]
-    owner = f"`{labels[-1]}` of {edit.after.owner}" if labels else edit.after.owner
-    context = _context(edit)
+    labels = [before.label for before, _ in delta.trail if before.label]
+    owner = f"`{labels[-1]}` of {spot.after.owner}" if labels else spot.after.owner
+    context = _context(spot)
     if len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION:
-        shaped = edit.after.text([difference.trail[-1][1]])
-        step = edit.after.steps(theirs[0])[-1]
-        return f"{step} was {edit.before.text(ours)}, is {edit.after.text(theirs)}, in `{shaped}` of {owner}"
+        shaped = spot.after.text([delta.trail[-1][1]])
+        step = spot.after.steps(theirs[0])[-1]
+        return f"{step} was {spot.before.text(ours)}, is {spot.after.text(theirs)}, in `{shaped}` of {owner}"
     if context:
         ours, theirs = [context[0]], [context[1]]
     if not ours:
-        return f"`{edit.after.text(theirs)}` was added to {owner}"
+        return f"`{spot.after.text(theirs)}` was added to {owner}"
     if not theirs:
-        return f"`{edit.before.text(ours)}` was removed from {owner}"
-    old, new = _quoted(edit, ours, theirs)
+        return f"`{spot.before.text(ours)}` was removed from {owner}"
+    old, new = _quoted(spot, ours, theirs)
     if old == new and ours[0].identities:
         return f"{new} in {owner} is another distinct node than it was"
-    detail = "" if context else _inner_clauses(edit)
+    detail = "" if context else _inner_clauses(spot)
     if old == new and detail:
         return f"{new} in {owner} stands for other content{detail}"
     if labels:
@@ -98,24 +119,24 @@ def sentence(edit: Edit, settings: Settings) -> str:
     return f"{'type ' * (ours[0].kind == TYPE)}{old} became {new} in {owner}{detail}"
 
 
-def _context(edit: Edit) -> tuple[Node, Node] | None:
+def _context(spot: Spot) -> tuple[Node, Node] | None:
     """The widest type or attribute value around an edit that is short enough to be quoted whole."""
-    trail = edit.difference.trail
+    trail = spot.delta.trail
     start = max((depth + 1 for depth, (before, _) in enumerate(trail) if before.label), default=0)
     for depth in range(start, len(trail)):
         before, after = trail[depth]
         if before.kind in (TYPE, ATTRIBUTE) or (start and not before.unordered):
-            spans = edit.before.span(before), edit.after.span(after)
-            if all(end - begin <= _LONGEST_CONTEXT for begin, end in spans) and not edit.difference.inner:
+            spans = spot.before.span(before), spot.after.span(after)
+            if all(end - begin <= _LONGEST_CONTEXT for begin, end in spans) and not spot.delta.inner:
                 return before, after
     return None
 
 
-def _quoted(edit: Edit, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[str, str]:
+def _quoted(spot: Spot, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[str, str]:
     """Two long texts are quoted from just before their first difference."""
-    sides = (edit.before, ours), (edit.after, theirs)
-    (old_start, old_end), (new_start, new_end) = edit.before.extent(ours), edit.after.extent(theirs)
-    old_text, new_text = edit.before.document.source.text, edit.after.document.source.text
+    sides = (spot.before, ours), (spot.after, theirs)
+    (old_start, old_end), (new_start, new_end) = spot.before.extent(ours), spot.after.extent(theirs)
+    old_text, new_text = spot.before.document.source.text, spot.after.document.source.text
     shortest = min(old_end - old_start, new_end - new_start)
     shared = common_length(old_text, old_start, new_text, new_start, shortest)
     skipped = shared - _LEAD_IN if 2 * _LEAD_IN < shared < shortest else 0
@@ -125,42 +146,42 @@ def _quoted(edit: Edit, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[s
         text = "..." * bool(skipped) + site.document.source.excerpt(start + skipped, end)
         text = text or nodes[0].key  # a default that is not written
         definition = nodes[0].definition
-        if len(nodes) == 1 and definition and definition.parts and not nodes[0].constant and not edit.difference.inner:
+        if len(nodes) == 1 and definition and definition.parts and not nodes[0].constant and not spot.delta.inner:
             return f"`{text}` (`{site.within(definition).text([definition.parts])}`)"
         return text if text.lstrip("-")[:1].isdigit() and " " not in text else f"`{text}`"
 
     return quote(*sides[0]), quote(*sides[1])
 
 
-def _inner_clauses(edit: Edit) -> str:
+def _inner_clauses(spot: Spot) -> str:
     """How the definitions differ that the two sides refer to."""
-    difference = edit.difference
-    if not difference.inner:
+    delta = spot.delta
+    if not delta.inner:
         return ""
-    before = edit.before.within(difference.before[0].definition)
-    after = edit.after.within(difference.after[0].definition)
+    before = spot.before.within(delta.before[0].definition)
+    after = spot.after.within(delta.after[0].definition)
     clauses = []
-    for inner in difference.inner[:_MOST_INNER_CLAUSES]:
+    for inner in delta.inner[:_MOST_INNER_CLAUSES]:
         old, new = inner.before and f"`{before.text(inner.before)}`", inner.after and f"`{after.text(inner.after)}`"
         clauses.append(f"has {new} for {old}" if old and new else f"adds {new}" if new else f"lacks {old}")
-    if len(difference.inner) > len(clauses):
-        clauses.append(f"has {counted(len(difference.inner) - len(clauses), 'more difference')}")
+    if len(delta.inner) > len(clauses):
+        clauses.append(f"has {counted(len(delta.inner) - len(clauses), 'more difference')}")
     return ", which " + " and ".join(clauses)
 
 
-def theme_of(difference: Difference, reason: str) -> str:
+def theme_of(delta: Delta, reason: str) -> str:
     """A phrase for the edit that does not depend on its place."""
-    if len(difference.inner) == 1:
-        return theme_of(difference.inner[0], reason)
-    old, new = _spelled(difference.before), _spelled(difference.after)
-    labels = [before.label for before, _ in difference.trail if before.label]
+    while len(delta.inner) == 1:
+        delta = delta.inner[0]
+    old, new = _spelled(delta.before), _spelled(delta.after)
+    labels = [before.label for before, _ in delta.trail if before.label]
     if old and old == new:
         labels.append(old)
     elif old and new and not labels:
         return f"`{old}` became `{new}`"
-    elif old and not difference.after:
+    elif old and not delta.after:
         return f"`{old}` removed"
-    elif new and not difference.before:
+    elif new and not delta.before:
         return f"`{new}` added"
     return f"`{labels[-1]}` changed" if labels else reason.replace("-", " ")
 

@@ -19,6 +19,10 @@ from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.flow import Flow
+
 # Kinds of row.
 OP = "op"
 BLOCK = "block"  # a block's label
@@ -35,6 +39,11 @@ _ROWS_LOCATED_AT_ONCE = 256
 
 NAME_COUNTS = "symbol-renamed"
 """The `renaming` of a symbol whose name is part of its meaning."""
+
+
+def bare_name(name: str) -> str:
+    """A symbol's name without its sigil, as a string attribute would hold it."""
+    return name.lstrip("@%!").strip('"')
 
 
 class Shape:
@@ -165,6 +174,19 @@ class Document:
         """The identities in a shape that was read. Those that a skipped unit can reach are named as definitions are."""
         return self.parts(shape).identities
 
+    def data_attributes(self, shape: Shape) -> Collection[str]:
+        """The attributes that hold the op's data, if it is a constant. Tolerances reach into no other."""
+        return ()
+
+    def is_free_of_effects(self, row: int) -> bool:
+        """Whether a table says that a row, apart from its regions, neither touches memory nor traps. For a function's
+        header: whether its body is all that a call of it does. In doubt it is not."""
+        return False
+
+    def callee(self, row: int) -> str:
+        """The name of the function that a row calls directly, if the row does nothing else."""
+        return ""
+
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         """What the language has to say about an added or changed row, as codes with sentences."""
         return ()
@@ -177,7 +199,7 @@ class Document:
 
     def rows_changed(self) -> None:
         """A reader calls this after it edits `shapes`, if it may have asked for any of these before."""
-        for name in ("distinct_shapes", "roles", "first_slots", "structural_rows", "closers", "parents"):
+        for name in ("distinct_shapes", "roles", "first_slots", "structural_rows", "closers", "parents", "labels"):
             vars(self).pop(name, None)
 
     def delete_rows(self, rows: Collection[int]) -> None:
@@ -306,6 +328,20 @@ class Document:
         for opener, closer in self.closers.items():
             parents[opener + 1 : closer + 1] = [opener] * (closer - opener)
         return parents
+
+    @cached_property
+    def labels(self) -> dict[int, list[int]]:
+        """The rows that start a block, by the row that opens their region."""
+        labels = defaultdict(list)
+        for row in self.rows_with({shape for shape in self.distinct_shapes if shape.kind == BLOCK}):
+            labels[self.parents[row]].append(row)
+        return labels
+
+    @cached_property
+    def flow(self) -> Flow:
+        from irgitdiff.ir.flow import Flow
+
+        return Flow(self)
 
     def top_level_rows(self) -> list[int]:
         """The first row of each outermost statement."""

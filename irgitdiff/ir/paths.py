@@ -79,12 +79,16 @@ class Numbering:
     def _step(self, node: Node) -> str:
         if node.label:
             return node.label
+        if node.is_operand and node.kind != LABEL:
+            return self._numbered("operand")
         if node.kind == NAME and not self._has_name:
             self._has_name = True
             return "name"
         if node.kind not in _NUMBERED:
             return ""
-        word = "argument" if node.kind == RESULT and self._has_name else _NUMBERED[node.kind]
+        return self._numbered("argument" if node.kind == RESULT and self._has_name else _NUMBERED[node.kind])
+
+    def _numbered(self, word: str) -> str:
         self._of_kind[word] = self._of_kind.get(word, -1) + 1
         return f"{word} {self._of_kind[word]}"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.align.sequence import common_length
 from irgitdiff.english import counted
 from irgitdiff.render.side import Side
 from irgitdiff.result import Mark, Mismatch
+from irgitdiff.sequence import common_length
 
 _OPENING_LINES = 24
 _CLOSING_LINES = 2

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
-from irgitdiff.align.pairing import UNPAIRED, Side
-from irgitdiff.align.sequence import gaps, matching_runs, pairs_in
 from irgitdiff.ir.document import Shape
-from irgitdiff.ir.node import GROUP, PUNCTUATION, WORD, Definition, Node
+from irgitdiff.ir.node import ATTRIBUTE, DEBUG_INFO, GROUP, LABEL, OPERAND, PUNCTUATION, TYPE, Node
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.sequence import gaps, matching_runs, pairs_in
 from irgitdiff.settings import Settings
 
 Meaning = Callable[[Node], Hashable]
 Trail = tuple[tuple[Node, Node], ...]
+Contents = tuple[Node, Node, bool]
+"""The parts of two definitions, and whether they are used as data, to which tolerances apply."""
 
 IGNORED_ATTRIBUTE = "ignored attribute"
 TOLERATED_ELEMENT = "tolerated element"
 
 
-class Difference:
+class Delta:
     """Nodes that stand in each other's place. One side may have none."""
 
     __slots__ = ("after", "before", "inner", "neighbours", "trail")
@@ -30,17 +32,17 @@ class Difference:
         """The pairs of nodes around it, outermost first."""
         self.neighbours: tuple[Node | None, Node | None] = (None, None)
         """On the side that has no nodes, those on either side of where they would be."""
-        self.inner: Sequence[Difference] = ()
+        self.inner: Sequence[Delta] = ()
         """If each side refers to a definition, how those differ."""
 
 
-class Outcome:
+class Contrast:
     """How two rows, or two definitions, differ."""
 
-    __slots__ = ("differences", "excused")
+    __slots__ = ("deltas", "excused")
 
     def __init__(self) -> None:
-        self.differences: list[Difference] = []
+        self.deltas: list[Delta] = []
         self.excused: list[tuple[str, int]] = []
         """What the settings let pass, and how much of it."""
 
@@ -48,11 +50,11 @@ class Outcome:
 class Differ:
     def __init__(self, before: Side, settings: Settings) -> None:
         self._before, self._after, self._settings = before, before.other, settings
-        self._outcomes: dict[Hashable, Outcome] = {}
-        self._definition_outcomes: dict[Hashable, Outcome] = {}
+        self._of_shape_pairs: dict[Hashable, Contrast] = {}
+        self._of_definitions: dict[bool, dict[Contents, Contrast]] = {False: {}, True: {}}
 
-    def of_rows(self, row: int, other_row: int) -> Outcome:
-        """Rows with the same shapes whose values correspond in the same way share one outcome."""
+    def of_rows(self, row: int, other_row: int) -> Contrast:
+        """Rows with the same shapes whose values correspond in the same way share one contrast."""
         before, after = self._before.document, self._after.document
         partners = self._before.slot_partners
         values = [
@@ -67,51 +69,85 @@ class Differ:
             theirs = tuple([numbers.setdefault(value, len(numbers)) for value in other_values])
         return self._of_shapes(before.shapes[row], after.shapes[other_row], ours, theirs, True)
 
-    def of_shapes(self, shape: Shape, other_shape: Shape) -> Outcome:
+    def of_shapes(self, shape: Shape, other_shape: Shape) -> Contrast:
         """Takes all values, and all identities, for the same."""
         return self._of_shapes(shape, other_shape, (0,) * len(shape.roles), (0,) * len(other_shape.roles), False)
 
     def _of_shapes(
         self, shape: Shape, other_shape: Shape, ours: tuple[int, ...], theirs: tuple[int, ...], with_identities: bool
-    ) -> Outcome:
+    ) -> Contrast:
         key = (shape, other_shape, ours, theirs, with_identities)
-        if key not in self._outcomes:
-            partners = self._before.identity_partners
+        if key not in self._of_shape_pairs:
+            before, after = self._before.document, self._after.document
+            meanings = _meanings(ours, theirs, self._before.identity_partners if with_identities else None)
+            known = self._of_definitions[with_identities]
+            data = before.data_attributes(shape) if self._settings.rtol or self._settings.atol else ()
+            root = before.parts(shape), after.parts(other_shape), True
+            # Definitions can lead to one another too deeply for recursion, so a walk is repeated once they are known.
+            pending, started = [root], set()
+            while pending:
+                contents = pending[-1]
+                walk = _Walk(*meanings, self._settings, known, data if contents is root else (), is_data=contents[2])
+                if contents is root or contents not in known:
+                    walk.compare(*contents[:2], ())
+                    started.add(contents)
+                    if wanted := [one for one in walk.wanted if one not in started]:
+                        pending += wanted
+                        continue
+                    if contents is not root:
+                        known[contents] = walk.contrast
+                pending.pop()
+            self._of_shape_pairs[key] = walk.contrast
+        return self._of_shape_pairs[key]
 
-            def our_meaning(node: Node) -> Hashable:
-                if not node.holes and not node.identities:
-                    return (node.key,)
-                identities = map(partners.get, node.identities if with_identities else ())
-                return (node.key, *map(ours.__getitem__, node.holes), *identities)
 
-            def their_meaning(node: Node) -> Hashable:
-                if not node.holes and not node.identities:
-                    return (node.key,)
-                return (node.key, *map(theirs.__getitem__, node.holes), *(node.identities if with_identities else ()))
+def _meanings(
+    ours: Sequence[int], theirs: Sequence[int], identity_partners: Mapping[str, str] | None
+) -> tuple[Meaning, Meaning]:
+    """Given a number for each hole, equal for values that are paired."""
 
-            known = self._definition_outcomes if with_identities else {}
-            walk = _Walk(our_meaning, their_meaning, self._settings, known)
-            walk.compare(self._before.document.parts(shape), self._after.document.parts(other_shape), ())
-            self._outcomes[key] = walk.outcome
-        return self._outcomes[key]
+    def our_meaning(node: Node) -> Hashable:
+        if not node.holes and not node.identities:
+            return (node.key,)
+        identities = () if identity_partners is None else map(identity_partners.get, node.identities)
+        return (node.key, *map(ours.__getitem__, node.holes), *identities)
+
+    def their_meaning(node: Node) -> Hashable:
+        if not node.holes and not node.identities:
+            return (node.key,)
+        return (node.key, *map(theirs.__getitem__, node.holes), *(() if identity_partners is None else node.identities))
+
+    return our_meaning, their_meaning
 
 
 class _Walk:
-    def __init__(self, ours: Meaning, theirs: Meaning, settings: Settings, known: dict[Hashable, Outcome]) -> None:
+    def __init__(
+        self,
+        ours: Meaning,
+        theirs: Meaning,
+        settings: Settings,
+        known: Mapping[Contents, Contrast],
+        data_attributes: Collection[str],
+        *,
+        is_data: bool,
+    ) -> None:
         self._ours, self._theirs, self._settings, self._known = ours, theirs, settings, known
-        self.outcome = Outcome()
+        self._data_attributes, self._starts_in_data = data_attributes, is_data
+        self.contrast = Contrast()
+        self.wanted: list[Contents] = []
+        """Definitions that were not known, and were reported as wholes, as those of a cycle stay."""
 
     def compare(self, before: Node, after: Node, trail: Trail) -> None:
         if self._ours(before) == self._theirs(after):
             return
-        outcome = self.outcome
-        found = len(outcome.differences), len(outcome.excused)
-        if before.label == after.label and before.label in self._settings.ignored_attributes:
-            outcome.excused.append((IGNORED_ATTRIBUTE, 1))
+        contrast = self.contrast
+        found = len(contrast.deltas), len(contrast.excused)
+        if before.label == after.label and self._is_ignored_change(before, after):
+            contrast.excused.append((IGNORED_ATTRIBUTE, 1))
         elif before.constant and after.constant:
-            self._compare_constants(before, after)
+            self._compare_constants(before, after, trail)
         elif before.definition and after.definition:
-            self._compare_definitions(before, before.definition, after, after.definition, trail)
+            self._compare_definitions(before, after, trail)
         elif before.children and after.children and _outline(before) == _outline(after):
             match = self._match_unordered if before.unordered else self._match_ordered
             match(before.children, after.children, (*trail, (before, after)))
@@ -119,35 +155,47 @@ class _Walk:
                 return  # only the order of unordered children was in question
         elif _is_plain_group(before) != _is_plain_group(after):
             self._match_ordered(_spread(before), _spread(after), (*trail, (before, after)))
-        if found == (len(outcome.differences), len(outcome.excused)):
-            outcome.differences.append(Difference([before], [after], trail))
+        if found == (len(contrast.deltas), len(contrast.excused)):
+            contrast.deltas.append(Delta([before], [after], trail))
 
-    def _compare_constants(self, before: Node, after: Node) -> None:
+    def _is_ignored_change(self, before: Node, after: Node) -> bool:
+        """An operand is no attribute, whatever it is called."""
+        return before.label in self._settings.ignored_attributes and list(map(self._ours, _operands(before))) == list(
+            map(self._theirs, _operands(after))
+        )
+
+    def _is_data(self, trail: Trail) -> bool:
+        if not (self._starts_in_data and (self._settings.rtol or self._settings.atol)):
+            return False
+        outermost = next((node for node, _ in trail if node.kind in (ATTRIBUTE, TYPE, DEBUG_INFO)), None)
+        return outermost is None or outermost.label in self._data_attributes
+
+    def _compare_constants(self, before: Node, after: Node, trail: Trail) -> None:
         ours, theirs, settings = before.constant, after.constant, self._settings
-        if not (ours and theirs and (settings.rtol or settings.atol)):
-            return
-        if (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape):
+        if (
+            ours
+            and theirs
+            and self._is_data(trail)
+            and (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape)
+        ):
             from irgitdiff.constants.difference import compare_constants
 
             difference = compare_constants(ours, theirs, settings.rtol, settings.atol)
             if difference.excused and not difference.count:
-                self.outcome.excused.append((TOLERATED_ELEMENT, difference.excused))
+                self.contrast.excused.append((TOLERATED_ELEMENT, difference.excused))
 
-    def _compare_definitions(
-        self, before: Node, ours: Definition, after: Node, theirs: Definition, trail: Trail
-    ) -> None:
-        if ours.parts is None or theirs.parts is None:
+    def _compare_definitions(self, before: Node, after: Node, trail: Trail) -> None:
+        assert before.definition and after.definition
+        if before.definition.parts is None or after.definition.parts is None:
             return
-        inner = self._known.get((ours, theirs))
-        if inner is None:
-            self._known[ours, theirs] = Outcome()  # what a cycle finds, and then reports as a whole
-            walk = _Walk(self._ours, self._theirs, self._settings, self._known)
-            walk.compare(ours.parts, theirs.parts, ())
-            inner = self._known[ours, theirs] = walk.outcome
-        self.outcome.excused += dict(inner.excused).items()
-        if inner.differences:
-            self.outcome.differences.append(Difference([before], [after], trail))
-            self.outcome.differences[-1].inner = inner.differences
+        contents = before.definition.parts, after.definition.parts, self._is_data(trail)
+        if (inner := self._known.get(contents)) is None:
+            self.wanted.append(contents)
+            return
+        self.contrast.excused += dict(inner.excused).items()
+        if inner.deltas:
+            self.contrast.deltas.append(Delta([before], [after], trail))
+            self.contrast.deltas[-1].inner = inner.deltas
 
     def _match_ordered(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:
         outlines = list(map(_outline, before)), list(map(_outline, after))
@@ -203,21 +251,27 @@ class _Walk:
         self, before: Sequence[Node], after: Sequence[Node], trail: Trail, around: Sequence[Node], at: int
     ) -> None:
         if self._settings.ignored_attributes and self._are_ignored([*before, *after]):
-            self.outcome.excused.append((IGNORED_ATTRIBUTE, 1))
+            self.contrast.excused.append((IGNORED_ATTRIBUTE, 1))
             return
-        difference = Difference(before, after, trail)
-        difference.neighbours = (around[at - 1] if at else None, around[at] if at < len(around) else None)
-        self.outcome.differences.append(difference)
+        delta = Delta(before, after, trail)
+        delta.neighbours = (around[at - 1] if at else None, around[at] if at < len(around) else None)
+        self.contrast.deltas.append(delta)
 
     def _are_ignored(self, nodes: Sequence[Node]) -> bool:
-        """Whether the nodes are ignored attributes, with nothing but the syntax that holds them."""
-        if len(nodes) == 2 and nodes[0].kind == WORD and nodes[1].unordered:
-            nodes = nodes[1:]  # a keyword and its dictionary
-        content = [node for node in nodes if node.kind != PUNCTUATION]
-        return bool(content) and all(
-            node.label in self._settings.ignored_attributes or (node.kind == GROUP and self._are_ignored(node.children))
-            for node in content
-        )
+        """Whether the nodes are ignored attributes, with nothing but the commas and brackets that hold them."""
+        content = [node for node in nodes if node.key != ","]
+        return bool(content) and all(map(self._is_ignored, content))
+
+    def _is_ignored(self, node: Node) -> bool:
+        if node.label in self._settings.ignored_attributes:
+            return not _operands(node)
+        children = node.children if node.kind == GROUP else ()
+        ends = (0, len(children) - 1)
+        return self._are_ignored([one for at, one in enumerate(children) if one.kind != PUNCTUATION or at not in ends])
+
+
+def _operands(node: Node) -> list[Node]:
+    return [below for below in node.walk() if below.kind in (OPERAND, LABEL)] if node.holes else []
 
 
 def _outline(node: Node) -> Hashable:

@@ -1,13 +1,15 @@
-"""One difference at one place: its reason code and its marks."""
+"""Where an edit is on each side, and what is written there."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.align.differences import Difference
+from irgitdiff.check.differences import Edit
+from irgitdiff.check.nodes import Delta
 from irgitdiff.ir import node as kinds
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition, Node
+from irgitdiff.ir.pairing import Pairing, Side
 from irgitdiff.ir.paths import node_steps, row_path, steps_within
 from irgitdiff.settings import Settings
 
@@ -19,15 +21,16 @@ if TYPE_CHECKING:
 class Site:
     """Where some nodes are: in a row, or in a definition that the row refers to."""
 
-    __slots__ = ("definition", "document", "row")
+    __slots__ = ("definition", "document", "row", "side")
 
-    def __init__(self, document: Document, row: int, definition: Definition | None = None) -> None:
-        self.document = document
+    def __init__(self, side: Side, row: int, definition: Definition | None = None) -> None:
+        self.side = side
+        self.document = side.document
         self.row = row
         self.definition = definition
 
     def within(self, definition: Definition | None) -> Site:
-        return Site(self.document, self.row, definition or self.definition)
+        return Site(self.side, self.row, definition or self.definition)
 
     def span(self, node: Node) -> tuple[int, int]:
         if self.definition:
@@ -65,30 +68,29 @@ class Site:
         return statement_name(self.document, self.row)
 
 
-class Edit:
-    __slots__ = ("_elements", "after", "before", "difference")
+class Spot:
+    __slots__ = ("_elements", "after", "before", "delta")
 
-    def __init__(self, before: Site, after: Site, difference: Difference) -> None:
-        self.before = before
-        self.after = after
-        self.difference = difference
+    def __init__(self, pairing: Pairing, edit: Edit) -> None:
+        changed = edit.definition
+        self.before = Site(pairing.before, edit.before, changed.before if changed else None)
+        self.after = Site(pairing.after, edit.after, changed.after if changed else None)
+        self.delta = edit.delta
         self._elements: ConstantDifference | None = None
 
     def targets(self) -> tuple[int, int]:
         """For an edit of one operand."""
-        return self.before.target(self.difference.before[0]), self.after.target(self.difference.after[0])
+        return self.before.target(self.delta.before[0]), self.after.target(self.delta.after[0])
 
     def path(self) -> str:
-        site, nodes = (
-            (self.after, self.difference.after) if self.difference.after else (self.before, self.difference.before)
-        )
+        site, nodes = (self.after, self.delta.after) if self.delta.after else (self.before, self.delta.before)
         return site.path(next((node for node in nodes if node.kind != kinds.PUNCTUATION), nodes[0]))
 
     def constant_difference(self, settings: Settings) -> ConstantDifference:
         """For an edit of comparable tensors."""
         from irgitdiff.constants.difference import compare_constants
 
-        ours, theirs = self.difference.before[0].constant, self.difference.after[0].constant
+        ours, theirs = self.delta.before[0].constant, self.delta.after[0].constant
         assert ours and theirs
         if self._elements is None:
             self._elements = compare_constants(ours, theirs, settings.rtol, settings.atol)
@@ -105,52 +107,15 @@ def is_hole(node: Node) -> bool:
     return bool(node.holes) and not node.children
 
 
-def is_one_value(difference: Difference) -> bool:
+def is_one_value(delta: Delta) -> bool:
     """Whether each side is a single hole."""
-    return all(len(nodes) == 1 and is_hole(nodes[0]) for nodes in (difference.before, difference.after))
+    return all(len(nodes) == 1 and is_hole(nodes[0]) for nodes in (delta.before, delta.after))
 
 
-def are_comparable_tensors(difference: Difference) -> bool:
-    if len(difference.before) != 1 or len(difference.after) != 1:
+def are_comparable_tensors(delta: Delta) -> bool:
+    if len(delta.before) != 1 or len(delta.after) != 1:
         return False
-    ours, theirs = difference.before[0].constant, difference.after[0].constant
+    ours, theirs = delta.before[0].constant, delta.after[0].constant
     if not ours or not theirs or not ours.shape:
         return False
     return (ours.element_type, ours.shape) == (theirs.element_type, theirs.shape) and ours.data != theirs.data
-
-
-def is_debug_info(difference: Difference) -> bool:
-    if any(before.kind == kinds.DEBUG_INFO for before, _ in difference.trail):
-        return True
-    content = [node for node in (*difference.before, *difference.after) if node.kind != kinds.PUNCTUATION]
-    return bool(content) and all(node.kind == kinds.DEBUG_INFO for node in content)
-
-
-def reason_of(difference: Difference) -> str:
-    nodes = [*difference.before, *difference.after]
-    outer = {node.kind for node in nodes}
-    inner = {below.kind for node in nodes for below in node.walk()}
-    around = {node.kind for pair in difference.trail for node in pair}
-    if is_debug_info(difference):
-        return "debug-info-changed"
-    if kinds.NAME in outer or (kinds.NAME in inner and not difference.trail):
-        return "op-changed"
-    if kinds.LABEL in inner:
-        return "successor-changed"
-    if kinds.OPERAND in inner or kinds.RESULT in inner:
-        return "operand-changed"
-    if any(node.constant and node.constant.shape for node in nodes):
-        return "constant-changed"
-    if outer & {kinds.TYPE, kinds.DIMENSION} or kinds.TYPE in around:
-        return "type-changed"
-    if kinds.ATTRIBUTE in outer | around:
-        return "attribute-changed"
-    for kind, reason in (
-        (kinds.SYMBOL, "operand-changed"),
-        (kinds.ATTRIBUTE, "attribute-changed"),
-        (kinds.CONSTANT, "constant-changed"),
-        (kinds.TYPE, "type-changed"),
-    ):
-        if kind in inner:
-            return reason
-    return "attribute-changed"

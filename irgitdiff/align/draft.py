@@ -1,32 +1,24 @@
-"""Which row and which slot of one document stands for which of the other. It is always one to one."""
+"""A pairing in the making."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress
 
-from irgitdiff.bulk import column, numbers, positions, unequal_positions
+from irgitdiff.bulk import column, numbers, unequal_positions
 from irgitdiff.ir.document import DEFINES, Document
+from irgitdiff.ir.pairing import UNPAIRED, Side
 
-UNPAIRED = -1
 
-
-class Side:
-    """One document's half of the pairing. All that one side can do, the other can, through `other`."""
-
-    other: Side
+class Draft(Side):
+    other: Draft
+    identity_partners: dict[str, str]
 
     def __init__(self, document: Document, codes: list[int]) -> None:
-        self.document = document
+        slots = len(document.names) + len(document.free_names)
+        super().__init__(document, [UNPAIRED] * len(codes), [UNPAIRED] * slots, {})
         self.codes = codes
-        self.partners = [UNPAIRED] * len(codes)
-        self.slot_partners = [UNPAIRED] * (len(document.names) + len(document.free_names))
-        """All slots of two rows with one code are paired, in order; of other rows, at least the defining slots."""
-        self.identity_partners: dict[str, str] = {}
         self._numbers = numbers(max(len(codes), len(self.slot_partners)))
-        self._listed_scopes: set[range | None] = set()
 
     def pair(self, row: int, other_row: int) -> None:
         """Both must be unpaired."""
@@ -82,9 +74,6 @@ class Side:
                 for index in indices:
                     partners[index] = UNPAIRED
 
-    def unpaired(self, rows: Sequence[int]) -> list[int]:
-        return [rows[index] for index in positions(column(self.partners, rows), UNPAIRED)]
-
     def changed_rows(self) -> list[int]:
         """The paired rows whose code is not their partner's."""
         their_codes = column([*self.other.codes, UNPAIRED], self.partners)
@@ -109,60 +98,10 @@ class Side:
         targets = self.document.targets
         return [*targets, *range(len(targets), len(self.slot_partners)), UNPAIRED - 1]
 
-    def target_of_partner(self, slot: int) -> int:
-        """What the other side refers to in this slot's place, or `UNPAIRED`."""
-        partner = self.slot_partners[slot]
-        return UNPAIRED if partner == UNPAIRED else self.other._targets_then_nothing[partner]
 
-    def uses(self, slot: int) -> Iterator[int]:
-        """The other slots that refer to a slot. They are listed a function at a time, as few are ever asked for."""
-        starts, ends = self._function_slots
-        index = bisect_right(starts, slot) - 1
-        scope = range(starts[index], ends[index]) if index >= 0 and slot < ends[index] else None
-        (first, following), targets = self._use_chains, self.document.targets
-        if scope not in self._listed_scopes:
-            self._listed_scopes.add(scope)
-            for user in reversed(column(self._numbers, scope) if scope else self._users_of_outer_names()):
-                if user != (target := targets[user]) and (not scope or target in scope):
-                    following[user], first[target] = first[target], user
-        use = first[slot]
-        while use != UNPAIRED:
-            yield use
-            use = following[use]
-
-    @cached_property
-    def _use_chains(self) -> tuple[list[int], list[int]]:
-        """By slot: its first use, and the next use of its target."""
-        return [UNPAIRED] * len(self.slot_partners), [UNPAIRED] * len(self.slot_partners)
-
-    def _users_of_outer_names(self) -> list[int]:
-        is_outer = bytearray([True]) * len(self.slot_partners)
-        for start, end in zip(*self._function_slots, strict=True):
-            is_outer[start:end] = bytes(end - start)
-        return list(compress(self._numbers, [is_outer[target] for target in self.document.targets]))
-
-    @cached_property
-    def _function_slots(self) -> tuple[list[int], list[int]]:
-        """Where the local names of each outermost function start and end."""
-        document = self.document
-        starts: list[int] = []
-        ends: list[int] = []
-        for row, symbol in document.symbols.items():
-            shape = document.shapes[row]
-            start = document.first_slots[row] + shape.roles.count(DEFINES)
-            if symbol.noun == "function" and shape.opens and not (ends and start < ends[-1]):
-                starts.append(start)
-                ends.append(document.first_slots[document.end_of(row)])
-        return starts, ends
-
-    def uses_of(self, row: int) -> list[int]:
-        """The slots that use what a row defines."""
-        return [use for slot in self.document.defined_by(row) for use in self.uses(slot)]
-
-
-def new_pairing(before: Document, after: Document, codes: Sequence[list[int]]) -> tuple[Side, Side]:
+def new_pairing(before: Document, after: Document, codes: Sequence[list[int]]) -> tuple[Draft, Draft]:
     """Only free names are paired so far."""
-    ours, theirs = Side(before, codes[0]), Side(after, codes[1])
+    ours, theirs = Draft(before, codes[0]), Draft(after, codes[1])
     ours.other, theirs.other = theirs, ours
     free_slots = {name: slot for slot, name in enumerate(after.free_names, len(after.names))}
     for slot, name in enumerate(before.free_names, len(before.names)):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from irgitdiff.align.differences import Outcome
-from irgitdiff.align.pairing import Side
 from irgitdiff.bulk import column
+from irgitdiff.check.nodes import Contrast
 from irgitdiff.ir.node import DEBUG_INFO
+from irgitdiff.ir.pairing import Side
 
 _MOST_PARSED_PAIRS = 5000
 """Each takes some kilobytes until the report is written."""
@@ -18,18 +18,18 @@ _NUMBER = r"(?<![#!\w.])(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)
 class Lookalikes:
     def __init__(self, before: Side) -> None:
         self._before = before
-        self._parsed: set[Outcome] = set()
-        self._examples: dict[Hashable, int] = {}
+        self._parsed: set[Contrast] = set()
+        self._reasons: dict[Hashable, str] = {}
 
-    def example_for(self, row: int) -> int | None:
-        """An examined row that differs from its partner as this one seems to, if the budget is spent."""
-        return self._examples.get(self._look(row)) if self._examples else None
+    def reason_for(self, row: int) -> str | None:
+        """That of an examined row that differs from its partner as this one seems to, if the budget is spent."""
+        return self._reasons.get(self._look(row)) if self._reasons else None
 
-    def note(self, row: int, outcome: Outcome) -> None:
+    def note(self, row: int, contrast: Contrast, reason: str) -> None:
         if len(self._parsed) < _MOST_PARSED_PAIRS:
-            self._parsed.add(outcome)
-        elif outcome not in self._parsed and _is_own_error(outcome) and (look := self._look(row)):
-            self._examples[look] = row
+            self._parsed.add(contrast)
+        elif contrast not in self._parsed and _is_own_error(contrast) and (look := self._look(row)):
+            self._reasons[look] = reason
 
     def _look(self, row: int) -> Hashable:
         """None unless the row differs from its partner in numbers alone."""
@@ -47,10 +47,10 @@ class Lookalikes:
         return outline, old.symbol_at(row), new.symbol_at(partner)
 
 
-def _is_own_error(outcome: Outcome) -> bool:
+def _is_own_error(contrast: Contrast) -> bool:
     """As against a difference in debug info, or in a definition that the row refers to."""
     return all(
         node.kind != DEBUG_INFO and not node.definition
-        for difference in outcome.differences
-        for node in (*difference.before, *difference.after, *(outer for outer, _ in difference.trail))
+        for delta in contrast.deltas
+        for node in (*delta.before, *delta.after, *(outer for outer, _ in delta.trail))
     )

@@ -43,6 +43,7 @@ class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
     def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
+        self.unstable = unstable
         ours, theirs = _Spellings(before, unstable), _Spellings(after, unstable)
         own, other_own = ours.not_in(theirs), theirs.not_in(ours)
         self.are_coarse = min(len(own), len(other_own)) > _MOST_ALWAYS_PARSED and ours.parse(_ends(own)).isdisjoint(

@@ -1,0 +1,160 @@
+"""The smallest things that tell two files apart, and the verdict that is read off them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+
+from irgitdiff.check.nodes import Delta
+from irgitdiff.errors import InternalError
+from irgitdiff.ir.document import Aside
+from irgitdiff.ir.node import Definition
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.reasons import ERROR
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Kind = TypeVar("Kind", bound="Difference")
+
+
+class Difference:
+    """By itself it is about the files as wholes."""
+
+    __slots__ = ("after", "before", "reason")
+
+    def __init__(self, reason: str, before: int = UNPAIRED, after: int = UNPAIRED) -> None:
+        self.reason = reason
+        self.before = before
+        self.after = after
+        """The rows that it is about."""
+
+
+class Removal(Difference):
+    __slots__ = ()
+
+
+class Addition(Difference):
+    __slots__ = ()
+
+
+class Move(Difference):
+    """A statement has another parent, or another place among its siblings."""
+
+    __slots__ = ()
+
+
+class Renaming(Difference):
+    """Of a symbol. Its name in its own row, and in its uses, are edits if that name is no slot."""
+
+    __slots__ = ()
+
+
+class FixedName(Difference):
+    """A value whose name is not noise has another one."""
+
+    __slots__ = ("slot",)
+
+    def __init__(self, reason: str, before: int, after: int, slot: int) -> None:
+        super().__init__(reason, before, after)
+        self.slot = slot
+
+
+class Edit(Difference):
+    """Nodes that differ in two paired rows, or in a definition to which those are the first to lead."""
+
+    __slots__ = ("definition", "delta", "renaming")
+
+    def __init__(self, reason: str, before: int, after: int, delta: Delta) -> None:
+        self.reason, self.before, self.after, self.delta = reason, before, after, delta
+        self.definition: ChangedDefinition | None = None
+        self.renaming: Renaming | None = None
+        """Set if the nodes are the two names of a renamed symbol."""
+
+
+class ChangedDefinition:
+    """Two versions of an alias, an attribute group or a metadata node."""
+
+    __slots__ = ("after", "before", "rows", "users")
+
+    def __init__(self, before: Definition, after: Definition) -> None:
+        self.before = before
+        self.after = after
+        self.rows: list[tuple[int, int]] = []
+        """The pairs of rows that refer to it."""
+        self.users: list[ChangedDefinition] = []
+        """The definitions that do."""
+
+
+class Lookalike(Difference):
+    """Rows that were not parsed, as they differ in numbers just as others of their function do."""
+
+    __slots__ = ()
+
+
+class UnusedDefinitions(Difference):
+    """Those of each side that nothing refers to, and whose content the other side lacks."""
+
+    __slots__ = ("sides",)
+
+    def __init__(self, before: Sequence[Definition], after: Sequence[Definition]) -> None:
+        super().__init__("definition-changed")
+        self.sides = before, after
+
+
+class AsideHunk(Difference):
+    __slots__ = ("sides",)
+
+    def __init__(self, reason: str, before: Sequence[Aside], after: Sequence[Aside]) -> None:
+        super().__init__(reason)
+        self.sides = before, after
+
+
+class Elision(Difference):
+    """Both files leave some constants' data out."""
+
+    __slots__ = ()
+
+
+class TextHunk(Difference):
+    """Lines, counted from 0, of files that are compared as text."""
+
+    __slots__ = ("sides",)
+
+    def __init__(self, before: range, after: range) -> None:
+        super().__init__("text-changed")
+        self.sides = before, after
+
+
+class Verdict:
+    def __init__(self, differences: Sequence[Difference], severity: Mapping[str, str]) -> None:
+        self.differences = differences
+        self.severity = severity
+        """By reason."""
+        self.equal = all(severity[reason] != ERROR for reason in {one.reason for one in differences})
+        self.excused: dict[str, int] = {}
+        """How much the settings let pass, by a singular noun phrase."""
+        self.unequal_rows: set[int] = set()
+        """The old side's paired rows that differ from their partners, whether that counts or not."""
+
+    def of(self, kind: type[Kind]) -> list[Kind]:
+        return self._by_kind.get(kind, [])  # type: ignore[return-value]
+
+    @cached_property
+    def _by_kind(self) -> dict[type[Difference], list[Difference]]:
+        found: dict[type[Difference], list[Difference]] = {}
+        for kind, run in groupby(self.differences, type):
+            found.setdefault(kind, []).extend(run)
+        return found
+
+    def audit(self, groups: Iterable[tuple[str, Sequence[Difference]]]) -> None:
+        """Refuses a report, given as reasons with their differences, that loses, repeats or misgrades one."""
+        told: list[Difference] = []
+        for reason, differences in groups:
+            if {self.severity[one] for one in {one.reason for one in differences}} != {self.severity[reason]}:
+                raise InternalError(f"a finding for {reason} has not the severity of its differences")
+            told += differences
+        if len(told) != len(self.differences) or not set(told).issuperset(self.differences):
+            raise InternalError("the findings do not account for each difference once")

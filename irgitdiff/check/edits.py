@@ -1,0 +1,114 @@
+"""Paired rows must have equal shapes, and refer to paired values and identities."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, pairwise
+from operator import sub
+
+from irgitdiff.bulk import column, unequal_positions
+from irgitdiff.check.codes import Codes
+from irgitdiff.check.differences import Difference, Edit, Lookalike
+from irgitdiff.check.lookalikes import Lookalikes
+from irgitdiff.check.nodes import Contrast, Delta, Differ
+from irgitdiff.check.reasons import reason_of
+from irgitdiff.ir.document import SKIPPED, TEXT
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.settings import Settings
+
+
+class EditFinder:
+    def __init__(self, before: Side, codes: Codes, settings: Settings) -> None:
+        self._side, self._codes, self._settings = before, codes, settings
+        self._before, self._after = before.document, before.other.document
+        self._reasons: dict[Contrast, list[str]] = {}
+        self.excused: Counter[str] = Counter()
+        self.unequal_rows: set[int] = set()
+
+    def edits(self) -> Iterator[Difference]:
+        side, differ, lookalikes = self._side, Differ(self._side, self._settings), Lookalikes(self._side)
+        may_skip_lookalikes = not self._settings.lets_errors_pass
+        for row in sorted(self._suspects()):
+            partner = side.partners[row]
+            kinds = self._before.shapes[row].kind, self._after.shapes[partner].kind
+            if SKIPPED in kinds:
+                yield Difference("op-changed", row, partner)  # it is then read, and checked again
+                continue
+            if reason := lookalikes.reason_for(row):
+                self.unequal_rows.add(row)
+                yield Lookalike(reason, row, partner)
+                continue
+            contrast = differ.of_rows(row, partner)
+            if contrast not in self._reasons:
+                is_text = kinds == (TEXT, TEXT)
+                self._reasons[contrast] = (
+                    ["text-changed"] * len(contrast.deltas) if is_text else self._classify(row, contrast)
+                )
+            reasons = self._reasons[contrast]
+            for reason, delta in zip(reasons, contrast.deltas, strict=True):
+                yield Edit(reason, row, partner, delta)
+            if reasons and may_skip_lookalikes:
+                lookalikes.note(row, contrast, reasons[0])
+            for what, amount in contrast.excused:
+                self.excused[what] += amount
+            if reasons or contrast.excused:
+                self.unequal_rows.add(row)
+
+    def _classify(self, row: int, contrast: Contrast) -> list[str]:
+        reasons = [reason_of(delta, self._settings.severity) for delta in contrast.deltas]
+        if "type-changed" not in reasons:
+            return reasons
+        return [
+            "type-changed" if self._is_only_retyped(row, delta) else reason
+            for reason, delta in zip(reasons, contrast.deltas, strict=True)
+        ]
+
+    def _is_only_retyped(self, row: int, delta: Delta) -> bool:
+        """Whether a constant is written as it was, or has the value that it had, in another type."""
+        if len(delta.before) != 1 or len(delta.after) != 1:
+            return False
+        (ours,), (theirs,) = delta.before, delta.after
+        if not ours.constant or not theirs.constant or ours.definition:
+            return False
+        if (ours.constant.element_type, ours.constant.shape) == (theirs.constant.element_type, theirs.constant.shape):
+            return False
+        old = self._before.source.text[slice(*self._before.span(row, ours))]
+        if old == self._after.source.text[slice(*self._after.span(self._side.partners[row], theirs))]:
+            return True
+        from irgitdiff.constants.conversion import has_same_values
+
+        return has_same_values(ours.constant, theirs.constant)
+
+    def _suspects(self) -> set[int]:
+        """The paired rows that are not seen to be equal without parsing them."""
+        side, before, after = self._side, self._before, self._after
+        ours, theirs = self._codes.of_rows
+        unlike = set(unequal_positions(ours, column([*theirs, UNPAIRED], side.partners)))
+        suspects = {row for row in unlike if side.partners[row] != UNPAIRED}
+        shifts = list(map(sub, side.partners, count()))
+        starts = {0, *(row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))), *unlike}
+        # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
+        for start, end in pairwise(sorted({*starts, len(ours)})):
+            if start not in unlike:
+                first, last = before.first_slots[start], before.first_slots[end]
+                other_first = after.first_slots[side.partners[start]]
+                expected = column(side.slot_partners, before.targets[first:last])
+                found = after.targets[other_first : other_first + last - first]
+                if expected != found:
+                    suspects.update(before.row_of(first + index) for index in unequal_positions(expected, found))
+        return suspects | self._with_other_identities()
+
+    def _with_other_identities(self) -> set[int]:
+        side, before, after = self._side, self._before, self._after
+        expected = {
+            shape: tuple(map(side.identity_partners.get, identities))
+            for shape in (before.distinct_shapes if before.has_identities else ())
+            if (identities := before.identities(shape))
+        }
+        return {
+            row
+            for row in before.rows_with(expected)
+            if (partner := side.partners[row]) != UNPAIRED
+            and expected[before.shapes[row]] != after.identities(after.shapes[partner])
+        }

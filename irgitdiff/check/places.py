@@ -1,0 +1,74 @@
+"""Paired rows must have paired parents, and keep their order."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.bulk import column, unequal_positions
+from irgitdiff.check.differences import Move
+from irgitdiff.check.reordering import merely_reordered
+from irgitdiff.ir.document import TEXT
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.sequence import heaviest_increasing
+
+
+def moves(before: Side) -> list[Move]:
+    after = before.other
+    rows: Sequence[int] = range(len(before.partners))
+    if UNPAIRED in before.partners:
+        rows = [row for row, partner in enumerate(before.partners) if partner != UNPAIRED]
+    partners = column(before.partners, rows)
+    parents = column(_paired_parents(before), rows)
+    expected, found = column([*before.partners, -1], parents), column(_paired_parents(after), partners)
+    reasons = dict.fromkeys([rows[index] for index in unequal_positions(expected, found)], "op-moved")
+    if partners != sorted(partners):
+        siblings = defaultdict(list)
+        for row, parent in zip(rows, parents, strict=True):
+            if row not in reasons:
+                siblings[parent].append(row)
+        for family in siblings.values():
+            reasons.update(_out_of_order(before, family))
+    shapes = before.document.shapes
+    return [
+        Move("text-changed" if shapes[row].kind == TEXT else reasons[row], row, before.partners[row])
+        for row in sorted(reasons)
+    ]
+
+
+def _paired_parents(side: Side) -> list[int]:
+    """An added or removed statement is reported itself, so what it encloses counts as its parent's."""
+    parents = side.document.parents
+    replacements: dict[int, int] = {}
+    for row in side.unpaired(list(side.document.closers)):
+        replacements[row] = replacements.get(parents[row], parents[row])
+    return list(map(replacements.get, parents, parents)) if replacements else parents
+
+
+def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
+    """The fewest of some siblings without which the rest are in order, each with its reason."""
+    document, partners = before.document, column(before.partners, family)
+    if partners == sorted(partners):
+        return
+
+    def is_movable(row: int) -> bool:
+        ours, theirs = document.symbols[row], before.other.document.symbols.get(before.partners[row])
+        return all(symbol and symbol.movable and not symbol.keeps_place for symbol in (ours, theirs))
+
+    movable = set(filter(is_movable, document.symbols.keys() & family))
+    # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
+    weights = [1 if row in movable else len(family) * (document.end_of(row) - row) for row in family]
+    kept = heaviest_increasing(partners, weights)
+    # A symbol may pass other symbols, but a statement such as `#ifdef` may say what it means.
+    statements = [index for index in sorted(kept) if family[index] not in document.symbols]
+    statement_partners = [partners[index] for index in statements]
+    moved = []
+    for index, row in enumerate(family):
+        if index not in kept:
+            if row in movable and bisect(statements, index) == bisect(statement_partners, partners[index]):
+                yield row, "symbol-moved"
+            else:
+                moved.append(row)
+    reordered = merely_reordered(before, family, moved) if moved else ()
+    yield from ((row, "op-reordered" if row in reordered else "op-moved") for row in moved)

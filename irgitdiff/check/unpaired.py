@@ -1,0 +1,38 @@
+"""Every row must be paired."""
+
+from __future__ import annotations
+
+from irgitdiff.check.differences import Addition, Difference, Removal
+from irgitdiff.ir.document import TEXT
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+
+
+def unpaired_rows(pairing: Pairing) -> list[Difference]:
+    removed = [Removal(reason, row, UNPAIRED) for row, reason in _reasons(pairing.before, "removed").items()]
+    return [*removed, *(Addition(reason, UNPAIRED, row) for row, reason in _reasons(pairing.after, "added").items())]
+
+
+def _reasons(side: Side, verb: str) -> dict[int, str]:
+    """All that is in a symbol comes and goes with it."""
+    document, of_symbol, of_op = side.document, f"symbol-{verb}", f"op-{verb}"
+    rows = side.unpaired(range(len(side.partners)))
+    reasons: dict[int, str] = {}
+    for row in rows:
+        if reasons.get(document.parents[row]) == of_symbol or (row in document.symbols and document.symbols[row].name):
+            reasons[row] = of_symbol
+        else:
+            reasons[row] = "text-changed" if document.shapes[row].kind == TEXT else of_op
+    for row in _implicit_wrapper(side, rows):
+        del reasons[row]
+    return reasons
+
+
+def _implicit_wrapper(side: Side, unpaired: list[int]) -> list[int]:
+    """A file's only module or part needs no wrapper. When it gets a neighbour, only that is new."""
+    document = side.document
+    wrappers = [row for row in document.symbols.keys() & unpaired if document.symbols[row].may_be_implicit]
+    in_use = [
+        row for row in wrappers if len(side.unpaired(range(row, document.end_of(row)))) < document.end_of(row) - row
+    ]
+    ends = [in_use[0], document.end_of(in_use[0]) - 1] if len(in_use) == 1 and len(unpaired) > 2 else []
+    return side.unpaired(ends)
