@@ -36,8 +36,8 @@ def assert_lines_hold_what_they_name(comparison, sentence):
         source = comparison.before if age else comparison.after
         written = source.text[slice(*source.line_span(int(line)))]
         word = re.escape(name.lstrip("%^").rpartition(".")[2])
-        is_implied = name[1:].isdigit() or name in ("assign", "bind")
-        assert is_implied or re.search(rf"(?<!\w){word}(?!\w)", written) or not written.strip()[-1:].isalnum(), sentence
+        is_implied = name[1:].isdigit() or name == "assignment"
+        assert is_implied or re.search(rf"(?<!\w){word}(?!\w)", written), sentence
 
 
 def assert_something_changed(sentence):

@@ -1,12 +1,30 @@
 """What must hold for any comparison in any language. The property tests of each language call these."""
 
-from hypothesis import HealthCheck, settings
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
 
-from irgitdiff import languages
-from irgitdiff.align.run import align
+import reference
+from hypothesis import HealthCheck, settings
+from sentences import assert_sentences_are_true
+
+from irgitdiff import engine
+from irgitdiff.check import codes, lookalikes
+from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.reading import batches, chunks
 from irgitdiff.settings import Settings
+
+SMALLEST_THRESHOLDS = [
+    (engine, "_WORTH_SKIPPING", 0),
+    (codes, "_MOST_ALWAYS_PARSED", 0),
+    (codes, "_SAMPLE", 1),
+    (lookalikes, "_MOST_PARSED_PAIRS", 0),
+    (batches, "_WORTH_BATCHES", 0),
+    (batches, "_BATCH", 1),
+    (chunks, "_BATCH", 1),
+]
+UNKNOWN_TO_THE_REFERENCE = {"symbol-moved", "debug-info-changed"}
 
 quick = settings(
     max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -23,17 +41,32 @@ def checked_comparison(before, after, language, **options):
     mirrored = compare_sources(*reversed(sources), chosen)
     assert mirrored.equal == comparison.equal
 
-    def read_whole(skipped):
-        readers = [languages.open_reader(language, source, chosen) for source in sources]
-        for reader, other in zip(readers, reversed(sources), strict=True):
-            reader.meet(other)
-        return tuple(reader.read(()) for reader in readers)
-
-    findings = align(read_whole, set(), chosen).findings
-    if findings.added or findings.removed or findings.changed or findings.moved:
-        is_debug_info = {mismatch.reason for mismatch in comparison.mismatches} == {"debug-info-changed"}
-        assert is_debug_info or not comparison.equal, "skipping equal units hid a change"
+    with every_shortcut():
+        hasty = compare_sources(*sources, chosen)
+    assert hasty.equal == comparison.equal
+    if not options:
+        assert_agrees_with_the_reference(hasty, chosen)
+    assert_sentences_are_true(comparison)
     return comparison
+
+
+@contextmanager
+def every_shortcut():
+    """What large files alone would get."""
+    with ExitStack() as stack:
+        for threshold in SMALLEST_THRESHOLDS:
+            stack.enter_context(patch.object(*threshold))
+        yield
+
+
+def assert_agrees_with_the_reference(comparison, chosen):
+    is_equal = reference.are_equal(comparison.before, comparison.after, comparison.language, chosen)
+    if comparison.equal:
+        reasons = {mismatch.reason for mismatch in comparison.mismatches}
+        assert is_equal or reasons & UNKNOWN_TO_THE_REFERENCE, "a false equal"
+    elif is_equal:  # the reference does not look beside the statements
+        errors = [found for found in comparison.mismatches if found.severity == "error"]
+        assert all(isinstance(one, AsideHunk) for found in errors for one in found.differences), errors
 
 
 def assert_spans_lie_in_their_files(comparison):

@@ -50,7 +50,7 @@ def test_a_stored_configuration_keeps_its_meaning(top):
     assert (plain["ignored_attributes"], plain["ignored_symbols"]) == ({"struct_name"}, ("!llvm.ident",))
     quantized = project.settings("tests/quantized/a.mlir")
     assert (quantized.atol, quantized.ignored_attributes) == (0.5, {"struct_name", "scale"})
-    changed = {"comment-changed": "ignore", "symbol-moved": "error", "op-moved": "remark"}
+    changed = {"comment-changed": "ignore", "symbol-moved": "error", "op-moved": "remark", "op-reordered": "remark"}
     assert quantized.severity == DEFAULT_SEVERITY | changed
     assert project.settings("expected/a.py").language == "tvmscript"
     assert [project.is_ir(path) for path in ("x/a.golden", "expected/a.py", "a.py")] == [True, True, False]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from irgitdiff.bulk import column
 from irgitdiff.check.differences import AsideHunk, Difference, Elision
-from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
 from irgitdiff.check.text import unmatched
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.pairing import UNPAIRED, Side
@@ -17,11 +16,9 @@ _OF_NAMES_AND_ORDER = {"name-changed", "symbol-moved"}
 
 def changed_asides(side: Side, of_statements: Sequence[Difference]) -> Iterator[Difference]:
     before, after = side.document, side.other.document
-    hunks = list(_hunks(side, before.asides, after.asides))
-    yield from hunks
     are_statements_equal = all(one.reason in _OF_NAMES_AND_ORDER for one in of_statements)
-    if are_statements_equal and not any(hunk.reason == DEBUG_INFO_CHANGED for hunk in hunks):
-        yield from _hunks(side, before.finer_asides(), after.finer_asides())
+    yield from _hunks(side, before.asides, after.asides)
+    yield from _hunks(side, *before.joint_asides(after, are_statements_equal=are_statements_equal))
     if before.elided and after.elided:
         yield Elision("constant-elided")
 

@@ -63,12 +63,26 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
     # A symbol may pass other symbols, but a statement such as `#ifdef` may say what it means.
     statements = [index for index in sorted(kept) if family[index] not in document.symbols]
     statement_partners = [partners[index] for index in statements]
-    moved = []
+    moved, out_of_sequence = [], _out_of_sequence(before, sorted(movable))
     for index, row in enumerate(family):
-        if index not in kept:
+        if row in out_of_sequence:
+            moved.append(row)
+        elif index not in kept:
             if row in movable and bisect(statements, index) == bisect(statement_partners, partners[index]):
                 yield row, "symbol-moved"
             else:
                 moved.append(row)
     reordered = merely_reordered(before, family, moved) if moved else ()
     yield from ((row, "op-reordered" if row in reordered else "op-moved") for row in moved)
+
+
+def _out_of_sequence(before: Side, symbols: list[int]) -> set[int]:
+    sequences = defaultdict(list)
+    for row in symbols:
+        if sequence := before.document.symbols[row].sequence:
+            sequences[sequence].append(row)
+    return {
+        rows[index]
+        for rows in sequences.values()
+        for index in set(range(len(rows))) - heaviest_increasing(column(before.partners, rows), [1] * len(rows))
+    }

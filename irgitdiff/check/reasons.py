@@ -49,6 +49,8 @@ def _reason(nodes: Sequence[Node], trail: Trail, *, is_replaced: bool) -> str:
         return "type-changed"
     if kinds.ATTRIBUTE in outer | around:
         return "attribute-changed"
+    if {kinds.TYPE, kinds.ATTRIBUTE} <= {child.kind for node in nodes for child in node.children}:
+        return "type-changed"  # a parameter, with its attributes
     for kind, reason in (
         (kinds.SYMBOL, "operand-changed"),
         (kinds.ATTRIBUTE, "attribute-changed"),

@@ -8,8 +8,10 @@ from irgitdiff.ir.constant import Constant
 
 # A literal may come with or without its `dense<`, or `array<i32:`.
 _OPENING = r"\s*(?:(?P<dense>dense\s*<)|array\s*<[^:>]*:)?\s*"
-_SCALAR = r"(?:-\s*)?(?:0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?|true|false)(?![\w.])"
-_ELEMENT = rf"[\s\[]*(?:\w+ +(?=[-\w]))?({_SCALAR}|\(\s*{_SCALAR}\s*,\s*{_SCALAR}\s*\))"
+_DECIMAL = r"[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?"
+_NAMED = r"true|false|inf|[qs]?nan(?:\(0x[0-9a-fA-F]+\))?"
+_SCALAR = rf"(?:[-+]\s*)?(?:f?0x[HRKLM]?[0-9a-fA-F]+|{_DECIMAL}|{_NAMED})(?![\w.])"
+_ELEMENT = rf"[\s\[]*(?:\w+ +(?=[-+\w]))?({_SCALAR}|\(\s*{_SCALAR}\s*,\s*{_SCALAR}\s*\))"
 """It may follow its type, as in `[i32 1, i32 2]`."""
 _ALIGNMENT_BYTES = 4
 _STRIDE = 4096

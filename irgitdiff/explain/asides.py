@@ -12,8 +12,14 @@ from irgitdiff.explain.text import hunk_marks
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark, Mismatch
 
-_NOUNS = {"comment-changed": "comment", "name-changed": "name", "debug-info-changed": "debug info item"}
-_ONCE_A_FILE = ("debug-info-changed",)
+_NOUNS = {
+    "comment-changed": "comment",
+    "name-changed": "name",
+    "debug-info-changed": "debug info item",
+    "definition-changed": "debug info item",
+    "attribute-changed": "Function Attrs comment",
+}
+_ONCE_A_FILE = ("debug-info-changed", "definition-changed")
 
 
 def aside_mismatches(before: Document, after: Document, verdict: Verdict) -> Iterator[Mismatch]:

@@ -166,6 +166,13 @@ class ChangeCollector:
             return "1 line changed"
         here = [edit for edit in cause.edits if edit.after == first.after]
         clauses = []
+        if cause.reason == "op-changed" and len(here) > 1:
+            others = dict.fromkeys(
+                edit.reason.removesuffix("-changed") + "s" for edit in here[1:] if edit.reason != "op-changed"
+            )
+            return (
+                f"{sentence(Spot(self._pairing, first), self._settings)}, with other {' and '.join(others or ['ops'])}"
+            )
         if self._is_swap(here):
             swapped = next(edit for edit in here if is_one_value(edit.delta))
             owner = Spot(self._pairing, swapped).after.owner
@@ -176,11 +183,11 @@ class ChangeCollector:
             by_content.setdefault(spot.targets() if is_one_value(spot.delta) else _keys(spot.delta), spot)
         distinct = list(by_content.values())
         told = [sentence(spot, self._settings) for spot in distinct[:_MOST_CLAUSES]]
-        message = "; ".join(dict.fromkeys(told + clauses if cause.reason == "op-changed" else clauses + told))
+        message = "; ".join(dict.fromkeys(clauses + told))
         if len(distinct) > _MOST_CLAUSES:
             message += f"; and {counted(len(distinct) - _MOST_CLAUSES, 'more difference')}"
-        if others := len({edit.after for edit in cause.edits}) - 1:
-            message += f"; the same in {counted(others, 'more statement')}"
+        if more := len({edit.after for edit in cause.edits}) - 1:
+            message += f"; the same in {counted(more, 'more statement')}"
         return message
 
 

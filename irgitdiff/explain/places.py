@@ -76,7 +76,8 @@ class PlaceCollector:
         rows = [whole.before for whole in cause.wholes]
         partners = sorted(column(self._side.partners, rows))
         return Explanation(
-            f"{listing(self._after, partners)} were put in another order",
+            f"{listing(self._after, partners)} {'was' if len(rows) == 1 else 'were'} put in another order"
+            + ", with the same dataflow" * (cause.reason == "op-reordered"),
             [_statements_mark(self._before, rows[0], rows[-1])],
             [_statements_mark(self._after, partners[0], partners[-1])],
             Site(self._side.other, partners[0]).path(),

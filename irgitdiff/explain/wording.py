@@ -95,8 +95,8 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if ours and theirs and ours[0].kind == theirs[0].kind == NAME:
         return f"{ours[0].key} became {theirs[0].key}"
 
-    labels = [before.label for before, _ in delta.trail if before.label]
-    owner = f"`{labels[-1]}` of {spot.after.owner}" if labels else spot.after.owner
+    labels = [after for _, after in delta.trail if after.label]
+    owner = f"{_attribute_name(spot.after, labels[-1])} of {spot.after.owner}" if labels else spot.after.owner
     context = _context(spot)
     if len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION:
         shaped = spot.after.text([delta.trail[-1][1]])
@@ -117,6 +117,11 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if labels:
         return f"{owner} was {old}, is {new}{detail}"
     return f"{'type ' * (ours[0].kind == TYPE)}{old} became {new} in {owner}{detail}"
+
+
+def _attribute_name(site: Site, node: Node) -> str:
+    """Only a name that is written is quoted."""
+    return f"`{node.label}`" if node.label in site.text([node]) else f"the {node.label}"
 
 
 def _context(spot: Spot) -> tuple[Node, Node] | None:

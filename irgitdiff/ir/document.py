@@ -72,7 +72,7 @@ class Shape:
 class Symbol:
     """The name that a row gives to a function, a global, a type or a module."""
 
-    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "renaming")
+    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "renaming", "sequence")
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = NAME_COUNTS) -> None:
         self.name = name
@@ -83,6 +83,8 @@ class Symbol:
         """Whether its place among its siblings is only a remark. Its parent must be movable too, or absent."""
         self.keeps_place = False
         """Whether a move is an error all the same, as it is among statements that run in order."""
+        self.sequence = ""
+        """Symbols that share one, as the globals of a section do, must keep their order among themselves."""
         self.may_be_implicit = False
         """Whether it is a wrapper that the reader would have dropped, were it the file's only one."""
         self.renaming = renaming
@@ -166,9 +168,9 @@ class Document:
         """Needed by a language that has unused definitions."""
         raise NotImplementedError
 
-    def finer_asides(self) -> Sequence[Aside]:
-        """Asides whose keys an edit of the statements would disturb, compared only if nothing else tells."""
-        return ()
+    def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
+        """More asides of this old side and of the new, whose keys can only be found by looking at both."""
+        return (), ()
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         """The identities in a shape that was read. Those that a skipped unit can reach are named as definitions are."""

@@ -54,13 +54,15 @@ class DefinitionsPair(Pair):
         old_lines, new_lines = (
             {piece.log.line_of(start) for start, _ in spans} for piece, spans in ((self.before, old), (self.after, new))
         )
-        comparison.mismatches = [
-            mismatch
-            for mismatch in comparison.mismatches
-            if mismatch.reason in ("definition-changed", "constant-changed")
-            and _lie_in(mismatch.before, comparison.before, old_lines)
-            and _lie_in(mismatch.after, comparison.after, new_lines)
-        ]
+        comparison.restrict_to(
+            [
+                mismatch
+                for mismatch in comparison.mismatches
+                if mismatch.reason in ("definition-changed", "constant-changed")
+                and _lie_in(mismatch.before, comparison.before, old_lines)
+                and _lie_in(mismatch.after, comparison.after, new_lines)
+            ]
+        )
         comparison.ignored = {}
         return Finding(comparison, self.since)
 
@@ -110,9 +112,9 @@ class PatchedPair(Pair):
             )
 
         mismatches = comparison.mismatches
-        comparison.mismatches = [mismatch for mismatch in mismatches if not was_shown(mismatch)]
+        comparison.restrict_to([mismatch for mismatch in mismatches if not was_shown(mismatch)])
         if keeps_one and comparison.equal:
-            comparison.mismatches = mismatches
+            comparison.restrict_to(mismatches)
 
     def _untouched(self) -> Iterator[Fragment]:
         """The parts of the later dump that are as a fragment left them."""

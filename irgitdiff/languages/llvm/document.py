@@ -63,7 +63,14 @@ class LlvmDocument(Document):
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
-    def finer_asides(self) -> Sequence[Aside]:
+    def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
+        assert isinstance(after, LlvmDocument)
+        keys = [[aside.key for aside in one.asides if aside.reason == "debug-info-changed"] for one in (self, after)]
+        return (
+            (self._finer_asides(), after._finer_asides()) if are_statements_equal and keys[0] == keys[1] else ((), ())
+        )
+
+    def _finer_asides(self) -> Sequence[Aside]:
         debug = self._trivia.debug
         pieces = [piece for piece in debug.pieces if "!srcloc" not in piece]
         if not pieces:

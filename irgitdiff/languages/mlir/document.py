@@ -88,6 +88,9 @@ class MlirDocument(Document):
             return self.parts(shape).identities
         return ()
 
+    def is_free_of_effects(self, row: int) -> bool:
+        return self.shapes[row].name.startswith("arith.")
+
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         if self.shapes[row].name.startswith("tosa."):
             from irgitdiff.languages.mlir.tosa import unsupported_types

@@ -101,7 +101,7 @@ class Function(LlvmPiece):
         )
         comparison = self.compare_excerpts(old, new, settings)
         if comparison.documents and (mismatch := _attributes_mismatch(old, new, after.name, settings)):
-            comparison.mismatches.insert(0, mismatch)
+            comparison.restrict_to([mismatch, *comparison.mismatches])
         return comparison
 
     def compare_in_full(self, after: Piece, settings: Settings) -> Comparison:

@@ -150,7 +150,7 @@ class Op(Piece):
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
         comparison = super().compare(after, settings, without)
         if not (self.is_whole and after.is_whole):
-            comparison.mismatches = [one for one in comparison.mismatches if one.reason != "constant-elided"]
+            comparison.restrict_to([one for one in comparison.mismatches if one.reason != "constant-elided"])
         if isinstance(after, Op) and self._is_generic != after._is_generic:
             comparison.notices.append(
                 "only one dump is in the generic form, which MLIR prints for IR that does not verify; "
