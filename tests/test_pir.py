@@ -111,7 +111,7 @@ def test_outer_braces_are_optional():
 
 def test_a_log_line_above_a_program_is_all_that_is_new():
     assert findings(compare(PROGRAM, f"I0102 run.cc:7] start\n{PROGRAM}")) == [
-        ("op-added", [], ["I0102 run.cc:7] start"])
+        ("text-changed", [], ["I0102 run.cc:7] start"])
     ]
 
 

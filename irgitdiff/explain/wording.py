@@ -112,7 +112,7 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if old == new and ours[0].identities:
         return f"{new} in {owner} is another distinct node than it was"
     detail = "" if context else _inner_clauses(spot)
-    if old == new and detail:
+    if old == new:
         return f"{new} in {owner} stands for other content{detail}"
     if labels:
         return f"{owner} was {old}, is {new}{detail}"

@@ -50,8 +50,13 @@ class MlirDocument(Document):
     def _parser(self, text: str) -> PartsParser:
         return PartsParser(text, self.definitions, self.alias_parts, debug_info_is_code=self.debug_info_is_code)
 
-    def finer_asides(self) -> Sequence[Aside]:
-        return self.uses_of_debug_info()
+    def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
+        """Where debug info is used would change with any edit, so it is compared only if nothing else tells."""
+        assert isinstance(after, MlirDocument)
+        keys = [[aside.key for aside in one.asides if aside.reason == "debug-info-changed"] for one in (self, after)]
+        if are_statements_equal and keys[0] == keys[1]:
+            return self.uses_of_debug_info(), after.uses_of_debug_info()
+        return (), ()
 
     def data_attributes(self, shape: Shape) -> Collection[str]:
         return _DATA_ATTRIBUTES if re.search(_HOLDS_DATA, shape.name) else ()
