@@ -96,6 +96,13 @@ class Causes:
         self._by_key[key] = cause
         return cause
 
+    def file_whole(self, key: Hashable, theme: str, explain: Explainer, whole: Difference) -> Cause:
+        """For a difference about a pair of rows as wholes."""
+        cause = self.get(key) or self.add(key, Cause(whole.reason, theme, explain, whole.after))
+        cause.symbols[self.pairing.after.document.symbol_at(whole.after)] = None
+        cause.wholes.append(whole)
+        return cause
+
     def count_alike(self, reason: str, others: Iterable[str]) -> bool:
         """Whether differences with these reasons may share a mismatch."""
         return all(self._severity[other] == self._severity[reason] for other in others)

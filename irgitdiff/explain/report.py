@@ -15,6 +15,7 @@ from irgitdiff.explain.ignored import count_noise
 from irgitdiff.explain.lines import paired_lines
 from irgitdiff.explain.places import PlaceCollector
 from irgitdiff.explain.reach import add_users_of_private_data
+from irgitdiff.explain.renamings import RenamingCollector
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.unpaired import UnpairedCollector
 from irgitdiff.explain.unused import unused_mismatch
@@ -30,7 +31,8 @@ def explain(pairing: Pairing, verdict: Verdict, workings: Workings, comparison: 
     suggester = Suggester(pairing, verdict, workings.considered, settings)
     UnpairedCollector(causes, suggester, settings, is_new=False).collect(verdict.of(Removal))
     UnpairedCollector(causes, suggester, settings, is_new=True).collect(verdict.of(Addition))
-    PlaceCollector(causes, settings).collect(verdict)
+    PlaceCollector(causes).collect(verdict)
+    RenamingCollector(causes, settings).collect(verdict)
     ChangeCollector(causes, settings).collect(verdict.of(Edit))
     add_users_of_private_data(causes)
     comparison.mismatches = causes.mismatches()
