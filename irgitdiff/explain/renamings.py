@@ -24,7 +24,7 @@ class RenamingCollector:
         for renaming in verdict.of(Renaming):
             self._collect_renamed(renaming)
         for name in verdict.of(FixedName):
-            self._add(name, "name changed", partial(self._explain_name, name.slot), name)
+            self._causes.file_whole(name, "name changed", partial(self._explain_name, name.slot), name)
 
     def _collect_renamed(self, renaming: Renaming) -> None:
         old, new = self._before.symbols[renaming.before], self._after.symbols[renaming.after]
