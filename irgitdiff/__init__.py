@@ -5,6 +5,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Document",
     "IrGitDiffError",
+    "IrGitDiffWarning",
     "Mismatch",
     "Node",
     "PrintHooks",
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from irgitdiff.api import (
         Document,
         IrGitDiffError,
+        IrGitDiffWarning,
         Mismatch,
         Node,
         Printer,

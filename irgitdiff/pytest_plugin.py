@@ -1,21 +1,32 @@
-"""The `golden_ir` fixture and `--update-ir`. pytest loads this in every run, so the engine is imported late."""
+"""The `golden_ir` fixture and `--update-ir`.
+
+pytest loads this in every run, so the engine is imported late, and nothing here may need a pytest later than 6.
+"""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import pytest
 
 if TYPE_CHECKING:
+    from typing import Unpack
+
     from irgitdiff import PrintHooks
+    from irgitdiff.api.options import Options
+    from irgitdiff.result import Comparison
+    from irgitdiff.settings import Settings
 
 _UPDATED = "irgitdiff-updated"
+_LEDGER = "irgitdiff-ledger"
 _LONGEST_NAME = 100  # A test whose parameter is IR has all of that in its name.
-_SETTLED = pytest.StashKey[set[Path]]()
+_LONGEST_WAIT = 3600  # seconds, for another worker's check of the same file, which may be of gigabytes
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -23,11 +34,50 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("irgitdiff").addoption("--update-ir", action="store_true", help=summary)
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    if not config.getoption("--update-ir"):
+        return
+    if not (folder := getattr(config, "workerinput", {}).get(_LEDGER)):
+        from tempfile import TemporaryDirectory
+
+        temporary = TemporaryDirectory(prefix="irgitdiff-")
+        config.add_cleanup(temporary.cleanup)
+        folder = temporary.name
+    config.pluginmanager.register(_Ledger(folder), _LEDGER)
+
+
+class _Ledger:
+    """The goldens that a check of this run has accepted, in any process. No later check may rewrite them."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """pytest-xdist calls this for each worker."""
+        node.workerinput[_LEDGER] = self._folder
+
+    @contextmanager
+    def turn(self, golden: Path) -> Iterator[bool]:
+        """Waits for other checks of the file, and gives whether one accepted it. A turn that ends well does so."""
+        import sqlite3  # for its lock, which works on every system and ends with a worker that crashes
+        from hashlib import sha256
+
+        os.makedirs(self._folder, exist_ok=True)  # a worker may be on another machine
+        entry = os.path.join(self._folder, sha256(os.fsencode(golden)).hexdigest())
+        with closing(sqlite3.connect(entry, timeout=_LONGEST_WAIT, isolation_level=None)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            accepted = Path(f"{entry}.accepted")
+            yield accepted.exists()
+            accepted.touch()
+
+
 class GoldenIR:
     """Checks IR against a golden file, as `irgitdiff diff` would under the project's configuration."""
 
     def __init__(self, request: pytest.FixtureRequest) -> None:
         self._request = request
+        self._test_file = Path(getattr(request.node, "path", None) or request.node.fspath)
         self._unnamed = 0
 
     def __call__(
@@ -35,28 +85,46 @@ class GoldenIR:
         actual: object,
         path: str | os.PathLike[str] | None = None,
         *,
-        language: str | None = None,
         hooks: PrintHooks | None = None,
+        **options: Unpack[Options],
     ) -> None:
-        """`path` starts at the test's folder. Without one, the file is `golden/MODULE/TEST.ir` there."""
-        __tracebackhide__ = True
-        from irgitdiff.api.inputs import source_of
+        """`path` starts at the test's folder. Without one, the file is `golden/MODULE/TEST.ir` there.
 
-        golden = (self._request.path.parent / (path or self._default_path())).resolve()
-        source, language = source_of(actual, "actual", language)
-        # A file that an earlier test of this run accepted is not rewritten to suit a later one.
-        settled = self._request.config.stash.setdefault(_SETTLED, set())
-        may_update = self._request.config.getoption("--update-ir") and golden not in settled
+        The options are those of `irgitdiff.compare`, and are laid over the configuration as flags are.
+        """
+        __tracebackhide__ = True
+        from irgitdiff.api.inputs import lost_in_printing, source_of
+        from irgitdiff.api.options import check_hooks, check_type, flags_of
+        from irgitdiff.api.remarks import warn_of_remarks
+        from irgitdiff.config.project import Project
+        from irgitdiff.languages import check_name
+
+        check_type("path", path, str | os.PathLike | None, "a file's name")
+        check_hooks(hooks)
+        flags = flags_of(options)
+        golden = (self._test_file.parent / (path or self._default_path())).resolve()
+        source, language = source_of(actual, "actual", flags.pop("language", None))
+        settings = Project(flags).settings(str(golden))
+        if language:
+            check_name(language, settings)
+            settings.language = language
         text = source.text if source.text.endswith("\n") else source.text + "\n"
-        problem = _problem(golden, text, language, hooks)
-        if problem and not may_update:
-            hint = (
-                "an earlier check needs it as it is" if golden in settled else "run pytest --update-ir to accept this"
-            )
-            raise AssertionError(f"{problem}\n{hint}")
-        if problem:
+        comparison = self._check(golden, text, settings, hooks)
+        comparison.notices += lost_in_printing(actual)
+        warn_of_remarks(comparison)
+
+    def _check(self, golden: Path, text: str, settings: Settings, hooks: PrintHooks | None) -> Comparison:
+        __tracebackhide__ = True
+        ledger = self._request.config.pluginmanager.get_plugin(_LEDGER)
+        with ledger.turn(golden) if ledger else nullcontext(True) as must_stay:
+            comparison = _compare(golden, text, settings) if golden.exists() else None
+            if comparison and comparison.equal:
+                return comparison
+            if must_stay:
+                hint = "another check needs it as it is" if ledger else "run pytest --update-ir to accept this"
+                raise AssertionError(f"{_problem(golden, comparison, hooks)}\n{hint}")
             self._update(golden, text)
-        settled.add(golden)
+            return _compare(golden, text, settings)  # which tells what later runs will not be able to compare
 
     def _default_path(self) -> Path:
         self._unnamed += 1
@@ -64,7 +132,7 @@ class GoldenIR:
         name = re.sub(r"[^\w.\[\]-]", lambda found: f"%{ord(found[0]):02X}", test)
         if len(encoded := name.encode()) > _LONGEST_NAME:
             name = f"{encoded[:_LONGEST_NAME].decode(errors='ignore')}-{crc32(encoded):08x}"
-        return Path("golden", self._request.path.stem, f"{name}{f'.{self._unnamed}' if self._unnamed > 1 else ''}.ir")
+        return Path("golden", self._test_file.stem, f"{name}{f'.{self._unnamed}' if self._unnamed > 1 else ''}.ir")
 
     def _update(self, golden: Path, text: str) -> None:
         from irgitdiff.cli.output import write_file
@@ -74,20 +142,21 @@ class GoldenIR:
         self._request.node.user_properties.append((_UPDATED, str(golden)))
 
 
-def _problem(golden: Path, text: str, language: str | None, hooks: PrintHooks | None) -> str | None:
-    from irgitdiff.api import Result
-    from irgitdiff.config.project import Project
+def _compare(golden: Path, text: str, settings: Settings) -> Comparison:
+    from irgitdiff.api.inputs import source_of
     from irgitdiff.engine import compare_sources
     from irgitdiff.ir.source import Source
 
-    name = os.path.relpath(golden)
-    if not golden.exists():
-        return f"the golden file {name} does not exist"
-    settings = Project().settings(str(golden))
-    settings.language = language or settings.language
-    actual = Source(text, "actual")
-    result = Result(compare_sources(Source.from_bytes(golden.read_bytes(), name), actual, settings))
-    return None if result.equal else f"the IR differs from {name}\n{result.report(hooks=hooks)}"
+    stored, _ = source_of(Path(os.path.relpath(golden)), "golden")
+    return compare_sources(stored, Source(text, "actual"), settings)
+
+
+def _problem(golden: Path, comparison: Comparison | None, hooks: PrintHooks | None) -> str:
+    from irgitdiff.api import Result
+
+    if comparison is None:
+        return f"the golden file {os.path.relpath(golden)} does not exist"
+    return f"the IR differs from {os.path.relpath(golden)}\n{Result(comparison).report(hooks=hooks)}"
 
 
 @pytest.fixture

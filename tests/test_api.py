@@ -77,10 +77,11 @@ def test_every_kind_of_input_is_accepted(tmp_path):
         assert underlined(str(failure.value)) == ["%x"]
 
 
-@pytest.mark.parametrize("thing", [None, 3, object(), [LOOP]])
-def test_an_object_that_is_no_ir_is_refused(thing):
+@pytest.mark.parametrize("thing", [None, 3, object(), [LOOP], {}, len, ValueError("no IR")])
+@pytest.mark.parametrize("language", [None, "mlir", "text"])
+def test_an_object_that_is_no_ir_is_refused(thing, language):
     with pytest.raises(TypeError, match="prints as IR"):
-        compare(thing, thing)
+        compare(thing, thing, language=language)
 
 
 def test_unreadable_text_is_an_error_only_for_parse():

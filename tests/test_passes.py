@@ -133,7 +133,7 @@ def test_a_log_may_end_anywhere(passes, log):
     for end in range(200, len(text), len(text) // 12):
         for arguments in ((written(text[:end]), "--diff"), (LOGS / log, "edited.log")):
             status, printed = passes(*arguments)
-            assert status in (0, 1), (end, printed)
+            assert status in (0, 1) or "it is cut short" in printed, (end, printed)
 
 
 def test_llvm_dumps_of_every_scope(changes):

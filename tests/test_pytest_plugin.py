@@ -54,3 +54,39 @@ def test_long_parameters_give_short_and_distinct_file_names(tmp_path):
     (tmp_path / "test_it.py").write_text(test)
     subprocess.run([*PYTEST, "--update-ir"], cwd=tmp_path, capture_output=True, check=True)
     assert sorted(path.read_text() for path in tmp_path.glob("golden/test_it/*.ir")) == texts
+
+
+def pytest_output(folder, test, *options):
+    (folder / "test_it.py").write_text(test)
+    return subprocess.run([*PYTEST, *options], cwd=folder, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("existing", [None, GOLDEN])
+def test_workers_cannot_each_have_their_own_golden(tmp_path, existing):
+    if existing:
+        (tmp_path / "shared.mlir").write_text(existing)
+    test = (
+        "import pytest\n@pytest.mark.parametrize('op', ['addi', 'muli'])\n"
+        f"def test_it(golden_ir, op):\n    golden_ir({RENUMBERED!r}.replace('addi', op), 'shared.mlir')\n"
+    )
+    output = pytest_output(tmp_path, test, "-p", "xdist.plugin", "-n2", "-v", "--update-ir")
+    assert "[gw0]" in output and "[gw1]" in output and "1 failed, 1 passed" in output
+    assert "1 failed, 1 passed" in pytest_output(tmp_path, test)
+
+
+def test_options_are_laid_over_the_configuration(tmp_path):
+    (tmp_path / ".irgitdiff.toml").write_text('ignore-attributes = ["tag"]\n')
+    (tmp_path / "it.mlir").write_text(function("%c = arith.constant {tag = 1} 1.0 : f32"))
+    actual = function("%c = arith.constant {tag = 2} 1.001 : f32")
+    options = ["rtol=0.01", "severity={'constant-changed': 'ignore'}", "ignore_symbols='*'", "", "rtol=-1"]
+    tests = [f"def test_{n}(golden_ir): golden_ir({actual!r}, 'it.mlir', {one})\n" for n, one in enumerate(options)]
+    output = pytest_output(tmp_path, "".join(tests))
+    assert "...FF" in output and "rtol: expected a number, 0 or more, not -1" in output
+
+
+def test_left_out_weights_are_listed_from_the_first_run_on(tmp_path):
+    actual = function("%c = arith.constant dense_resource<__elided__> : tensor<9xf32>")
+    for options in (["--update-ir"], []):
+        output = pytest_output(tmp_path, f"def test_it(golden_ir):\n    golden_ir({actual!r})\n", *options)
+        assert "1 passed, 1 warning" in output
+        assert "test_it.py:2: IrGitDiffWarning: remark[constant-elided]" in output and "--mlir-elide" in output

@@ -58,6 +58,7 @@ def renamed(name):
         ("", 'R.func_attr({"tir_var_upper_bound": dict(rows=8)})', {"rows"}),
         ("", 'R.func_attr({"tir_var_upper_bound": BOUNDS})', {"rows"}),
         ("", 'R.func_attr({"inputs": ["weight"]})', {"weight"}),
+        ("", 'R.func_attr({"x": 1, "first": "weight", "kind": "hidden"})', {"weight"}),
         ("", "Mod.fill(buffer=0)", {"buffer"}),
     ],
 )

@@ -7,6 +7,7 @@ from irgitdiff.api.document import Document as Document
 from irgitdiff.api.inputs import parse as parse
 from irgitdiff.api.printing import format_ir as format_ir
 from irgitdiff.api.printing import print_with_annotations as print_with_annotations
+from irgitdiff.api.remarks import IrGitDiffWarning as IrGitDiffWarning
 from irgitdiff.errors import IrGitDiffError as IrGitDiffError
 from irgitdiff.render.printing.hooks import PrintHooks as PrintHooks
 from irgitdiff.render.printing.nodes import Node as Node

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from typing import Literal, Unpack
 
-from irgitdiff.api.inputs import source_of
+from irgitdiff.api.inputs import lost_in_printing, source_of
+from irgitdiff.api.options import Options, check_hooks, check_type, flags_of, style_of
+from irgitdiff.api.remarks import warn_of_remarks
+from irgitdiff.config.project import settings_of
 from irgitdiff.engine import compare_sources
 from irgitdiff.render.printing.hooks import PrintHooks
-from irgitdiff.render.style import DEFAULT_MAX_MISMATCHES, Style
+from irgitdiff.render.style import DEFAULT_MAX_MISMATCHES
 from irgitdiff.render.text import render_comparison
 from irgitdiff.result import Comparison, Mismatch
-from irgitdiff.settings import Settings
 
 
 class Result:
@@ -35,10 +38,10 @@ class Result:
         context: int = 1,
         hex_limit: int = -1,
         elide: int | None = None,
-        max_mismatches: int | None = DEFAULT_MAX_MISMATCHES,
+        max_mismatches: int | Literal["all"] | None = DEFAULT_MAX_MISMATCHES,
     ) -> str:
         """The caret report that `irgitdiff diff` prints."""
-        style = Style(
+        style = style_of(
             hooks=hooks,
             color=color,
             width=width,
@@ -61,26 +64,14 @@ class Result:
 
 
 def compare(
-    before: object,
-    after: object,
-    on_mismatch: Callable[[Mismatch], object] | None = None,
-    *,
-    language: str | None = None,
-    ignore_attributes: Iterable[str] = (),
-    rtol: float = 0.0,
-    atol: float = 0.0,
+    before: object, after: object, on_mismatch: Callable[[Mismatch], object] | None = None, **options: Unpack[Options]
 ) -> Result:
-    """Compare two texts, `Path`s, documents or live objects. The listener is called once for each mismatch."""
-    old, old_language = source_of(before, "before", language)
-    new, new_language = source_of(after, "after", language)
-    languages = {old_language, new_language} - {None}
-    settings = Settings(
-        language=languages.pop() if len(languages) == 1 else None,
-        ignored_attributes=[ignore_attributes] if isinstance(ignore_attributes, str) else ignore_attributes,
-        rtol=rtol,
-        atol=atol,
-    )
-    result = Result(compare_sources(old, new, settings))
+    """Compare two texts, `Path`s, documents or live objects. The listener is called once for each mismatch.
+
+    The options are `language`, `severity`, `ignore_attributes`, `ignore_symbols`, `rtol`, `atol` and `explain`.
+    """
+    check_type("on_mismatch", on_mismatch, (Callable, type(None)), "a function")
+    result = Result(_compare(before, after, options))
     if on_mismatch:
         for mismatch in result.mismatches:
             on_mismatch(mismatch)
@@ -88,17 +79,23 @@ def compare(
 
 
 def assert_structural_equal(
-    before: object,
-    after: object,
-    *,
-    hooks: PrintHooks | None = None,
-    language: str | None = None,
-    ignore_attributes: Iterable[str] = (),
-    rtol: float = 0.0,
-    atol: float = 0.0,
+    before: object, after: object, *, hooks: PrintHooks | None = None, **options: Unpack[Options]
 ) -> None:
-    """Raise `AssertionError`, with the caret report, unless `compare` finds the two equal."""
+    """Raise `AssertionError`, with the caret report, unless `compare` finds the two equal. Remarks are warnings."""
     __tracebackhide__ = True
-    result = compare(before, after, language=language, ignore_attributes=ignore_attributes, rtol=rtol, atol=atol)
-    if not result.equal:
-        raise AssertionError(result.report(hooks=hooks).rstrip("\n"))
+    check_hooks(hooks)
+    comparison = _compare(before, after, options)
+    if not comparison.equal:
+        raise AssertionError(Result(comparison).report(hooks=hooks).rstrip("\n"))
+    warn_of_remarks(comparison)
+
+
+def _compare(before: object, after: object, options: Options) -> Comparison:
+    settings = settings_of(flags_of(options))
+    old, old_language = source_of(before, "before", settings.language)
+    new, new_language = source_of(after, "after", settings.language)
+    languages = {old_language, new_language} - {None}
+    settings.language = languages.pop() if len(languages) == 1 else None
+    comparison = compare_sources(old, new, settings)
+    comparison.notices += lost_in_printing(before, after)
+    return comparison

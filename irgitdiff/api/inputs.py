@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from irgitdiff.api.document import Document
+from irgitdiff.api.options import flags_of
 from irgitdiff.api.tvm import script_with_constants
 from irgitdiff.engine import check_size, read
+from irgitdiff.garbage import collect_when_due
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import detect
 from irgitdiff.settings import Settings
@@ -14,6 +16,7 @@ from irgitdiff.settings import Settings
 
 def parse(text: object, language: str | None = None) -> Document:
     """Read IR from text, a `Path` or a live object. Raises `IrGitDiffError` if it cannot be read."""
+    flags_of({"language": language})
     if isinstance(text, Document) and language in (None, text.language):
         return text
     source, known = source_of(text, "<input>", language)
@@ -22,10 +25,16 @@ def parse(text: object, language: str | None = None) -> Document:
 
 def source_of(ir: object, name: str, language: str | None = None) -> tuple[Source, str | None]:
     """The text, called `name` unless it has a name of its own, and its language if that is given or evident."""
+    source, language = _text_of(ir, name, language)
+    collect_when_due(len(source.text))
+    return source, language
+
+
+def _text_of(ir: object, name: str, language: str | None) -> tuple[Source, str | None]:
     if isinstance(ir, str):
         return Source(ir, name), language
-    if isinstance(ir, bytes):
-        return Source.from_bytes(ir, name), language
+    if isinstance(ir, bytes | bytearray):
+        return Source.from_bytes(bytes(ir), name), language
     if isinstance(ir, os.PathLike):
         path = os.fsdecode(ir)
         check_size(os.path.getsize(path), path)
@@ -37,15 +46,31 @@ def source_of(ir: object, name: str, language: str | None = None) -> tuple[Sourc
     text, evident = _printed(ir)
     source = Source(text, name)
     # Two objects whose `str` leaves their content out must not pass for equal.
-    known = language or evident or detect(source)
-    if known is None or text == object.__repr__(ir):
+    detected = evident or detect(source)
+    if not (detected or (language and _prints_itself(ir))):
         raise TypeError(f"expected IR text, a Path, a Document or an object that prints as IR, not {type(ir).__name__}")
-    return source, known
+    return source, language or detected
+
+
+def lost_in_printing(*inputs: object) -> list[str]:
+    """Notices of what live objects hold and their text does not."""
+    if any("paddle" in _packages(ir) for ir in inputs):
+        return ["Paddle prints floats with six digits, so smaller differences were not compared"]
+    return []
+
+
+def _packages(ir: object) -> set[str]:
+    return {kind.__module__.partition(".")[0] for kind in type(ir).__mro__}
+
+
+def _prints_itself(ir: object) -> bool:
+    """Whether some class gives it a `str` on purpose, unlike None, a list, a function or an exception."""
+    return any("__str__" in vars(kind) for kind in type(ir).__mro__ if kind.__module__ != "builtins")
 
 
 def _printed(ir: object) -> tuple[str, str | None]:
     """An object's IR with all its constants, and the language if its package tells."""
-    packages = {kind.__module__.partition(".")[0] for kind in type(ir).__mro__}
+    packages = _packages(ir)
     if "tvm" in packages and hasattr(ir, "script"):
         return script_with_constants(ir), "tvmscript"
     if "xdsl" in packages:

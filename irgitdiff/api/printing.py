@@ -7,12 +7,12 @@ from typing import TextIO
 
 from irgitdiff.api.document import Document
 from irgitdiff.api.inputs import parse
+from irgitdiff.api.options import style_of
 from irgitdiff.render.annotated import render_annotated
 from irgitdiff.render.printing import search
 from irgitdiff.render.printing.hooks import PrintHooks
 from irgitdiff.render.printing.nodes import Node
 from irgitdiff.render.printing.page import Page
-from irgitdiff.render.style import Style
 
 Annotations = Mapping[Node, str] | Mapping[str, str] | Mapping[Node | str, str] | Iterable[tuple[Node | str, str]]
 
@@ -35,7 +35,8 @@ def format_ir(
     With `annotations`, it is what `print_with_annotations` prints.
     """
     parsed = parse(document)
-    style = Style(hooks=hooks, hex_limit=hex_limit, elide=elide, color=color, width=width)
+    lines_around = {} if context is None else {"context": context}
+    style = style_of(hooks=hooks, hex_limit=hex_limit, elide=elide, color=color, width=width, **lines_around)
     if annotations is None:
         return Page(parsed.table, style, is_report=False).whole_text()
     return render_annotated(parsed.table, _nodes(parsed, annotations), style, context=context)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from irgitdiff.cli.output import terminal_width, write
 from irgitdiff.config.project import Project
-from irgitdiff.config.schema import KEYS, check_choice
+from irgitdiff.config.schema import KEYS, check_choice, check_positive
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 
 TYPE_CHECKING = False
@@ -70,8 +70,10 @@ class Parser(argparse.ArgumentParser):
 
 
 def positive(word: str) -> int:
-    if not word.isdecimal() or not int(word):
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not '{word}'")
+    try:
+        check_positive("", int(word) if word.isdecimal() else word)
+    except IrGitDiffError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix(": ")) from None
     return int(word)
 
 

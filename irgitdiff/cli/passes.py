@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from irgitdiff.cli.inputs import STDIN, read_source
 from irgitdiff.cli.options import Parser, add_file_options, project_of
 from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, write
+from irgitdiff.errors import IrGitDiffError
 from irgitdiff.passes.divergence import find_divergence
+from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.history import Result, choose, steps_of
 from irgitdiff.passes.logs import read_dumps
-from irgitdiff.passes.text import render_divergence, render_result, render_table
+from irgitdiff.passes.text import render_divergence, render_notices, render_result, render_table
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
 
@@ -53,10 +55,14 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 def _step_through(log: str, options: argparse.Namespace, settings: Settings, style: Style) -> int:
     """A list is no verdict, so only diffs give the status `DIFFERENT`."""
-    steps = steps_of(read_dumps(log, read_source))
+    dumps = read_dumps(log, read_source)
+    steps, notices = steps_of(dumps), left_out_of(dumps)
     if options.passes:
         chosen = {step for wanted in options.passes for step in choose(steps, wanted)}
         steps = [step for step in steps if step in chosen]
+        numbers = {step.dump.number for step in steps}
+        dumps = [dump for dump in dumps if dump.number in numbers]
+    trouble = unread_in(dumps)
     shows_diffs, differs = bool(options.passes or options.diff), False
 
     def results() -> Iterator[Result]:
@@ -70,11 +76,15 @@ def _step_through(log: str, options: argparse.Namespace, settings: Settings, sty
     if options.format == "json":
         from irgitdiff.passes.records import results_json
 
-        write(results_json(results()))
+        write(results_json(results(), notices, trouble))
     elif shows_diffs:
         _write_diffs(results(), style, shows_all=options.all or len(steps) == 1)
     else:
         write(for_log(render_table(results(), style, shows_all=options.all, is_folder=os.path.isdir(log))))
+    if options.format != "json":
+        write(render_notices(notices))
+    if trouble:
+        raise IrGitDiffError(trouble)
     return DIFFERENT if differs and shows_diffs else EQUAL
 
 
@@ -99,4 +109,6 @@ def _diverge(logs: list[str], options: argparse.Namespace, settings: Settings, s
         write(divergence_json(divergence))
     else:
         write(for_log(render_divergence(divergence, logs, style)))
+    if divergence.trouble and not divergence.meeting:
+        raise IrGitDiffError(divergence.trouble)
     return DIFFERENT if divergence.meeting else EQUAL

@@ -86,16 +86,21 @@ class Project:
         values, declared = self.values(*paths), self.configuration(paths).declared
         if "language" in self.flags:
             check_choice("--language", "language", self.flags["language"], [*LANGUAGES, *declared])
-        return Settings(
-            language=values.get("language"),
-            declared=declared,
-            severity=values.get("severity"),
-            ignored_attributes=values.get("ignore-attributes", ()),
-            ignored_symbols=values.get("ignore-symbols", ()),
-            rtol=values.get("rtol", 0.0),
-            atol=values.get("atol", 0.0),
-            explain="explain" in values,
-        )
+        return settings_of(values, declared)
+
+
+def settings_of(values: Table, declared: Table | None = None) -> Settings:
+    """From checked values, by the configuration's keys."""
+    return Settings(
+        language=values.get("language"),
+        declared=declared,
+        severity=values.get("severity"),
+        ignored_attributes=values.get("ignore-attributes", ()),
+        ignored_symbols=values.get("ignore-symbols", ()),
+        rtol=values.get("rtol", 0.0),
+        atol=values.get("atol", 0.0),
+        explain="explain" in values,
+    )
 
 
 def _is_top(folder: str) -> bool:

@@ -1,4 +1,4 @@
-"""The keys of a configuration and the values that they take. Flags are checked by the same rules."""
+"""The keys of a configuration and the values that they take. Flags and the API are checked by the same rules."""
 
 from __future__ import annotations
 
@@ -24,51 +24,55 @@ def check_choice(key: str, noun: str, word: object, known: Collection[str]) -> N
         raise IrGitDiffError(f"{key}{': ' if key else ''}unknown {noun} {word!r}{hint}")
 
 
-def _expect(holds: bool, key: str, expected: str, value: object) -> None:
+def expect(holds: bool, key: str, expected: str, value: object) -> None:
     if not holds:
         raise IrGitDiffError(f"{key}: expected {expected}, not {value!r:.60}")
 
 
 def _name(key: str, value: object) -> None:
-    _expect(isinstance(value, str), key, "a name", value)
+    expect(isinstance(value, str) and bool(value), key, "a name", value)
 
 
 def _names(key: str, value: object) -> None:
     holds = isinstance(value, list) and all(isinstance(item, str) and item for item in value)
-    _expect(holds, key, "a list of strings that are not empty", value)
+    expect(holds, key, "a list of strings that are not empty", value)
 
 
 def _patterns(key: str, value: Any) -> None:
     _names(key, value)
     for pattern in value:
-        _expect(not pattern.startswith("!"), key, "a pattern without '!', as none can be negated", pattern)
+        expect(not pattern.startswith("!"), key, "a pattern without '!', as none can be negated", pattern)
 
 
 def _tolerance(key: str, value: Any) -> None:
-    _expect(type(value) in (int, float) and 0 <= value < float("inf"), key, "a number, 0 or more", value)
+    expect(type(value) in (int, float) and 0 <= value < float("inf"), key, "a number, 0 or more", value)
 
 
 def _count(key: str, value: object) -> None:
-    _expect(type(value) is int and value >= 0, key, "a whole number, 0 or more", value)
+    expect(type(value) is int and value >= 0, key, "a whole number, 0 or more", value)
+
+
+def check_positive(key: str, value: object) -> None:
+    expect(type(value) is int and value > 0, key, "a whole number above 0", value)
 
 
 def _hex_limit(key: str, value: object) -> None:
-    _expect(type(value) is int and value >= -1, key, "a whole number, or -1 for never", value)
+    expect(type(value) is int and value >= -1, key, "a whole number, or -1 for never", value)
 
 
 def _max_mismatches(key: str, value: object) -> None:
-    _expect(value == "all" or (type(value) is int and value > 0), key, "a whole number above 0, or 'all'", value)
+    expect(value == "all" or (type(value) is int and value > 0), key, "a whole number above 0, or 'all'", value)
 
 
 def _severity(key: str, value: Any) -> None:
-    _expect(isinstance(value, dict), key, "a table of reason codes", value)
+    expect(isinstance(value, dict), key, "a table of reason codes", value)
     for reason, level in value.items():
         check_choice(key, "reason code", reason, DEFAULT_SEVERITY)
         check_choice(f"{key}.{reason}", "severity", level, (ERROR, REMARK, IGNORE))
 
 
 def _overrides(key: str, value: Any) -> None:
-    _expect(isinstance(value, list), key, f"[[{key}]] tables", value)
+    expect(isinstance(value, list), key, f"[[{key}]] tables", value)
     for number, override in enumerate(value, 1):
         _check_table(f"{key}[{number}]", override, {"files": _patterns, **FILE_KEYS})
         if "files" not in override:
@@ -77,9 +81,9 @@ def _overrides(key: str, value: Any) -> None:
 
 def _languages(key: str, value: Any) -> None:
     """The rest of a declared language is checked by its reader."""
-    _expect(isinstance(value, dict), key, f"[{key}.NAME] tables", value)
+    expect(isinstance(value, dict), key, f"[{key}.NAME] tables", value)
     for name, table in value.items():
-        _expect(isinstance(table, dict), f"{key}.{name}", "a table", table)
+        expect(isinstance(table, dict), f"{key}.{name}", "a table", table)
         if name in LANGUAGES:
             _check_table(f"{key}.{name}", table, {"files": _patterns})
         else:
@@ -104,7 +108,7 @@ KEYS: dict[str, Check] = {**FILE_KEYS, "include": _patterns, "overrides": _overr
 
 
 def _check_table(key: str, table: Any, checks: dict[str, Check]) -> None:
-    _expect(isinstance(table, dict), key or "tool.irgitdiff", "a table", table)
+    expect(isinstance(table, dict), key or "tool.irgitdiff", "a table", table)
     for name, value in table.items():
         check_choice(key, "key", name, checks)
         checks[name](f"{key}.{name}" if key else name, value)

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from irgitdiff.engine import compare_sources
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, MODULE, OUTSIDE, Dump, Fragment, Piece
+from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.passes.state import State
 from irgitdiff.settings import Settings
@@ -20,7 +21,9 @@ Meeting = tuple[Dump | None, Dump | None]
 
 
 class Divergence:
-    def __init__(self, meeting: Meeting | None, findings: list[Finding], agreed: int, unmatched: list[Meeting]) -> None:
+    def __init__(
+        self, meeting: Meeting | None, findings: list[Finding], agreed: int, unmatched: list[Meeting], trouble: str
+    ) -> None:
         self.meeting = meeting
         """None if the runs never diverge."""
         self.findings = findings
@@ -30,15 +33,25 @@ class Divergence:
         """The places up to there at which the pipelines differ, and the IR is not seen to."""
         self.culprit: Dump | None = None
         """The pass that ran last, in a log that has dumps only before passes."""
+        self.notices: list[str] = []
+        """What the logs leave out."""
+        self.trouble = trouble
+        """Why not all was compared. Without a `meeting`, there is then no verdict."""
 
 
 def find_divergence(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
     ours, theirs = ({piece.language for dump in run for piece in dump.pieces} for run in (good, bad))
     if ours and theirs and None not in ours | theirs and ours.isdisjoint(theirs):
         raise IrGitDiffError(f"{good[0].log.name} and {bad[0].log.name} are logs of different languages")
+    notices, unread = left_out_of(good, bad), unread_in(good) or unread_in(bad)
     if not all(any(dump.when == BEFORE for dump in run) for run in (good, bad)):
         good, bad = _without_dumps_before(good), _without_dumps_before(bad)
+    _borrow_scopes(good, bad)
+    _borrow_scopes(bad, good)
     divergence = _search(good, bad, settings)
+    divergence.notices = notices
+    if not divergence.meeting:
+        divergence.trouble = unread or divergence.trouble
     if divergence.meeting and (dump := divergence.meeting[BAD]) and dump.when != AFTER:
         earlier = reversed(bad[: bad.index(dump)])
         last = next((one for one in earlier if _overlap(one, dump)), None)
@@ -52,6 +65,14 @@ def _without_dumps_before(run: Sequence[Dump]) -> list[Dump]:
     return [dump for dump in run if dump.when != BEFORE or dump.number not in finished]
 
 
+def _borrow_scopes(run: Sequence[Dump], other: Sequence[Dump]) -> None:
+    """Only its IR may tell what a dump is of. One that was not read is taken to be of what its counterpart is."""
+    parts = {(dump.number, dump.when, dump.name): _part(dump) for dump in other}
+    for dump in run:
+        if dump.problem and not dump.scope:
+            dump.scope = parts.get((dump.number, dump.when, dump.name), "")
+
+
 def _search(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
     states, pairer = (State(), State()), _Pairer()
     printed = [{(piece.kind, piece.name) for dump in run for piece in dump.pieces} for run in (good, bad)]
@@ -59,29 +80,52 @@ def _search(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Di
     unmatched: list[Meeting] = []
     # A difference from a state that one log has not kept up to date counts unless the runs are later seen to agree.
     doubts: dict[str, Divergence] = {}
+    has_compared, unread = False, ""
+    unreadable = {dump.name: dump for dump in (*good, *bad) if dump.problem and dump.event != CUT_SHORT}
     for meeting in _meetings(good, bad):
         old, new = meeting
-        if old and new and _print_alike(old, new):
+        is_alike = bool(old and new and _print_alike(old, new))
+        if missed := _unread_dump(meeting, unreadable):
+            unread = unread or unread_in([missed])
+            pairer = _Pairer()
+            continue
+        if unread and not is_alike and not _events_differ(old, new):
+            continue  # the states lack what the unread dumps showed
+        if old and new and is_alike:
             findings = findings_of(pairer.pairs(old, new), settings)
+            has_compared |= bool(new.pieces)
             _update(states, meeting)
             settled = [piece for piece in new.pieces if not isinstance(piece, Fragment)]
         else:
-            findings, settled = _findings_by_state(states, meeting, printed, settings), []
+            findings, was_compared = _findings_by_state(states, meeting, printed, settings)
+            has_compared, settled = has_compared or was_compared, []
         changes = [finding for finding in findings if not finding.comparison.equal]
         for name in [name for name in doubts if any(piece.is_whole or piece.name == name for piece in settled)]:
             if changes:
                 return doubts[name]
             del doubts[name]
         if any(finding.is_certain for finding in changes) or _events_differ(old, new):
-            return Divergence(meeting, findings, agreed, unmatched)
+            return Divergence(meeting, findings, agreed, unmatched, unread)
         if changes:
             name = next(piece.name for dump in meeting if dump for piece in dump.pieces)
-            doubts[name] = doubts.get(name) or Divergence(meeting, findings, agreed, unmatched)
+            doubts[name] = doubts.get(name) or Divergence(meeting, findings, agreed, unmatched, unread)
         if old and new and old.name == new.name:
             agreed += 1
         elif any(dump and dump.when != OUTSIDE for dump in meeting):
             unmatched.append(meeting)
-    return next(iter(doubts.values()), None) or Divergence(None, [], agreed, unmatched)
+    trouble = "" if has_compared else "the logs print no part of the program in common"
+    return next(iter(doubts.values()), None) or Divergence(None, [], agreed, unmatched, trouble)
+
+
+def _unread_dump(meeting: Meeting, unreadable: dict[str, Dump]) -> Dump | None:
+    """One that keeps this meeting from being compared. `unreadable` has one for each pass that has any."""
+    old, new = meeting
+    if not (old and new and old.name == new.name):  # the true counterpart may be among them
+        return next((unreadable[dump.name] for dump in meeting if dump and dump.name in unreadable), None)
+    if old.problem and new.problem:
+        return old
+    # A run that stops within a dump, where the other does not, has diverged from it.
+    return next((dump for dump in (old, new) if dump.problem and dump.event != CUT_SHORT), None)
 
 
 def _part(dump: Dump) -> str:
@@ -128,13 +172,13 @@ def _update(states: Sequence[State], meeting: Meeting) -> None:
 
 def _findings_by_state(
     states: Sequence[State], meeting: Meeting, printed: Sequence[set[tuple[str, str]]], settings: Settings
-) -> list[Finding]:
-    """Compares one run's dump with what the other run has shown so far."""
+) -> tuple[list[Finding], bool]:
+    """Compares one run's dump with what the other run has shown so far, and says whether there was any."""
     old, new = (dump.pieces if dump else () for dump in meeting)
     side = GOOD if not new or (old and new[0].is_whole) else BAD  # the one that prints less
     _update(states, meeting)
     if not (dump := meeting[side]):
-        return []
+        return [], False
     pairs, is_covered = states[1 - side].pairs(dump)
     for pair in pairs:
         pair.is_strict = False
@@ -146,7 +190,7 @@ def _findings_by_state(
             if (piece.kind, piece.name) not in printed[1 - side]:
                 before, after = (piece.excerpt(), None) if side == GOOD else (None, piece.excerpt())
                 findings.append(Finding(compare_sources(before, after, settings)))
-    return findings
+    return findings, bool(pairs)
 
 
 def _meetings(good: Sequence[Dump], bad: Sequence[Dump]) -> list[Meeting]:

@@ -8,6 +8,7 @@ from copy import copy
 from functools import cached_property
 
 from irgitdiff.engine import compare_sources
+from irgitdiff.garbage import collect_when_due
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import TEXT
 from irgitdiff.passes.excerpt import Excerpt, Span, subtract
@@ -24,10 +25,14 @@ FAILED = "failed"
 DELETED = "deleted"  # the pass deleted the loop or function that it ran on
 OMITTED = "omitted"  # the pass changed nothing, so nothing was printed
 CUT_SHORT = "cut short"
+UNREADABLE = "unreadable"
 
 # Scopes.
 MODULE = "module"
 LOOP = "loop"  # with its name, if it has one, and ` in @function`
+
+ELIDED = "the dumps leave out the data of some constants, which was not compared"
+_SIGNS_OF_ELISION = ("elided", "dense_resource", "metadata[")  # only to spare a reader's work
 
 
 class Piece:
@@ -88,6 +93,13 @@ class Piece:
         """The used definitions that a dump of this piece alone would lack, with their content, in the order of use."""
         return {}
 
+    def left_out(self) -> str:
+        """A notice, if it refers to content that it does not print."""
+        if not (self.is_whole and any(sign in self.text for sign in _SIGNS_OF_ELISION)):
+            return ""
+        mismatches = self.compare(self, Settings()).mismatches
+        return ELIDED if any(mismatch.reason == "constant-elided" for mismatch in mismatches) else ""
+
     def may_be(self, other: Piece) -> bool:
         """Whether a namesake may be this piece at another time."""
         return True
@@ -126,6 +138,7 @@ class Piece:
         return self.compare(after, settings)
 
     def compare_excerpts(self, before: Excerpt, after: Excerpt, settings: Settings) -> Comparison:
+        collect_when_due(len(before.text) + len(after.text))
         settings = copy(settings)
         settings.language = settings.language or self.language
         notices: list[str] = []
@@ -186,6 +199,8 @@ class Dump:
         self.scope = scope
         """What the pass ran on: `module`, `@main`, `loop in @main`."""
         self.event = ""
+        self.problem = ""
+        """Why it could not be read. It then has no pieces."""
         self.pieces: Sequence[Piece] = ()
         self.unprinted: Piece | None = None
         """An empty piece that names the function which the pass changed without printing it."""

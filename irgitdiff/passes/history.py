@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
-from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, Dump
+from irgitdiff.passes.dump import AFTER, BEFORE, DELETED, FAILED, Dump, Piece
 from irgitdiff.passes.pairs import Pair, findings_of
 from irgitdiff.passes.state import State
 from irgitdiff.settings import Settings
@@ -45,7 +45,7 @@ class Result:
 
     @property
     def is_notable(self) -> bool:
-        return bool(self.findings) or self.dump.event in (FAILED, DELETED, CUT_SHORT)
+        return bool(self.findings) or self.dump.event in (FAILED, DELETED) or bool(self.dump.problem)
 
 
 def steps_of(dumps: Sequence[Dump]) -> list[Step]:
@@ -53,15 +53,22 @@ def steps_of(dumps: Sequence[Dump]) -> list[Step]:
     state = State()
     steps: dict[int, Step] = {}
     unnamed: dict[Dump, Step] = {}
+    unread: list[Dump] = []
+    unread_before: dict[Piece, int] = {}
     for dump in dumps:
         pairs, is_covered = state.pairs(dump)
         state.update(dump)
+        for pair in pairs:
+            if (missed := unread_before.get(pair.before.root, len(unread))) < len(unread):
+                pair.since = min(filter(None, [pair.since, unread[missed].number]), default=0)
+        unread_before |= {piece.root: len(unread) for piece in dump.pieces}
+        unread += [dump] if dump.problem else []
         if dump.number:
             step = steps.setdefault(dump.number, Step(dump))
             step.dump = dump
         if dump.when == AFTER:
             step.pairs += pairs
-            step.is_covered = is_covered and not (dump.event in (CUT_SHORT, FAILED) and not dump.pieces)
+            step.is_covered = is_covered and not dump.problem
             continue
         for pair in pairs:
             if pair.owner and steps[pair.owner.number].dump.when == BEFORE:

@@ -13,20 +13,22 @@ from irgitdiff.render.json import comparison_record, json_text
 Record = dict[str, object]
 
 
-def results_json(results: Iterable[Result]) -> str:
+def results_json(results: Iterable[Result], notices: Sequence[str], trouble: str) -> str:
     passes = [
         {**_dump_record(result.dump), "status": result.status, "comparisons": _finding_records(result.findings)}
         for result in results
         if result.dump.number or result.findings
     ]
-    return json_text({"passes": passes})
+    return json_text({"passes": passes, "notices": notices, "error": trouble or None})
 
 
 def divergence_json(divergence: Divergence) -> str:
     meeting = divergence.meeting
     return json_text(
         {
-            "verdict": "different" if meeting else "equal",
+            "verdict": "different" if meeting else "error" if divergence.trouble else "equal",
+            "error": divergence.trouble or None,
+            "notices": divergence.notices,
             "divergence": meeting
             and {**_meeting_record(meeting), "comparisons": _finding_records(divergence.findings)},
             "culprit": divergence.culprit and _dump_record(divergence.culprit),

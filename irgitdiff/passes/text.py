@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.passes.divergence import Divergence, Meeting
-from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump
+from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, UNREADABLE, Dump
 from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
 from irgitdiff.passes.pairs import Finding
 from irgitdiff.render.printable import printable
@@ -17,7 +17,12 @@ from irgitdiff.render.words import by_reason, in_symbols
 
 _WIDEST_COLUMN = 40
 _MOST_UNMATCHED = 5
-_EVENTS = {FAILED: "the pass failed", DELETED: "the pass deleted it", CUT_SHORT: "the dump is cut short"}
+_EVENTS = {
+    FAILED: "the pass failed",
+    DELETED: "the pass deleted it",
+    CUT_SHORT: "the dump is cut short",
+    UNREADABLE: "the dump cannot be read",
+}
 _COUNTED = {
     CHANGED: "changed the IR",
     UNCERTAIN: "may have changed it",
@@ -93,11 +98,20 @@ def _place(dump: Dump) -> str:
     return f"{dump.log.name}:{dump.line}"
 
 
+def render_notices(notices: Iterable[str]) -> str:
+    return "".join(f"note: {notice}\n" for notice in notices)
+
+
 def render_divergence(divergence: Divergence, names: Sequence[str], style: Style) -> str:
     agreed = f"{counted(divergence.agreed, 'dump')} {'is' if divergence.agreed == 1 else 'are'} structurally equal"
     notes = list(_unmatched(divergence.unmatched, names))
+    if divergence.agreed or not divergence.meeting:
+        notes += render_notices(divergence.notices).splitlines()
     if divergence.meeting is None:
-        return "".join(printable(line) + "\n" for line in [f"the runs do not diverge: {agreed}", *notes])
+        verdict = "not all of the runs could be compared" if divergence.trouble else "the runs do not diverge"
+        return "".join(printable(line) + "\n" for line in [f"{verdict}: {agreed}", *notes])
+    if divergence.trouble:
+        notes.append(f"note: they may diverge earlier: {divergence.trouble}")
     old, new = divergence.meeting
     dump = new or old
     assert dump is not None

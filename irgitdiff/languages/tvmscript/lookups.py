@@ -38,14 +38,17 @@ _PASSES_PARAMETERS = r"[(,]\s*+params\s*+=(?!=|\s*+(?:None|\(\s*+[\")]))|\bset_i
 """As `relax.build` and a virtual machine take them, but for a dictionary that is written there."""
 _PLAIN_IMPORT = r"(?:from|import)\s(?:(?!\bas\b)[\s\S])*"
 _ATTRIBUTES = r"\w+\.(?:func_attr|module_attrs|s?block_attr)\("
+_ATTRIBUTE_TOKEN = r"""[()\[\]{}]|(?P<quote>["'])(?P<word>.*?)(?P=quote)(?P<colon>\s*+:)?|\b(?P<keyword>\w++)\s*+="""
+_DEPTH_OF_ENTRIES = 2  # they stand in `func_attr({`
 _KEYWORD = r"[(,]\s*+(\w++)\s*+=(?!=)"
-_OWN_SYMBOL = r"""["']global_symbol["']\s*:\s*["'][^"']*["']"""
 
 
 class Lookups:
     def __init__(self, script: Script, python: Iterable[Line]) -> None:
         self.names: set[str] = set()
         """The words of the Python's strings and its keywords, and those that attributes list."""
+        self.parameters: set[str] = set()
+        """Names that only a parameter is taken to be meant by."""
         self.kinds: set[str] = set()
         """Those of which any name may be looked up, as the file computes or loads the names."""
         for line in python:
@@ -56,7 +59,7 @@ class Lookups:
             self.kinds.update(EVERYTHING)
 
     def has(self, name: str, kind: str) -> bool:
-        return name in self.names or kind in self.kinds
+        return name in self.names or kind in self.kinds or (kind == PARAMETERS and name in self.parameters)
 
     def _add_python(self, line: Line, masked: str) -> None:
         if not masked.strip('"') or re.fullmatch(_PLAIN_IMPORT, masked):  # the first is a docstring
@@ -75,7 +78,16 @@ class Lookups:
                 self.kinds.add(kind)
 
     def _add_attributes(self, text: str) -> None:
-        self.names.update(re.findall(r"""["'](\w+)["']""", re.sub(_OWN_SYMBOL, "", text)), re.findall(_KEYWORD, text))
+        depth, key = 0, ""
+        for found in re.finditer(_ATTRIBUTE_TOKEN, text):
+            word = found["word"] or found["keyword"]
+            depth += (found[0] in "([{") - (found[0] in ")]}")
+            if word and depth > _DEPTH_OF_ENTRIES:
+                self.names.add(word)
+            elif found["colon"] or found["keyword"]:
+                key = word
+            elif word and key != "global_symbol":
+                self.parameters.add(word)
         if re.search(rf"""(?:{_BOUNDS})["']\s*+:\s*+(?![{{\[(]|dict\()""", text):
             self.kinds.add(SIZES)
 

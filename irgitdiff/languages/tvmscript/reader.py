@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
+from weakref import WeakKeyDictionary
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import NAME_COUNTS, Aside, Document, Symbol
@@ -18,7 +19,7 @@ from irgitdiff.languages.tvmscript.filling import Filler
 from irgitdiff.languages.tvmscript.lines import Line, Script
 from irgitdiff.languages.tvmscript.outline import Outline
 from irgitdiff.languages.tvmscript.scopes import Meaning, Scopes
-from irgitdiff.languages.tvmscript.skeletons import Statement
+from irgitdiff.languages.tvmscript.skeletons import Statement, Templates
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
 from irgitdiff.limits import MAX_NESTING
 
@@ -46,14 +47,19 @@ _MAY_FOLLOW = {
 }
 _LOOKED_UP_AS = {names.BINDS_PARAMETER: lookups.PARAMETERS, names.NAMES_BLOCK: lookups.BLOCKS}
 
+_templates_of_pair: WeakKeyDictionary[Source, Templates] = WeakKeyDictionary()
+"""The two sides of a comparison have most statements in common. Either one is the key, so the entry ends with them."""
+
 
 class TvmScriptReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._splits_grids = False
         """A `T.grid` reads best as one statement, but can only equal nested loops as several."""
+        self._templates = Templates()
 
     def meet(self, other: Source) -> None:
+        self._templates = _templates_of_pair.setdefault(min(self.source, other, key=id), self._templates)
         self._splits_grids = any(re.search(_PERFECT_NEST, source.text) for source in (self.source, other))
 
     def read(self, skipped: Collection[str]) -> Document:
@@ -76,7 +82,8 @@ class TvmScriptReader(Reader):
         """The offsets of its asides and errors are those of `code`."""
 
         def read_from(start: int) -> Document:
-            return _RowBuilder(TvmScriptDocument(self.source, code, tensors), start, self._splits_grids).build()
+            document = TvmScriptDocument(self.source, code, tensors)
+            return _RowBuilder(document, start, self._templates, self._splits_grids).build()
 
         try:
             return read_from(0)
@@ -105,8 +112,8 @@ class _Block:
 
 
 class _RowBuilder:
-    def __init__(self, document: TvmScriptDocument, start: int, splits_grids: bool) -> None:
-        self._splits_grids = splits_grids
+    def __init__(self, document: TvmScriptDocument, start: int, templates: Templates, splits_grids: bool) -> None:
+        self._templates, self._splits_grids = templates, splits_grids
         script = Script(document.code.text, start)
         self._lines, self._comments, self._outline = script.lines, script.comments, Outline(script)
         self._document = document
@@ -218,11 +225,13 @@ class _RowBuilder:
         key = line.text, self._blocks[-1].context, self._splits_grids
         try:
             if key not in self._statements:
-                self._statements[key] = Statement(*key)
+                self._statements[key] = Statement(self._templates, *key)
             statement = self._statements[key]
             if hidden := self._scopes.visible.keys() & statement.template.built_ins:
                 return Statement(
-                    *key, frozenset(name for name in hidden if isinstance(self._scopes.visible[name], int))
+                    self._templates,
+                    *key,
+                    frozenset(name for name in hidden if isinstance(self._scopes.visible[name], int)),
                 )
         except UnreadableError as problem:
             raise UnreadableError(str(problem), line.start + (problem.offset or 0)) from None
@@ -280,13 +289,15 @@ class _RowBuilder:
         document, found = self._document, self._outline.lookups
         templates = {statement.template for statement in document.statements if statement}
         functions = {symbol.name for symbol in document.symbols.values()}
-        keywords = {word for one in templates for callee, word in one.keywords if not callee or callee in functions}
-        if not found.kinds and (found.names | keywords).isdisjoint(document.names):
+        found.parameters.update(
+            word for one in templates for callee, word in one.keywords if not callee or callee in functions
+        )
+        if not found.kinds and (found.names | found.parameters).isdisjoint(document.names):
             return
         for slot, (name, target) in enumerate(zip(document.names, document.targets, strict=True)):
             if slot == target:
                 kind = _LOOKED_UP_AS.get(self._scopes.actions.get(slot, ""), lookups.VARIABLES)
-                if found.has(name, kind) or (kind == lookups.PARAMETERS and name in keywords):
+                if found.has(name, kind):
                     document.fixed_names[slot] = "attribute-changed" if kind == lookups.BLOCKS else "operand-changed"
 
     def _keep_namesakes_in_place(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from bisect import bisect_left
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
@@ -23,14 +23,31 @@ _VARIABLE = re.compile(
 _PLACEHOLDER = "_"
 _NOTHING_HIDDEN: frozenset[str] = frozenset()
 
+_Shared = tuple[Template, list[int], list[str]]
+"""With each occurrence's index among the lifted names and then the others; and those others."""
+
+
+class Templates(dict[tuple[tuple[str, ...], str, bool], _Shared | None]):
+    """Each is built when it is first asked for, by the text between the names, the context, and `splits_grids`."""
+
+    def __missing__(self, key: tuple[tuple[str, ...], str, bool]) -> _Shared | None:
+        return self.setdefault(key, _shared_template(*key))
+
 
 class Statement:
     """A template, with the names that one text puts into it."""
 
-    def __init__(self, text: str, context: str, splits_grids: bool, hidden: frozenset[str] = _NOTHING_HIDDEN) -> None:
+    def __init__(
+        self,
+        templates: Templates,
+        text: str,
+        context: str,
+        splits_grids: bool,
+        hidden: frozenset[str] = _NOTHING_HIDDEN,
+    ) -> None:
         pieces = _VARIABLE.split(text)
         self._kept, self._lifted = pieces[::2], pieces[1::2]
-        shared = None if hidden else _shared_template(tuple(self._kept), context, splits_grids)
+        shared = None if hidden else templates[tuple(self._kept), context, splits_grids]
         if shared:
             self.template, sources, fixed = shared
             self.names = list(map([*self._lifted, *fixed].__getitem__, sources))
@@ -59,11 +76,7 @@ def _placeholders(kept: tuple[str, ...] | list[str]) -> list[int]:
     return list(accumulate([len(piece) + 1 for piece in kept[:-1]], initial=-1))[1:]
 
 
-@lru_cache(maxsize=1 << 14)  # the two sides of a comparison have most statements in common
-def _shared_template(
-    kept: tuple[str, ...], context: str, splits_grids: bool
-) -> tuple[Template, list[int], list[str]] | None:
-    """With each occurrence's index among the lifted names and then the others; and those others."""
+def _shared_template(kept: tuple[str, ...], context: str, splits_grids: bool) -> _Shared | None:
     try:
         template = build_template(_PLACEHOLDER.join(kept), context, splits_grids, _NOTHING_HIDDEN)
     except UnreadableError:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from contextlib import nullcontext
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
@@ -21,13 +22,15 @@ _COMPLETIONS = {
     "match": ("", "\n case 0:0"),
     "case": ("match 0:\n ", " 0"),
 }
+_MAY_WARN = r"\\|\b\d[\w.]*?(?:and|else|for|i[fns]|or|not)"  # an odd escape, or a number that runs into a keyword
 _TYPE_PARAMETERS = r"(?m)^\s*(?:async +)?(?:def|class) +\w+ *(\[[^()]*?\])\s*[(:]"
 
 
 def parse_python(text: str) -> ast.Module:
     """An error's offset is one of `text`."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python warns of odd escapes and literals
+        # Catching warnings changes the host's filters for a moment, so it is done only where there may be any.
+        with warnings.catch_warnings(action="ignore") if re.search(_MAY_WARN, text) else nullcontext():
             try:
                 return ast.parse(text)
             except RecursionError:

@@ -9,14 +9,14 @@ from importlib import import_module
 
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
-from irgitdiff.passes.dump import AFTER, BEFORE, LOOP, MODULE, OUTSIDE, Dump, Fragment, Piece
+from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, LOOP, MODULE, OUTSIDE, UNREADABLE, Dump, Fragment, Piece
+from irgitdiff.passes.gaps import unread_in
 
 _BANNERS = {
     "mlir": r"// (?:-----//|\*\*\*) IR Dump ",
-    "llvm": r"\*\*\* IR (?:Dump|Pass|Deleted) ",
+    "llvm": r"\*\*\* IR (?<!// \*\*\* IR )(?:Dump|Pass|Deleted) ",
     "pir": r"IRPrinting on \S+ (?:before|after) |IR (?:before|after) [\w ]+ = *\{",
 }
-_FIRST_SEARCH = 1 << 16
 
 
 def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
@@ -31,6 +31,8 @@ def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
                 f"{log.name} has no dump of IR; the tools print those to standard error, as in "
                 "'mlir-opt --mlir-print-ir-after-all 2> LOG' or 'opt -print-after-all 2> LOG'"
             )
+    if all(dump.problem for dump in dumps):
+        raise IrGitDiffError(unread_in(dumps))
     _number(dumps)
     _count_turns(dumps)
     return dumps
@@ -38,11 +40,17 @@ def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
 
 def _dumps_of_log(log: Source) -> list[Dump]:
     """The first banner tells the tool."""
-    for end in (_FIRST_SEARCH, len(log.text)):
-        found = {tool: re.compile(banner).search(log.text, 0, end) for tool, banner in _BANNERS.items()}
-        if starts := {tool: banner.start() for tool, banner in found.items() if banner}:
-            return list(import_module(f"{__name__}.{min(starts, key=starts.__getitem__)}").read(log))
-    return []
+    found = {tool: re.search(banner, log.text) for tool, banner in _BANNERS.items()}
+    starts = sorted((banner.start(), tool) for tool, banner in found.items() if banner)
+    if not starts:
+        return []
+    dumps: list[Dump] = list(import_module(f"{__name__}.{starts[0][1]}").read(log))
+    for start, tool in starts[1:]:
+        foreign = Dump(log, start, OUTSIDE, f"({tool})")
+        foreign.event = UNREADABLE
+        foreign.problem = f"it is {tool}, in a log that starts with {starts[0][1]}; give each tool a log of its own"
+        dumps.insert(sum(dump.offset < start for dump in dumps), foreign)
+    return dumps
 
 
 def _dumps_of_file(file: Source) -> list[Dump]:
@@ -52,6 +60,8 @@ def _dumps_of_file(file: Source) -> list[Dump]:
     stem = os.path.splitext(os.path.basename(file.name))[0]
     dump = Dump(file, 0, AFTER, re.sub(r"^(?:\d+[-_. ]+)+", "", stem), scope=MODULE)
     dump.pieces = [Piece(file, (0, len(file.text)), None, whole=True)]
+    if not file.text:
+        dump.event, dump.problem, dump.pieces = CUT_SHORT, "the file is empty", ()
     return [dump]
 
 

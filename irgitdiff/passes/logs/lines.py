@@ -17,6 +17,13 @@ def next_line(text: str, offset: int) -> int:
     return text.find("\n", offset) + 1 or len(text)
 
 
+def next_text(text: str, offset: int) -> int:
+    """The start of the next line that is not empty."""
+    while text.startswith("\n", offset):
+        offset += 1
+    return offset
+
+
 def sections(text: str, banner: str) -> Iterator[tuple[re.Match[str], Span]]:
     """Each banner, with the lines between it and the next. The pattern should start with a long literal."""
     for found, following in pairwise([*re.finditer(banner, text), None]):

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import TEXT
-from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, LOOP, MODULE, OMITTED, OUTSIDE, Dump, Piece
-from irgitdiff.passes.logs.lines import line_start, next_line, sections
+from irgitdiff.passes.dump import AFTER, BEFORE, DELETED, LOOP, MODULE, OMITTED, OUTSIDE, Dump, Piece
+from irgitdiff.passes.logs.lines import line_start, next_line, next_text, sections
 from irgitdiff.passes.logs.llvm_loops import Loop
 from irgitdiff.passes.logs.llvm_pieces import LABEL, Function, Module, function_at
+from irgitdiff.passes.logs.unread import give_up
 
 _BANNER = r"\*\*\* IR (?=Dump |Pass |Deleted )(.*) \*\*\*"
 _TITLE = re.compile(
@@ -29,6 +30,11 @@ _MODULE_END = re.compile(
     rf"\n(?![ \n@%!$}}^]|; (?!ModuleID)|{LABEL}"
     r"|define |declare |attributes |target |source_filename|module asm|uselistorder)"
 )
+_TERMINATOR = re.compile(r" +(?:(?:ret|br|indirectbr|unreachable|resume|cleanupret|catchret|to)\b|\]|.*\bcatchswitch )")
+"""The last line of a block."""
+_REST_OF_LOOP = re.compile(rf"\n(?:; Loop:|; Exit blocks|{LABEL})")
+_REST_OF_FUNCTIONS = re.compile(r"\n(?:define|declare) [^@\n]*@")
+_REST_OF_MODULE = re.compile(r"\n(?:(?:define|declare) [^@\n]*@|attributes #\d|[@%!]\S+ = )")
 
 
 def read(log: Source) -> Iterator[Dump]:
@@ -43,9 +49,11 @@ def read(log: Source) -> Iterator[Dump]:
             function, rest = pieces[-1].name, pieces[-1].span[1]
             dump.scope = dump.scope or _scope_of(pieces, log.text[banner.end() : start])
             dump.pieces = _survivors(pieces[0], dump.part.split(", ")) if dump.event == DELETED else pieces
+            if _goes_on(pieces[-1], end):
+                give_up(dump, (start, end), next_text(log.text, rest))
         elif not dump.event:
             _refuse_diffs(dump, start, end)
-            dump.event = CUT_SHORT
+            give_up(dump, (start, end))
         elif dump.event == DELETED:
             dump.scope = dump.scope or scope
             dump.unprinted = Function(log, (start, start), dump.part)
@@ -56,7 +64,12 @@ def read(log: Source) -> Iterator[Dump]:
         yield dump
     if (start := log.text.find(_MODULE_START, rest)) >= 0:
         dump = Dump(log, start, OUTSIDE, "(output)", scope=MODULE)
-        dump.pieces = _pieces(log, line_start(log.text, start), len(log.text), "")
+        section = line_start(log.text, start), len(log.text)
+        dump.pieces = _pieces(log, *section, "")
+        if not dump.pieces:
+            give_up(dump, section)
+        elif _goes_on(dump.pieces[-1], section[1]):
+            give_up(dump, section, next_text(log.text, dump.pieces[-1].span[1]))
         yield dump
 
 
@@ -113,6 +126,16 @@ def _pieces(log: Source, start: int, end: int, owner: str) -> list[Piece]:
         functions.append(function)
         start = function.span[1]
     return functions
+
+
+def _goes_on(last: Piece, end: int) -> bool:
+    """Whether more of the dump follows what was read of it, before the next banner or the tool's output."""
+    text, start = last.log.text, last.span[1]
+    if isinstance(last, Loop) and not _TERMINATOR.match(last.text.rstrip().rpartition("\n")[2]):
+        return True
+    output = text.find(_MODULE_START, start, end)
+    rest = _REST_OF_LOOP if isinstance(last, Loop) else _REST_OF_MODULE if last.is_whole else _REST_OF_FUNCTIONS
+    return bool(rest.search(text, start - 1, end if output < 0 else output))
 
 
 def _survivors(module: Piece, names: list[str]) -> list[Piece]:

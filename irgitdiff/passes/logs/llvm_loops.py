@@ -11,7 +11,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import Fragment, Piece
 from irgitdiff.passes.excerpt import Excerpt, Span
 from irgitdiff.passes.logs.llvm_blocks import DEFINED_NUMBER, NUMBER, Block, Blocks
-from irgitdiff.passes.logs.llvm_pieces import FUNCTION, stand_ins
+from irgitdiff.passes.logs.llvm_pieces import FUNCTION, left_out_of_function, stand_ins
 from irgitdiff.reasons import ERROR
 from irgitdiff.result import Comparison, Explanation, Mismatch
 from irgitdiff.settings import Settings
@@ -29,6 +29,9 @@ class Loop(Fragment):
     @cached_property
     def _blocks(self) -> list[Block]:
         return _blocks_of(self).all
+
+    def left_out(self) -> str:
+        return left_out_of_function(self.text)
 
     def lines(self) -> set[int]:
         line_of = self.log.line_of

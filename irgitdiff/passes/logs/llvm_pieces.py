@@ -63,6 +63,9 @@ class Function(LlvmPiece):
     def is_same(self, other: Piece) -> bool:
         return self.text == other.text
 
+    def left_out(self) -> str:
+        return left_out_of_function(self.text) if self.root is self else ""
+
     def unprinted_definitions(self) -> dict[Span, str]:
         known, order = self.root.definitions, unprinted_references(self.text)
         seen, contents = set(order), {}
@@ -123,6 +126,15 @@ def function_at(log: Source, start: int, end: int) -> Function | None:
 def unprinted_references(text: str) -> list[str]:
     """Each once, in order. Those of debug info are left out."""
     return list(dict.fromkeys(filter(None, re.findall(rf"{STRING}|{_DEBUG_INFO}|([!#]\d+)", text))))
+
+
+def left_out_of_function(text: str) -> str:
+    if not (re.search(r"[!#]\d", text) and unprinted_references(text)):
+        return ""
+    return (
+        "functions are printed without their attribute groups and metadata, so call-site attributes, string attributes "
+        "and metadata were not compared in those dumps; -print-module-scope prints them"
+    )
 
 
 def stand_ins(text: str) -> str:

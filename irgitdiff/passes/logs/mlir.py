@@ -14,9 +14,10 @@ from functools import cached_property
 
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, STRING
-from irgitdiff.passes.dump import CUT_SHORT, FAILED, MODULE, OUTSIDE, Dump, Piece
+from irgitdiff.passes.dump import ELIDED, FAILED, MODULE, OUTSIDE, Dump, Piece
 from irgitdiff.passes.excerpt import Excerpt, Span, subtract
-from irgitdiff.passes.logs.lines import line_start, next_line, sections
+from irgitdiff.passes.logs.lines import line_start, next_line, next_text, sections
+from irgitdiff.passes.logs.unread import give_up, has_balanced_braces
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
@@ -29,11 +30,14 @@ _ALIAS = rf"[#!]{NAME} = "
 _ALIASES = re.compile(rf"(?:{_ALIAS}.*(?:\n|\Z)|(?!))*+")
 _OP = r'(?:"(?P<generic>\w+\.[\w.]+)"\(|(?P<custom>module|func|[a-z_]\w*\.[\w.]+) )'
 _FIRST_LINE = re.compile(rf"^(?:{_ALIAS}|{_OP})", re.MULTILINE)
+_ANY_OP = re.compile(f"^{_OP}", re.MULTILINE)
 _OUTPUT = re.compile(rf'^(?:{_ALIAS}|(?:builtin\.)?module |"builtin\.module"\()', re.MULTILINE)
 _HEAD = re.compile(rf" *{_OP}")
 _SYMBOL = re.compile(rf"(?:\w+(?:<[^>]*>)? )*(?:@({NAME}|{STRING})|({STRING}))")
 _SYMBOL_ATTRIBUTE = re.compile(rf"\bsym_name = ({STRING})")
 _OPENS = re.compile(r".*\{(?: *//.*)?\n")
+_ELIDED = r'<"?(?:__elided__|elided_large_const)'
+_DEFINITION = re.compile(rf"^(?:{_ALIAS}|\{{-#)", re.MULTILINE)
 _RESOURCES = "\n{-#\n"
 _RESOURCE = re.compile(rf' {{6}}({STRING}|[\w$.-]+): "')
 
@@ -101,6 +105,18 @@ class Op(Piece):
         assert isinstance(self.root, Op)
         spans = self._used([self.span], resources=True) if self.root._resources else []
         return {span: self.log.text[span[0] : span[1]].rstrip(",\n") for span in spans}
+
+    def left_out(self) -> str:
+        if self.is_whole:
+            return super().left_out()
+        if "elided" in self.text and re.search(_ELIDED, self.text):
+            return ELIDED
+        if re.search(RESOURCE_USE, self.text):
+            return (
+                "ops within a module are printed without their resources, which were not compared in those dumps; "
+                "--mlir-print-ir-module-scope prints them"
+            )
+        return ""
 
     def may_be(self, other: Piece) -> bool:
         """With `--mlir-print-ir-tree-dir`, each op has a folder in that of the op around it."""
@@ -171,13 +187,17 @@ def read(log: Source) -> Iterator[Dump]:
         flag = title["flag"] or title["bare_flag"] or ""
         dump = Dump(log, banner.start(), banner[1].lower(), title["name"], flag=flag)
         op = _find_op(log, _FIRST_LINE, start, end)
-        dump.event = FAILED if title["failed"] else "" if op else CUT_SHORT
+        dump.event = FAILED if title["failed"] else ""
         rest = op.span[1] if op else end, end
         if op:
             # The outermost op ends with a line end of its own, and so has two empty lines after it.
             is_outermost = op.kind == MODULE and log.text.startswith("\n\n", op.span[1])
             op.is_whole = op.is_whole or is_outermost or bool(title["op"])
             dump.pieces, dump.scope = [op], op.name or op.kind
+        if not op or not has_balanced_braces(log.text, op.span):
+            give_up(dump, (start, end))
+        elif (stray := _stray_line(log.text, op.span, (start, end))) is not None:
+            give_up(dump, (start, end), stray)
         if title["op"]:
             dump.scope = title["symbol"] or title["op"].removeprefix("builtin.")
         yield dump
@@ -185,7 +205,18 @@ def read(log: Source) -> Iterator[Dump]:
         output.is_whole = True
         dump = Dump(log, output.span[0], OUTSIDE, "(output)", scope=output.name or output.kind)
         dump.pieces = [output]
+        if not has_balanced_braces(log.text, output.span):
+            give_up(dump, rest)
         yield dump
+
+
+def _stray_line(text: str, op: Span, section: Span) -> int | None:
+    """One that parts an op from its aliases or its resources."""
+    if parted := _DEFINITION.search(text, section[0], op[0]):
+        return _after_aliases(text, parted.start(), op[0])
+    if _DEFINITION.search(text, op[1], section[1]) and not _ANY_OP.search(text, op[1], section[1]):
+        return next_text(text, op[1])
+    return None
 
 
 def _find_op(log: Source, first_line: re.Pattern[str], cursor: int, end: int) -> Op | None:

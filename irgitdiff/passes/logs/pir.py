@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from irgitdiff.ir.source import Source
-from irgitdiff.passes.dump import CUT_SHORT, MODULE, Dump, Piece
+from irgitdiff.passes.dump import MODULE, Dump, Piece
 from irgitdiff.passes.logs.lines import next_line, sections
+from irgitdiff.passes.logs.unread import give_up, has_balanced_braces
 
 _BANNER = r"IR(?:Printing on (?P<op>\S+))? (?P<when>before|after) (?P<name>.+?)(?: pass(?=\s*\n)| = *(?=\{))"
 _PROGRAM = re.compile(r"(?:^|(?<== ))\{", re.MULTILINE)
@@ -16,7 +17,7 @@ _OP = re.compile(r"^ *\(.*\n(?:[ }].*\n)*", re.MULTILINE)
 
 def read(log: Source) -> Iterator[Dump]:
     text = log.text
-    for banner, (_, end) in sections(text, _BANNER):
+    for banner, (start, end) in sections(text, _BANNER):
         is_program = banner["op"] in (None, "builtin.module")
         dump = Dump(log, banner.start(), banner["when"], banner["name"], scope=MODULE if is_program else banner["op"])
         if not is_program and (op := _OP.search(text, banner.end(), end)):
@@ -25,6 +26,6 @@ def read(log: Source) -> Iterator[Dump]:
             closer := text.find("\n}", opener.end(), end)
         ) > 0:
             dump.pieces = [Piece(log, (opener.start(), next_line(text, closer + 1)), "pir", whole=True)]
-        else:
-            dump.event = CUT_SHORT
+        if not dump.pieces or not has_balanced_braces(text, dump.pieces[0].span):
+            give_up(dump, (start, end))
         yield dump

@@ -1,0 +1,30 @@
+"""What a report on logs could not compare, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irgitdiff.english import counted
+from irgitdiff.passes.dump import Dump
+
+
+def unread_in(run: Sequence[Dump]) -> str:
+    """The first dump that could not be read, with the cause; or nothing."""
+    if not (unread := [dump for dump in run if dump.problem]):
+        return ""
+    first = unread[0]
+    others = f"; {len(unread):,} of {counted(len(run), 'dump')} could not be read" if run[1:] else ""
+    return f"{first.log.name}:{first.line}: cannot read this dump: {first.problem}{others}"
+
+
+def left_out_of(*runs: Sequence[Dump]) -> list[str]:
+    """A notice for each kind of content that the dumps refer to and do not print."""
+    notices: dict[str, None] = {}
+    for run in runs:
+        pieces = [piece for dump in run for piece in dump.pieces]
+        # Whole programs take a reader to look into, and the last one is what came of the run.
+        last_whole = [piece for piece in pieces if piece.is_whole][-1:]
+        for group in (last_whole, (piece for piece in pieces if not piece.is_whole)):
+            if notice := next(filter(None, (piece.left_out() for piece in group)), ""):
+                notices[notice] = None
+    return list(notices)
