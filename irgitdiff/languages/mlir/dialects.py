@@ -24,7 +24,8 @@ _TOKENIZED = frozenset(f"{_UPSTREAM} {_DOWNSTREAM}".split())
 # Most bodies hold nothing that a later stage would cut out. They are stepped over without leaving the regex engine.
 _PLAIN = rf'[^<>"/%^(-]++|{STRING}|->?|/(?!/)|(?<!loc)\('
 _PLAIN_BODY = rf"(?:{_PLAIN}|<(?:{_PLAIN}|(?!))*+>|(?!))*+(?<!\s)>"
-_SUSPECT_BODY = rf"[\w$.-]++<(?!{_PLAIN_BODY})"
+_NAME = r"[A-Za-z0-9_$.-]++(?=<)"
+_SUSPECT_BODY = rf"{_NAME}<(?!{_PLAIN_BODY})"
 _BODY_TOKEN = rf"{STRING}|->|<=|\s>=|\n[ \t]*// -----|[<>]|(?P<content>/(?=/)|(?<=/)/|[%^]|l(?=oc\s*\())"
 _CODE_OF_LINE = rf'(?:[^"/]++|{STRING}|/(?!/)|(?!))*+'
 _LONGEST_BODY = 1 << 16
@@ -60,7 +61,8 @@ def unshielded(shapes: list[Shape]) -> list[Shape]:
 
 def _content_positions(text: str) -> Iterator[int]:
     # Two searches that each start with a literal are faster than one that does not.
-    suspects = [found for sigil in "#!" if sigil in text for found in re.finditer(sigil + _SUSPECT_BODY, text)]
+    sigils = [sigil for sigil in "#!" if sigil in text and any(map(is_opaque, set(re.findall(sigil + _NAME, text))))]
+    suspects = [found for sigil in sigils for found in re.finditer(sigil + _SUSPECT_BODY, text)]
     code_until = 0
     for start, end in sorted(found.span() for found in suspects if is_opaque(found[0][:-1])):
         if start < code_until:

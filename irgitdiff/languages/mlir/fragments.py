@@ -12,7 +12,7 @@ from irgitdiff.ir.document import PARAMETER_OR_USE, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.mlir.symbols import is_function_like
 
-_BEFORE_ARGUMENTS = r"(?:[)\]}>]|\breducer)\s*\Z"
+_BEFORE_ARGUMENTS = r"(?:[)\]}>]|\breducer|\b(?:condition|block|count))\s*\Z"
 _LOOKED_BACK = 200
 """Characters: more than any indentation."""
 

@@ -7,30 +7,36 @@ import re
 from irgitdiff.ir.document import DEFINES, Document, Shape
 
 _DIALECTS = "arc calyx chirrtl esi firrtl fsm handshake hw ibis kanagawa llhd moore msft om pipeline rtl seq sim sv"
-_PREFIXES = tuple(f"{dialect}." for dialect in f"{_DIALECTS} systemc verif".split())
+_CIRCT = frozenset(f"{_DIALECTS} systemc verif".split())
 
 _STORAGE = r"\w*reg(?:reset|ister)?(?:\.\w+)?|\w*mem(?:ory)?|fifo|latch|var|\w*variable"
 _SIGNAL = r"wire|logic|node|net|sig|signal|output|(?:memory|debug)port|symbolic_value"
 _PARAMETER = r"\w*param(?:eter)?|named_constant"
-_INSTANCE = r"interface\.instance|instance\.decl|object|domain\.create"  # the others spell out their names
-_DECLARATION = rf"\w+\.(?:cpp\.)?(?:{_STORAGE}|{_SIGNAL}|{_PARAMETER}|{_INSTANCE})|systemc\.func|sv\.(?:generate\.)?for"
+_INSTANCE = r"interface\.instance|instance\.decl|domain\.create"  # the others spell out their names
+_OTHERS = r"firrtl\.object|systemc\.func|sv\.(?:generate\.)?for"
+_DECLARATION = rf"\w+\.(?:cpp\.)?(?:{_STORAGE}|{_SIGNAL}|{_PARAMETER}|{_INSTANCE})|{_OTHERS}"
 _EXPLICIT_NAME = r'\bname\s*"|[{,]\s*name\s*=\s*"'
 _WITHOUT_PORTS = r"arc\.|.*coroutine"
 """Their arguments have no names, as a function's have none."""
 
 
 def is_hardware_module(op_name: str) -> bool:
-    return op_name.startswith(_PREFIXES) and bool(re.search(r"\.\w*(?:module|component|primitive|entity)", op_name))
+    return _is_of_circt(op_name) and bool(re.search(r"\.\w*(?:module|component|primitive|entity)", op_name))
 
 
 def find_fixed_names(document: Document) -> dict[int, str]:
-    shapes = {shape for shape in document.distinct_shapes if shape.name.startswith(_PREFIXES) and _takes_names(shape)}
+    names = set(filter(_is_of_circt, {shape.name for shape in document.distinct_shapes}))
+    shapes = {shape for shape in document.distinct_shapes if shape.name in names and _takes_names(shape)}
     return {
         slot: "attribute-changed"
         for row in document.rows_with(shapes)
         for slot in document.defined_by(row)
         if not document.names[slot][1].isdigit()
     }
+
+
+def _is_of_circt(op_name: str) -> bool:
+    return op_name.partition(".")[0] in _CIRCT
 
 
 def _takes_names(shape: Shape) -> bool:

@@ -7,6 +7,7 @@ from binascii import a2b_hex
 from collections.abc import Callable
 from math import prod
 
+from irgitdiff.bulk import holds
 from irgitdiff.constants.encode import element_size, from_bytes, from_literals
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
@@ -14,7 +15,7 @@ from irgitdiff.languages.mlir.syntax import STRING
 
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
 _ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b"[](),"))
-_EMPTY_ELEMENTS = (b"[,", b",,", b",]", b"[]")
+_EMPTY_PLACES = (rb"\[[,\]]", rb"\](?<=,\])", rb",,")  # each starts with a literal, which is found fastest
 _PAIRS_AS_LISTS = bytes.maketrans(b"()", b"[]")
 _LIST_PIECE = 1 << 20
 _ALIGNMENT_DIGITS = 8
@@ -123,11 +124,11 @@ def _is_nested_as(text: str, shape: tuple[int, ...], *, is_complex: bool) -> boo
     if data.translate(None, _ALL_BUT_PUNCTUATION) != expected:
         return False
     data = data.translate(_PAIRS_AS_LISTS, b" \t\r\n")
-    return not any(empty in data for empty in _EMPTY_ELEMENTS)
+    return not any(re.search(empty, data) for empty in _EMPTY_PLACES)
 
 
 def _literals(text: str) -> list[str]:
-    return text.replace("- ", "-").translate(_LIST_PUNCTUATION).split()
+    return (text.replace("- ", "-") if holds(text, "- ") else text).translate(_LIST_PUNCTUATION).split()
 
 
 def _from_hex(

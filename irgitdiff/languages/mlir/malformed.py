@@ -17,11 +17,12 @@ _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b'()[]{}"'))
 
 
 def malformed_parts(source: Source, problem_of: ProblemOf) -> dict[Span, str]:
-    """Each with a notice."""
+    """Each with a notice. A file that has only one part has none."""
+    spans = part_spans(source.text)
     return {
         (start, end): f"one part was compared as text: {source.place(start + (problem.offset or 1))}: {problem}"
-        for start, end in part_spans(source.text)
-        if (problem := problem_of(source.text[start:end]))
+        for start, end in spans
+        if len(spans) > 1 and (problem := problem_of(source.text[start:end]))
     }
 
 

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff.languages.mlir.syntax import SEPARATOR_COMMENT
+from irgitdiff.languages.mlir.syntax import BLOB, SEPARATOR_COMMENT
 from irgitdiff.languages.reading.prose import BOUND_NAME, MESSAGE, Span, front_matter_end, line_spans
 
 # A message is looked for only after what surely ends a statement, since an op may be wrapped anywhere.
 _END_OF_STATEMENT = rf"(?:.*\}}|\}}.*\)|#[\w$.-]+ *= *loc\(.*\)|{SEPARATOR_COMMENT}|)\s*"
+_USUAL_START = r'[%^#!{}/"]|func\.|module |\Z'
 _STATEMENT = r'["{}(<,:]|[\w$]+\.[\w$.]++(?![:/]\w)|(?:module|func|return|call|yield)\b|\w+[<(]'
 _PROSE = rf"(?={MESSAGE})|(?!{_STATEMENT})[A-Za-z]\S*+[ \t]+\S"
-_IR_WITHIN = rf"{BOUND_NAME}|dense_resource|distinct\[|\{{\s*\Z"
+_IR_WITHIN = rf"{BOUND_NAME}|{BLOB}|dense_resource|distinct\[|\{{\s*\Z"
 
 
 def prose_lines(text: str) -> list[Span]:
     cursor = front_matter_end(text)
+    if BLOB in text[:cursor]:
+        return []
     spans = line_spans(text, 0, cursor)
-    cursor = _take_prose(text, cursor, spans)
-    for found in re.compile(rf"\n(?![\s%#!}}/])(?={MESSAGE})").finditer(text, cursor):
+    if not re.compile(_USUAL_START).match(text, cursor):
+        cursor = _take_prose(text, cursor, spans)
+    if not (unusual := re.compile(rf"\n(?!\s|{_USUAL_START})").search(text, cursor)):
+        return spans
+    for found in re.compile(rf"\n(?![\s%#!}}/])(?={MESSAGE})").finditer(text, unusual.start()):
         if (start := found.start()) >= cursor:
             previous = text[text.rfind("\n", 0, start) + 1 : start].strip()
             if re.fullmatch(_END_OF_STATEMENT, previous):

@@ -16,9 +16,7 @@ from irgitdiff.languages.mlir.dialects import unshielded
 from irgitdiff.languages.mlir.document import MlirDocument
 from irgitdiff.languages.mlir.fragments import free_the_operands_of_fragments
 from irgitdiff.languages.mlir.hardware import find_fixed_names
-from irgitdiff.languages.mlir.malformed import counterparts_of_malformed, malformed_parts, part_spans
 from irgitdiff.languages.mlir.names import lift_names
-from irgitdiff.languages.mlir.prose import prose_lines
 from irgitdiff.languages.mlir.rows import RowCutter, full_name
 from irgitdiff.languages.mlir.symbols import find_symbols
 from irgitdiff.languages.mlir.syntax import PROSE, RESOURCE_USE, SEPARATOR, UNIT
@@ -38,17 +36,17 @@ class MlirReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._other = source
-        self._is_split = holds(source.text, "// -----") and len(part_spans(source.text)) > 1
         self._units: dict[int, str] = {}
-        if not self._is_split:  # or else only a part may have to go to text
-            self._code = Code(source.text, prose_lines(source.text))
+        self._code: Code | None = None
+        with suppress(UnreadableError):  # `read` says so, unless only one part is at fault
+            self._code = Code(source.text)
 
     def meet(self, other: Source) -> None:
         self._other = other
 
     def units(self, known: Collection[str] = ()) -> Collection[str]:
         """Functions, told by their indentation. `read` checks that they were whole."""
-        if self._is_split:
+        if not self._code or SEPARATOR in self._code.remainder.text:
             return ()
         text, header_pattern = self._code.remainder.text, re.compile(_FUNCTION_HEADER)
 
@@ -66,7 +64,7 @@ class MlirReader(Reader):
             return end if end < 0 else end + len(closing)
 
         # A file's only function is what changed, as a rule.
-        if SEPARATOR not in text and (first := next_start(0)) >= 0 and next_start(text.index("\n", first)) >= 0:
+        if (first := next_start(0)) >= 0 and next_start(text.index("\n", first)) >= 0:
             self._units = find_units(text, known, next_start, end_of)
         return self._units.values()
 
@@ -77,19 +75,25 @@ class MlirReader(Reader):
 
     def read(self, skipped: Collection[str]) -> Document:
         units = [unit for unit in self._units.items() if unit[1] in skipped]
-        if units and not holds(self._code.remainder.text, "distinct"):  # identities would have to be read to be paired
+        code = self._code
+        if code and units and not holds(code.remainder.text, "distinct"):  # identities must be read to be paired
             try:
-                document = _read(self.source, self._code, units)
+                document = _read(self.source, code, units)
             except UnreadableError:
                 pass  # the indentation may have misled us
             else:
                 if _units_stand_alone(document, len(units)):
                     return document
-        if not self._is_split:
-            return _read_whole(self.source, self._code)
+        if code and SEPARATOR not in code.remainder.text:
+            return _read_whole(self.source, code)
+        return self._read_parts()
+
+    def _read_parts(self) -> Document:
+        from irgitdiff.languages.mlir.malformed import counterparts_of_malformed, malformed_parts
+
         counterparts = counterparts_of_malformed(self.source, self._other, _problem_of)
         try:
-            return _read_split(self.source, counterparts)
+            return _read_split(self.source, counterparts, None if counterparts else self._code)
         except (UnreadableError, RecursionError):
             if not (malformed := malformed_parts(self.source, _problem_of)):
                 raise
@@ -98,10 +102,10 @@ class MlirReader(Reader):
         return document
 
 
-def _read_split(source: Source, as_text: Collection[Span]) -> Document:
+def _read_split(source: Source, as_text: Collection[Span], code: Code | None = None) -> Document:
     """A fault that shows only when a row is parsed must show now, while it can still be kept to its part."""
     lines = [line for span in sorted(as_text) for line in line_spans(source.text, *span)]
-    document = _read_whole(source, Code(source.text, sorted({*lines, *prose_lines(source.text)})), lines)
+    document = _read_whole(source, code or Code(source.text, lines), lines)
     for shape in document.distinct_shapes:
         if len(shape.text) > MAX_NESTING and sum(map(shape.text.count, "([{<=")) > MAX_NESTING:
             document.parts(shape)
@@ -124,7 +128,7 @@ def _read_whole(source: Source, code: Code, surely_text: Sequence[Span] = ()) ->
     except UnreadableError:
         if len(code.text_lines) == len(surely_text):
             raise
-        code = Code(source.text, surely_text)  # what looked like prose was a piece of an op
+        code = Code(source.text, surely_text, has_prose=False)  # what looked like prose was a piece of an op
         document = _read(source, code)
     if SEPARATOR in code.remainder.text and parts_depend_on_each_other(document):
         with suppress(UnreadableError):  # so it is one file with a line drawn through it, if it reads as one
@@ -135,8 +139,8 @@ def _read_whole(source: Source, code: Code, surely_text: Sequence[Span] = ()) ->
 def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, is_split: bool = True) -> Document:
     skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
     document = MlirDocument(source, skeleton)
-    has_debug_info = holds(source.text, "#llvm.di_")
-    document.debug_info_is_code = has_debug_info and bool(re.search(_BPF_TARGET, source.text))
+    has_debug_info = holds(code.remainder.text, "#llvm.di_") or "#llvm.di_" in "".join(code.locations)
+    document.debug_info_is_code = has_debug_info and bool(re.search(_BPF_TARGET, code.remainder.text))
     document.names = names
     document.shapes = RowCutter().cut(skeleton)
     if code.has_shields:

@@ -80,7 +80,8 @@ def _is_tried_or_run(shape: Shape) -> bool:
 
 def _section(document: Document, row: int) -> str:
     """The explicit section of a global or a function, or nothing."""
-    for text in (document.shapes[row].text, document.shapes[document.end_of(row) - 1].text):
+    for shape in {document.shapes[row], document.shapes[document.end_of(row) - 1]}:
+        text = shape.text.partition("\n")[0] if shape.kind == SKIPPED else shape.text
         if "section" in text and (found := re.search(_SECTION, text)):
             alias = document.definitions.get(found[1] + split_part(text)[1])
             return alias.parts.key if alias and alias.parts else canonical_string(found[1])
@@ -120,9 +121,10 @@ def _symbol_name(shape: Shape) -> str | None:
         return generic
     # `func.call @f()` looks the same as a definition, and its order counts, so only some kinds of op are taken.
     has_signature = is_function(shape.name)
-    is_global = re.search(_GLOBALS, shape.name) and not shape.roles
-    has_a_body = shape.opens and not re.search(_ONLY_NAMES_A_SYMBOL, shape.name)
-    if not (has_a_body or shape.kind == SKIPPED or has_signature or is_global):
+    is_function_or_global = (
+        has_signature or shape.kind == SKIPPED or (not shape.roles and re.search(_GLOBALS, shape.name))
+    )
+    if not (is_function_or_global or (shape.opens and not re.search(_ONLY_NAMES_A_SYMBOL, shape.name))):
         return None
     if "@" in shape.text and (custom := re.match(_DEFINED_NAME, shape.text)):
         return canonical_symbol(custom[1])

@@ -104,7 +104,7 @@ def _assign_to_part(shapes: list[Shape], rows: range, part: str) -> None:
     copies = {
         shape: shape.with_text(shape.text + part)
         for shape in set(shapes[rows.start : rows.stop])
-        if re.search(r"[#!]|dense_resource|distinct", shape.text)
+        if "#" in shape.text or "!" in shape.text or "dense_resource" in shape.text or "distinct" in shape.text
     }
     shapes[rows.start : rows.stop] = [copies.get(shapes[row], shapes[row]) for row in rows]
 

@@ -12,6 +12,7 @@ from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.mlir.dialects import shield_opaque_bodies
+from irgitdiff.languages.mlir.prose import prose_lines
 from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, PROSE, SEPARATOR, SEPARATOR_COMMENT, STRING
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.prose import Span, masked
@@ -63,19 +64,22 @@ class Blob(Definition):
 class Code:
     """A file without its trivia."""
 
-    def __init__(self, source_text: str, text_lines: Sequence[Span] = ()) -> None:
-        self.text_lines = text_lines
-        """Those that are not to be read as IR."""
-        if text_lines:
-            source_text = masked(source_text, text_lines, PROSE)
+    def __init__(self, source_text: str, malformed_lines: Sequence[Span] = (), *, has_prose: bool = True) -> None:
+        if malformed_lines:
+            source_text = masked(source_text, malformed_lines, PROSE)
         self.blobs: dict[str, Definition] = {}
         self.comments: list[Aside] = []
         self.locations: list[str] = []
         self._source_text = source_text
         code = Text(source_text).replace(self._blob_edits())
-        ours = {BLOB: 2 * len(self.blobs), PROSE: sum(end - start for start, end in text_lines)}
+        ours = {BLOB: 2 * len(self.blobs), PROSE: sum(end - start for start, end in malformed_lines)}
         if any(mark in code.text and code.text.count(mark) != ours.get(mark) for mark in MARKS):
             raise UnreadableError("it has a control character", max(map(source_text.find, MARKS)))
+        prose = prose_lines(code.text) if has_prose else []
+        self.text_lines = sorted([*malformed_lines, *((code.locate(start), code.locate(end)) for start, end in prose)])
+        """Those that are not to be read as IR."""
+        if prose:
+            code.text = masked(code.text, prose, PROSE)
         self.has_shields = shield_opaque_bodies(code)
         if holds(code.text, "//"):
             code = self._cut_comments(code)
