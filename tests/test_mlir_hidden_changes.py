@@ -90,6 +90,11 @@ def test_debug_info_behind_a_location_is_a_remark_at_the_edit(text, old, new):
     assert reason == "debug-info-changed" and len(marked) == 1 and marked[0].strip('",') == new.strip('",')
 
 
+def test_debug_info_behind_a_location_is_a_remark_beside_an_error():
+    result = compare(DEBUG_INFO, DEBUG_INFO.replace('"long"', '"short"').replace("llvm.return", "llvm.unreachable"))
+    assert [found.reason for found in result.mismatches] == ["op-changed", "debug-info-changed"]
+
+
 def test_a_link_between_debug_info_is_a_remark():
     result = compare(DEBUG_INFO, DEBUG_INFO.replace("#long, #int>", "#long, #long>"))
     assert [(found.severity, found.reason) for found in result.mismatches] == [("remark", "debug-info-changed")]
@@ -100,7 +105,7 @@ def test_the_spelling_of_debug_info_is_noise(other):
     assert compare(DEBUG_INFO, other).mismatches == []
 
 
-@pytest.mark.parametrize("use", ["x.op loc(fused<#t1500>[unknown])"])
+@pytest.mark.parametrize("use", ["x.op loc(fused<#t1500>[unknown])", "llvm.intr.dbg.value #t1500 = %a : i32"])
 def test_a_long_chain_of_debug_info_is_one_remark(use):
     chain = "".join(f"#t{n + 1} = #llvm.di_derived_type<baseType = #t{n}>\n" for n in range(1500))
     result = compare(*(f'#t0 = #llvm.di_basic_type<name = "{name}">\n{chain}{use}' for name in "ab"), language="mlir")

@@ -5,79 +5,83 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import DEBUG_INFO, Definition, Node
-from irgitdiff.languages.mlir.document import MlirDocument
+from irgitdiff.languages.mlir.document import MlirDocument, Placed
 from irgitdiff.languages.mlir.syntax import NAME, STRING
 from irgitdiff.languages.mlir.trivia import Code
+from irgitdiff.languages.reading.prose import Span
 
 _REASON = "debug-info-changed"
 _ALIAS_OR_STRING = rf"{STRING}|(#{NAME})"
 
-Placed = tuple[Node, Definition | int]
-"""A node, with the alias that it is written in, or else the offset of its location in the source."""
+
+def find_located_debug_info(document: MlirDocument, code: Code) -> list[tuple[Span, Sequence[Placed]]]:
+    of_alias: dict[str, Sequence[Placed]] = {}
+
+    def reached(text: str, end: int) -> Sequence[Placed]:
+        found: list[Placed] = []
+        part = document.part_at(end)
+        if is_inline := "#llvm.di_" in text:
+            try:
+                found += [(node, end - len(text)) for node in document.parse_attribute(text + part)]
+            except UnreadableError as problem:
+                raise UnreadableError(str(problem), end) from None
+        for name in filter(None, re.findall(_ALIAS_OR_STRING, text)):
+            if name + part in of_alias:
+                found += of_alias[name + part]
+            elif not is_inline and (alias := document.definitions.get(name + part)) and alias.parts:
+                found.append((alias.parts, alias))
+        return list(dict.fromkeys(found))
+
+    for name, text, start in code.location_aliases():  # an alias can name only earlier ones, but an op can name any
+        of_alias[name + document.part_at(start)] = reached(text, start + len(text))
+    uses = []
+    for index, text in enumerate(code.locations):
+        if "#" in text and not text.startswith("#"):
+            span = code.location_span(index)
+            if found := reached(text, span[1]):
+                uses.append((span, found))
+    return uses
 
 
-class LocatedDebugInfo:
-    def __init__(self, document: MlirDocument, code: Code) -> None:
-        self._document, self._code = document, code
-        self._uses: list[tuple[int, Sequence[Placed]]] = []
-        """Each trailing location that leads to debug info, by its index."""
-        of_alias: dict[str, Sequence[Placed]] = {}
+def debug_asides(
+    before: MlirDocument, after: MlirDocument, *, are_statements_equal: bool
+) -> tuple[Sequence[Aside], Sequence[Aside]]:
+    """The pieces of debug info. If those are equal and the statements too, only a link can have changed."""
+    # A change in what a statement leads to is reported with that statement.
+    reported = set() if are_statements_equal else _keys_of_statements(before) | _keys_of_statements(after)
+    old, new = _pieces(before, reported), _pieces(after, reported)
+    if are_statements_equal and [aside.key for aside in old] == [aside.key for aside in new]:
+        return _links(before), _links(after)
+    return old, new
 
-        def reached(index: int, text: str, part: str) -> Sequence[Placed]:
-            found: list[Placed] = []
-            if is_inline := "#llvm.di_" in text:
-                origin = code.location_span(index)[1] - len(text)
-                found += [(node, origin) for node in document.parse_attribute(text + part)]
-            for name in filter(None, re.findall(_ALIAS_OR_STRING, text)):
-                if name + part in of_alias:
-                    found += of_alias[name + part]
-                elif not is_inline and (alias := document.definitions.get(name + part)) and alias.parts:
-                    found.append((alias.parts, alias))
-            return list(dict.fromkeys(found))
 
-        def part_of(index: int) -> str:
-            return document.part_at(code.location_span(index)[0]) if document.part_starts else ""
+def _keys_of_statements(document: MlirDocument) -> set[str]:
+    named = {name for shape in document.distinct_shapes for name in document.mentions(shape.text)}
+    aliases = filter(None, map(document.definitions.get, named))
+    return {node.key for node, _ in _walk([(alias.parts, alias) for alias in aliases if alias.parts], set())}
 
-        with_names = [(index, text) for index, text in enumerate(code.locations) if "#" in text]
-        for index, text in with_names:  # an alias can name only earlier ones, but an op can name any
-            if text.startswith("#"):
-                name, _, text = text.partition("=")
-                of_alias[name.rstrip() + part_of(index)] = reached(index, text, part_of(index))
-        known: dict[str, Sequence[Placed]] = {}
-        for index, text in with_names:
-            if not text.startswith("#"):
-                if (key := text + part_of(index)) not in known:
-                    known[key] = reached(index, text, part_of(index))
-                if known[key]:
-                    self._uses.append((index, known[key]))
 
-    def items(self) -> list[Aside]:
-        """One for each piece that no statement leads to. Its key has no other piece, so only an edit is marked."""
-        document = self._document
-        if not self._uses:
-            return []
-        named = {name for shape in document.distinct_shapes for name in document.mentions(shape.text)}
-        aliases = [alias for alias in map(document.definitions.get, named) if alias]
-        of_statements = {
-            node.key for node, _ in _walk([(alias.parts, alias) for alias in aliases if alias.parts], set())
-        }
-        roots = dict.fromkeys(placed for _, found in self._uses for placed in found)
-        return [
-            Aside(_REASON, _own_key(node), *self._span(node, owner))
-            for node, owner in _walk(list(roots), of_statements)
-        ]
+def _pieces(document: MlirDocument, left_out: set[str]) -> list[Aside]:
+    """A key holds nothing of the pieces within, so that only what was edited is marked."""
+    roots = dict.fromkeys(placed for _, found in document.located_debug_info for placed in found)
+    pieces = []
+    for node, owner in _walk(list(roots), left_out):
+        span = (
+            (owner + node.start, owner + node.end) if isinstance(owner, int) else document.definition_span(owner, node)
+        )
+        pieces.append(Aside(_REASON, _own_key(node), *span))
+    return pieces
 
-    def uses(self) -> list[Aside]:
-        """One for each location, keyed by all that it leads to. These show a link that goes elsewhere."""
-        keyed = ((index, " ".join(_outermost_keys(node for node, _ in found))) for index, found in self._uses)
-        return [Aside(_REASON, key, *self._code.location_span(index)) for index, key in keyed if key]
 
-    def _span(self, node: Node, owner: Definition | int) -> tuple[int, int]:
-        if isinstance(owner, int):
-            return owner + node.start, owner + node.end
-        return self._document.definition_span(owner, node)
+def _links(document: MlirDocument) -> list[Aside]:
+    """One for each location, keyed by all that it leads to."""
+    keyed = (
+        (" ".join(_outermost_keys(node for node, _ in found)), span) for span, found in document.located_debug_info
+    )
+    return [Aside(_REASON, key, *span) for key, span in keyed if key]
 
 
 def _walk(roots: list[Placed], known: set[str]) -> Iterator[Placed]:

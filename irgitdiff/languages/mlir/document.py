@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, TEXT, Aside, Document, Shape
@@ -14,11 +14,14 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
-from irgitdiff.languages.reading.prose import parse_line
+from irgitdiff.languages.reading.prose import Span, parse_line
 
 LOCATION_ALIAS = "location alias"
 _HOLDS_DATA = r"(?i:const|global|literal|variable)[^.]*(?:\.\w+)?$"
 _DATA_ATTRIBUTES = ("value", "values", "initial_value", "initializer", "sparse_value", "value_float", "value_floats")
+
+Placed = tuple[Node, Definition | int]
+"""A node, with the alias that it is written in, or else the offset of its location in the source."""
 
 
 class MlirDocument(Document):
@@ -28,7 +31,8 @@ class MlirDocument(Document):
         self.part_starts: list[int] = []
         """The source's offset of each `// -----`."""
         self.debug_info_is_code = False
-        self.uses_of_debug_info: Callable[[], Sequence[Aside]] = tuple
+        self.located_debug_info: Sequence[tuple[Span, Sequence[Placed]]] = ()
+        """Each trailing location that leads to debug info, with what it leads to."""
 
     def part_at(self, offset: int) -> str:
         """The suffix of the names that belong to the part at an offset of the source."""
@@ -51,12 +55,12 @@ class MlirDocument(Document):
         return PartsParser(text, self.definitions, self.alias_parts, debug_info_is_code=self.debug_info_is_code)
 
     def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
-        """Where debug info is used would change with any edit, so it is compared only if nothing else tells."""
         assert isinstance(after, MlirDocument)
-        keys = [[aside.key for aside in one.asides if aside.reason == "debug-info-changed"] for one in (self, after)]
-        if are_statements_equal and keys[0] == keys[1]:
-            return self.uses_of_debug_info(), after.uses_of_debug_info()
-        return (), ()
+        if not self.located_debug_info and not after.located_debug_info:
+            return (), ()
+        from irgitdiff.languages.mlir.debug import debug_asides
+
+        return debug_asides(self, after, are_statements_equal=are_statements_equal)
 
     def data_attributes(self, shape: Shape) -> Collection[str]:
         return _DATA_ATTRIBUTES if re.search(_HOLDS_DATA, shape.name) else ()

@@ -161,11 +161,9 @@ def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, 
     document.asides = code.comments
     document.noise = {"location": code.locations}
     if has_debug_info and code.locations:
-        from irgitdiff.languages.mlir.debug import LocatedDebugInfo
+        from irgitdiff.languages.mlir.debug import find_located_debug_info
 
-        debug_info = LocatedDebugInfo(document, code)
-        document.asides = [*code.comments, *debug_info.items()]
-        document.uses_of_debug_info = debug_info.uses
+        document.located_debug_info = find_located_debug_info(document, code)
     if any(holds(code.remainder.text if units else texts, sign) for sign in ("dense_resource", "elided")):
         document.elided = sorted(_elided_constants(document, code.remainder))
     if code.text_lines:

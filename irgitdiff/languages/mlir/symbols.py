@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from irgitdiff.ir.document import DEFINES, SKIPPED, Document, Shape, Symbol
 from irgitdiff.languages.mlir.hardware import is_hardware_module
@@ -49,6 +48,9 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         elif name and (movable or is_function(shape.name)):
             noun = "function" if shape.opens or is_function(shape.name) else "global"
             symbols[row] = Symbol(name, noun, movable=movable)
+    for row, symbol in symbols.items():
+        # A section is laid out in the file's order. So are the versions of one symbol in a log.
+        symbol.sequence = _section(document, row) or symbol.name
     for row in _rows_in_an_order_that_counts(document, symbols):
         symbols[row].keeps_place = symbols[row].noun != PART_OF_FILE
     return symbols
@@ -61,12 +63,7 @@ def _rows_in_an_order_that_counts(document: Document, symbols: dict[int, Symbol]
     scopes = {parents[outer] for row in document.rows_with(in_c) for outer in document.ancestors(row)}
     if any(symbol.noun == PART_OF_FILE for symbol in symbols.values()):
         scopes.discard(-1)
-    rows = {row for row in symbols if parents[row] in scopes or _is_tried_or_run(shapes[row])}
-    # A section is laid out in the file's order, and so are the versions of one symbol in a log.
-    families = [(row, (parents[row], symbol.name)) for row, symbol in symbols.items() if symbol.name]
-    families += [(row, (parents[row], section)) for row in symbols if (section := _section(document, row))]
-    sizes = Counter(family for _, family in families)
-    return rows.union(row for row, family in families if sizes[family] > 1)
+    return {row for row in symbols if parents[row] in scopes or _is_tried_or_run(shapes[row])}
 
 
 def _is_tried_or_run(shape: Shape) -> bool:
@@ -80,7 +77,7 @@ def _is_tried_or_run(shape: Shape) -> bool:
 
 def _section(document: Document, row: int) -> str:
     """The explicit section of a global or a function, or nothing."""
-    for shape in {document.shapes[row], document.shapes[document.end_of(row) - 1]}:
+    for shape in (document.shapes[row], document.shapes[document.end_of(row) - 1]):
         text = shape.text.partition("\n")[0] if shape.kind == SKIPPED else shape.text
         if "section" in text and (found := re.search(_SECTION, text)):
             alias = document.definitions.get(found[1] + split_part(text)[1])
