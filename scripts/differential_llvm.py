@@ -74,10 +74,20 @@ ALTERNATIVES = [
         "internal private weak",
         "noundef nonnull noalias readonly",
         "undef poison zeroinitializer",
+        "none read write readwrite",
+        "argmem inaccessiblemem",
         "true false",
         "global constant",
     )
 ]
+OLD_ATTRIBUTES = {
+    "captures(none)": "nocapture",
+    "memory(none)": "readnone",
+    "memory(argmem: readwrite)": "argmemonly",
+    "memory(argmem: read)": "readonly argmemonly",
+    "memory(inaccessiblemem: readwrite)": "inaccessiblememonly",
+    '"frame-pointer"="all"': '"no-frame-pointer-elim"="true"',
+}
 # LLVM keeps these, but they are debug info, locations and the order of symbols, which are no errors.
 NOT_MUTATED = r'!"(?:Dwarf Version|Debug Info Version|debug-info)|!srcloc|^!\d+ = !\{i64 \d+\}$|^!llvm\.module\.flags'
 
@@ -88,13 +98,14 @@ def run_tool(command: str, data: bytes = b"") -> bytes | None:
 
 
 def printed_by_llvm(text: str) -> str | None:
-    """None if LLVM rejects the text. The entries of each phi are sorted, as their order means nothing."""
+    """None if LLVM rejects the text. Phi entries are sorted, and alias scopes lose their descriptions."""
     bitcode = run_tool("llvm-as-22", text.encode())
     printed = bitcode and run_tool("opt-22 -S -strip-debug -discard-value-names", bitcode)
     if not printed:
         return None
     lines = []
     for line in re.sub(r"(?m)^(?:;|source_filename).*|(?<=\d:) +;.*", "", printed.decode()).split("\n"):
+        line = re.sub(rf"^((!\d+) = distinct !\{{\2(?:, !\d+)?), !{STRING}\}}", r"\1}", line)
         lines.append("".join(sorted(re.split(r"(\[ .*? \])", line))) if " = phi " in line else line)
     return "\n".join(filter(None, lines))
 
@@ -213,13 +224,26 @@ def respell_constants(rng: Random, text: str) -> str:
     return text.replace("nuw nsw", "nsw nuw").replace("0.000000e+00", rng.choice(("0.0", "0x0000000000000000")))
 
 
+def respell_attributes(rng: Random, text: str) -> str:
+    for new, old in rng.sample(sorted(OLD_ATTRIBUTES.items()), len(OLD_ATTRIBUTES) // 2):
+        text = text.replace(new, old)
+    return text
+
+
 def lay_out_again(rng: Random, text: str) -> str:
     text = substitute(text, ("comment",), lambda _: "")
     return re.sub(rf"({STRING})|\s+", lambda found: found[1] or rng.choice((" ", " ", "\n", "\t")), text)
 
 
 MUTATIONS = (borrow_token, borrow_token, swap_tokens, change_word, drop_token, change_literal, edit_instructions)
-RESPELLINGS = (rename_values, renumber_definitions, leave_numbers_out, inline_definitions, respell_constants)
+RESPELLINGS = (
+    rename_values,
+    renumber_definitions,
+    leave_numbers_out,
+    inline_definitions,
+    respell_constants,
+    respell_attributes,
+)
 
 
 def judged_pairs(rng: Random) -> Iterator[differential.Judged]:

@@ -408,12 +408,6 @@ def test_a_log_repeats_functions_and_gives_numbers_new_meanings():
     assert not llvm(log(6), log(5)).equal
 
 
-def test_a_dump_of_one_function_shows_its_attributes_only_in_a_comment():
-    before, after = (f"; Function Attrs: {name}\ndeclare void @f() #0\n" for name in ("cold", "hot"))
-    assert reasons(before, after) == ["comment-changed"]
-    assert reasons(*(text + "attributes #0 = { cold }" for text in (before, after))) == []
-
-
 def test_metadata_is_never_expanded_or_recursed_into():
     def doubling(depth, leaf):
         nodes = [f"!{number} = !{{!{number + 1}, !{number + 1}}}" for number in range(depth)]

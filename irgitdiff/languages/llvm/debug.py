@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 
 from irgitdiff.bulk import holds
@@ -23,6 +24,7 @@ _INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\
 _PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
 _PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
 _PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`
+_NODE = re.compile("![0-9]+")
 _NO_SPACE = str.maketrans("", "", " \t\r\n")
 
 
@@ -31,8 +33,8 @@ class Item(Aside):
 
     __slots__ = ("_cut", "_index")
 
-    def __init__(self, key: str, cut: Cut, index: int) -> None:
-        self.reason, self.key, self._cut, self._index = REASON, key, cut, index
+    def __init__(self, key: str, cut: Cut, index: int, reason: str) -> None:
+        self.reason, self.key, self._cut, self._index = reason, key, cut, index
 
     @property
     def start(self) -> int:  # type: ignore[override]
@@ -75,8 +77,8 @@ class DebugInfo:
             else:
                 self.attachments.append(index)
 
-    def item(self, key: str, index: int) -> Item:
-        return Item(key, self._cut, index)
+    def item(self, key: str, index: int, reason: str = REASON) -> Item:
+        return Item(key, self._cut, index, reason)
 
     @cached_property
     def node_outlines(self) -> list[str]:
@@ -88,11 +90,27 @@ class DebugInfo:
         joined = "\0".join(map(self.pieces.__getitem__, self.records))
         return outlines(re.sub(rf"%{NAME}|@(?!llvm\.){NAME}", "%", joined).split("\0")) if joined else []
 
-    def asides(self) -> list[Aside]:
-        """Sorted, as the order of nodes follows their numbers. Nodes that differ only in their place count once."""
-        nodes = dict(zip(self.node_outlines, self.described.values(), strict=True))
-        records = zip(self.record_outlines, self.records, strict=True)
-        return [self.item(key, index) for key, index in sorted([*nodes.items(), *records])]
+
+def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], list[Aside]]:
+    """The nodes that say what none of the other side does, and the records. No edit of the code disturbs their keys."""
+    sides = before, after
+    asides: tuple[list[Aside], list[Aside]] = [], []
+    nodes = [dict(zip(side.node_outlines, side.described.values(), strict=True)) for side in sides]
+    for found, side, own, others in zip(asides, sides, nodes, reversed(nodes), strict=True):
+        found += [side.item(key, own[key]) for key in sorted(own.keys() - others.keys())]
+    if Counter(before.record_outlines) != Counter(after.record_outlines):
+        shared = nodes[0].keys() & nodes[1].keys()
+        for found, side in zip(asides, sides, strict=True):
+            found += _record_asides(side, shared)
+    return asides
+
+
+def _record_asides(debug: DebugInfo, shared: Container[str]) -> Iterator[Aside]:
+    """Most records have one outline. Their variables tell which of them is new."""
+    variables = {name: key for name, key in zip(debug.described, debug.node_outlines, strict=True) if key in shared}
+    for index, outline in zip(debug.records, debug.record_outlines, strict=True):
+        name = _NODE.search(debug.pieces[index])
+        yield debug.item(outline + variables.get(name[0] if name else "", ""), index)
 
 
 def outlines(texts: Iterable[str]) -> list[str]:

@@ -9,18 +9,22 @@ from collections.abc import Iterable, Iterator
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, Definition, Node, group, reference, shorten
-from irgitdiff.languages.llvm.attributes import group_in_any_order
+from irgitdiff.languages.llvm import upgrades
+from irgitdiff.languages.llvm.attributes import InPlace, group_in_any_order
 from irgitdiff.languages.llvm.debug import outlines
+from irgitdiff.languages.llvm.group_comments import CommentedGroup
+from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import PartsParser
-from irgitdiff.languages.llvm.syntax import DEBUG_FLAG, EMPTY_LOOP, LOCATION, SELF, references
-from irgitdiff.languages.llvm.trivia import ATTRIBUTE_GROUP, Code
+from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, DEBUG_FLAG, EMPTY_LOOP, LOCATION, SELF, references
+from irgitdiff.languages.llvm.trivia import Code
 
 _LONGEST_CHAIN = 1000
 """Of identities that lead to one another. Each node lists all that it reaches, so more would take too long."""
 
 
 class Definitions:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, roles: MetadataRoles) -> None:
+        self._roles = roles
         self._definitions, self._debug_nodes = code.definitions, code.debug_nodes
         self._chain_lengths: dict[str, int] = {}
 
@@ -107,21 +111,28 @@ class Definitions:
 
         text = definition.text
         if definition.noun == ATTRIBUTE_GROUP:
-            return _attribute_group(PartsParser(" " + text[1:-1], use).parse(), len(text))
-        node = PartsParser(text, use).parse()[-1]
+            nodes = PartsParser(" " + text[1:-1], use).parse()
+            if isinstance(definition, CommentedGroup):
+                nodes.append(Node(ATTRIBUTE, definition.name, len(text) - 1, len(text) - 1))
+            return _attribute_group(nodes, len(text))
+        node = PartsParser(self._roles.without_description(definition), use).parse()[-1]
         is_cyclic = len(component) > 1 or definition.name in component[definition.name]
         if node.key != EMPTY_LOOP and (is_cyclic or text.startswith("distinct")):
             is_distinct = text.startswith("distinct") or len(component) == 1
             node.key, node.start = shorten("distinct " * is_distinct + node.key), 0
-            node.identities = (definition.name, *node.identities)
+            if not self._roles.is_shared_by_chance(definition.name):
+                node.identities = (definition.name, *node.identities)
         return node
 
 
 def _attribute_group(nodes: list[Node], length: int) -> Node:
     if not nodes:
         return Node(GROUP, "{}", 0, length)
+    nodes = upgrades.of_function(nodes)
     node = group_in_any_order(nodes)
-    node.unordered = len({one.label for one in nodes}) == len(nodes)
+    node.unordered = (
+        len({one.label for one in nodes}) == len(nodes) and sum(isinstance(one, InPlace) for one in nodes) < 2
+    )
     return node
 
 

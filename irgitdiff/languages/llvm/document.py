@@ -10,18 +10,29 @@ from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
+from irgitdiff.languages.llvm.debug import REASON, outline_asides
 from irgitdiff.languages.llvm.definitions import Definitions
+from irgitdiff.languages.llvm.group_comments import CommentedGroup
+from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
 from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, STRING, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.llvm.debug_links import LinkedDebugInfo
+
+# Some builds compile for the host, and give BPF as the target only to `llc`.
+_SIGN_OF_BPF = r'triple\s*=\s*"bpf|section\s*"\.maps"'
+_BPF_INTRINSICS = ("@llvm.bpf.", "@llvm.preserve.")
+
 
 class LlvmDocument(Document):
-    def __init__(self, source: Source, code: Code, skeleton: Text) -> None:
+    def __init__(self, source: Source, code: Code, skeleton: Text, other_text: str | None) -> None:
         super().__init__(source, "llvm", skeleton)
         self._trivia = code
-        self._resolver = Definitions(code)
+        self._resolver = Definitions(code, MetadataRoles(source.text, other_text, code.definitions))
         self.definitions = code.definitions
 
     def written_offset(self, row: int, offset: int) -> int:
@@ -29,6 +40,8 @@ class LlvmDocument(Document):
         return shape.written_offset(offset) if isinstance(shape, Statement) and shape.implied else offset
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
+        if isinstance(definition, CommentedGroup):
+            return definition.start + node.start, definition.start + node.end
         locate = self._trivia.debug.remainder.locate  # they were cut out before there was a skeleton
         return locate(definition.start + node.start), locate(definition.start + node.end)
 
@@ -65,19 +78,32 @@ class LlvmDocument(Document):
 
     def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
         assert isinstance(after, LlvmDocument)
-        keys = [[aside.key for aside in one.asides if aside.reason == "debug-info-changed"] for one in (self, after)]
-        return (
-            (self._finer_asides(), after._finer_asides()) if are_statements_equal and keys[0] == keys[1] else ((), ())
-        )
-
-    def _finer_asides(self) -> Sequence[Aside]:
-        debug = self._trivia.debug
-        pieces = [piece for piece in debug.pieces if "!srcloc" not in piece]
-        if not pieces:
-            return ()
+        ours, theirs = self._trivia.debug, after._trivia.debug
+        if not ours.pieces and not theirs.pieces:
+            return (), ()
+        is_code = self._is_for_bpf() or after._is_for_bpf()
+        is_switched = bool(ours.described) != bool(theirs.described)
+        if not is_code and (is_switched or not are_statements_equal):
+            return outline_asides(ours, theirs)
         from irgitdiff.languages.llvm.debug_links import linked_asides
 
-        return linked_asides(self, debug, self._resolver.reachable(self.mentions("\n".join(pieces))))
+        reason = "definition-changed" if is_code else REASON
+        return linked_asides(self._linked(), after._linked(), reason=reason, with_records=are_statements_equal)
+
+    def _is_for_bpf(self) -> bool:
+        """Its loader reads the maps, the relocations and the types of functions from debug info."""
+        outside = (self.shapes[row] for row, symbol in self.symbols.items() if symbol.noun in ("target", "global"))
+        return any('"' in shape.text and re.search(_SIGN_OF_BPF, shape.text) for shape in outside) or any(
+            symbol.name.startswith(_BPF_INTRINSICS) for symbol in self.symbols.values()
+        )
+
+    def _linked(self) -> LinkedDebugInfo:
+        from irgitdiff.languages.llvm.debug_links import LinkedDebugInfo
+
+        debug = self._trivia.debug
+        pieces = "\n".join([piece for piece in debug.pieces if "!srcloc" not in piece])
+        reached = self._resolver.reachable(re.findall("![0-9]+", pieces))
+        return LinkedDebugInfo(self, debug, {name: one for name, one in self.definitions.items() if name in reached})
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         names = re.findall("![0-9]+", shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, LABEL, Node, group
+from irgitdiff.languages.llvm import upgrades
 from irgitdiff.languages.llvm.attributes import group_in_any_order
-from irgitdiff.languages.llvm.syntax import DEBUG_FLAG, EMPTY_LOOP, LOCATION, SELF
+from irgitdiff.languages.llvm.syntax import CALLS, DEBUG_FLAG, EMPTY_LOOP, FUNCTIONS, LOCATION, SELF
 
 
 def statement(opcode: str, nodes: list[Node]) -> Node:
@@ -15,6 +16,8 @@ def statement(opcode: str, nodes: list[Node]) -> Node:
         nodes = _with_entries_unordered(nodes)
     elif opcode == "landingpad":
         nodes = _with_clauses_grouped(nodes)
+    elif opcode in CALLS or opcode in FUNCTIONS:
+        nodes = upgrades.of_function(nodes)
     if any(map(_is_empty_loop, nodes[1:])):
         nodes = nodes[:1] + _without(nodes[1:], _is_empty_loop)
     return group_in_any_order(nodes, across_commas=True)
@@ -42,12 +45,14 @@ def items(nodes: list[Node]) -> list[Node]:
 
 
 def metadata_list(opener: Node, inside: list[Node], closer: list[Node], *, is_named: bool) -> Node:
-    """A loop's locations and some module flags are listed only because of `-g`, and are left out."""
+    """The locations of a loop and of its follow-ups, and some module flags, are listed only because of `-g`."""
     entries = items(inside)
     is_loop = bool(entries) and entries[0].key == SELF
+    is_followup = bool(entries) and entries[0].key.startswith('!"llvm.loop.') and ".followup" in entries[0].key
 
     def is_debug(node: Node) -> bool:
-        return node.key == DEBUG_FLAG if is_named else is_loop and (node.key == LOCATION or node.label == "DILocation")
+        is_location = node.key == LOCATION or node.label == "DILocation"
+        return node.key == DEBUG_FLAG if is_named else is_location and (is_loop or is_followup)
 
     kept = _without(entries, is_debug)
     is_emptied = is_loop and len(kept) == 1 < len(entries)

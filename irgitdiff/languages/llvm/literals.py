@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import re
-import struct
 from collections.abc import Sequence
 from math import isnan
 
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import CONSTANT, Node, digest, shorten
+from irgitdiff.languages.llvm.syntax import FLOAT_TYPES
 
 ZERO = "zeroinitializer"
 
-_FLOAT_TYPES = ("half", "bfloat", "float", "double")
-_DECIMAL = re.compile(r"[-+]?\d+\.\d*(?:[eE][-+]?\d+)?")
-_BITS = re.compile(r"0x(?:[0-9A-Fa-f]{1,16}|[HR][0-9A-Fa-f]{4})")
 _LONGEST_DECIMAL = 4000
 _LONGEST_SPELLED_BYTES = 100
 _ZEROS = (ZERO, "0", "0.0", "false", "null")
@@ -23,9 +20,8 @@ _ZEROS = (ZERO, "0", "0.0", "false", "null")
 def scalar(token: str, type_key: str, start: int, end: int) -> Node:
     """A number or a keyword such as `true`. What does not suit its type keeps the key of its spelling."""
     node = Node(CONSTANT, token, start, end)
-    if type_key in _FLOAT_TYPES:
-        if not isnan(value := _float_value(token)):  # the spelling of a NaN has its payload
-            node.key, node.constant = repr(value), Constant("f64", (), 8, struct.pack("<d", value))
+    if type_key in FLOAT_TYPES:
+        _read_float(node, type_key)
     elif type_key[1:].isdecimal() and type_key[0] == "i" and len(type_key) < len("i100000"):
         node.key = _integer_key(token, int(type_key[1:]))
     elif token == ZERO and type_key == "ptr":
@@ -50,21 +46,24 @@ def _integer_key(token: str, width: int) -> str:
     return str((value + half) % (2 * half) - half) if value else "0"
 
 
-def _float_value(token: str) -> float:
-    """NaN for what is no number. Any type is written as a double, and a short one as its own bits too."""
-    if _DECIMAL.fullmatch(token):
-        return float(token)
-    if not _BITS.fullmatch(token):
-        return 0.0 if token == ZERO else float("nan")
-    code, digits = {"H": (">e", token[3:]), "R": (">f", token[3:] + "0000")}.get(token[2], (">d", token[2:].zfill(16)))
-    return float(struct.unpack(code, bytes.fromhex(digits))[0])
+def _read_float(node: Node, type_key: str) -> None:
+    """A short type's key is its value, so that a constant whose type was widened is the same."""
+    from irgitdiff.languages.llvm import floats
+
+    if (bits := floats.bits_of(node.key, type_key)) is None:
+        return
+    node.key = f"f0x{bits:X} of {type_key}" if bits else "0.0"
+    if element_type := floats.ELEMENT_TYPES.get(type_key):
+        value, size = floats.value_of(bits, type_key), floats.size_of(type_key)
+        node.constant = Constant(element_type, (), size, bits.to_bytes(size, "little"))
+        node.key = node.key if isnan(value) else repr(value)
 
 
 def number_list(text: str, start: int, end: int) -> Node:
     """A long array of one type, such as `[i32 1, i32 2]`, as one node."""
     tokens = text[1:-1].replace(",", " ").split()
     type_key, literals = tokens[0], tokens[1::2]
-    constant = _float_array(literals) if type_key in _FLOAT_TYPES else _integer_array(type_key, literals)
+    constant = (_float_array if type_key in FLOAT_TYPES else _integer_array)(type_key, literals)
     if constant is None:
         keys = [scalar(literal, type_key, 0, 0).key for literal in literals]
         return Node(CONSTANT, _short_key("[", type_key, keys) or shorten(f"[{type_key} {' '.join(keys)}]"), start, end)
@@ -80,12 +79,12 @@ def _integer_array(type_key: str, literals: list[str]) -> Constant | None:
     return from_literals(type_key, (len(literals),), literals)
 
 
-def _float_array(literals: list[str]) -> Constant | None:
-    """As doubles, which hold every value of the shorter types."""
-    values = list(map(_float_value, literals))
-    if any(map(isnan, values)):
+def _float_array(type_key: str, literals: list[str]) -> Constant | None:
+    from irgitdiff.languages.llvm import floats
+
+    if (data := floats.packed(literals, type_key)) is None:
         return None
-    return Constant("f64", (len(values),), 8, struct.pack(f"<{len(values)}d", *values))
+    return Constant(floats.ELEMENT_TYPES[type_key], (len(literals),), floats.size_of(type_key), data)
 
 
 def bytes_key(literal: str) -> str:

@@ -32,21 +32,21 @@ def _end_of_batch(text: str, _start: int, earliest: int) -> int:
 def _split(text: str) -> Split:
     parts = _PIECE.split(text)
     kept, pieces = parts[::2], parts[1::2]
-    marks = [HOLE] * len(pieces)
+    marks, names = [HOLE] * len(pieces), pieces.copy()
     for found in re.finditer("[^%]", "".join([piece[0] for piece in pieces])):
         piece = pieces[index := found.start()]
         if piece[0] == "@":
             marks[index] = GLOBAL_HOLE
         elif piece[-1] == '"':  # a string, which was matched only to be stepped over
             kept[index] += piece
-            marks[index] = pieces[index] = ""
+            marks[index] = pieces[index] = names[index] = ""
         else:
             label = piece[:-1]
             if not label:  # only the colon was looked for, as stopping at every word would be slow
                 earlier = kept[index]
                 kept[index] = earlier.rstrip(_LABEL_CHARACTERS)
                 label = earlier[len(kept[index]) :]
-            marks[index], pieces[index] = LABEL_HOLE, "%" + label  # as long as it was with its colon
+            pieces[index], names[index], kept[index + 1] = label, "%" + label, ":" + kept[index + 1]
     if '"' not in text:
-        return kept, pieces, marks, pieces
-    return kept, pieces, marks, [canonical_name(piece) if '"' in piece else piece for piece in pieces if piece]
+        return kept, pieces, marks, names
+    return kept, pieces, marks, [canonical_name(name) if '"' in name else name for name in names if name]

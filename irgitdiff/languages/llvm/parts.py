@@ -29,27 +29,34 @@ from irgitdiff.ir.node import (
     group,
     shorten,
 )
-from irgitdiff.languages.llvm import grouping, literals, syntax
-from irgitdiff.languages.llvm.attributes import LABEL_OF_KEYWORD
+from irgitdiff.languages.llvm import grouping, literals, syntax, upgrades
+from irgitdiff.languages.llvm.attributes import KNOWN, LABEL_OF_KEYWORD, InPlace, group_in_any_order, in_place
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name, canonical_string, words
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 
 _LONG_LIST = 256
+_SPECIAL_FLOAT = r"[-+](?:inf\b|qnan\b|s?nan\(\w+\))"
+_NUMBER = rf"(?:[-+]?\d|[usf]0x)[\w.]*+(?:(?<=[eEpP])[-+]\d+)?|{_SPECIAL_FLOAT}"
+_ELEMENT = r"[\w.+-]++(?:(?<=nan)\(\w+\))?"
 _TOKEN = re.compile(
-    rf"(?P<hole>@?\0)|(?P<bytes>c{STRING})|(?P<type>i\d+\b)|(?P<dimension>\d+(?=\s+x\s))"
-    r"|(?P<number>(?:[-+]?\d|[us]0x)[\w.]*+(?:(?<=[eE])[-+]\d+)?)|(?P<word>\w[\w.]*+)"
+    rf"(?P<hole>@?\0)|(?P<bytes>c{STRING})|(?P<type>i\d+\b|\.\.\.)|(?P<dimension>\d+(?=\s+x\s))"
+    rf"|(?P<number>{_NUMBER})|(?P<word>\w[\w.]*+)"
     rf"|(?P<reference>[!#]\d+)|(?P<attachment>![\w$.\\-]++)|(?P<string>!?{STRING})|(?P<symbol>[@%$]{syntax.NAME})"
-    r"|(?P<numbers>\[\s*(?P<element>i\d+|half|bfloat|float|double)\s+[\w.+-]++"
-    rf"(?:\s*,\s*(?P=element)\s+[\w.+-]++){{{_LONG_LIST - 1},}}+\s*\])"
-    r"|(?P<bracket>!\s*\{|[(\[{<])|\.\.\.|\S|\Z"
+    rf"|(?P<numbers>\[\s*(?P<element>i\d+|half|bfloat|float|double)\s+{_ELEMENT}"
+    rf"(?:\s*,\s*(?P=element)\s+{_ELEMENT}|(?!)){{{_LONG_LIST - 1},}}+\s*\])"
+    r"|(?P<bracket>!\s*\{|[(\[{<])|\S|\Z"
 )
-_TYPES = words("ptr void half bfloat float double fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx token opaque")
+_TYPES = syntax.FLOAT_TYPES | words("ptr void x86_mmx x86_amx token opaque")
 _CONSTANTS = words("true false null none undef poison zeroinitializer")
 _BEFORE_TYPE = words("to catch filter prefix prologue personality metadata x")
 _BEFORE_VALUE = words("label within from")
-_PLAIN_WORDS = syntax.EXPRESSIONS | words("vscale asm unwind caller ptrauth dso_local_equivalent no_cfi")
+_EXPRESSIONS = syntax.EXPRESSIONS | words("ptrauth")
+_EXPRESSION_FLAGS = syntax.FLAGS | syntax.PREDICATES | words("inrange")
+_BEFORE_SYMBOL = words("dso_local_equivalent no_cfi")
+_PLAIN_WORDS = _EXPRESSIONS | _BEFORE_SYMBOL | words("vscale asm unwind caller")
+_VALUE_KINDS = (OPERAND, SYMBOL, CONSTANT, GROUP)
 _BEFORE_STRING = words("= asm sideeffect inteldialect alignstack unwind")
 _WITH_BARE_VALUE = words("align cc section partition gc code_model")
 
@@ -66,33 +73,53 @@ class PartsParser:
         self._holes = self._depth = 0
 
     def parse(self) -> list[Node]:
-        return self._sequence("", keeps_type=self._opcode in syntax.BINARY or self._opcode == "phi")
+        keeps_type = self._opcode in syntax.BINARY or self._opcode == "phi"
+        return self._sequence("", keeps_type=keeps_type, has_operands=self._opcode in syntax.INSTRUCTIONS)
 
     def _take(self) -> re.Match[str]:
         token, self._next = self._next, next(self._tokens, self._next)
         return token
 
-    def _sequence(self, closer: str, type_key: str = "", *, keeps_type: bool = False) -> list[Node]:
+    def _sequence(
+        self, closer: str, type_key: str = "", *, keeps_type: bool = False, has_operands: bool = False
+    ) -> list[Node]:
         """The nodes up to a closing bracket. `type_key` is the type that was last read, if its value is still due."""
         nodes: list[Node] = []
+        is_due = bool(type_key)
         while self._next[0] != closer and self._next[0]:
             token = self._take()
             text, kind = token[0], token.lastgroup
             if kind is None:
                 node = Node(PUNCTUATION, text, *token.span())
-                type_key = "" if text == "," and not keeps_type else type_key
+                if text == ",":
+                    type_key = type_key if keeps_type else ""
+                    is_due = bool(type_key)
             elif kind == "word":
                 node = self._word(token, type_key)
-                type_key = "" if text in _BEFORE_TYPE else text if text in _BEFORE_VALUE else type_key
+                if text in _BEFORE_TYPE or text in _BEFORE_VALUE:
+                    type_key = text if text in _BEFORE_VALUE else ""
+                    is_due = bool(type_key) or text == "metadata"
+                elif (
+                    is_due
+                    and isinstance(node, InPlace)
+                    and self._next[0] in (",", closer)
+                    and self._opcode != "declare"
+                ):
+                    node.kind, node.label = CONSTANT, ""  # nothing else is left to be the value
             elif kind == "hole":
                 node = self._hole(token, type_key)
             elif kind == "bracket":
-                node = self._bracket(token, type_key)
+                # A bracket that is not a value lists operands: arguments, bundles or cases. So does a phi's entry.
+                is_entry = text == "[" and is_due and not self._depth and self._opcode == "phi"
+                node = self._bracket(token, type_key, has_operands=has_operands and (is_entry or not is_due))
+                is_due = is_due and not is_entry
             else:
                 node = self._literal(token, type_key, nodes[-1].key if nodes else "")
             if node.kind == TYPE:
                 node = self._with_suffixes(node)
-                type_key = node.key
+                type_key, is_due = node.key, True
+            elif is_due and (node.kind in _VALUE_KINDS or node.kind == LABEL):
+                node.is_operand, is_due = has_operands and node.kind != LABEL, False
             nodes.append(node)
         return nodes
 
@@ -145,19 +172,42 @@ class PartsParser:
         if word == "blockaddress" and self._next[0] == "(":
             opener, inside, closer = self._enclosed(self._take(), "label")
             return group(GROUP, [node, opener, *inside, *closer])
+        if word in _EXPRESSIONS and (self._next[0] == "(" or self._next[0] in _EXPRESSION_FLAGS):
+            return self._expression(node)
+        if word in _BEFORE_SYMBOL and self._next.lastgroup == "hole":
+            return group(GROUP, [node, self._hole(self._take(), type_key)])
         if word in _BEFORE_TYPE or word in _BEFORE_VALUE or word in _PLAIN_WORDS:
             return node
         if self._next[0] != "(" or word in syntax.FLAGS or word in syntax.PREDICATES:
             has_value = word in _WITH_BARE_VALUE or (self._next[0] == "=" and not self._opcode)
-            return self._attribute(node, LABEL_OF_KEYWORD.get(word, word), has_value=has_value)
+            node = self._attribute(node, LABEL_OF_KEYWORD.get(word, word), has_value=has_value)
+        else:
+            node = self._call_form(node)
+        return node if word in KNOWN or node.kind != ATTRIBUTE else in_place(node)
+
+    def _expression(self, opcode: Node) -> Node:
+        """Such as `getelementptr inbounds (i8, ptr @g, i64 1)`."""
+        nodes = [opcode]
+        while self._next[0] in _EXPRESSION_FLAGS:
+            nodes.append(self._word(self._take(), ""))
+        if self._next[0] == "(":
+            nodes.append(self._bracket(self._take(), ""))
+        return group_in_any_order(nodes)
+
+    def _call_form(self, name: Node) -> Node:
+        """Such as `memory(read)`, `splat (i8 1)` and `target("a")`."""
+        word = name.key
         opener, inside, closer = self._enclosed(self._take())
         items = grouping.items(inside)
-        if len(items) == len(closer) == 1 and items[0].key.isdecimal():  # a group has `alignstack=8`
-            return _leaf(f"{word}={items[0].key}", word, start, closer[0].end)
+        nodes = [name, opener, *items, *closer]
         if word == "splat" and len(items) == 1:
-            return grouping.with_key(group(GROUP, [node, opener, *items, *closer]), literals.splat_key(items[0]))
-        kind, label = (TYPE, "") if word == "target" else (ATTRIBUTE, word)
-        return group(kind, [node, opener, *items, *closer], label=label)
+            return grouping.with_key(group(GROUP, nodes), literals.splat_key(items[0]))
+        if word == "target":
+            return group(TYPE, nodes)
+        key = upgrades.key_of_call_form(word, [one.children or [one] for one in items if one.key != ","])
+        if not key and len(items) == len(closer) == 1 and items[0].key.isdecimal():  # a group has `alignstack=8`
+            return _leaf(f"{word}={items[0].key}", word, name.start, closer[0].end)
+        return grouping.with_key(group(ATTRIBUTE, nodes, label=word), key and shorten(key))
 
     def _attribute(self, name: Node, label: str, *, has_value: bool) -> Node:
         key, end = name.key, name.end
@@ -168,7 +218,8 @@ class PartsParser:
                 value = self._take()
                 text = canonical_string(value[0]) if value[0].startswith('"') else value[0]
                 key, end = f"{name.key}={text}", value.end()
-        return _leaf(key.removesuffix('=""') if name.kind == CONSTANT else key, label, name.start, end)
+        key = key.removesuffix('=""') if name.kind == CONSTANT else key
+        return _leaf(upgrades.KEY_OF_SPELLING.get(key, key), label, name.start, end)
 
     def _attachment(self, token: re.Match[str]) -> Node:
         """Such as `!range !0`, and `!llvm.ident = !{!0}`."""
@@ -182,26 +233,30 @@ class PartsParser:
             nodes.append(self._bracket(self._take(), "metadata"))
         return group(ATTRIBUTE, nodes, label=token[0][1:])
 
-    def _enclosed(self, token: re.Match[str], type_key: str = "") -> tuple[Node, list[Node], list[Node]]:
+    def _enclosed(
+        self, token: re.Match[str], type_key: str = "", *, has_operands: bool = False
+    ) -> tuple[Node, list[Node], list[Node]]:
         """The opening bracket, what follows it, and the closing one if there is any."""
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep")
-        inside = self._sequence(CLOSER_OF[token[0][-1]], type_key, keeps_type=bool(type_key))
+        inside = self._sequence(CLOSER_OF[token[0][-1]], type_key, keeps_type=bool(type_key), has_operands=has_operands)
         self._depth -= 1
         closer = self._take()
         opener = Node(PUNCTUATION, "".join(token[0].split()), *token.span())
         return opener, inside, [Node(PUNCTUATION, closer[0], *closer.span())] if closer[0] else []
 
-    def _bracket(self, token: re.Match[str], type_key: str) -> Node:
+    def _bracket(self, token: re.Match[str], type_key: str, *, has_operands: bool = False) -> Node:
         bracket = token[0]
         if bracket == "[" and type_key and not self._depth and self._opcode == "phi":
-            opener, inside, closer = self._enclosed(token, type_key)
+            opener, inside, closer = self._enclosed(token, type_key, has_operands=has_operands)
             if inside and inside[-1].kind == OPERAND:
-                inside[-1].kind = LABEL
+                inside[-1].kind, inside[-1].is_operand = LABEL, False
             return group(GROUP, [opener, *inside, *closer])
         is_packed_constant = bracket == "<" and type_key and self._next[0] == "{"
-        opener, inside, closer = self._enclosed(token, type_key if is_packed_constant else "")
+        opener, inside, closer = self._enclosed(
+            token, type_key if is_packed_constant else "", has_operands=has_operands
+        )
         if bracket[0] == "!":
             return grouping.metadata_list(opener, inside, closer, is_named=self._opcode == NAMED_METADATA)
         if type_key == "label" and self._opcode == "switch":
@@ -211,6 +266,8 @@ class PartsParser:
         if self._opcode == "declare":  # the names of its parameters mean nothing
             inside = [node for node in inside if node.kind != RESULT]
         items = grouping.items(inside)
+        if self._opcode == "declare":  # a parameter that gains an attribute keeps its type
+            items = [group(GROUP, [item]) if item.kind == TYPE else item for item in items]
         node = group(GROUP, [opener, *items, *closer])
         if bracket == "(" or (bracket == "[" and not self._depth and self._opcode in ("catchpad", "cleanuppad")):
             return node

@@ -19,8 +19,8 @@ from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied
 from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
-from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
-from irgitdiff.languages.llvm.trivia import METADATA, Code
+from irgitdiff.languages.llvm.syntax import METADATA, NAME, STRING, UNIT, canonical_name, references
+from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
 
@@ -36,6 +36,10 @@ class LlvmReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._units: Units = {}
+        self._other_text: str | None = None
+
+    def meet(self, other: Source) -> None:
+        self._other_text = other.text
 
     def units(self, known: Collection[str] = ()) -> Collection[str]:
         """Functions as LLVM prints them."""
@@ -78,7 +82,7 @@ class LlvmReader(Reader):
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
-        document = LlvmDocument(self.source, code, skeleton)
+        document = LlvmDocument(self.source, code, skeleton, self._other_text)
         distinct = set(statements)
         document.noise = {
             "location": code.debug.locations,
@@ -99,7 +103,7 @@ class LlvmReader(Reader):
         )
         bind(document)
         document.has_identities = _has_identities(document)
-        document.asides = [*code.comments, *code.debug.asides()]
+        document.asides = code.comments
         return document
 
 

@@ -6,9 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from irgitdiff.ir.document import DEFINES, NAME_COUNTS, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, NAME_COUNTS, SKIPPED, Document, Shape, Symbol
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
-from irgitdiff.languages.llvm.syntax import FUNCTIONS, GLOBALS, NAME, STRING, canonical_name
+from irgitdiff.languages.llvm.syntax import (
+    FUNCTIONS,
+    GLOBALS,
+    NAME,
+    STRING,
+    canonical_name,
+    canonical_string,
+    references,
+)
 
 TYPE = "type"
 
@@ -16,6 +24,8 @@ _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global")
 _OTHER_NOUNS = (NAMED_METADATA, "comdat", "target")
 _OTHER_HEAD = rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*="
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
+_EXTERNAL = r"@\0\s*=\s*extern(?:al|_weak)\b"
+_SECTION = rf'\bsection\s*({STRING})|"\w+-section"\s*=\s*({STRING})|{STRING}'
 _LABEL_PREFIXES = (".L", "L", "L..", "l", "l_", "$", "$$")
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 
@@ -32,12 +42,29 @@ def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collect
             symbols[row] = Symbol(name, _NOUNS[shape.name], renaming=_renaming(shape, name))
         elif shape.name in _OTHER_NOUNS and (head := re.match(_OTHER_HEAD, shape.text)):
             symbols[row] = Symbol(head[1] or canonical_name(head[2]), shape.name)
+    for row, symbol in symbols.items():
+        if symbol.noun in ("function", "global") and symbol.name[:6] != "@llvm.":
+            symbol.sequence = _section(document, document.shapes[row])
     times = Counter(symbol.name for symbol in symbols.values())
     for symbol in symbols.values():
         symbol.keeps_place = times[symbol.name] > 1  # the last `target` counts, and named metadata adds up
         if symbol.keeps_place or symbol.name in pinned:  # a log defines one name many times
             symbol.renaming = NAME_COUNTS
     return symbols
+
+
+def _section(document: Document, shape: Shape) -> str:
+    """Code may walk through a named section, as it does through a table of initializers."""
+    header = shape.text[: shape.text.index("\n")] if shape.kind == SKIPPED else shape.text
+    if shape.name == "declare":
+        return ""
+    if "#" in header and shape.name != "define":
+        groups = [document.definitions[name].text for name in references(header) if name in document.definitions]
+        header = " ".join([header, *groups])
+    if "section" not in header or re.match(_EXTERNAL, header):
+        return ""
+    names = (written or by_pragma for written, by_pragma in re.findall(_SECTION, header))
+    return " ".join(map(canonical_string, filter(None, names)))
 
 
 def symbols_in_assembly(text: str) -> set[str]:

@@ -20,6 +20,9 @@ NAME = rf"(?:{PLAIN_NAME}|{STRING})"
 UNIT = "\x02"
 """Stands for a function that is skipped."""
 
+ATTRIBUTE_GROUP = "attribute group"
+METADATA = "metadata node"
+
 # Keys of metadata that no token has.
 SELF = "the node itself"
 LOCATION = "a location"
@@ -41,6 +44,7 @@ INSTRUCTIONS = WITH_RESULT | TERMINATORS | words("call store fence")
 TAIL_MARKERS = words("tail musttail notail")
 FUNCTIONS = words("define declare")
 GLOBALS = words("global constant alias ifunc")
+FLOAT_TYPES = words("half bfloat float double x86_fp80 fp128 ppc_fp128")
 FLAGS = words("nuw nsw exact disjoint nneg samesign inbounds nusw")
 PREDICATES = words("eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole one ord ueq une uno")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import compress, count
-from operator import not_
+from operator import attrgetter, not_
 
 from irgitdiff.bulk import holds
 from irgitdiff.errors import UnreadableError
@@ -12,11 +12,9 @@ from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.debug import DebugInfo
-from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
+from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
+from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, METADATA, NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import UnquotedLifter
-
-ATTRIBUTE_GROUP = "attribute group"
-METADATA = "metadata node"
 
 _LINE_COMMENT = r";[^\n\r]*+"
 _LINE_COMMENTS = UnquotedLifter(_LINE_COMMENT, stops=";", string=STRING, start=";")
@@ -26,7 +24,6 @@ _GENERATED_COMMENT = (
     rf"|\([%@]{NAME}, [%@]{NAME}\)"  # the pointers of a `gc.relocate`
     r"|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
 )
-_GROUP_COMMENT = r"; Function Attrs: [^;]*"
 # rustc puts the demangled name above each function and each call. Only its brackets hold spaces.
 _RUST_PATH = r"(?=<|\w+::)(?:[^\s<]++|[^\s<]*+<.*>[^\s>]*+)\n"
 _RUST_SYMBOL = r'[^@\n]*+@"?_(?:R|ZN[^\s(]*17h[0-9a-f]{16}E)'
@@ -43,25 +40,28 @@ class Code:
 
     def __init__(self, whole: Text, source_text: str) -> None:
         self.comments: list[Aside] = []
+        self._group_comments: list[tuple[int, int]] = []
         uncommented = self._cut_comments(whole, source_text)
         self.debug = DebugInfo(uncommented)
         self.definitions: dict[str, Definition] = {}
         self.debug_nodes = self.debug.nodes
         """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
+        self.comments += read_group_comments(source_text, self._group_comments, self.definitions)
+        self.comments.sort(key=attrgetter("start"))
         for stage in {uncommented, self.debug.remainder} - {self.remainder}:
             stage.free_text()
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:
         cut, comments = (_ALL_COMMENTS if holds(code.text, "/*") else _LINE_COMMENTS).lift(code, " ")
-        # In a dump of one function, the comment is all that tells what is in an attribute group.
-        generated = _GENERATED_COMMENT + f"|{_GROUP_COMMENT}" * (cut.text.rfind("attributes #") >= 0)
-        is_generated = map(re.compile(generated).fullmatch, comments) if comments else ()
+        is_generated = map(re.compile(_GENERATED_COMMENT).fullmatch, comments) if comments else ()
         for index in compress(count(), map(not_, is_generated)):
             start, text = cut.piece_span(index)[0], comments[index].rstrip()
             if text.startswith("/*") and not text[2:].endswith("*/"):
                 raise UnreadableError("a comment is never closed", start)
-            if "::" not in text or not re.compile(_DEMANGLED_NAME).match(source_text, start):
+            if text.startswith(LEAD) and ";" not in text[1:]:
+                self._group_comments.append((start, start + len(text)))
+            elif "::" not in text or not re.compile(_DEMANGLED_NAME).match(source_text, start):
                 self.comments.append(Aside("comment-changed", text, start, start + len(text)))
         return cut
 

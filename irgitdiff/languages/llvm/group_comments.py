@@ -1,0 +1,45 @@
+"""In a dump of one function, the `Function Attrs` comment is all that tells what is in an attribute group."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from irgitdiff.ir.document import Aside
+from irgitdiff.ir.node import Definition
+from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, NAME, STRING
+
+LEAD = "; Function Attrs: "
+
+_OTHER_COMMENTS = r"(?:;.*\s*+|(?!))*+"
+_HEADER = re.compile(
+    rf'\s*+{_OTHER_COMMENTS}de(?:fine|clare)\b(?:[^"@\n]++|{STRING}|(?!))*+(?P<function>@{NAME})'
+    rf'(?:[^";#\n]++|{STRING}|(?!))*+\s*+(?P<group>#\d+)'
+)
+
+
+class CommentedGroup(Definition):
+    """Its `start` is an offset of the source. The comment leaves out string attributes, so its number counts too."""
+
+    __slots__ = ()
+
+
+def read_group_comments(
+    source_text: str, spans: Iterable[tuple[int, int]], definitions: dict[str, Definition]
+) -> Iterator[Aside]:
+    """Adds a definition for each group that has none, and yields the comments that count by themselves."""
+    has_groups = any(name[0] == "#" for name in definitions)
+    for start, end in spans:
+        header = _HEADER.match(source_text, end)
+        known = definitions.get(header["group"]) if header else None
+        if (known and not isinstance(known, CommentedGroup)) or (has_groups and not header):
+            continue
+        comment = source_text[start:end]
+        text = f"{{{comment.removeprefix(LEAD)}}}"
+        if not header:
+            yield Aside("comment-changed", comment, start, end)
+        elif not known:
+            name = header["group"]
+            definitions[name] = CommentedGroup(name, ATTRIBUTE_GROUP, text, start + len(LEAD) - len("{"))
+        elif known.text != text:  # each dump of a log numbers its groups anew
+            yield Aside("attribute-changed", f"{header['function']} {text}", start, end)
