@@ -237,3 +237,24 @@ def test_debug_info_and_value_names_from_clang_give_no_error(language, level):
     plain = compiled()
     assert reasons(plain, compiled("-g")) == ["debug-info-changed"]
     assert reasons(plain, compiled("-fno-discard-value-names")) == []
+
+
+ARGUMENTS = ["i32 0", "i64 noundef 17", "ptr null", "ptr nonnull @g", "float +inf", "ptr undef", 'metadata !"x"']
+
+
+@pytest.mark.parametrize("argument", ARGUMENTS)
+def test_an_argument_is_no_attribute(argument):
+    def calling(*arguments):
+        return function(f"call void (...) @log({', '.join(arguments)})")
+
+    for others in [], ["ptr %p"]:
+        with_it, without = calling(*others, argument), calling(*others)
+        assert_differ(with_it, without, ["operand-changed"])
+        assert_differ(without, with_it, ["operand-changed"])
+    for other in set(ARGUMENTS) - {argument}:
+        assert not llvm(calling(argument), calling(other), severity={"attribute-changed": "ignore"}).equal
+
+
+@pytest.mark.parametrize("parameter", ["i64 noundef", "..."])
+def test_a_parameter_is_no_attribute(parameter):
+    assert reasons(f"declare void @f(ptr, {parameter})", "declare void @f(ptr)") == ["type-changed"]
