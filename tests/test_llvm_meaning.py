@@ -239,7 +239,8 @@ def test_debug_info_and_value_names_from_clang_give_no_error(language, level):
     assert reasons(plain, compiled("-fno-discard-value-names")) == []
 
 
-ARGUMENTS = ["i32 0", "i64 noundef 17", "ptr null", "ptr nonnull @g", "float +inf", "ptr undef", 'metadata !"x"']
+ARGUMENTS = ["i32 0", "i64 noundef 17", "ptr null", "ptr nonnull @g", "float +inf", "ptr undef"]
+ARGUMENTS += ['metadata !"x"', "metadata !DIExpression()"]
 
 
 @pytest.mark.parametrize("argument", ARGUMENTS)

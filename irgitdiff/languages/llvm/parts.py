@@ -115,6 +115,8 @@ class PartsParser:
                 is_due = is_due and not is_entry
             else:
                 node = self._literal(token, type_key, nodes[-1].key if nodes else "")
+                if kind == "attachment" and is_due and nodes and nodes[-1].key == "metadata":
+                    node.kind = GROUP  # such as `metadata !DIExpression()`
             if node.kind == TYPE:
                 node = self._with_suffixes(node)
                 type_key, is_due = node.key, True
