@@ -111,3 +111,23 @@ def test_the_spans_of_programs(path):
 @given(expressions)
 def test_the_spans_of_expressions(text):
     assert_true_spans(store(text))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("A[1]", "A[1, 2]"), ("A[1]", "A[1:]"), ("A[1]", "B"), ("A", "A, B"), ("A", "A if B else 1")]
+)
+def test_another_form_is_one_finding_with_text_on_both_sides(before, after):
+    [(_, [old], [new])] = findings(compare(store(before), store(after)))
+    assert old and new and old in before and new in after
+
+
+@pytest.mark.parametrize("argument", ["T.pi", "()", "T.f(k=1)", "1", "[]"])
+def test_an_argument_is_no_attribute(argument):
+    for after in ("T.g(A)", "T.g(A, T.e)"):
+        assert not compare(store(f"T.g(A, {argument})"), store(after), severity={"attribute-changed": "ignore"}).equal
+
+
+def test_a_functions_global_symbol_is_renamed_with_it():
+    before = "@I.ir_module\nclass M:\n  @T.prim_func\n  def f():\n    T.func_attr({'global_symbol': 'f'})\n    T.g(1)\n"
+    after = before.replace("f()", "h()").replace("'f'", "'h'")
+    assert [reason for reason, _, _ in findings(compare(before, after))] == ["symbol-renamed"]

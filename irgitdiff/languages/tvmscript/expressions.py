@@ -57,6 +57,11 @@ def bracketed(span: Span, opener: str, items: Sequence[Node], *, unordered: bool
     return spanning(span, GROUP, [brackets[0], *items, brackets[1]], unordered=unordered)
 
 
+def whole(node: Node) -> Node:
+    """A group is compared part by part with any other node. This is, only with its like."""
+    return group(WORD, [node])
+
+
 class ExpressionBuilder:
     """Builds the nodes of one statement, and lists the names that they stand for."""
 
@@ -139,6 +144,12 @@ class ExpressionBuilder:
                 return self._lambda(tree, span)
         return self.verbatim(tree, span)
 
+    def value(self, tree: ast.expr) -> Node:
+        """An expression that is an operand. One such as `T.pi` has nothing else to tell it from an attribute."""
+        node = self.expression(tree)
+        node.is_operand = node.kind in (WORD, GROUP) and not node.holes and not isinstance(tree, ast.Dict)
+        return node
+
     def verbatim(self, tree: ast.AST, span: Span) -> Node:
         """What has no rule of its own keeps its names, and each must also refer to the same thing."""
         self.depends_on_names = True
@@ -153,8 +164,10 @@ class ExpressionBuilder:
         bracket = "(" if is_shape or isinstance(tree, ast.Tuple) else "["
         opener = f"{bracket}{len(items)}"
         if isinstance(tree, ast.Tuple) and items and not self._has_parentheses(span, self.span(tree.elts[0])):
-            return spanning(span, GROUP, [punctuation(opener, span[0]), *items, punctuation(")", span[1])])
-        return bracketed(span, opener, items)
+            node = spanning(span, GROUP, [punctuation(opener, span[0]), *items, punctuation(")", span[1])])
+        else:
+            node = bracketed(span, opener, items)
+        return node if is_shape else whole(node)
 
     def _has_parentheses(self, span: Span, first_item: Span) -> bool:
         """Whether a tuple has its own, unlike `(a + b), c`."""
@@ -177,7 +190,7 @@ class ExpressionBuilder:
 
     def _operand(self, tree: ast.expr, within: Span) -> Node:
         """One that has parts includes the parentheses around it, so a run of operands has whole brackets."""
-        node = self.expression(tree)
+        node = self.value(tree)
         while node.children and (closer := _CLOSER.match(self.text, node.end, within[1])):
             opener = self.text.rfind("(", within[0], node.start)
             if opener < 0 or self.text[opener + 1 : node.start].strip():
@@ -201,7 +214,7 @@ class ExpressionBuilder:
                 children.append(self.token(symbol, children[-1].end, span[1]))
             if tree:
                 children.append(self._operand(tree, span))
-        return spanning(span, GROUP, children)
+        return whole(spanning(span, GROUP, children))
 
     def _subscript(self, tree: ast.Subscript, span: Span) -> Node:
         match tree:
@@ -210,21 +223,26 @@ class ExpressionBuilder:
                     node = Node(CONSTANT, f"metadata[{key!r}][{index:#x}]", *span)
                     self.references[node] = key, index
                     return node
-            case ast.Subscript(ast.Attribute(attr=name) | ast.Name(name), ast.Tuple([shape, *rest]) as index) if (
+            case ast.Subscript(ast.Attribute(attr=name) | ast.Name(name), ast.Tuple([shape, *rest])) if (
                 self.is_script and name in SHAPED and isinstance(shape, ast.Tuple | ast.List)
             ):
                 base = self.expression(tree.value)
-                items = self.sequence(index, [self.sizes(shape), *map(self.expression, rest)])
-                return spanning(span, TYPE, [base, self.after(tree.value, tree, "[", [items])])
+                items = [self.sizes(shape), *map(self.expression, rest)]
+                return spanning(span, TYPE, [base, self.after(tree.value, tree, f"[{len(items)}", items)])
         base = self._operand(tree.value, span)
-        return spanning(span, GROUP, [base, self.after(tree.value, tree, "[", [self.expression(tree.slice)])])
+        match tree.slice:
+            case ast.Tuple(indices):
+                opener = f"[{len(indices)}"
+            case index:
+                opener, indices = "[", [index]
+        return spanning(span, WORD, [base, self.after(tree.value, tree, opener, list(map(self.value, indices)))])
 
     def after(
-        self, head: ast.expr, whole: ast.expr, opener: str, items: Sequence[Node], *, unordered: bool = False
+        self, head: ast.expr, tree: ast.expr, opener: str, items: Sequence[Node], *, unordered: bool = False
     ) -> Node:
         """The brackets that follow the head of a call or a subscript, with what is in them."""
-        start = self.text.index(opener, self.span(head)[1])
-        return bracketed((start, self.span(whole)[1]), opener, items, unordered=unordered)
+        start = self.text.index(opener[0], self.span(head)[1])
+        return bracketed((start, self.span(tree)[1]), opener, items, unordered=unordered)
 
     def _dictionary(self, tree: ast.Dict, span: Span) -> Node:
         entries: list[Node] = []
@@ -234,7 +252,11 @@ class ExpressionBuilder:
             labels.add(label)
             done = entries[-1].end if entries else span[0]
             first = self._operand(key, span) if key else self.token("**", done, self.span(value)[0])
-            entries.append(group(ATTRIBUTE, [first, self._operand(value, span)], label=label))
+            second = self._operand(value, span)
+            second.is_operand = False
+            if label == "global_symbol" and second.key.startswith('"'):
+                second.kind = SYMBOL
+            entries.append(group(ATTRIBUTE, [first, second], label=label))
         unordered = self.is_script and "" not in labels and len(labels) == len(entries)
         return bracketed(span, "{", entries, unordered=unordered)
 
@@ -262,7 +284,8 @@ class ExpressionBuilder:
             callee = self._operand(tree.func, span)
             method = tree.func.attr if isinstance(tree.func, ast.Attribute) else ""
             self.keywords.update((method, keyword.arg) for keyword in tree.keywords if keyword.arg)
-        return spanning(span, TYPE if signature.is_type else GROUP, [callee, self.arguments(tree, signature)])
+        kind = TYPE if signature.is_type else GROUP if name else WORD  # so `f()` and `f` differ as wholes
+        return spanning(span, kind, [callee, self.arguments(tree, signature)])
 
     def signature(self, tree: ast.Call) -> Signature:
         match tree.func:
@@ -279,7 +302,8 @@ class ExpressionBuilder:
         positional, keywords = [], []
         for index, argument in enumerate(tree.args):
             parameter = signature.parameters[index] if is_plain and index < len(signature.parameters) else ""
-            node = self._argument(parameter, argument, signature)
+            is_operand = not parameter and not signature.is_type
+            node = self.value(argument) if is_operand else self._argument(parameter, argument, signature)
             if parameter == "dtype" and argument is tree.args[-1]:
                 keywords.append(_dtype_keyword(node))
             else:

@@ -85,7 +85,9 @@ class Filler:
             return self._size(row, node, size, size_kind) if size else node
         size_kind = DIMENSION if node.kind == TYPE else size_kind
         children = [self._node(row, child, sizes, references, size_kind) for child in node.children]
-        return spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
+        filled = spanning((node.start, node.end), node.kind, children, node.label, unordered=node.unordered)
+        filled.is_operand = node.is_operand
+        return filled
 
     def _function_at(self, row: int) -> str:
         index = bisect_right(self._symbol_rows, row)

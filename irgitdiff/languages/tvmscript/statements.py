@@ -129,7 +129,7 @@ class _StatementBuilder(ExpressionBuilder):
             case ast.Expr():
                 self._effect(tree.value)
             case ast.Return():
-                self._add_row(self._keyword("return"), *map(self.expression, filter(None, [tree.value])))
+                self._add_row(self._keyword("return"), *map(self.value, filter(None, [tree.value])))
             case ast.Assert():
                 self._add_row(self._keyword("assert"), *map(self.expression, filter(None, [tree.test, tree.msg])))
             case ast.For():
@@ -141,6 +141,7 @@ class _StatementBuilder(ExpressionBuilder):
             case _:
                 name = Node(NAME, keyword or type(tree).__name__.lower().removesuffix("from"), 0, 0)
                 nodes = [name, self.verbatim(tree, (0, len(self.text)))]
+                nodes[1].kind = NAME  # any change makes it another statement
                 if span := self._statement.type_parameters:
                     nodes.append(constant(self.text[slice(*span)], span))
                 self._add_row(*nodes)
@@ -162,7 +163,7 @@ class _StatementBuilder(ExpressionBuilder):
                     return [callee, self.arguments(tree, self.signature(tree))]
             else:
                 otherwise = "call"
-        return [Node(NAME, otherwise, offset, offset), self.expression(tree)]
+        return [Node(NAME, otherwise, offset, offset), self.value(tree)]
 
     def _assignment(self, target: ast.expr, annotation: ast.expr | None, value: ast.expr) -> None:
         callee = self.dotted_name(value.func) if isinstance(value, ast.Call) else ""
@@ -182,7 +183,7 @@ class _StatementBuilder(ExpressionBuilder):
             self._note_declarations(target, value)
         equals = self.text.index("=", nodes[-1].end)
         if isinstance(target, ast.Subscript):
-            self._add_row(*nodes, Node(NAME, "store", equals, equals + 1), self.expression(value))
+            self._add_row(*nodes, Node(NAME, "store", equals, equals + 1), self.value(value))
         else:
             self._add_row(
                 *nodes, punctuation("=", equals), *self._operation_nodes(value, "assignment", self.span(value)[0])
