@@ -63,7 +63,9 @@ def test_only_a_malformed_part_is_text(fault):
     result = checked_comparison(text, text.replace("%a", "%b"), "mlir")
     assert result.mismatches == []
     assert f"one part was compared as text: b:6: {FAULTS[fault]}" in result.notices
-    assert reasons(compare(text, text.replace("x.first", "x.other"))) == ["text-changed"]
+    edited = compare(text, text.replace("x.first", "x.other"))
+    assert reasons(edited) == ["text-changed"]
+    assert f"one part was compared as text: b.ir:6: {FAULTS[fault]}" in edited.notices
     assert reasons(compare(text, text.replace("x.last", "x.other"))) == ["op-changed"]
 
 
@@ -73,3 +75,9 @@ def test_a_part_that_breaks_differs_in_the_edit_alone(more):
     result = checked_comparison(whole, whole.replace("(%a)", "(%a") + more, "mlir")
     [error] = [mismatch for mismatch in result.mismatches if mismatch.severity == "error"]
     assert error.reason == "text-changed" and {result.after.line_of(mark.start) for mark in error.after} == {6}
+
+
+def test_a_line_that_is_drawn_through_a_region_makes_no_part_malformed():
+    text = "module @m {\n  %a = x.a\n// -----\n  x.use %a\n}\n"
+    result = checked_comparison(text, text.replace("%a", "%b"), "mlir")
+    assert (result.mismatches, result.notices) == ([], [])

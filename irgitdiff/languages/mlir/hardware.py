@@ -31,7 +31,7 @@ def find_fixed_names(document: Document) -> dict[int, str]:
         slot: "attribute-changed"
         for row in document.rows_with(shapes)
         for slot in document.defined_by(row)
-        if not document.names[slot][1].isdigit()
+        if not document.names[slot].lstrip("%")[0].isdigit()
     }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import pairwise
 
 from irgitdiff.errors import UnreadableError
@@ -16,13 +16,15 @@ ProblemOf = Callable[[str], UnreadableError | None]
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b'()[]{}"'))
 
 
-def malformed_parts(source: Source, problem_of: ProblemOf) -> dict[Span, str]:
+def malformed_parts(source: Source, problem_of: ProblemOf, among: Collection[Span] | None = None) -> dict[Span, str]:
     """Each with a notice. A file that has only one part has none."""
     spans = part_spans(source.text)
     return {
         (start, end): f"one part was compared as text: {source.place(start + (problem.offset or 1))}: {problem}"
         for start, end in spans
-        if len(spans) > 1 and (problem := problem_of(source.text[start:end]))
+        if len(spans) > 1
+        and (among is None or (start, end) in among)
+        and (problem := problem_of(source.text[start:end]))
     }
 
 
@@ -42,7 +44,7 @@ def counterparts_of_malformed(source: Source, other: Source, problem_of: Problem
             else:
                 candidates = [at for at, own in enumerate(ours) if _first_symbol(own) == _first_symbol(part)]
             found.update([spans[at] for at in candidates if ours[at] not in unchanged][:1])
-    return found
+    return found if found and problem_of(other.text) else set()  # a line may be drawn through a region
 
 
 def _first_symbol(part: str) -> str:

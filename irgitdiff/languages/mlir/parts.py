@@ -166,6 +166,12 @@ class PartsParser(TreeBuilder):
         before, after = self.text[match.start() - 1], self.text[match.end() : match.end() + 1]
         return " " * before.isspace() + match[0] + " " * after.isspace()
 
+    def _spelling(self, number: re.Match[str]) -> str:
+        """In an unknown syntax a number is as it is written, and its minus may be an operator."""
+        follows_an_operand = bool(self.nodes) and self.nodes[-1].kind != PUNCTUATION
+        is_spaced = follows_an_operand and number[0][0] == "-" and self.text[number.start() - 1].isspace()
+        return " " * is_spaced + " ".join(number[0].split())
+
     def _token(self, match: re.Match[str]) -> Node:
         token, kind, (start, end) = match[0], match.lastgroup, match.span()
         if kind == "word":
@@ -187,6 +193,8 @@ class PartsParser(TreeBuilder):
             node = Node(ATTRIBUTE, "distinct[]", start, end)
             node.identities = ("".join(token.split()) + self.part,)
             return node
+        if kind == "number" and self.open_brackets and self._is_within(is_opaque):
+            return Node(CONSTANT, self._spelling(match), start, end)
         key = "".join(token.split()) if kind == "number" else token
         if kind == "number" and not (literals.may_be_spelling(key) and self._is_within(_is_of_a_dialect)):
             key = literals.untyped_number_key(key)

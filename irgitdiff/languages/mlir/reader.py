@@ -93,11 +93,13 @@ class MlirReader(Reader):
 
         counterparts = counterparts_of_malformed(self.source, self._other, _problem_of)
         try:
-            return _read_split(self.source, counterparts, None if counterparts else self._code)
+            document = _read_split(self.source, counterparts, None if counterparts else self._code)
         except (UnreadableError, RecursionError):
             if not (malformed := malformed_parts(self.source, _problem_of)):
                 raise
-        document = _read_split(self.source, {*counterparts, *malformed})
+            document = _read_split(self.source, {*counterparts, *malformed})
+        else:
+            malformed = malformed_parts(self.source, _problem_of, among=counterparts) if counterparts else {}
         document.notices += malformed.values()
         return document
 

@@ -44,7 +44,7 @@ _CONTINUED = ("=", ",", ":", "->", "applies", "wraps")
 _BEFORE_A_QUOTED_CALLEE = ("call_intrinsic", "call_opaque", "operation")
 _DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
 _TERMINATOR = r"(?:^|[._])(?:yield|return|terminator|end|finish|done|unreachable|br|call)$"
-_PARAMETER = r"\0(?=\s*=)|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
+_PARAMETER = r"\0(?=\s*=(?!=))|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
 _BOUND = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
 _CERTAIN_USE = rf"{_BOUND}|\b(?:ins|outs|inits)\s*\([\0,\s]+:|\0\s*init\s*:\s*\0"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")

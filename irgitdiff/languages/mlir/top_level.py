@@ -65,7 +65,7 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
 def parts_depend_on_each_other(document: Document) -> bool:
     """Whether a part names an alias, a resource or a value that only another part defines."""
     defined = {split_part(name)[0] for name in document.definitions}
-    texts = [shape.text for shape in document.distinct_shapes]
+    texts = [shape.text for shape in document.distinct_shapes if shape.kind != TEXT]
     texts += [definition.text for definition in document.definitions.values() if definition.noun == "alias"]
     missing = {name for text in texts for name in document.mentions(text)} - document.definitions.keys()
     if any(split_part(name)[0] in defined for name in missing):
