@@ -131,3 +131,8 @@ def test_a_functions_global_symbol_is_renamed_with_it():
     before = "@I.ir_module\nclass M:\n  @T.prim_func\n  def f():\n    T.func_attr({'global_symbol': 'f'})\n    T.g(1)\n"
     after = before.replace("f()", "h()").replace("'f'", "'h'")
     assert [reason for reason, _, _ in findings(compare(before, after))] == ["symbol-renamed"]
+
+
+def test_a_statement_of_plain_python_is_quoted_as_it_is_written():
+    [mismatch] = compare("import a\n" + store(1), "import b\n" + store(1)).mismatches
+    assert "`import a` became `import b`" in mismatch.message

@@ -141,7 +141,6 @@ class _StatementBuilder(ExpressionBuilder):
             case _:
                 name = Node(NAME, keyword or type(tree).__name__.lower().removesuffix("from"), 0, 0)
                 nodes = [name, self.verbatim(tree, (0, len(self.text)))]
-                nodes[1].kind = NAME  # any change makes it another statement
                 if span := self._statement.type_parameters:
                     nodes.append(constant(self.text[slice(*span)], span))
                 self._add_row(*nodes)
