@@ -312,7 +312,7 @@ def test_lines_are_those_of_the_pull_requests_head(origin, tmp_path, runner, arg
     ((_, place, message),) = commands(done.stdout)
     assert all("Line 7 above is line 3 " in text for text in (message, checkout.read("out.xml")))
     assert [place[key] for key in ("file", "line", "endLine", "col")] == ["ours.mlir", "3", "3", "8"]
-    assert re.findall(r'line="(\d+)"', checkout.read("out.xml")) == ["3"]
+    assert re.findall(r'file="(\S+)" line="(\d+)"', checkout.read("out.xml")) == [("ours.mlir", "3")]
 
 
 def test_a_regenerated_line_is_annotated_in_its_place_without_columns(origin, tmp_path, runner):

@@ -66,7 +66,7 @@ def test_ir_under_another_name_is_named(repo):
         (remark,) = report["remarks"]
         assert not report["files"] and named_in(remark) == files.keys() - NOT_IR.keys() and "--include" in remark
     done = repo.irgitdiff("report", "--fail-on=remark", "--junit=../out.xml")
-    assert done.returncode == 1 and "no IR file changed" not in done.stdout
+    assert done.returncode == 1 and "no IR file changed" not in done.stdout + repo.read("../out.xml")
     assert repo.json("report", "--", "README.md", "main.go")["remarks"] == []
 
 

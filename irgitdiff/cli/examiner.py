@@ -76,6 +76,7 @@ class Examiner:
 
 
 def _move(outcome: Outcome, placement: Placement) -> None:
+    outcome.shown_path = placement.path
     for annotation in outcome.annotations:
         annotation.move(placement)
     for case in outcome.cases:

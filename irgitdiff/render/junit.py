@@ -14,7 +14,7 @@ from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
-from irgitdiff.render.summary import headline, ignored_line
+from irgitdiff.render.summary import headline, ignored_line, nothing_compared
 from irgitdiff.render.text import render_mismatch
 from irgitdiff.result import Comparison, Mismatch
 
@@ -103,7 +103,7 @@ def render_junit(run: Run) -> bytes:
 def _document(run: Run, brevity: int) -> bytes:
     suites = [_suite(outcome, _shortened(outcome.cases, brevity)) for outcome in run.outcomes]
     if not suites:
-        suites.append(_suite(Outcome(""), [Case("no IR file changed", text=printable(headline(run)))]))
+        suites.append(_suite(Outcome(""), [Case(nothing_compared(run), text=printable(headline(run)))]))
     suites[0].stderr = "\n".join(f"remark: {printable(remark)}" for remark in run.remarks)
     root = ElementTree.Element("testsuites", name="irgitdiff")
     # junit-xml's own document has a `disabled` attribute, which Jenkins's schema refuses.
@@ -136,7 +136,7 @@ def _shortened(cases: list[Case], brevity: int) -> list[Case]:
 def _suite(outcome: Outcome, cases: Sequence[Case]) -> TestSuite:
     path = printable(outcome.path)
     # Jenkins takes what follows the last dot for the class, which would otherwise be `mlir`.
-    where = {"classname": f"{path}.irgitdiff".removeprefix("."), "file": path}
+    where = {"classname": f"{path}.irgitdiff".removeprefix("."), "file": printable(outcome.shown_path)}
     tests = []
     seen: Counter[str] = Counter()
     for case in cases:

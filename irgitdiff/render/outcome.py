@@ -17,6 +17,8 @@ class Outcome:
     def __init__(self, path: str, trouble: str = "") -> None:
         self.path = path
         """Empty if the whole run failed."""
+        self.shown_path = path
+        """Its path in the commit that a CI server shows."""
         self.trouble = trouble
         """Why it could not be compared."""
         self.counts = {ERROR: 0, REMARK: 0}
