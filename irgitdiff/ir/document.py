@@ -186,8 +186,22 @@ class Document:
         return False
 
     def callee(self, row: int) -> str:
-        """The name of the function that a row calls directly, if the row does nothing else."""
+        """The name of the function that a row calls directly, or nothing."""
         return ""
+
+    def only_calls(self, row: int) -> bool:
+        """Whether a call has no effects but those of its callee."""
+        return False
+
+    def is_loop(self, row: int) -> bool:
+        """Whether a statement runs its regions repeatedly. For loops of blocks, see `Flow.blocks`."""
+        return False
+
+    def bind_private_symbols(self, after: Document) -> None:
+        """Turns the names of private symbols into slots, on this old side and on the new, if reading has not.
+
+        Both must agree on which names those are, or equal rows would have unequal shapes.
+        """
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         """What the language has to say about an added or changed row, as codes with sentences."""

@@ -10,7 +10,7 @@ from itertools import compress
 
 from irgitdiff.bulk import column, numbers
 from irgitdiff.ir.blocks import Block, blocks_of
-from irgitdiff.ir.document import DEFINES, SKIPPED, Document, bare_name
+from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
 
 _NONE = -1
 
@@ -139,9 +139,9 @@ class Flow:
             return False
         if not self._reassigned.isdisjoint(column(document.targets, document.slots(row))):
             return False
-        if shape.closes or document.is_free_of_effects(row):
+        if shape.closes or shape.kind == BLOCK or document.is_free_of_effects(row):
             return True
-        callee = self.callee(row)
+        callee = self.callee(row) if document.only_calls(row) else None
         return callee is not None and self.is_free_of_effects(callee)
 
     def callee(self, row: int) -> int | None:

@@ -10,6 +10,7 @@ from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
+from irgitdiff.languages.llvm import effects
 from irgitdiff.languages.llvm.debug import REASON, outline_asides
 from irgitdiff.languages.llvm.definitions import Definitions
 from irgitdiff.languages.llvm.group_comments import CommentedGroup
@@ -62,6 +63,15 @@ class LlvmDocument(Document):
         """Listing every local value would be slow, so only names that start as a type's does are taken."""
         initials = "".join({symbol.name[1] for symbol in self.symbols.values() if symbol.noun == "type"})
         return [r"@[\w$.-]+", *([rf"%[{re.escape(initials)}][\w$.-]*"] if initials else [])]
+
+    def is_free_of_effects(self, row: int) -> bool:
+        return effects.is_free_of_effects(self, row)
+
+    def callee(self, row: int) -> str:
+        return effects.callee(self, row)
+
+    def only_calls(self, row: int) -> bool:
+        return effects.only_calls(self, row)
 
     def definition_parts(self, definition: Definition) -> Node:
         return self._resolver.parts(definition)

@@ -11,6 +11,7 @@ from irgitdiff.ir.document import SKIPPED, TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
+from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
@@ -98,7 +99,16 @@ class MlirDocument(Document):
         return ()
 
     def is_free_of_effects(self, row: int) -> bool:
-        return self.shapes[row].name.startswith("arith.")
+        return effects.is_free_of_effects(self, row)
+
+    def callee(self, row: int) -> str:
+        return effects.callee(self, row)
+
+    def only_calls(self, row: int) -> bool:
+        return self.shapes[row].name == "func.call"
+
+    def is_loop(self, row: int) -> bool:
+        return self.shapes[row].opens and effects.is_loop(self.shapes[row].name)
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         if self.shapes[row].name.startswith("tosa."):

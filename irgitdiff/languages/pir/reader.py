@@ -8,12 +8,13 @@ from collections.abc import Collection
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, TEXT, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
+from irgitdiff.languages.pir.document import PirDocument
 from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, PirParser
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.prose import LINE
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
-from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, StatementDocument, without_strings
+from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, without_strings
 
 # Early printers left strings unquoted, and logs have URLs.
 _COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)
@@ -32,14 +33,9 @@ _OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+|(?!))*+)?\Z")
 _CLOSED_STRING = re.compile(CLOSED_STRING)
 
 
-class _PirDocument(StatementDocument):
-    def data_attributes(self, shape: Shape) -> Collection[str]:
-        return ("value", "values") if re.search(r"\.(?:full|assign_value|constant)", shape.name) else ()
-
-
 class PirReader(Reader):
     def read(self, skipped: Collection[str]) -> Document:
-        document = _PirDocument(self.source, "pir", PirParser)
+        document = PirDocument(self.source, "pir", PirParser)
         if "//" in document.code.text:
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         if "id:" in document.code.text:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import cached_property
 
-from irgitdiff.ir.document import Document, Shape
-from irgitdiff.ir.node import Node
+from irgitdiff.ir.document import DEFINES, Document, Shape
+from irgitdiff.ir.node import OPERAND, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.tvmscript.skeletons import Statement
@@ -14,6 +16,9 @@ from irgitdiff.languages.tvmscript.template import ParsedShape
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.languages.tvmscript.tensors import Tensor
+
+_DATAFLOW = ("R.dataflow", "relax.dataflow")
+_NOT_ONLY_A_VALUE = r"match_cast|packed|py_func|builtin|\.(?:ccl|vm|memory)\.|\.(?:print|assert_op)\b|dropout"
 
 
 class TvmScriptDocument(Document):
@@ -37,6 +42,39 @@ class TvmScriptDocument(Document):
     def written_offset(self, row: int, offset: int) -> int:
         statement = self.statements[row]
         return statement.offset(offset) if statement else 0
+
+    def is_free_of_effects(self, row: int) -> bool:
+        """TVM allows no effects in a dataflow block, but takes the user's word for a packed or an in-place call."""
+        shape, parent = self.shapes[row], self.parents[row]
+        if parent < 0 or self.shapes[parent].name not in _DATAFLOW or shape.opens or DEFINES not in shape.roles:
+            return False
+        if self._overwrites_tensors or re.search(_NOT_ONLY_A_VALUE, shape.text):
+            return False
+        return not (self._has_casts and self.parts(shape).identities)  # a cast may be what gives a size its value
+
+    @cached_property
+    def _overwrites_tensors(self) -> bool:
+        return any("inplace" in shape.text for shape in self.distinct_shapes)
+
+    @cached_property
+    def _has_casts(self) -> bool:
+        return any("match_cast" in shape.text for shape in self.distinct_shapes)
+
+    def callee(self, row: int) -> str:
+        shape = self.shapes[row]
+        if shape.name != "call" and not shape.name.rpartition(".")[2].startswith("call_tir"):
+            return ""
+        for node in self.parts(shape).walk():
+            if len(node.children) == len("a.b") and node.children[1].key == "." and node.children[0].holes:
+                name = node.children[2]
+                return self.names[self.first_slots[row] + name.holes[0]] if name.holes else name.key
+            if node.kind == OPERAND:
+                break
+        return ""
+
+    def is_loop(self, row: int) -> bool:
+        statement = self.statements[row]
+        return bool(statement and statement.template.keyword in ("for", "while"))
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         return [("metadata", sentence) for sentence in self.metadata_notes.get(row, ())]

@@ -10,7 +10,8 @@ from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
-from irgitdiff.languages.reading.statements import StatementDocument, without_strings
+from irgitdiff.languages.reading.statements import without_strings
+from irgitdiff.languages.xls.document import XlsDocument
 from irgitdiff.languages.xls.names import find_fixed_names, find_symbols
 from irgitdiff.languages.xls.parts import XlsParser
 from irgitdiff.languages.xls.syntax import (
@@ -76,7 +77,7 @@ _STATEMENT = (
 
 class XlsReader(Reader):
     def read(self, skipped: Collection[str]) -> Document:
-        document = StatementDocument(self.source, "xls", XlsParser)
+        document = XlsDocument(self.source, "xls", XlsParser)
         if "//" in document.code.text:
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         noise = "\n".join(document.lift(_NOISE))

@@ -1,0 +1,44 @@
+"""A PIR program's table of rows, and the ops that have no effects. An op that is not listed has some."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from irgitdiff.ir.document import OP, Shape
+from irgitdiff.languages.reading.statements import StatementDocument
+
+# Left out: what is random, what reads or writes outside the program, and what may trap on its data, as a division does.
+_COMPUTATIONS = """
+    abs add add_n all any arange argmax argmin bmm cast ceil clip concat conv2d conv2d_transpose conv3d cos cumsum
+    depthwise_conv2d einsum equal erf exp expand flatten flip floor full full_int_array full_like gelu greater_equal
+    greater_than group_norm hardsigmoid hardswish layer_norm leaky_relu less_equal less_than log log_softmax logical_and
+    logical_not logical_or matmul max maximum mean min minimum multiply not_equal pad pool2d pow prod relu relu6 reshape
+    rsqrt scale shape shape64 sigmoid sign silu sin slice softmax softplus split split_with_num sqrt square squeeze
+    stack subtract sum swish tanh tile transpose tril triu unsqueeze where
+"""
+_FREE = frozenset(
+    [f"pd_op.{op}{suffix}" for op in _COMPUTATIONS.split() for suffix in ("", "_grad")]
+    + [f"builtin.{op}" for op in ("combine", "constant", "slice", "split")]
+)
+_KNOWN_DIALECTS = ("pd_op.", "builtin.", "cf.")
+# An op that works in place ends in `_`. The others here update a statistic or share a buffer without saying so.
+_MAY_OVERWRITE = r"_$|batch_norm|data_norm|spectral_norm|rnn|quantize|share|set_|array|run_program|py_?(?:layer|func)"
+
+
+class PirDocument(StatementDocument):
+    def data_attributes(self, shape: Shape) -> Collection[str]:
+        return ("value", "values") if re.search(r"\.(?:full|assign_value|constant)", shape.name) else ()
+
+    def is_free_of_effects(self, row: int) -> bool:
+        return self.shapes[row].name in _FREE and not self._may_overwrite_values
+
+    def is_loop(self, row: int) -> bool:
+        return self.shapes[row].name == "pd_op.while"
+
+    @cached_property
+    def _may_overwrite_values(self) -> bool:
+        """Then it matters when a tensor is read, or any view of it."""
+        names = {shape.name for shape in self.distinct_shapes if shape.kind == OP and "." in shape.name} - _FREE
+        return any(not name.startswith(_KNOWN_DIALECTS) or re.search(_MAY_OVERWRITE, name) for name in names)

@@ -1,0 +1,30 @@
+"""An XLS package's table of rows, and the nodes that have no effects. A node that is not listed has some."""
+
+from __future__ import annotations
+
+import re
+
+from irgitdiff.languages.reading.statements import StatementDocument
+from irgitdiff.languages.xls.syntax import NAME
+
+# Left out: channels, state, registers, ports, assertions, traces, `gate`, and what makes tokens.
+_FREE = """
+    add and and_reduce array array_concat array_index array_slice array_update bit_slice bit_slice_update concat decode
+    dynamic_bit_slice encode eq identity literal nand ne neg nor not one_hot one_hot_sel or or_reduce priority_sel
+    reverse sdiv sel sge sgt shll shra shrl sign_ext sle slt smod smul smulp sub tuple tuple_index udiv uge ugt ule ult
+    umod umul umulp xor xor_reduce zero_ext
+"""
+_FREE_ROWS = frozenset([*_FREE.split(), "fn", "ret"])
+_CALLS = ("invoke", "map", "counted_for", "dynamic_counted_for")
+
+
+class XlsDocument(StatementDocument):
+    def is_free_of_effects(self, row: int) -> bool:
+        return self.shapes[row].name in _FREE_ROWS
+
+    def callee(self, row: int) -> str:
+        found = self.only_calls(row) and re.search(rf"\b(?:to_apply|body)\s*=\s*({NAME})", self.shapes[row].text)
+        return found[1] if found else ""
+
+    def only_calls(self, row: int) -> bool:
+        return self.shapes[row].name in _CALLS
