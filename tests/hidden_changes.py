@@ -5,6 +5,10 @@ def mlir(template, before, after):
     return "mlir", template.replace("HERE", before), template.replace("HERE", after)
 
 
+def llvm(template, before, after):
+    return "llvm", *mlir(template, before, after)[1:]
+
+
 def swapped(first, second, language="mlir"):
     return language, f"{first}\n{second}\n", f"{second}\n{first}\n"
 
@@ -40,6 +44,14 @@ BPF = """\
 module attributes {llvm.target_triple = "bpfel"} {
   llvm.mlir.global @map() {dbg_exprs = [#int]} : i32
 }
+"""
+LLVM_BPF = """\
+target triple = "bpfel"
+@map = global i32 0, section ".maps", !dbg !0
+!0 = !DIGlobalVariableExpression(var: !1, expr: !DIExpression())
+!1 = distinct !DIGlobalVariable(name: "map", type: !2)
+!2 = !DIBasicType(name: "key", size: HERE)
+!3 = !DIBasicType(name: "key", size: 64)
 """
 ALIASES_AFTER = '#map = HERE\n#map1 = 2\n"x.op"() {{k = #x.e<a {} #map>}} : () -> ()\n'
 BROKEN = "#map = 1\nx.op {k = #map}\n// -----\nx.op HERE (\n"
@@ -135,6 +147,18 @@ PAIRS = {
     "a URL in a log's line": mlir("INFO: see http://HERE\nx.op %a", "a", "b"),
     "a number in an unquoted string of PIR": pir("(String)1.10", "(String)1.1"),
     "an id in an attribute of PIR": pir("[id:1]", "[id:2]"),
+    "floats of LLVM 23": llvm(
+        "define float @f() {\n  %1 = fsub float HERE\n  ret float %1\n}\n", "+inf, f0x40490FDB", "f0x40490FDB, +inf"
+    ),
+    "the attributes of a lone LLVM function": llvm(
+        "; Function Attrs: HERE\ndefine void @f() #0 {\n  ret void\n}\n", "noinline", "alwaysinline"
+    ),
+    "debug info of BPF in LLVM": llvm(LLVM_BPF, "16", "32"),
+    "a link in the debug info of BPF": llvm(
+        LLVM_BPF.replace("HERE", "16").replace("type: !2", "type: HERE"), "!2", "!3"
+    ),
+    "globals of a section in LLVM": swapped(*(f'@{n} = global i32 0, section "table"' for n in "ab"), "llvm"),
+    "undefined operands in LLVM": llvm("define i32 @f() {\n  %1 = sub i32 HERE\n  ret i32 %1\n}\n", "%a, %b", "%b, %a"),
     "a TVMScript parameter that is bound by name": (
         "tvmscript",
         *(

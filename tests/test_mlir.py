@@ -307,7 +307,7 @@ def test_a_printers_comments_are_noise():
         ("x.op\n%r:999999999999 = x.op", "2: an op has 999999999999 results"),
         ("x.op\nx.op \x01", "2: it has a control character"),
         ("x.region {\n" * 5000 + "}\n" * 5000, "151: regions nest more than 150 deep"),
-        ("x.op\nx.op " + "[" * 5000 + "]" * 5000, "2: brackets nest more than 150 deep"),
+        ("x.op\nx.op " + "[" * 5000 + "]" * 5000, "2: brackets nest more than 2,500 deep"),
     ],
     ids=lambda value: value[:30],
 )

@@ -53,7 +53,7 @@ FAULTS = {
     "#a = [#a]": "alias #a refers to itself",
     "%r:9999999 = x.op": "an op has 9999999 results",
     "x.op \x02": "it has a control character",
-    "x.op " + "((dense<))>" * 100: "brackets nest more than 150 deep",  # only parsing the row shows it
+    "x.op " + "[" * 200 + "%v" + "]" * 200: "brackets nest more than 150 deep",  # only parsing the row shows it
 }
 
 

@@ -96,7 +96,7 @@ def _walk(roots: list[Placed], known: set[str]) -> Iterator[Placed]:
                 pending.append((node.definition.parts, node.definition))
             continue
         if node.kind == DEBUG_INFO:
-            if node.key in seen or not node.children:  # a file has none
+            if node.key in seen or node.key == "#llvm.di_file":
                 continue
             seen.add(node.key)
             yield node, owner
@@ -110,7 +110,7 @@ def _own_key(item: Node) -> str:
         if node.kind != DEBUG_INFO:
             pending += reversed(node.children)
             keys += [] if node.children else [node.key]
-    return " ".join(keys)
+    return " ".join(keys) or item.key
 
 
 def _outermost_keys(nodes: Iterable[Node]) -> Iterator[str]:

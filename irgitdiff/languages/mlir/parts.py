@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, PARAMETER_OR_USE, USE, Shape
 from irgitdiff.ir.node import (
     ATTRIBUTE,
@@ -33,6 +34,7 @@ from irgitdiff.languages.mlir import literals, syntax
 from irgitdiff.languages.mlir.dialects import is_opaque
 from irgitdiff.languages.mlir.rows import full_name, is_function
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
+from irgitdiff.limits import MAX_ATTRIBUTE_NESTING, MAX_NESTING
 
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
 _PLAIN_SHAPED = r"(?:tensor|memref|vector)<[\w?]++>"
@@ -69,6 +71,8 @@ def canonical_symbol(literal: str) -> str:
 
 class PartsParser(TreeBuilder):
     """Parses one text. `definitions` holds aliases, resources and blobs; `alias_parts` parses an alias."""
+
+    max_nesting = MAX_ATTRIBUTE_NESTING
 
     def __init__(
         self,
@@ -161,7 +165,7 @@ class PartsParser(TreeBuilder):
 
     def _operator(self, match: re.Match[str]) -> str:
         """An unknown syntax may tell `a-b` from `a -b`, so there the key says on which sides there is space."""
-        if match[0] == "->" or not self._is_within(is_opaque):
+        if match[0] == "->" or not is_opaque(self._dialect_name()):
             return match[0]
         before, after = self.text[match.start() - 1], self.text[match.end() : match.end() + 1]
         return " " * before.isspace() + match[0] + " " * after.isspace()
@@ -193,10 +197,10 @@ class PartsParser(TreeBuilder):
             node = Node(ATTRIBUTE, "distinct[]", start, end)
             node.identities = ("".join(token.split()) + self.part,)
             return node
-        if kind == "number" and self.open_brackets and self._is_within(is_opaque):
+        if kind == "number" and is_opaque(self._dialect_name()):
             return Node(CONSTANT, self._spelling(match), start, end)
         key = "".join(token.split()) if kind == "number" else token
-        if kind == "number" and not (literals.may_be_spelling(key) and self._is_within(_is_of_a_dialect)):
+        if kind == "number" and not (literals.may_be_spelling(key) and self._dialect_name()):
             key = literals.untyped_number_key(key)
         node = Node(CONSTANT, key, start, end)
         self.awaiting_type[node] = match
@@ -229,6 +233,13 @@ class PartsParser(TreeBuilder):
         return "".join(filter(None, pieces))  # a lone piece is not copied
 
     def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
+        self._add_bracket(opener, inside, closer)
+        if len(self.open_brackets) >= MAX_NESTING:  # its key still tells, and nothing has to recurse into it
+            if self.nodes[-1].holes:
+                raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep")
+            self.nodes[-1].children = ()
+
+    def _add_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
         head = self.nodes[-1] if self.nodes and opener.key == "<" else None
         if head is None or head.children or head.definition or not self._takes_parameters(head):
             items = self.items(inside)
@@ -250,11 +261,12 @@ class PartsParser(TreeBuilder):
         parts = self._typed_literals(inside, numbers_after="=") if kind == TYPE else self.items(inside)
         self.nodes[-1] = group(kind, [head, opener, *parts, closer])
 
-    def _is_within(self, is_wanted: Callable[[str], bool]) -> bool:
-        """Whether an open `<` holds the parameters of such a name."""
-        return any(
-            bracket.key == "<" and earlier and is_wanted(earlier[-1].key) for bracket, earlier in self.open_brackets
-        )
+    def _dialect_name(self) -> str:
+        """The name of the innermost attribute or type of a dialect whose `<` is open, or nothing."""
+        for bracket, earlier in reversed(self.open_brackets):
+            if bracket.key == "<" and earlier and earlier[-1].key.startswith(("#", "!")):
+                return earlier[-1].key
+        return ""
 
     def _takes_parameters(self, head: Node) -> bool:
         if head.kind == WORD:
@@ -272,9 +284,10 @@ class PartsParser(TreeBuilder):
     def _dictionary_entries(self, items: list[Node]) -> list[Node] | None:
         """None if the braces hold a list, whose order counts, as in `{"x", "y"}` or a dialect's type."""
         items = [item for item in items if item.key != ","]
-        if self._is_within(lambda name: name[0] == "!" or is_opaque(name)) or any(item.holes for item in items):
+        within = self._dialect_name()
+        if within.startswith("!") or is_opaque(within) or any(item.holes for item in items):
             return None
-        is_list_of_words = all(item.kind == WORD for item in items) and not self._is_within(_is_of_a_dialect)
+        is_list_of_words = all(item.kind == WORD for item in items) and not within
         if not ((is_list_of_words and self._are_flags(items)) or any(item.label for item in items)):
             return None
         entries = []
@@ -357,10 +370,6 @@ class PartsParser(TreeBuilder):
         else:
             node.key = f"dense_resource<{inside}>"
         return node
-
-
-def _is_of_a_dialect(name: str) -> bool:
-    return name.startswith(("#", "!"))
 
 
 def _remember(text: str, node: Node) -> None:

@@ -16,7 +16,7 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import NAME, PROSE, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
-from irgitdiff.limits import MAX_NESTING
+from irgitdiff.limits import MAX_ATTRIBUTE_NESTING
 
 ALIAS = "#alias ="
 FILE_METADATA = "{-#"
@@ -125,8 +125,8 @@ class RowCutter:
                 if mark == FILE_METADATA and not brackets:
                     end_row(position)
                 brackets.append(position)
-                if len(brackets) > MAX_NESTING:
-                    raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep", position)
+                if len(brackets) > MAX_ATTRIBUTE_NESTING:
+                    raise UnreadableError(f"brackets nest more than {MAX_ATTRIBUTE_NESTING:,} deep", position)
             elif mark == '"':
                 raise UnreadableError("a string is never closed", position)
             elif mark[0] in (UNIT, PROSE, SEPARATOR):

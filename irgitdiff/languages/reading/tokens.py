@@ -19,6 +19,8 @@ class TreeBuilder:
     A row may end inside a bracket that a later row closes, and `<` may be a comparison, so brackets need not balance.
     """
 
+    max_nesting = MAX_NESTING
+
     def __init__(self) -> None:
         self.open_brackets: list[tuple[Node, list[Node]]] = []
         """Each with the nodes that came before it."""
@@ -29,8 +31,8 @@ class TreeBuilder:
         if node.kind != PUNCTUATION:
             self.nodes.append(node)
         elif node.key in CLOSER_OF:
-            if len(self.open_brackets) == MAX_NESTING:
-                raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep")
+            if len(self.open_brackets) == self.max_nesting:
+                raise UnreadableError(f"brackets nest more than {self.max_nesting:,} deep")
             self.open_brackets.append((node, self.nodes))
             self.nodes = []
         elif node.key in _CLOSERS:

@@ -110,3 +110,14 @@ def test_a_long_chain_of_debug_info_is_one_remark(use):
     chain = "".join(f"#t{n + 1} = #llvm.di_derived_type<baseType = #t{n}>\n" for n in range(1500))
     result = compare(*(f'#t0 = #llvm.di_basic_type<name = "{name}">\n{chain}{use}' for name in "ab"), language="mlir")
     assert (result.equal, [found.reason for found in result.mismatches]) == (True, ["debug-info-changed"])
+
+
+@pytest.mark.parametrize("use", ["x.op loc(fused<{}>[unknown])", "llvm.intr.dbg.value {} = %a : i32"])
+def test_a_long_chain_that_has_no_aliases_is_one_remark(use):
+    chain = "#llvm.di_derived_type<sizeInBits = 64, baseType = " * 2400 + '#llvm.di_basic_type<name = "?">' + ">" * 2400
+    result = compare(*(use.format(chain.replace("?", name)) for name in "ab"), language="mlir")
+    assert (result.equal, [found.reason for found in result.mismatches]) == (True, ["debug-info-changed"])
+
+
+def test_a_change_deep_within_an_attribute_counts():
+    assert not checked_comparison(*attribute(*("[" * 2000 + leaf + "]" * 2000 for leaf in "12"))[1:], "mlir").equal
