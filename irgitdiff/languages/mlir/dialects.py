@@ -24,7 +24,7 @@ _TOKENIZED = frozenset(f"{_UPSTREAM} {_DOWNSTREAM}".split())
 # Most bodies hold nothing that a later stage would cut out. They are stepped over without leaving the regex engine.
 _PLAIN = rf'[^<>"/%^(-]++|{STRING}|->?|/(?!/)|(?<!loc)\('
 _PLAIN_BODY = rf"(?:{_PLAIN}|<(?:{_PLAIN}|(?!))*+>|(?!))*+(?<!\s)>"
-_NAME = r"[A-Za-z0-9_$.-]++(?=<)"
+_NAME = r"(?!loc\d)[A-Za-z0-9_$.-]++(?=<)"
 _SUSPECT_BODY = rf"{_NAME}<(?!{_PLAIN_BODY})"
 _BODY_TOKEN = rf"{STRING}|->|<=|\s>=|\n[ \t]*// -----|[<>]|(?P<content>/(?=/)|(?<=/)/|[%^]|l(?=oc\s*\())"
 _CODE_OF_LINE = rf'(?:[^"/]++|{STRING}|/(?!/)|(?!))*+'

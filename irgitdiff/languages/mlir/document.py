@@ -30,7 +30,7 @@ class MlirDocument(Document):
         super().__init__(source, "mlir", skeleton)
         self._aliases_in_progress: set[Definition] = set()
         self.part_starts: list[int] = []
-        """The source's offset of each `// -----`."""
+        """The source's offset of each `// -----`, if there are locations to be told apart by it."""
         self.debug_info_is_code = False
         self.located_debug_info: Sequence[tuple[Span, Sequence[Placed]]] = ()
         """Each trailing location that leads to debug info, with what it leads to."""

@@ -65,7 +65,9 @@ def canonical_string(literal: str) -> str:
 
 def canonical_symbol(literal: str) -> str:
     """`literal` is what follows the `@`."""
-    name = canonical_string(literal) if literal.startswith('"') else literal
+    if not literal.startswith('"'):
+        return "@" + literal
+    name = canonical_string(literal)
     return "@" + (name[1:-1] if re.fullmatch(r'"[\w$.-]+"', name) else name)
 
 

@@ -9,7 +9,8 @@ from irgitdiff.languages.reading.prose import BOUND_NAME, MESSAGE, Span, front_m
 
 # A message is looked for only after what surely ends a statement, since an op may be wrapped anywhere.
 _END_OF_STATEMENT = rf"(?:.*\}}|\}}.*\)|#[\w$.-]+ *= *loc\(.*\)|{SEPARATOR_COMMENT}|)\s*"
-_USUAL_START = r'[%^#!{}/"]|func\.|module |\Z'
+_USUAL_STARTS = (*'%^#!{}/"', "func.", "module ")
+_UNUSUAL_LINE = r'\n[^\n \t%^#!{}/"](?<!\nf(?=unc\.))(?<!\nm(?=odule ))'
 _STATEMENT = r'["{}(<,:]|[\w$]+\.[\w$.]++(?![:/]\w)|(?:module|func|return|call|yield)\b|\w+[<(]'
 _PROSE = rf"(?={MESSAGE})|(?!{_STATEMENT})[A-Za-z]\S*+[ \t]+\S"
 _IR_WITHIN = rf"{BOUND_NAME}|{BLOB}|dense_resource|distinct\[|\{{\s*\Z"
@@ -20,9 +21,9 @@ def prose_lines(text: str) -> list[Span]:
     if BLOB in text[:cursor]:
         return []
     spans = line_spans(text, 0, cursor)
-    if not re.compile(_USUAL_START).match(text, cursor):
+    if not text.startswith(_USUAL_STARTS, cursor):
         cursor = _take_prose(text, cursor, spans)
-    if not (unusual := re.compile(rf"\n(?!\s|{_USUAL_START})").search(text, cursor)):
+    if not (unusual := re.compile(_UNUSUAL_LINE).search(text, cursor)):
         return spans
     for found in re.compile(rf"\n(?![\s%#!}}/])(?={MESSAGE})").finditer(text, unusual.start()):
         if (start := found.start()) >= cursor:

@@ -141,8 +141,6 @@ def _read_whole(source: Source, code: Code, surely_text: Sequence[Span] = ()) ->
 def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, is_split: bool = True) -> Document:
     skeleton, names = lift_names(code.remainder.replace((start, start + len(text), UNIT) for start, text in units))
     document = MlirDocument(source, skeleton)
-    has_debug_info = holds(code.remainder.text, "#llvm.di_") or "#llvm.di_" in "".join(code.locations)
-    document.debug_info_is_code = has_debug_info and bool(re.search(_BPF_TARGET, code.remainder.text))
     document.names = names
     document.shapes = RowCutter().cut(skeleton)
     if code.has_shields:
@@ -152,6 +150,8 @@ def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, 
     document.definitions = dict(code.blobs)
     _place_units(document, [text for _, text in units])
     check_regions(document)
+    outer_texts = {document.shapes[row].text for row in document.structural_rows}
+    document.debug_info_is_code = any(re.search(_BPF_TARGET, text) for text in outer_texts if "bpf" in text)
     arrange(document, code, is_split=is_split)
     free_the_operands_of_fragments(document)
     bind(document)
@@ -162,7 +162,7 @@ def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, 
     document.has_identities = "distinct" in texts
     document.asides = code.comments
     document.noise = {"location": code.locations}
-    if has_debug_info and code.locations:
+    if code.locations and (holds(texts, "#llvm.di_") or holds("".join(code.locations), "#llvm.di_")):
         from irgitdiff.languages.mlir.debug import find_located_debug_info
 
         document.located_debug_info = find_located_debug_info(document, code)

@@ -12,7 +12,7 @@ from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
 
 PART_OF_FILE = "part of the file"
 
-_DEFINED_NAME = rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})"
+_DEFINED_NAME = re.compile(rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})")
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
 _CONTAINERS = ("module", "circuit", "executable", "variant", "source", "dialect", "library", "design", PART_OF_FILE)
 _GLOBALS = r"\.(?:global(?:\.[if]\d+|\.ref)?|GlobalVariable|mesh|rodata)$"
@@ -24,7 +24,6 @@ _OTHER_DEFINITIONS = (
 )
 """Any other op that has a name and a body may be one that runs, in its turn."""
 _TRIED_IN_ORDER = ("pdl.pattern", "hal.executable.variant")
-_C_SOURCE = ("emitc.", "systemc.")
 _SECTION = rf'\bsection"?\s*[=(]\s*({STRING}|#{NAME})'
 
 
@@ -59,7 +58,8 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
 def _rows_in_an_order_that_counts(document: Document, symbols: dict[int, Symbol]) -> set[int]:
     shapes, parents = document.shapes, document.parents
     # C needs a declaration before its use, and every symbol of the module is printed as C, `func.func` too.
-    in_c = {shape for shape in document.distinct_shapes for dialect in _C_SOURCE if dialect in shape.text}
+    uses_emitc = re.compile(r"emitc\.").search  # twice as quick as `in`
+    in_c = {shape for shape in document.distinct_shapes if shape.name.startswith("systemc.") or uses_emitc(shape.text)}
     scopes = {parents[outer] for row in document.rows_with(in_c) for outer in document.ancestors(row)}
     if any(symbol.noun == PART_OF_FILE for symbol in symbols.values()):
         scopes.discard(-1)
@@ -68,17 +68,17 @@ def _rows_in_an_order_that_counts(document: Document, symbols: dict[int, Symbol]
 
 def _is_tried_or_run(shape: Shape) -> bool:
     name = shape.name
-    if name in _TRIED_IN_ORDER:
-        return True
+    if name in _TRIED_IN_ORDER or not shape.opens:
+        return name in _TRIED_IN_ORDER
     if is_function(name) or _is_container(name) or is_hardware_module(name) or "sym_name" in shape.text:
         return False
-    return shape.opens and not re.search(f"{_GLOBALS}|{_OTHER_DEFINITIONS}", name)
+    return not re.search(f"{_GLOBALS}|{_OTHER_DEFINITIONS}", name)
 
 
 def _section(document: Document, row: int) -> str:
     """The explicit section of a global or a function, or nothing."""
     for shape in (document.shapes[row], document.shapes[document.end_of(row) - 1]):
-        text = shape.text.partition("\n")[0] if shape.kind == SKIPPED else shape.text
+        text = shape.text[: shape.text.index("\n")] if shape.kind == SKIPPED else shape.text
         if "section" in text and (found := re.search(_SECTION, text)):
             alias = document.definitions.get(found[1] + split_part(text)[1])
             return alias.parts.key if alias and alias.parts else canonical_string(found[1])
@@ -123,6 +123,6 @@ def _symbol_name(shape: Shape) -> str | None:
     )
     if not (is_function_or_global or (shape.opens and not re.search(_ONLY_NAMES_A_SYMBOL, shape.name))):
         return None
-    if "@" in shape.text and (custom := re.match(_DEFINED_NAME, shape.text)):
+    if custom := _DEFINED_NAME.match(shape.text):
         return canonical_symbol(custom[1])
     return "" if shape.opens and (has_signature or _is_container(shape.name)) else None

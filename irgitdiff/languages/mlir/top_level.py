@@ -41,7 +41,8 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
         dropped.update(_bare_module(shapes, [row for row in rows if row not in dropped]))
         if part:
             _assign_to_part(shapes, range(start, end), part)
-    document.part_starts = [document.locate(starts[row]) for row in separators]
+    if code.locations:
+        document.part_starts = [document.locate(starts[row]) for row in separators]
     _take_location_aliases(document, code)
     for definition in list(document.definitions.values()):
         if definition.noun == "alias":

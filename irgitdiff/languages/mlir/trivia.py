@@ -26,12 +26,14 @@ _COMMENTS = UnquotedLifter(r"//[^\n\r]*+", stops="/", string=STRING + "?", start
 _GENERATED_COMMENT = (
     r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*)"
 )
-_LOCATION_START = r'loc\s*\(\s*(?:["#]|(?:unknown|fused|callsite)\b)'
+_LOCATION_KIND = r'(?:["#]|(?:unknown|fused|callsite)\b)'
+_LOCATION_START = rf"loc\s*\(\s*{_LOCATION_KIND}"
 _USUAL_LOCATION_DEPTH = 3
 # A trailing location ends an op or an argument. One that more of the op follows is an attribute, and counts.
 _MORE_OF_THE_OP = r"\{[^-]|[>\]:<(\[@]|->|loc\s*\(|(?:to|as|in|into|from|at|with|attributes)\b(?!\.)"
 _BEFORE_A_VALUE = (
-    *("(", ":", "->", "{", ".is", ".constant", ".const", "_attribute", "_attr", ".loc", "location"),
+    *"=,([{<:",
+    *("->", ".is", ".constant", ".const", "_attribute", "_attr", ".loc", "location"),
     *(space + word for word in ("at", "is", "to", "from", "with", "as") for space in " \n\t"),
 )
 _AFTER_A_DEFINING_OP = r"=\s*+[\w$]++\.[\w$.]++\s*+\Z"
@@ -174,7 +176,5 @@ def _location_lifter(depth: int) -> Lifter:
     inside = rf'(?:[^()"%]++|{STRING}|(?!))*+'
     for _ in range(depth):
         inside = rf'(?:[^()"%]++|{STRING}|\({inside}\)|(?!))*+'
-    lead = rf"(?:#{NAME}\s*=\s*|(?<![\w$.#!@%^-]))"
-    location = rf"{lead}(?={_LOCATION_START})loc\s*\({inside}\)(?!\s*(?:{_MORE_OF_THE_OP}))"
-    # After `=`, a comma or a bracket, a location is an attribute's value.
-    return Lifter(location, stops=r'"l#=,\[<', opaque=rf"{STRING}?|[=,\[<](?:\s*loc\b)?")
+    rest = rf"(?=\s*\(\s*{_LOCATION_KIND})\s*\({inside}\)(?!\s*(?:{_MORE_OF_THE_OP}))"
+    return UnquotedLifter(rf"#{NAME}\s*+=\s*+loc{rest}|loc(?<![\w$.#!@%^-]loc){rest}", stops="l#", string=STRING + "?")
