@@ -88,6 +88,8 @@ class Mismatch:
         """`error` or `remark`."""
         self.differences = differences
         """What the checker found. Each difference belongs to one mismatch."""
+        self.pairing: Pairing | None = None
+        """Whose rows the differences name, if that is one of the comparison's `further_pairings`."""
         self.symbols = symbols
         """Every function or other symbol that it affects."""
         self.places = places
@@ -175,6 +177,8 @@ class Comparison:
         """The functions of both sides, each once, whether they changed or not."""
         self.pairing: Pairing | None = None
         """None if it was compared as text. A function whose text both sides have may be one `SKIPPED` row."""
+        self.further_pairings: list[Pairing] = []
+        """Of other documents in the same two sources, such as check lines. No two pairings share a line."""
         self.pairing_with: Callable[[Collection[str]], Pairing | None] = lambda functions: None
         """Pairs the files again, with these functions read even if they are equal."""
         self.paired_lines: PairedLines = lambda before, after, margin: ()
