@@ -233,8 +233,8 @@ class ExpressionBuilder:
         match tree.slice:
             case ast.Tuple(indices):
                 opener = f"[{len(indices)}"
-            case index:
-                opener, indices = "[", [index]
+            case only:
+                opener, indices = "[", [only]
         return spanning(span, WORD, [base, self.after(tree.value, tree, opener, list(map(self.value, indices)))])
 
     def after(
