@@ -18,6 +18,7 @@ class Settings:
         severity: Mapping[str, str] | None = None,
         ignored_attributes: Iterable[str] = (),
         ignored_symbols: Iterable[str] = (),
+        volatile_names: Iterable[str] = (),
         rtol: float = 0.0,
         atol: float = 0.0,
         explain: bool = False,
@@ -32,6 +33,8 @@ class Settings:
         self.ignored_attributes = frozenset(ignored_attributes)
         self.ignored_symbols = tuple(ignored_symbols)
         """Glob patterns, with or without the language's sigil."""
+        self.volatile_names = tuple(volatile_names)
+        """Regular expressions for the parts of symbols' names that count as a build's hash does."""
         self.rtol = rtol
         self.atol = atol
         self.explain = explain

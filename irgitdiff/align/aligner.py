@@ -33,7 +33,7 @@ class Aligner:
 
     def propose(self, before: Document, after: Document, codes: Codes) -> Proposal:
         draft, _ = new_pairing(before, after, codes.of_rows)
-        files = _FileAligner(draft, Differ(draft, self._settings), explain=self._settings.explain)
+        files = _FileAligner(draft, Differ(draft, self._settings), self._settings)
         files.align()
         has_leftovers = UNPAIRED in draft.partners or UNPAIRED in draft.other.partners
         self.workings.is_coarse = files.budget.was_short or (codes.are_coarse and has_leftovers)
@@ -42,12 +42,12 @@ class Aligner:
 
 
 class _FileAligner:
-    def __init__(self, before: Draft, differ: Differ, *, explain: bool) -> None:
+    def __init__(self, before: Draft, differ: Differ, settings: Settings) -> None:
         self._before, self._after = before, before.other
         self.budget = Budget(len(before.codes) + len(before.other.codes))
-        self.considered: Considered | None = {} if explain else None
+        self.considered: Considered | None = {} if settings.explain else None
         self._bodies = BodyAligner(before, differ, self.budget, self.considered)
-        self._symbols = SymbolPairer(before, self.budget)
+        self._symbols = SymbolPairer(before, self.budget, settings.volatile_names)
         self._members = _members(before.document), _members(before.other.document)
 
     def align(self) -> None:
@@ -56,6 +56,7 @@ class _FileAligner:
         if not (has_like_symbols and self._bodies.pair_by_position(*rows, most_rewired=0)):
             self._align_scope(-1, -1)
         self._pair_parameters_by_use()
+        self._symbols.release_free_names()
         if self._before.document.has_identities and self._after.document.has_identities:
             self._pair_identities()
 
@@ -83,6 +84,9 @@ class _FileAligner:
                 )
             ):
                 self._align_inside(self._symbols.take_pairs())
+        if self._before.unpaired(ours) and self._after.unpaired(theirs):
+            self._symbols.pair_last(ours, theirs)
+            self._align_inside(self._symbols.take_pairs())
 
     def _pair_members(self, ours: list[int], theirs: list[int]) -> None:
         """A module that one side lacks gives way to its members, which may well be on both."""

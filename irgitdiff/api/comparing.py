@@ -68,7 +68,8 @@ def compare(
 ) -> Result:
     """Compare two texts, `Path`s, documents or live objects. The listener is called once for each mismatch.
 
-    The options are `language`, `severity`, `ignore_attributes`, `ignore_symbols`, `rtol`, `atol` and `explain`.
+    The options are `language`, `severity`, `ignore_attributes`, `ignore_symbols`, `volatile_names`, `rtol`, `atol` and
+    `explain`.
     """
     check_type("on_mismatch", on_mismatch, (Callable, type(None)), "a function")
     result = Result(_compare(before, after, options))

@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
     severity: Mapping[str, str] | None
     ignore_attributes: Iterable[str]
     ignore_symbols: Iterable[str]
+    volatile_names: Iterable[str]
     rtol: float
     atol: float
     explain: bool
@@ -62,7 +63,7 @@ def check_type(name: str, value: object, kind: Any, expected: str) -> None:
 
 
 def _checked(name: str, value: object) -> Any:
-    value = [value] if name.startswith("ignore_") and isinstance(value, str) else _plain(value)
+    value = [value] if name.startswith(("ignore_", "volatile_")) and isinstance(value, str) else _plain(value)
     KEYS[name.replace("_", "-")](name, value)
     return value
 

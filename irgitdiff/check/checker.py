@@ -15,9 +15,9 @@ from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.settings import Settings
 
 
-def statement_differences(pairing: Pairing, edits: EditFinder) -> list[Difference]:
+def statement_differences(pairing: Pairing, edits: EditFinder, settings: Settings) -> list[Difference]:
     before = pairing.before
-    edited, renamed = list(edits.edits()), list(renamings(before))
+    edited, renamed = list(edits.edits()), list(renamings(before, settings.volatile_names))
     blame_renamings(before, (one for one in edited if isinstance(one, Edit)), renamed)
     return [*unpaired_rows(pairing), *moves(before), *renamed, *fixed_names(before), *edited]
 

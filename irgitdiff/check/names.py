@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from irgitdiff.check.differences import Edit, FixedName, Renaming
-from irgitdiff.ir.document import NAME_COUNTS, Document
+from irgitdiff.ir.document import NAME_COUNTS, STEM_COUNTS, Document
 from irgitdiff.ir.node import SYMBOL, Node
 from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.ir.stems import stem
 
 
-def renamings(before: Side) -> Iterator[Renaming]:
+def renamings(before: Side, volatile: tuple[str, ...]) -> Iterator[Renaming]:
     """A name that came or went is an edit of the symbol's own row."""
     for row, old in before.document.symbols.items():
         new = before.other.document.symbols.get(partner := before.partners[row])
         if new and old.name and new.name and old.name != new.name:
             reason = (old.renaming or new.renaming) if old.is_renameable and new.is_renameable else NAME_COUNTS
+            if reason != NAME_COUNTS and STEM_COUNTS in (old.renaming, new.renaming):
+                reason = "name-changed" if stem(old.name, volatile) == stem(new.name, volatile) else NAME_COUNTS
             if reason:
                 yield Renaming(reason, row, partner)
 

@@ -100,6 +100,7 @@ def add_comparing_options(parser: Parser) -> None:
     add("--severity", action="append", metavar="REASON=LEVEL", help="make a reason an error, a remark or ignore it")
     add("--ignore-attribute", action="append", dest="ignore_attributes", metavar="NAME", help="ignore this attribute")
     add("--ignore-symbol", action="append", dest="ignore_symbols", metavar="GLOB", help="ignore these symbols")
+    add("--volatile-name", action="append", dest="volatile_names", metavar="REGEX", help="treat this as a name's hash")
     parser.add_number("--rtol", "relative tolerance for constants (default: bit-exact)", float)
     parser.add_number("--atol", "absolute tolerance for constants (default: bit-exact)", float)
     add("--explain", action="store_true", default=None, help="list the candidates that were rejected, and why")

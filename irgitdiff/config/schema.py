@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
@@ -42,6 +43,15 @@ def _patterns(key: str, value: Any) -> None:
     _names(key, value)
     for pattern in value:
         expect(not pattern.startswith("!"), key, "a pattern without '!', as none can be negated", pattern)
+
+
+def _regular_expressions(key: str, value: Any) -> None:
+    _names(key, value)
+    for pattern in value:
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError, RecursionError) as problem:
+            raise IrGitDiffError(f"{key}: {pattern!r:.60} is no regular expression: {problem}") from None
 
 
 def _tolerance(key: str, value: Any) -> None:
@@ -95,6 +105,7 @@ FILE_KEYS: dict[str, Check] = {
     "severity": _severity,
     "ignore-attributes": _names,
     "ignore-symbols": _names,
+    "volatile-names": _regular_expressions,
     "rtol": _tolerance,
     "atol": _tolerance,
     "context": _count,

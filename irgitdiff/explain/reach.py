@@ -47,6 +47,6 @@ class _Users:
         document, users = self._document, defaultdict(list)
         for row in document.symbols:
             if document.shapes[row].kind == SKIPPED:
-                for name in set(document.mentions(document.shapes[row].text)):
+                for name in set(document.symbols_in_unit(document.shapes[row].text)):
                     users[name].append(row)
         return users

@@ -39,6 +39,8 @@ _ROWS_LOCATED_AT_ONCE = 256
 
 NAME_COUNTS = "symbol-renamed"
 """The `renaming` of a symbol whose name is part of its meaning."""
+STEM_COUNTS = "stem"
+"""That of a private symbol, whose name may change in a counter or a hash for only a remark."""
 
 
 def bare_name(name: str) -> str:
@@ -72,7 +74,7 @@ class Shape:
 class Symbol:
     """The name that a row gives to a function, a global, a type or a module."""
 
-    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "renaming", "sequence")
+    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "owner", "renaming", "sequence")
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = NAME_COUNTS) -> None:
         self.name = name
@@ -87,9 +89,11 @@ class Symbol:
         """Symbols that share one, as the globals of a section do, must keep their order among themselves."""
         self.may_be_implicit = False
         """Whether it is a wrapper that the reader would have dropped, were it the file's only one."""
+        self.owner = ""
+        """The symbol that it is named after, as a comdat is after its function."""
         self.renaming = renaming
-        """The reason code for a new name, or None if that is noise. Unless it is `NAME_COUNTS`, the name
-        must be the row's first slot and every use a slot too: such symbols are paired like values."""
+        """The reason code for a new name, `STEM_COUNTS`, or None if it is noise. Unless it is `NAME_COUNTS`, the
+        name must be the row's first slot and every use a slot too: such symbols are paired like values."""
 
     @property
     def is_renameable(self) -> bool:
@@ -154,7 +158,11 @@ class Document:
         raise NotImplementedError
 
     def mentions(self, text: str) -> Iterable[str]:
-        """At least the definitions and renameable symbols that a shape's or a definition's text names."""
+        """At least the definitions that a shape's or a definition's text names."""
+        return ()
+
+    def symbols_in_unit(self, text: str) -> Iterable[str]:
+        """At least the renameable symbols that a skipped unit names."""
         return ()
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
@@ -216,6 +224,13 @@ class Document:
     def rows_changed(self) -> None:
         """A reader calls this after it edits `shapes`, if it may have asked for any of these before."""
         for name in ("distinct_shapes", "roles", "first_slots", "structural_rows", "closers", "parents", "labels"):
+            vars(self).pop(name, None)
+
+    def replace_shapes(self, shapes: dict[int, Shape]) -> None:
+        """By row, with shapes of the same kinds that open and close the same regions."""
+        for row, shape in shapes.items():
+            self.shapes[row] = shape
+        for name in ("distinct_shapes", "roles", "first_slots", "flow"):
             vars(self).pop(name, None)
 
     def delete_rows(self, rows: Collection[int]) -> None:

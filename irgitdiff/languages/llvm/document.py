@@ -50,12 +50,12 @@ class LlvmDocument(Document):
         return Node(GROUP, shape.text, 0, 1) if shape.kind == SKIPPED else parse_row(shape, self._resolver.use)
 
     def mentions(self, text: str) -> Iterable[str]:
-        names = [name for sigil in "!#" if sigil in text for name in re.findall(sigil + "[0-9]+", text)]
-        if text.startswith("define") and "\0" not in text:  # a skipped function, whose names were not lifted
-            for pattern in self._symbol_patterns:
-                names += re.findall(pattern, text)
-            if '"' in text:
-                names += map(canonical_name, re.findall(rf"(?=([%@]{STRING}))", text))
+        return [name for sigil in "!#" if sigil in text for name in re.findall(sigil + "[0-9]+", text)]
+
+    def symbols_in_unit(self, text: str) -> Iterable[str]:
+        names = [name for pattern in self._symbol_patterns for name in re.findall(pattern, text)]
+        if '"' in text:
+            names += map(canonical_name, re.findall(rf"(?=([%@]{STRING}))", text))
         return names
 
     @cached_property

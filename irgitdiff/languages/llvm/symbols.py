@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from irgitdiff.ir.document import DEFINES, NAME_COUNTS, SKIPPED, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, NAME_COUNTS, SKIPPED, STEM_COUNTS, Document, Shape, Symbol
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import (
     FUNCTIONS,
@@ -24,9 +24,10 @@ _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global")
 _OTHER_NOUNS = (NAMED_METADATA, "comdat", "target")
 _OTHER_HEAD = rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*="
 _PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
+_INTERNAL = r"(?:define|@\0\s*=)\s*internal\b"
 _EXTERNAL = r"@\0\s*=\s*extern(?:al|_weak)\b"
 _SECTION = rf'\bsection\s*({STRING})|"\w+-section"\s*=\s*({STRING})|{STRING}'
-_LABEL_PREFIXES = (".L", "L", "L..", "l", "l_", "$", "$$")
+_LABEL_PREFIXES = ("", "_", ".L", "L", "L..", "l", "l_", "$", "$$")
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 
 
@@ -47,6 +48,8 @@ def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collect
             symbol.sequence = _section(document, document.shapes[row])
     times = Counter(symbol.name for symbol in symbols.values())
     for symbol in symbols.values():
+        if symbol.noun == "comdat" and (namesake := f"@{symbol.name[1:]}") in times:
+            symbol.owner = namesake
         symbol.keeps_place = times[symbol.name] > 1  # the last `target` counts, and named metadata adds up
         if symbol.keeps_place or symbol.name in pinned:  # a log defines one name many times
             symbol.renaming = NAME_COUNTS
@@ -68,7 +71,7 @@ def _section(document: Document, shape: Shape) -> str:
 
 
 def symbols_in_assembly(text: str) -> set[str]:
-    """The private globals that assembly may name, with the prefix that some target gives their labels."""
+    """The private and internal globals that assembly may name, with the prefix that some target gives their labels."""
     assembly = " ".join(re.findall(rf"asm\s[a-z\s]{{0,60}}+({STRING})", text))
     labels = set(re.findall(r"[\w$.]+", re.sub(r"\\[0-9A-Fa-f]{2}", " ", assembly)))
     stems = {label.removeprefix(prefix) for label in labels for prefix in _LABEL_PREFIXES if label.startswith(prefix)}
@@ -84,4 +87,4 @@ def _renaming(shape: Shape, name: str) -> str | None:
     has_own_comdat = "comdat" in shape.text and re.search(_OWN_COMDAT, shape.text)
     if shape.name == TYPE or (re.match(_PRIVATE, shape.text) and not has_own_comdat):
         return "name-changed"
-    return NAME_COUNTS
+    return STEM_COUNTS if re.match(_INTERNAL, shape.text) and not has_own_comdat else NAME_COUNTS

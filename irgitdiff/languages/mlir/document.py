@@ -13,8 +13,10 @@ from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.parts import PartsParser
+from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob
+from irgitdiff.languages.reading.private import bind_private_symbols
 from irgitdiff.languages.reading.prose import Span, parse_line
 
 LOCATION_ALIAS = "location alias"
@@ -34,6 +36,16 @@ class MlirDocument(Document):
         self.debug_info_is_code = False
         self.located_debug_info: Sequence[tuple[Span, Sequence[Placed]]] = ()
         """Each trailing location that leads to debug info, with what it leads to."""
+        self._growth: dict[int, Growth] = {}
+
+    def bind_private_symbols(self, after: Document) -> None:
+        assert isinstance(after, MlirDocument)
+        bind_private_symbols(*(MlirPrivateSymbols(one, one._growth) for one in (self, after)))
+
+    def written_offset(self, row: int, offset: int) -> int:
+        if row not in self._growth:
+            return offset
+        return offset + sum(more for end, more in self._growth[row] if end <= offset)
 
     def part_at(self, offset: int) -> str:
         """The suffix of the names that belong to the part at an offset of the source."""
@@ -89,6 +101,9 @@ class MlirDocument(Document):
         if BLOB in text:
             names += re.findall(f"{BLOB}[^{BLOB}]*{BLOB}", text)
         return names
+
+    def symbols_in_unit(self, text: str) -> Iterable[str]:
+        return names_in(text)
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
         return () if isinstance(definition, Blob) else self.mentions(definition.text)

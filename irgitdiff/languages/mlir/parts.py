@@ -41,13 +41,14 @@ _PLAIN_SHAPED = r"(?:tensor|memref|vector)<[\w?]++>"
 _PLAIN_TYPE = rf"(?:{_PLAIN_SHAPED}|[if]\d++|index)"
 _PLAIN_SIGNATURE = rf": \((?:{_PLAIN_TYPE}(?:, {_PLAIN_TYPE})*)?\) -> {_PLAIN_TYPE}"
 _TOKEN = re.compile(
-    rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|[(){{}},:=>]|(?=\S)(?:(?P<hole>\^?\0)|(?P<string>{syntax.STRING})"
+    rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|[(){{}},:=>]|(?=\S)(?:(?P<hole>[\^@]?\0)|(?P<string>{syntax.STRING})"
     rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING}|(?!))*+>)|(?P<resource>{syntax.RESOURCE_USE})'
     rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>{_PLAIN_SHAPED})|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"
     rf"|(?P<blob>{syntax.BLOB}[^{syntax.BLOB}]*{syntax.BLOB})|->|<=|\S)"
 )
+_KIND_OF_HOLE = {f"^{HOLE}": LABEL, syntax.SYMBOL_HOLE: SYMBOL}
 _SEPARATORS = frozenset("()[]{}<>,:=")
 _GENERIC_OP = r'[\s\0,=]*+"|\s*\}\s*\)'
 _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d+\w*|index|none")
@@ -156,7 +157,7 @@ class PartsParser(TreeBuilder):
                 self.add(Node(PUNCTUATION, key, match.start(), match.end()))
             elif kind == "hole":
                 is_use = roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
-                kind = LABEL if match[0] != HOLE else OPERAND if is_use else RESULT
+                kind = _KIND_OF_HOLE.get(match[0]) or (OPERAND if is_use else RESULT)
                 self.nodes.append(Node(kind, match[0], match.start(), match.end(), (holes,)))
                 holes += 1
             elif kind == "dimensions":
@@ -287,7 +288,7 @@ class PartsParser(TreeBuilder):
         """None if the braces hold a list, whose order counts, as in `{"x", "y"}` or a dialect's type."""
         items = [item for item in items if item.key != ","]
         within = self._dialect_name()
-        if within.startswith("!") or is_opaque(within) or any(item.holes for item in items):
+        if within.startswith("!") or is_opaque(within) or any(map(_names_a_value, items)):
             return None
         is_list_of_words = all(item.kind == WORD for item in items) and not within
         if not ((is_list_of_words and self._are_flags(items)) or any(item.label for item in items)):
@@ -372,6 +373,10 @@ class PartsParser(TreeBuilder):
         else:
             node.key = f"dense_resource<{inside}>"
         return node
+
+
+def _names_a_value(node: Node) -> bool:
+    return bool(node.holes) and any(one.holes and not one.children and one.kind != SYMBOL for one in node.walk())
 
 
 def _remember(text: str, node: Node) -> None:

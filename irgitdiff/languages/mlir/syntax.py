@@ -6,6 +6,8 @@ NAME = r"(?:[0-9]++|[A-Za-z0-9_$.-]++)"
 WORD = r"[A-Za-z_][\w$.]*+"
 SEPARATOR_COMMENT = r"// -----(?://.*|[^\S\n]*)"
 RESOURCE_USE = rf"dense_resource\s*<\s*({STRING}|[\w$.-]+)\s*>"
+SYMBOL_HOLE = "@\0"
+"""Stands for the name of a private symbol."""
 
 # Characters that stand for what was cut out of the text. A file that has one of its own is refused.
 BLOB = "\x01"  # on both sides of a long literal's name

@@ -10,6 +10,8 @@ from irgitdiff.ir.document import DEFINES, Document, Shape
 from irgitdiff.ir.node import OPERAND, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
+from irgitdiff.languages.reading.private import bind_private_symbols
+from irgitdiff.languages.tvmscript.private import TvmPrivateSymbols, member_of
 from irgitdiff.languages.tvmscript.skeletons import Statement
 from irgitdiff.languages.tvmscript.template import ParsedShape
 
@@ -29,6 +31,12 @@ class TvmScriptDocument(Document):
         """For each row; None for the end of a block."""
         self.metadata_notes: dict[int, list[str]] = {}
         """By row, what its metadata references stand for."""
+        self.private_functions: set[int] = set()
+        self.table_text = ""
+
+    def bind_private_symbols(self, after: Document) -> None:
+        assert isinstance(after, TvmScriptDocument)
+        bind_private_symbols(*(TvmPrivateSymbols(one, one.private_functions, one.table_text) for one in (self, after)))
 
     def add_row(self, shape: Shape, start: int, statement: Statement | None) -> None:
         self.shapes.append(shape)
@@ -65,8 +73,8 @@ class TvmScriptDocument(Document):
         if shape.name != "call" and not shape.name.rpartition(".")[2].startswith("call_tir"):
             return ""
         for node in self.parts(shape).walk():
-            if len(node.children) == len("a.b") and node.children[1].key == "." and node.children[0].holes:
-                name = node.children[2]
+            if member := member_of(node):
+                name = member[1]
                 return self.names[self.first_slots[row] + name.holes[0]] if name.holes else name.key
             if node.kind == OPERAND:
                 break

@@ -138,6 +138,7 @@ class _RowBuilder:
         while len(self._blocks) > 1:
             self._finish(self._blocks[-1])
         Filler(document, self._outline).fill(self._scopes.unbound, self._rows_with_references)
+        document.table_text = self._outline.table.text if self._outline.table else ""
         self._add_comments()
         self._keep_namesakes_in_place()
         self._fix_names_that_are_looked_up()
@@ -284,6 +285,9 @@ class _RowBuilder:
             renaming=None if is_nameless and parsed.body_context != names.PYTHON else NAME_COUNTS,
         )
         symbol.keeps_place = parent.context == names.PYTHON and self._outline.has_python
+        # Python around a module can reach any of its functions by name.
+        if parsed.is_private and parent.context == names.MODULE and not self._outline.has_python:
+            document.private_functions.add(len(document.shapes))
 
     def _fix_names_that_are_looked_up(self) -> None:
         document, found = self._document, self._outline.lookups
