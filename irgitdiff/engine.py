@@ -108,7 +108,9 @@ def _decide(
         for reader in readers:
             with _blaming(reader.source):
                 documents.append(_read(reader, skipped))
-        return documents[0], documents[1]
+        old, new = documents
+        old.other_symbols, new.other_symbols = new.symbols.values(), old.symbols.values()
+        return old, new
 
     with _blaming(None):
         units = readers[0].units()

@@ -21,6 +21,7 @@ from irgitdiff.ir.text import Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irgitdiff.ir.demangling import DisplayNames
     from irgitdiff.ir.flow import Flow
 
 # Kinds of row.
@@ -46,6 +47,11 @@ STEM_COUNTS = "stem"
 def bare_name(name: str) -> str:
     """A symbol's name without its sigil, as a string attribute would hold it."""
     return name.lstrip("@%!").strip('"')
+
+
+def is_mangled(name: str) -> bool:
+    """Whether it may be, which is known without the demangler."""
+    return bare_name(name).startswith(("_Z", "__Z", "_R", "__R", "?", "\\01", "\x01"))
 
 
 class Shape:
@@ -148,6 +154,8 @@ class Document:
         """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
         self.notices: list[str] = []
         """Sentences about what was not read as IR, each with its file and line."""
+        self.other_symbols: Collection[Symbol] = ()
+        """Those of the file that it is compared with, from which its own must be told apart."""
         self._parts: dict[Shape, Node] = {}
         self._namesakes_in_region: dict[int, dict[str, list[int]]] = {}
 
@@ -214,6 +222,14 @@ class Document:
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         """What the language has to say about an added or changed row, as codes with sentences."""
         return ()
+
+    def origin(self, row: int) -> str:
+        """Where the compiler says that a statement came from, such as `attention.py:35 (block)`, or nothing."""
+        return ""
+
+    def parameter_name(self, slot: int) -> str:
+        """What the source called the parameter that a slot defines, such as `params['wq']`, or nothing."""
+        return ""
 
     def written_offset(self, row: int, offset: int) -> int:
         """How far from a row's origin a node's offset is, for a language whose shapes are not quite its text."""
@@ -404,6 +420,16 @@ class Document:
                 return self.symbols[row].name
             row = self.parents[row]
         return ""
+
+    def display_name(self, name: str) -> str:
+        """A symbol's name for a heading or a sentence: as it is, or if it is mangled, demangled and short."""
+        return (is_mangled(name) and self._display_names.of(bare_name(name))) or name
+
+    @cached_property
+    def _display_names(self) -> DisplayNames:
+        from irgitdiff.ir.demangling import DisplayNames
+
+        return DisplayNames([bare_name(symbol.name) for symbol in (*self.symbols.values(), *self.other_symbols)])
 
     def target_name(self, target: int) -> str:
         return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]

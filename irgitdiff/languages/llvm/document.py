@@ -73,6 +73,20 @@ class LlvmDocument(Document):
     def only_calls(self, row: int) -> bool:
         return effects.only_calls(self, row)
 
+    def origin(self, row: int) -> str:
+        if not self._trivia.debug.nodes:
+            return ""
+        from irgitdiff.languages.llvm.origins import origin
+
+        return origin(self, self._trivia.debug.nodes, row)
+
+    def parameter_name(self, slot: int) -> str:
+        if not self._trivia.debug.nodes:
+            return ""
+        from irgitdiff.languages.llvm.origins import parameter_name
+
+        return parameter_name(self, self._trivia.debug.nodes, slot)
+
     def definition_parts(self, definition: Definition) -> Node:
         return self._resolver.parts(definition)
 

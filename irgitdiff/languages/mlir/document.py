@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, TEXT, Aside, Document, Shape
@@ -15,9 +16,13 @@ from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
-from irgitdiff.languages.mlir.trivia import Blob
+from irgitdiff.languages.mlir.trivia import Blob, Code
 from irgitdiff.languages.reading.private import bind_private_symbols
 from irgitdiff.languages.reading.prose import Span, parse_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.mlir.origins import Origins
 
 LOCATION_ALIAS = "location alias"
 _HOLDS_DATA = r"(?i:const|global|literal|variable)[^.]*(?:\.\w+)?$"
@@ -31,6 +36,8 @@ class MlirDocument(Document):
     def __init__(self, source: Source, skeleton: Text) -> None:
         super().__init__(source, "mlir", skeleton)
         self._aliases_in_progress: set[Definition] = set()
+        self.located: Code | None = None
+        """The stage that cut out its locations, if it has any."""
         self.part_starts: list[int] = []
         """The source's offset of each `// -----`, if there are locations to be told apart by it."""
         self.debug_info_is_code = False
@@ -124,6 +131,19 @@ class MlirDocument(Document):
 
     def is_loop(self, row: int) -> bool:
         return self.shapes[row].opens and effects.is_loop(self.shapes[row].name)
+
+    def origin(self, row: int) -> str:
+        return self._origins.origin(row) if self.located else ""
+
+    def parameter_name(self, slot: int) -> str:
+        return self._origins.parameter_name(slot) if self.located else ""
+
+    @cached_property
+    def _origins(self) -> Origins:
+        from irgitdiff.languages.mlir.origins import Origins
+
+        assert self.located
+        return Origins(self, self.located)
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         if self.shapes[row].name.startswith("tosa."):

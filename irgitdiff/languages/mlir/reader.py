@@ -162,6 +162,7 @@ def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, 
     document.has_identities = "distinct" in texts
     document.asides = code.comments
     document.noise = {"location": code.locations}
+    document.located = code if code.locations else None
     if code.locations and (holds(texts, "#llvm.di_") or holds("".join(code.locations), "#llvm.di_")):
         from irgitdiff.languages.mlir.debug import find_located_debug_info
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from irgitdiff.ir.document import OP, Shape
+from irgitdiff.languages.reading.origins import tail
 from irgitdiff.languages.reading.statements import StatementDocument
 
 # Left out: what is random, what reads or writes outside the program, and what may trap on its data, as a division does.
@@ -25,6 +26,9 @@ _FREE = frozenset(
 _KNOWN_DIALECTS = ("pd_op.", "builtin.", "cf.")
 # An op that works in place ends in `_`. The others here update a statistic or share a buffer without saying so.
 _MAY_OVERWRITE = r"_$|batch_norm|data_norm|spectral_norm|rnn|quantize|share|set_|array|run_program|py_?(?:layer|func)"
+_LAYER = r'\bstruct_name:\s*(?:\(String\))?"/?([^"\n]*?)/?"'
+_INPUTS = ("builtin.parameter", "pd_op.data", "pd_op.feed")
+_INPUT_NAME = r'\b(?:parameter_)?name:\s*(?:\(String\))?"([^"\n]*)"'
 
 
 class PirDocument(StatementDocument):
@@ -33,6 +37,15 @@ class PirDocument(StatementDocument):
 
     def is_free_of_effects(self, row: int) -> bool:
         return self.shapes[row].name in _FREE and not self._may_overwrite_values
+
+    def origin(self, row: int) -> str:
+        found = re.search(_LAYER, self.shapes[row].text)
+        return tail(found[1]) if found else ""
+
+    def parameter_name(self, slot: int) -> str:
+        shape = self.shapes[self.row_of(slot)] if slot < len(self.names) else None
+        found = shape and shape.name in _INPUTS and re.search(_INPUT_NAME, shape.text)
+        return tail(found[1]) if found else ""
 
     def is_loop(self, row: int) -> bool:
         return self.shapes[row].name == "pd_op.while"

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from irgitdiff.languages.reading.statements import StatementDocument
+from irgitdiff.languages.xls import origins
 from irgitdiff.languages.xls.syntax import NAME
 
 # Left out: channels, state, registers, ports, assertions, traces, `gate`, and what makes tokens.
@@ -25,6 +27,13 @@ class XlsDocument(StatementDocument):
     def callee(self, row: int) -> str:
         found = self.only_calls(row) and re.search(rf"\b(?:to_apply|body)\s*=\s*({NAME})", self.shapes[row].text)
         return found[1] if found else ""
+
+    def origin(self, row: int) -> str:
+        return origins.origin(self, self._file_names, row) if self._file_names else ""
+
+    @cached_property
+    def _file_names(self) -> dict[str, str]:
+        return origins.file_names(self.noise["location"])
 
     def only_calls(self, row: int) -> bool:
         return self.shapes[row].name in _CALLS
