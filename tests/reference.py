@@ -9,7 +9,7 @@ def are_equal(before, after, language, settings):
     for reader, other in zip(readers, (after, before), strict=True):
         reader.meet(other)
     old, new = (reader.read(()) for reader in readers)
-    old.bind_private_symbols(new)
+    old.meet(new)
     return (
         Canonical(old).rows() == Canonical(new).rows()
         and unused_content(old) <= content(new)

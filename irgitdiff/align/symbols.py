@@ -51,15 +51,19 @@ class SymbolPairer:
             return self._family(side, row) if _name(side, row) in serial else None
 
         self._pair(ours, theirs, telling_name, unique=True)
-        self._pair(ours, theirs, _both(serial_family, _codes), unique=True)
-        self._pair_in_order(ours, theirs, _both(name, _content))
-        self._pair(ours, theirs, _both(name, _content))
-        self._pair(ours, theirs, _both(self._family, _content), unique=True)
+        for content in (_codes, _both(_codes, _wiring)):
+            self._pair(ours, theirs, _both(serial_family, content), unique=True)
         # A split file or a log has one name many times.
+        for content in (_both(_content, _wiring), _content):
+            self._pair_in_order(ours, theirs, _both(name, content))
+            self._pair(ours, theirs, _both(name, content))
+        self._pair(ours, theirs, _both(self._family, _content), unique=True)
         self._pair(ours, theirs, _both(name, _inner_names), unique=True)
-        self._pair_similar(ours, theirs, name)
-        self._pair(ours, theirs, _both(name, _noun))
-        self._pair(ours, theirs, name)
+        for key in (_both(_noun, _inner_names), _noun):
+            self._pair_similar(ours, theirs, _both(name, key))
+        self._pair(ours, theirs, _both(_both(name, _noun), self._gap_finder(ours, theirs)))
+        self._pair(ours, theirs, _both(lambda side, row: name(side, row) or None, _noun))
+        self._pair(ours, theirs, lambda side, row: name(side, row) or None)
 
     def pair_renamed(self, ours: list[int], theirs: list[int]) -> None:
         """Those whose uses may tell more wait."""
@@ -108,7 +112,7 @@ class SymbolPairer:
 
         found = len(self._new_pairs)
         if not need_equal_content:
-            self._pair(ours, theirs, _name)
+            self._pair(ours, theirs, lambda side, row: _name(side, row) or None)
         elif not self._pair(ours, theirs, _both(content, _name), only_if_all=True):
             for key in (root_content, content):
                 if self._pair(ours, theirs, _both(key, _name)) | self._pair(ours, theirs, key):
@@ -124,6 +128,17 @@ class SymbolPairer:
             ours, theirs, lambda side, row: _kind_of_definition(side, row) if _has_a_telling_name(side, row) else None
         )
         self._pair(ours, theirs, _owner)
+
+    def _gap_finder(self, ours: list[int], theirs: list[int]) -> Key:
+        """Its keys are equal for symbols that follow paired ones."""
+        gaps: dict[tuple[Draft, int], int] = {}
+        for side, rows in ((self._before, ours), (self._after, theirs)):
+            previous = UNPAIRED
+            for row in rows:
+                if side.partners[row] != UNPAIRED:
+                    previous = row if side is self._before else side.partners[row]
+                gaps[side, row] = previous
+        return lambda side, row: gaps[side, row]
 
     def _pair_by_likeness(self, ours: list[int], theirs: list[int], kind: Key) -> None:
         for key in (_both(kind, self._stem), kind):
@@ -199,7 +214,8 @@ class SymbolPairer:
 
     def _pair_similar(self, ours: list[int], theirs: list[int], key: Key) -> None:
         before, after = self._before, self._after
-        their_groups = _groups(after, after.unpaired(theirs), key)
+        their_groups = _groups(after, after.unpaired(theirs) if before.unpaired(ours) else [], key)
+        gap = self._gap_finder(*((ours, theirs) if their_groups else ([], [])))
         for value, rows in _groups(before, before.unpaired(ours) if their_groups else [], key).items():
             other_rows = their_groups.get(value, [])
             if not other_rows or not self._budget.allows(len(rows) * len(other_rows)):
@@ -208,8 +224,11 @@ class SymbolPairer:
             scored = []
             for row in rows:
                 own = _traits(before, row)
-                scored += [(-_overlap(own, traits[other_row]), row, other_row) for other_row in other_rows]
-            for score, row, other_row in sorted(scored):
+                scored += [
+                    (-_overlap(own, traits[other]), gap(before, row) != gap(after, other), row, other)
+                    for other in other_rows
+                ]
+            for score, _, row, other_row in sorted(scored):
                 if -score >= _SIMILAR_BODIES and before.partners[row] == after.partners[other_row] == UNPAIRED:
                     self._pair_rows(row, other_row)
 
@@ -271,7 +290,7 @@ def _noun(side: Draft, row: int) -> str:
 def _kind_of_definition(side: Draft, row: int) -> Hashable:
     """A declaration is bound by its name, and what is named after another symbol goes with that."""
     symbol, shape = side.document.symbols[row], side.document.shapes[row]
-    return None if symbol.owner or (symbol.noun == "function" and not shape.opens) else symbol.noun
+    return None if symbol.owner or not symbol.name or (symbol.noun == "function" and not shape.opens) else symbol.noun
 
 
 def _owner(side: Draft, row: int) -> Hashable:
@@ -291,6 +310,18 @@ def _codes(side: Draft, row: int) -> Hashable:
 def _content(side: Draft, row: int) -> Hashable:
     document = side.document
     return (document.row_parts(row).key, *side.codes[row + 1 : document.end_of(row)])
+
+
+def _wiring(side: Draft, row: int) -> Hashable:
+    """What each of a symbol's slots refers to: one of its own values by position, or anything else by name."""
+    document = side.document
+    start, end = document.first_slots[row], document.first_slots[document.end_of(row)]
+    return tuple(
+        [
+            target - start if start <= target < end else stem(document.target_name(target), ())
+            for target in document.targets[start:end]
+        ]
+    )
 
 
 def _content_without_name(side: Draft, row: int) -> Hashable:

@@ -27,7 +27,7 @@ def decide(read: Read, shared_units: set[str], propose: Propose, settings: Setti
     skipped, rereads = shared_units, 0
     while True:
         before, after = read(skipped)
-        before.bind_private_symbols(after)
+        before.meet(after)
         unstable = unstable_names(before, after)
         # A reader may decline to skip a unit, and then the other must not skip it either.
         doubtful = (_skipped_units(before) ^ _skipped_units(after)) | _units_naming(before, unstable, before.mentions)

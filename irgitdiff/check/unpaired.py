@@ -28,7 +28,7 @@ def _reasons(side: Side, verb: str) -> dict[int, str]:
 
 
 def _implicit_wrapper(side: Side, unpaired: list[int]) -> list[int]:
-    """A file's only module or part needs no wrapper. When it gets a neighbour, only that is new."""
+    """A file's only module needs no wrapper. When it gets a neighbour, only that is new."""
     document = side.document
     wrappers = [row for row in document.symbols.keys() & unpaired if document.symbols[row].may_be_implicit]
     in_use = [

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import partial
 
 from irgitdiff.check.differences import Difference, FixedName, Renaming, Verdict
 from irgitdiff.english import counted
@@ -15,6 +14,8 @@ from irgitdiff.ir.document import NAME_COUNTS, Document
 from irgitdiff.ir.stems import stem
 from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
+
+_HARMLESS = "name-changed"
 
 
 class RenamingCollector:
@@ -28,7 +29,12 @@ class RenamingCollector:
         for renaming in sorted(verdict.of(Renaming), key=lambda one: bool(self._after.symbols[one.after].owner)):
             self._collect_renamed(renaming)
         for name in verdict.of(FixedName):
-            self._causes.file_whole(name, "name changed", partial(self._explain_name, name.slot), name)
+            if name.reason == _HARMLESS:
+                self._causes.file_whole(
+                    name.reason, "private names changed", self._explain_renamed, name
+                ).renamed.append(name.after)
+            else:
+                self._causes.file_whole(name, "name changed", self._explain_renamed, name)
 
     def _collect_renamed(self, renaming: Renaming) -> None:
         old, new = self._before.symbols[renaming.before], self._after.symbols[renaming.after]
@@ -60,45 +66,46 @@ class RenamingCollector:
         return [(use, side.slot_partners[use]) for use in uses if side.target_of_partner(use) == target]
 
     def _explain_renamed(self, cause: Cause, is_marked: IsMarked) -> Explanation:
-        rows = [whole.before for whole in cause.wholes]
-        old, new, partners = self._before, self._after, self._side.partners
+        old, new, side = self._before, self._after, self._side
+        renamings = [whole for whole in cause.wholes if isinstance(whole, Renaming)]
+        values = [(one.slot, side.slot_partners[one.slot]) for one in cause.wholes if isinstance(one, FixedName)]
+        uses = [pair for renaming in renamings for pair in self._uses(renaming)]
+        edited = {edit.before for edit in cause.edits}
         groups = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._causes.pairing, is_marked)]
-        marked = {edit.before for edit in cause.edits}
         groups += [
-            ([_hole_mark(old, row, 0)], [_hole_mark(new, partners[row], 0)])
-            for row in rows
-            if row not in marked and is_marked(partners[row])
+            ([_hole_mark(old, one.before, 0)], [_hole_mark(new, one.after, 0)])
+            for one in renamings
+            if one.before not in edited and is_marked(one.after)
         ]
-        slots = [pair for whole in cause.wholes for pair in self._uses(whole)]
         groups += [
-            ([_slot_mark(old, use)], [_slot_mark(new, other)]) for use, other in slots if is_marked(new.row_of(other))
+            ([_slot_mark(old, slot)], [_slot_mark(new, other)])
+            for slot, other in (*values, *uses)
+            if is_marked(new.row_of(other))
         ]
-        own_rows = {partners[row] for row in rows}
-        rows = [row for row in rows if not old.symbols[row].owner] or rows
-        names = [(old.symbols[row].name, new.symbols[partners[row]].name) for row in rows]
-        first = partners[rows[0]]
-        if len(names) == 1:
-            message = f"{new.symbols[first].noun} {names[0][0]} was renamed to {names[0][1]}"
-        else:
-            what = f"{counted(len(names), 'private name')} changed"
-            if cause.reason == NAME_COUNTS:
-                what = f"{counted(len(names), 'symbol')} were renamed only in a hash or a counter"
-            message = f"{what}: {some([' to '.join(pair) for pair in names])}"
-        if followers := len(own_rows) - len(rows):
-            message += ", with its comdat" if len(rows) == 1 else f", with {counted(followers, 'comdat')}"
-        if uses := len(slots) + sum(not edit.renaming or edit.after != edit.renaming.after for edit in cause.edits):
-            message += f", here and in {counted(uses, 'use')}"
-        return Explanation(message, *merged(groups), Site(self._side.other, first).path())
+        message = self._sentence(cause.reason, renamings, values)
+        if times := len(uses) + sum(not edit.renaming or edit.after != edit.renaming.after for edit in cause.edits):
+            message += f", here and in {counted(times, 'use')}"
+        return Explanation(message, *merged(groups), Site(side.other, cause.wholes[0].after).path())
 
-    def _explain_name(self, slot: int, cause: Cause, _is_marked: IsMarked) -> Explanation:
-        old, new, partner = self._before, self._after, self._side.slot_partners[slot]
-        other_row = new.row_of(partner)
-        return Explanation(
-            f"`{old.names[slot]}` of {statement_name(new, other_row)} was renamed to `{new.names[partner]}`",
-            [_slot_mark(old, slot)],
-            [_slot_mark(new, partner)],
-            Site(self._side.other, other_row).path(),
-        )
+    def _sentence(self, reason: str, renamings: list[Renaming], values: list[tuple[int, int]]) -> str:
+        old, new = self._before, self._after
+        leaders = [one for one in renamings if not new.symbols[one.after].owner] or renamings
+        names = [f"{old.symbols[one.before].name} to {new.symbols[one.after].name}" for one in leaders]
+        names += [f"{old.names[slot]} to {new.names[other]}" for slot, other in values]
+        if len(names) > 1 and reason == NAME_COUNTS:
+            sentence = f"{len(names):,} symbols were renamed only in a hash or a counter: {some(names)}"
+        elif len(names) > 1:
+            sentence = f"{len(names):,} private names changed: {some(names)}"
+        elif leaders:
+            before, after = old.symbols[leaders[0].before], new.symbols[leaders[0].after]
+            sentence = f"{after.noun} {before.name} was renamed to {after.name}"
+        else:
+            ((slot, other),) = values
+            owner = statement_name(new, new.row_of(other))
+            sentence = f"`{old.names[slot]}` of {owner} was renamed to `{new.names[other]}`"
+        if followers := len(renamings) - len(leaders):
+            sentence += ", with its comdat" if len(leaders) == 1 else f", with {counted(followers, 'comdat')}"
+        return sentence
 
 
 def _slot_mark(document: Document, slot: int) -> Mark:

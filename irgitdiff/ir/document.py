@@ -213,11 +213,8 @@ class Document:
         """Whether a statement runs its regions repeatedly. For loops of blocks, see `Flow.blocks`."""
         return False
 
-    def bind_private_symbols(self, after: Document) -> None:
-        """Turns the names of private symbols into slots, on this old side and on the new, if reading has not.
-
-        Both must agree on which names those are, or equal rows would have unequal shapes.
-        """
+    def meet(self, after: Document) -> None:
+        """Does to this old side and to the new what both must agree on, such as which symbols' names are slots."""
 
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         """What the language has to say about an added or changed row, as codes with sentences."""

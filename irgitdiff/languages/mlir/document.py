@@ -13,6 +13,7 @@ from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
+from irgitdiff.languages.mlir.cases import even_out_cases
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
@@ -45,8 +46,9 @@ class MlirDocument(Document):
         """Each trailing location that leads to debug info, with what it leads to."""
         self._growth: dict[int, Growth] = {}
 
-    def bind_private_symbols(self, after: Document) -> None:
+    def meet(self, after: Document) -> None:
         assert isinstance(after, MlirDocument)
+        even_out_cases(self, after)
         bind_private_symbols(*(MlirPrivateSymbols(one, one._growth) for one in (self, after)))
 
     def written_offset(self, row: int, offset: int) -> int:

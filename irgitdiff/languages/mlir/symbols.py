@@ -10,11 +10,11 @@ from irgitdiff.languages.mlir.parts import canonical_string, canonical_symbol
 from irgitdiff.languages.mlir.rows import is_function
 from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
 
-PART_OF_FILE = "part of the file"
+PART_OF_FILE = "`// -----` case"
 
 _DEFINED_NAME = re.compile(rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})")
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
-_CONTAINERS = ("module", "circuit", "executable", "variant", "source", "dialect", "library", "design", PART_OF_FILE)
+_CONTAINERS = ("module", "circuit", "executable", "variant", "source", "dialect", "library", "design")
 _GLOBALS = r"\.(?:global(?:\.[if]\d+|\.ref)?|GlobalVariable|mesh|rodata)$"
 _BARE_MODULES = ("module{}", "builtin.module{}", '"builtin.module"()({}):()->()')
 _ONLY_NAMES_A_SYMBOL = r"call|launch|ifdef|critical"
@@ -43,7 +43,7 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         if is_container:
             noun = shape.name if shape.name == PART_OF_FILE else "module"
             symbols[row] = Symbol(name, noun, movable=movable)
-            symbols[row].may_be_implicit = noun == PART_OF_FILE or is_bare_module(shape, last)
+            symbols[row].may_be_implicit = is_bare_module(shape, last)
         elif name and (movable or is_function(shape.name)):
             noun = "function" if shape.opens or is_function(shape.name) else "global"
             symbols[row] = Symbol(name, noun, movable=movable)
@@ -98,7 +98,7 @@ def is_bare_module(opener: Shape, closer: Shape) -> bool:
 
 
 def _is_container(op_name: str) -> bool:
-    return op_name.rpartition(".")[2] in _CONTAINERS
+    return op_name == PART_OF_FILE or op_name.rpartition(".")[2] in _CONTAINERS
 
 
 def _generic_name(text: str) -> str:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from irgitdiff.bulk import column
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, TEXT, Document, Shape
 from irgitdiff.ir.node import Definition
+from irgitdiff.languages.mlir.cases import CASE_OPENER, add_case
 from irgitdiff.languages.mlir.document import LOCATION_ALIAS, MlirDocument
 from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
 from irgitdiff.languages.mlir.symbols import PART_OF_FILE, is_bare_module
@@ -15,8 +17,6 @@ from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRIN
 from irgitdiff.languages.mlir.trivia import Code
 
 _RESOURCE_ENTRY = rf"({STRING}|[\w$.-]+)\s*:\s*({STRING})\s*,?"
-_PART_OPENER = Shape("", PART_OF_FILE, "", opens=True)
-_PART_CLOSER = Shape("", "}", "", closes=True)
 
 
 def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
@@ -55,11 +55,8 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
     document.shapes, document.starts = [], []
     for start, end in bounds:
         if rows := [row for row in range(start, end) if row not in dropped]:
-            last_end = starts[rows[-1]] + len(shapes[rows[-1]].text.partition(PART)[0].rstrip())
-            first_start = starts[rows[0]] + len(shapes[rows[0]].text) - len(shapes[rows[0]].text.lstrip())
-            document.shapes += [_PART_OPENER, *(shapes[row] for row in rows), _PART_CLOSER]
-            document.starts += [first_start, *(starts[row] for row in rows), last_end]
-    if document.shapes.count(_PART_OPENER) == 1:
+            add_case(document, column(shapes, rows), column(starts, rows))
+    if document.shapes.count(CASE_OPENER) == 1:
         document.delete_rows({0, len(document.shapes) - 1})
 
 

@@ -34,7 +34,7 @@ class TvmScriptDocument(Document):
         self.private_functions: set[int] = set()
         self.table_text = ""
 
-    def bind_private_symbols(self, after: Document) -> None:
+    def meet(self, after: Document) -> None:
         assert isinstance(after, TvmScriptDocument)
         bind_private_symbols(*(TvmPrivateSymbols(one, one.private_functions, one.table_text) for one in (self, after)))
 

@@ -1,0 +1,69 @@
+"""What to call a symbol that only one side has."""
+
+from __future__ import annotations
+
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.ir.stems import stem
+
+
+def symbol_title(document: Document, row: int) -> str:
+    """One without a name, such as a case of a split file, goes by the first symbol within it."""
+    symbol = document.symbols[row]
+    if symbol.name:
+        return f"{symbol.noun} {symbol.name}"
+    within = filter(None, map(document.symbols.get, range(row, document.end_of(row))))
+    first = next((inner.name for inner in within if inner.name), "")
+    return f"the {symbol.noun} with {first}" if first else f"a {symbol.noun}"
+
+
+def symbol_sentence(side: Side, row: int, verb: str) -> str:
+    """For an unpaired symbol; the verb is `added` or `removed`."""
+    original = _original_of(side, row)
+    title = symbol_title(side.document, row)
+    return f"{title}, a copy of {original}, was {verb}" if original else f"{title} was {verb}"
+
+
+def _original_of(side: Side, row: int) -> str:
+    """A symbol that stays, and that this private one repeats under another number."""
+    document, symbol = side.document, side.document.symbols[row]
+    if not symbol.is_renameable:
+        return ""
+    family, length = stem(symbol.name, ()), document.end_of(row) - row
+    for other_row, other in document.symbols.items():
+        if (
+            document.end_of(other_row) - other_row == length
+            and side.partners[other_row] != UNPAIRED
+            and stem(other.name, ()) == family
+            and _is_copy(document, row, other_row, set())
+        ):
+            return other.name
+    return ""
+
+
+def _is_copy(document: Document, row: int, original: int, assumed: set[tuple[int, int]]) -> bool:
+    """What the two use from outside must be the same, or copies in turn."""
+    if row == original or (row, original) in assumed:
+        return True
+    assumed.add((row, original))
+    rows, other_rows = (range(first, document.end_of(first)) for first in (row, original))
+    if len(rows) != len(other_rows):
+        return False
+    for pair in zip(rows, other_rows, strict=True):
+        parts, other = map(document.row_parts, pair)
+        if (parts.key, parts.holes) != (other.key, other.holes):
+            return False
+    slots, other_slots = (
+        range(*map(document.first_slots.__getitem__, (one.start, one.stop))) for one in (rows, other_rows)
+    )
+    for target, other_target in zip(
+        map(document.targets.__getitem__, slots), map(document.targets.__getitem__, other_slots), strict=False
+    ):
+        if target in slots or other_target in other_slots:
+            if target - slots.start != other_target - other_slots.start:
+                return False
+        elif target != other_target:
+            used = document.row_of(target), document.row_of(other_target)
+            if not (all(map(document.symbols.__contains__, used)) and _is_copy(document, *used, assumed)):
+                return False
+    return True
