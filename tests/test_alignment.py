@@ -141,10 +141,7 @@ def test_a_module_that_gains_attributes_keeps_its_functions():
 def test_a_part_inserted_into_a_split_file():
     parts = [function(chain(3, kinds=[f"x.op{n}"])) for n in range(4)]
     result = compare("// -----\n".join(parts[:1] + parts[2:]), "// -----\n".join(parts))
-    assert [(found.reason, found.severity) for found in result.mismatches] == [
-        ("op-added", "error"),
-        ("comment-changed", "remark"),
-    ]
+    assert [(found.reason, found.severity) for found in result.mismatches] == [("op-added", "error")]
     assert "x.op1" in findings(result)[0][2][0]
 
 

@@ -13,7 +13,7 @@ from irgitdiff.align.symbols import SymbolPairer
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.nodes import Differ
 from irgitdiff.check.pairing import Proposal
-from irgitdiff.ir.document import DEFINES, USE, Document, Shape
+from irgitdiff.ir.document import DEFINES, STEM_COUNTS, USE, Document, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.settings import Settings
 
@@ -161,8 +161,11 @@ class _FileAligner:
                 partners[identity], other_partners[other] = other, identity
 
 
-def _outline(document: Document) -> list[tuple[int, str]]:
-    return [(row, symbol.name) for row, symbol in document.symbols.items()]
+def _outline(document: Document) -> tuple[list[tuple[int, str]], list[str]]:
+    """The symbols, and the order in which private ones are named."""
+    private = {symbol.name for symbol in document.symbols.values() if symbol.renaming == STEM_COUNTS}
+    mentions = list(filter(private.__contains__, document.names)) if private else []
+    return [(row, symbol.name) for row, symbol in document.symbols.items()], mentions
 
 
 def _members(document: Document) -> dict[int, list[int]]:
