@@ -12,23 +12,28 @@ from irgitdiff.settings import Settings
 
 Judged = tuple[str, str, bool]
 """An original, a mutant that the oracle accepts, and whether the oracle calls them equal."""
+Judge = Callable[[random.Random], Iterator[Judged]]
 
 
-def run(language: str, description: str | None, judged_pairs: Callable[[random.Random], Iterator[Judged]]) -> int:
+def run(language: str, description: str | None, judged_pairs: Judge, judged_reorderings: Judge) -> int:
     """Returns the exit status: 1 if there was a false "equal"."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--mutants", type=int, default=1000, help="how many that the oracle accepts")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the pairs on which the two disagree")
+    parser.add_argument("--reorderings", action="store_true", help="shuffle statements, with op-reordered=remark")
     options = parser.parse_args()
 
     outcomes: Counter[str] = Counter()
-    pairs = judged_pairs(random.Random(options.seed))
+    settings = Settings(language=language, severity={"op-reordered": "remark"} if options.reorderings else {})
+    pairs = (judged_reorderings if options.reorderings else judged_pairs)(random.Random(options.seed))
     for number, (original, mutant, is_equal) in zip(range(options.mutants), pairs, strict=False):
-        comparison = compare_sources(Source(original), Source(mutant), Settings(language=language))
+        comparison = compare_sources(Source(original), Source(mutant), settings)
         verdict = "equal" if comparison.equal else "different"
         outcome = f"{'right' if comparison.equal == is_equal else 'false'} {verdict}"
-        if outcome == "false equal" and any(found.reason == "symbol-moved" for found in comparison.mismatches):
+        if options.reorderings:
+            outcome = outcome.replace("false different", "different though they behave alike")
+        elif outcome == "false equal" and any(found.reason == "symbol-moved" for found in comparison.mismatches):
             outcome = "with reordered symbols, a remark by design"
         if comparison.language != language:
             outcome += ", as text"

@@ -1,18 +1,21 @@
 """Compares irgitdiff's verdicts with LLVM's on seeded mutants of llvm-stress and clang output. Needs LLVM 22.
 
-    python scripts/differential_llvm.py [--mutants N] [--seed N] [--keep FOLDER]
+    python scripts/differential_llvm.py [--mutants N] [--seed N] [--keep FOLDER] [--reorderings]
 
-For LLVM, two modules are equal if `opt` prints them alike without debug info and value names.
+For LLVM, two modules are equal if `opt` prints them alike without debug info and value names. With --reorderings,
+they are if `lli` runs them alike.
 """
 
 import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from random import Random
 
 import differential
+import reorderings
 
 C_PROGRAM = r"""
 #include <stdarg.h>
@@ -261,4 +264,4 @@ def judged_pairs(rng: Random) -> Iterator[differential.Judged]:
 
 
 if __name__ == "__main__":
-    sys.exit(differential.run("llvm", __doc__, judged_pairs))
+    sys.exit(differential.run("llvm", __doc__, judged_pairs, partial(reorderings.judged_pairs, reorderings.LLVM)))

@@ -1,12 +1,17 @@
-"""Checks the verdict on mutated MLIR against mlir-opt's generic print. Needs `mlir-opt-22` on the PATH."""
+"""Checks the verdict on mutated MLIR against mlir-opt's generic print. Needs `mlir-opt-22` on the PATH.
+
+With --reorderings it runs shuffled programs, which also needs `mlir-translate-22` and `lli-22`.
+"""
 
 import random
 import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+import reorderings
 from differential import Judged, run
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%^#@!]?[A-Za-z_][\w.$]*|[%^]\d+|\d+(?:\.\d*(?:e[-+]\d+)?)?|->|\S')
@@ -89,4 +94,4 @@ def judged_pairs(chance: random.Random, seeds: list[str] | None = None) -> Itera
 
 
 if __name__ == "__main__":
-    sys.exit(run("mlir", __doc__, judged_pairs))
+    sys.exit(run("mlir", __doc__, judged_pairs, partial(reorderings.judged_pairs, reorderings.MLIR)))

@@ -102,13 +102,13 @@ MUTATIONS: list[Callable[[Random, str], str]] = [
 ]
 
 
-def judge(program: Any, text: str) -> bool | None:
+def judge(program: Any, text: str, parse: Callable[[str], Any] = tvm.script.from_source) -> bool | None:
     """Whether the text is the program, or None if TVM rejects it. Some texts crash TVM, so a child process asks."""
     if not (child := os.fork()):
         status = REJECTED
         try:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-            status = EQUAL if tvm_ffi.structural_equal(program, tvm.script.from_source(text)) else DIFFERENT
+            status = EQUAL if tvm_ffi.structural_equal(program, parse(text)) else DIFFERENT
         finally:
             os._exit(status)
     return {EQUAL: True, DIFFERENT: False}.get(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
@@ -139,5 +139,35 @@ def judged_pairs(rng: Random) -> Iterator[differential.Judged]:
             yield text, mutant, is_equal
 
 
+def random_dataflow(rng: Random) -> str:
+    """Every value reaches the result, as sorting leaves the others where they are."""
+    tensor = 'R.Tensor((4,), "float32")'
+    values, lines = ["x", "y"], []
+    for number in range(rng.randint(5, 14)):
+        op, operands = rng.choice([("exp", 1), ("abs", 1), ("subtract", 2), ("divide", 2), ("multiply", 2)])
+        lines.append(f"v{number} = R.{op}({', '.join(rng.choices(values, k=operands))})")
+        values.append(f"v{number}")
+    lines += [f"out = R.concat(({', '.join(values)}))", "R.output(out)"]
+    header = f"@I.ir_module\nclass Module:\n    @R.function\n    def main(x: {tensor}, y: {tensor}):\n"
+    block = "".join(f"            {line}\n" for line in lines)
+    return f"{header}        with R.dataflow():\n{block}        return out\n"
+
+
+def sorted_by_dataflow(text: str) -> Any:
+    return tvm.relax.transform.TopologicalSort("depth-first", "from-outputs")(tvm.script.from_source(text))
+
+
+def judged_reorderings(rng: Random) -> Iterator[differential.Judged]:
+    while True:
+        text = random_dataflow(rng)
+        lines = text.split("\n")
+        bindings = [index for index, line in enumerate(lines) if re.match(r" +v\d+ =", line)]
+        for _ in range(rng.randint(1, 3)):
+            lines.insert(rng.choice(bindings), lines.pop(rng.choice(bindings)))
+        mutant = rng.choice([swap_items, rename])(rng, "\n".join(lines)) if rng.random() < 0.4 else "\n".join(lines)
+        if mutant != text and (is_equal := judge(sorted_by_dataflow(text), mutant, sorted_by_dataflow)) is not None:
+            yield text, mutant, is_equal
+
+
 if __name__ == "__main__":
-    sys.exit(differential.run("tvmscript", __doc__, judged_pairs))
+    sys.exit(differential.run("tvmscript", __doc__, judged_pairs, judged_reorderings))
