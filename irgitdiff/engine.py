@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from irgitdiff import languages
+from irgitdiff.bulk import holds
 from irgitdiff.check.differences import Difference, Verdict
 from irgitdiff.check.text import changed_lines, lines_of
 from irgitdiff.check.units import Propose, decide
@@ -23,6 +24,11 @@ from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 from irgitdiff.sequence import matching_runs
 from irgitdiff.settings import Settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.checks.reader import Test
+
+_SIGNS_OF_A_TEST = ("RUN:", "CHECK", "expected-")
 _WORTH_SKIPPING = 0.1
 """Of a file. A doubt about a skipped unit means reading all the rest again."""
 _CONFLICT = "<<<<<<<"
@@ -57,25 +63,43 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
         elif before.binary or after.binary:
             comparison, verdict = _compare_bytes(before, after, settings)
         else:
-            try:
-                comparison, verdict = _compare_structure(before, after, settings)
-            except UnreadableError as problem:
-                comparison, verdict = _compare_text(before, after, settings)
-                if settings.language != languages.TEXT:
-                    comparison.notices.append(f"compared as text: {problem}")
+            comparison, verdict = _compare_texts(before, after, settings)
         _conclude(comparison, verdict)
     if before and after and bool(old.dropped_characters) != bool(new.dropped_characters):
         comparison.ignored["line-end or BOM character"] = old.dropped_characters + new.dropped_characters
     return comparison
 
 
-def _compare_structure(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
+def _compare_texts(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
+    test = _lit_test(before, after) if settings.language != languages.TEXT else None
+    if test:
+        from irgitdiff import lit
+    try:
+        comparison, verdict = _compare_structure(before, after, settings, test)
+    except UnreadableError as problem:
+        comparison, verdict = lit.compare_as_text(test, settings) if test else _compare_text(before, after, settings)
+        if settings.language != languages.TEXT:
+            comparison.notices.append(f"compared as text{', but for its directives' if test else ''}: {problem}")
+    return comparison, lit.add_directives(test, comparison, verdict, settings) if test else verdict
+
+
+def _lit_test(before: Source, after: Source) -> Test | None:
+    if not any(holds(source.text, word) for source in (before, after) for word in _SIGNS_OF_A_TEST):
+        return None
+    from irgitdiff.languages.checks.reader import Test
+
+    return test if (test := Test(before, after)).has_directives else None
+
+
+def _compare_structure(
+    before: Source, after: Source, settings: Settings, test: Test | None
+) -> tuple[Comparison, Verdict]:
     from irgitdiff.align.aligner import Aligner
     from irgitdiff.explain.report import explain
 
     comparison = Comparison(before, after, language := _language(before, after, settings))
     aligner = Aligner(settings)
-    pairing, verdict = _decide(before, after, language, settings, aligner.propose)
+    pairing, verdict = _decide(before, after, language, settings, aligner.propose, test)
     with _blaming(None):
         explain(pairing, verdict, aligner.workings, comparison, settings)
 
@@ -86,14 +110,21 @@ def _compare_structure(before: Source, after: Source, settings: Settings) -> tup
             for row, symbol in document.symbols.items()
             if symbol.name in functions and document.shapes[row].kind == SKIPPED
         }
-        return _decide(before, after, language, settings, Aligner(settings).propose, unread)[0] if unread else pairing
+        propose = Aligner(settings).propose
+        return _decide(before, after, language, settings, propose, test, unread)[0] if unread else pairing
 
     comparison.pairing, comparison.pairing_with = pairing, pairing_with
     return comparison, verdict
 
 
 def _decide(
-    before: Source, after: Source, language: str, settings: Settings, propose: Propose, wanted: Collection[str] = ()
+    before: Source,
+    after: Source,
+    language: str,
+    settings: Settings,
+    propose: Propose,
+    test: Test | None,
+    wanted: Collection[str] = (),
 ) -> tuple[Pairing, Verdict]:
     """The `wanted` units are not skipped."""
     readers = []
@@ -108,6 +139,8 @@ def _decide(
         for reader in readers:
             with _blaming(reader.source):
                 documents.append(_read(reader, skipped))
+            if test:
+                test.remove_from(documents[-1])
         old, new = documents
         old.other_symbols, new.other_symbols = new.symbols.values(), old.symbols.values()
         return old, new

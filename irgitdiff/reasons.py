@@ -22,6 +22,7 @@ DEFAULT_SEVERITY = {
     "file-added": ERROR,
     "file-removed": ERROR,
     "text-changed": ERROR,
+    "check-changed": ERROR,
     "comment-changed": REMARK,
     "symbol-moved": REMARK,
     "name-changed": REMARK,

@@ -90,6 +90,10 @@ class Mismatch:
         """What the checker found. Each difference belongs to one mismatch."""
         self.pairing: Pairing | None = None
         """Whose rows the differences name, if that is one of the comparison's `further_pairings`."""
+        self.parts: Sequence[Mismatch] = ()
+        """If it joins findings of several documents: those, each with its own pairing and differences."""
+        self.directives: Sequence[str] = ()
+        """The check prefixes and other directives, such as `RUN`, that it is about."""
         self.symbols = symbols
         """Every function or other symbol that it affects."""
         self.places = places
@@ -100,6 +104,11 @@ class Mismatch:
         self.explain = explain
         """Works out the whole explanation, and does not keep it."""
         self._abridge = abridge
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has so many places that it can be abridged."""
+        return self._abridge is not None
 
     def abridged_but_for(self, spans: Spans) -> Mismatch:
         """If it has very many places: with marks for only the first few, and those in these spans of the new side."""

@@ -133,11 +133,18 @@ class Verdict:
         self.differences = differences
         self.severity = severity
         """By reason."""
-        self.equal = all(severity[reason] != ERROR for reason in {one.reason for one in differences})
         self.excused: dict[str, int] = {}
         """How much the settings let pass, by a singular noun phrase."""
         self.unequal_rows: set[int] = set()
         """The old side's paired rows that differ from their partners, whether that counts or not."""
+
+    @property
+    def equal(self) -> bool:
+        return all(self.severity[reason] != ERROR for reason in self.reasons(self.differences))
+
+    def reasons(self, differences: Iterable[Difference]) -> set[str]:
+        """Those that give them their severity."""
+        return {one.reason for one in differences}
 
     def of(self, kind: type[Kind]) -> list[Kind]:
         return self._by_kind.get(kind, [])  # type: ignore[return-value]
@@ -153,7 +160,7 @@ class Verdict:
         """Refuses a report, given as reasons with their differences, that loses, repeats or misgrades one."""
         told: list[Difference] = []
         for reason, differences in groups:
-            if {self.severity[one] for one in {one.reason for one in differences}} != {self.severity[reason]}:
+            if {self.severity[one] for one in self.reasons(differences)} != {self.severity[reason]}:
                 raise InternalError(f"a finding for {reason} has not the severity of its differences")
             told += differences
         if len(told) != len(self.differences) or not set(told).issuperset(self.differences):

@@ -1,0 +1,141 @@
+"""Names the variables that no row of a document stands for, once the rows of both sides are paired.
+
+A function's argument is captured wherever it is first mentioned, and a variable may belong to another prefix. Each
+such variable gets one free name, which it shares with at most one variable of the other side. The checker compares
+free names as text, so a bad guess here lengthens the report and hides nothing.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import ne
+
+from irgitdiff.bulk import column
+from irgitdiff.check.expectations import RENUMBERED
+from irgitdiff.check.pairing import Proposal
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.languages.checks.binding import AS_TEXT, Variables
+from irgitdiff.languages.checks.document import CheckDocument
+from irgitdiff.languages.checks.patterns import CAPTURE
+from irgitdiff.languages.checks.places import Places
+
+
+def settle(before: Variables, after: Variables, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Points the loose slots at their free names, and fits the proposals to that."""
+    ours, theirs = ([_loose_slots(side, index) for index in range(len(proposals))] for side in (before, after))
+    partners = _partners(before, after, proposals, ours, theirs)
+    new_names = _Names(after, "line")
+    old_names = _Names(before, "old line")
+    for index, (old, new) in enumerate(zip(before.documents, after.documents, strict=True)):
+        variables = [before.of_slot[before.bases[index] + slot] for slot in ours[index]]
+        old.set_free(
+            ours[index], [new_names[partners[one]] if one in partners else old_names[one] for one in variables]
+        )
+        new.set_free(theirs[index], [new_names[after.of_slot[after.bases[index] + slot]] for slot in theirs[index]])
+    return [_fitted(*one) for one in zip(before.documents, after.documents, proposals, strict=True)]
+
+
+def _loose_slots(side: Variables, index: int) -> list[int]:
+    start, end = side.bases[index : index + 2]
+    variables = side.of_slot[start:end]
+    loose = {one for one in set(variables) if one in side.homeless or not start <= one < end} - {AS_TEXT}
+    return list(compress(count(), map(loose.__contains__, variables))) if loose else []
+
+
+def _partners(
+    before: Variables, after: Variables, proposals: Sequence[Proposal], ours: list[list[int]], theirs: list[list[int]]
+) -> dict[int, int]:
+    """A variable that is a row's result goes with that. The others go with what most often stands in their place."""
+    partners: dict[int, int] = {}
+    votes: Counter[tuple[int, int]] = Counter()
+    for index, proposal in enumerate(proposals):
+        base, other_base = before.bases[index], after.bases[index]
+        places = _places(before.documents[index], after.documents[index], proposal, ours[index], set(theirs[index]))
+        votes.update([(before.of_slot[base + slot], after.of_slot[other_base + other]) for slot, other in places])
+        for variable in {before.of_slot[base + slot] for slot in ours[index]} - before.homeless:
+            home = bisect_right(before.bases, variable) - 1
+            if (partner := proposals[home][1][variable - before.bases[home]]) != UNPAIRED:
+                partners[variable] = after.bases[home] + partner
+    taken = set(partners.values())
+    for variable, other in sorted(
+        votes, key=lambda pair: (-votes[pair], before.names[pair[0]] != after.names[pair[1]])
+    ):
+        if variable not in partners and other not in taken:
+            partners[variable] = other
+            taken.add(other)
+    return partners
+
+
+def _places(
+    old: CheckDocument, new: CheckDocument, proposal: Proposal, ours: list[int], theirs: set[int]
+) -> Iterator[tuple[int, int]]:
+    """Loose slots that stand in each other's place."""
+    rows, slots, _ = proposal
+    changed: dict[int, list[int]] = {}
+    for slot in ours:
+        row = old.row_of(slot)
+        if (partner := rows[row]) == UNPAIRED:
+            continue
+        if old.shapes[row] is not new.shapes[partner]:
+            changed.setdefault(row, []).append(slot)
+        elif slots[slot] in theirs:
+            yield slot, slots[slot]
+    for row, own in changed.items():
+        others = [slot for slot in new.slots(rows[row]) if slot in theirs]
+        by_name = {new.names[slot]: slot for slot in others}
+        if len(own) != len(others) and any(old.names[slot] in by_name for slot in own):
+            yield from ((slot, by_name[old.names[slot]]) for slot in own if old.names[slot] in by_name)
+        else:
+            yield from zip(own, others, strict=False)
+
+
+class _Names(dict[int, str]):
+    """Such as `[[X]] (line 12)`. No two variables share one."""
+
+    def __init__(self, side: Variables, word: str) -> None:
+        self._side, self._word = side, word
+        self._taken: set[str] = set()
+
+    def __missing__(self, variable: int) -> str:
+        index = bisect_right(self._side.bases, variable) - 1
+        document = self._side.documents[index]
+        line = document.source.line_of(document.starts[document.row_of(variable - self._side.bases[index])])
+        name = f"{self._side.names[variable]} ({self._word} {line})"
+        while name in self._taken:
+            name = f"another {name}"
+        self._taken.add(name)
+        self[variable] = name
+        return name
+
+
+def point_at_lines(document: CheckDocument, places: Places) -> None:
+    """`@LINE+1` means a place in the input. FileCheck also sees its number, as it does a literal's."""
+    slots = document.line_slots()
+    lines = [
+        document.source.line_of(document.starts[document.row_of(slot)])
+        + int("".join(document.names[slot].split()).removeprefix("@LINE") or 0)
+        for slot in slots
+    ]
+    document.set_free(slots, list(map(places.name, lines)))
+    for slot, line in zip(slots, lines, strict=True):
+        document.names[slot], document.fixed_names[slot] = f"@LINE={line}", RENUMBERED
+
+
+def renamed_captures(side: Side) -> int:
+    old, new = side.document, side.other.document
+    assert isinstance(old, CheckDocument)
+    is_capture = list(map(CAPTURE.__eq__, old.kinds))
+    partners = list(compress(side.slot_partners, is_capture))
+    names = column([*new.names, ""], partners)
+    return sum(map(ne, compress(old.names, is_capture), names)) - partners.count(UNPAIRED)
+
+
+def _fitted(old: CheckDocument, new: CheckDocument, proposal: Proposal) -> Proposal:
+    free = {name: slot for slot, name in enumerate(new.free_names, len(new.names))}
+    slots = [*proposal[1][: len(old.names)], *(free.get(name, UNPAIRED) for name in old.free_names)]
+    if graver := {slot for slot, reason in new.fixed_names.items() if reason != RENUMBERED}:
+        old.fixed_names |= {slot: new.fixed_names[slots[slot]] for slot in old.fixed_names if slots[slot] in graver}
+    return proposal[0], slots, proposal[2]

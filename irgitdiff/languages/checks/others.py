@@ -1,0 +1,105 @@
+"""A test's documents besides its check lines: lit's own lines, expected diagnostics, and an input of plain text."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from irgitdiff.check.text import lines_of
+from irgitdiff.ir.document import TEXT, USE, Document, Shape
+from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, OPERAND, Node, group
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.checks.document import LANGUAGE
+from irgitdiff.languages.checks.patterns import END
+from irgitdiff.languages.checks.places import Places
+from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
+
+_DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
+_LONGEST_NUMBER = 9
+
+
+class LitDocument(Document):
+    """RUN, REQUIRES and the like."""
+
+    def __init__(self, source: Source, lines: Iterable[re.Match[str]]) -> None:
+        super().__init__(source, LANGUAGE)
+        for line in lines:
+            self.shapes.append(Shape(line[0], re.split("[:.]", line[0], maxsplit=1)[0], ""))
+            self.starts.append(line.start())
+
+    def parse(self, shape: Shape) -> Node:
+        return parse_lit_line(shape.text)
+
+
+def find_diagnostics(text: str, start: str) -> list[re.Match[str]]:
+    """Each reaches to the next one, or to the end of its line."""
+    return list(re.finditer(rf"(?P<name>{start}){_DESIGNATOR}(?P<rest>(?:\{{\{{.*?\}}\}}|(?!{start}).)*)", text))
+
+
+class DiagnosticDocument(Document):
+    """Such as `expected-error @+1 {{...}}`. Its one slot is the line that it is for, however that is written."""
+
+    def __init__(self, source: Source, found: list[re.Match[str]], places: Places) -> None:
+        super().__init__(source, LANGUAGE)
+        self._found = found
+        lines = [source.line_of(one.start()) for one in found]
+        self.input_rows: list[int] = []
+        """For each row, the input's row that it is about, or -1."""
+        free: dict[str, int] = {}
+        shape_of = cache(lambda name, rest: Shape(name + HOLE + rest.rstrip(), name, USE))
+        for one, line in zip(found, lines, strict=True):
+            place = one["place"] or ("nowhere" if one["name"].endswith("no-diagnostics") else "+0")
+            target = _target(place, line, lines)
+            self.shapes.append(shape_of(one["name"], one["rest"]))
+            self.starts.append(one.start())
+            self.names.append(f"@{place}" if target is None else places.name(target))
+            self.targets.append(free.setdefault(self.names[-1], len(found) + len(free)))
+            self.input_rows.append(places.row(line if target is None else target))
+        self.free_names = list(free)
+
+    def parse(self, shape: Shape) -> Node:
+        hole = len(shape.name)
+        message = max(shape.text.find("{{"), hole + 1)
+        nodes = [Node(NAME, shape.name, 0, hole), Node(OPERAND, HOLE, 0, hole + 1, (0,))]
+        counts = re.compile(r"\S+").finditer(shape.text, hole + 1, message)
+        nodes += [Node(ATTRIBUTE, count[0], *count.span()) for count in counts]
+        return group(GROUP, nodes + parse_words(shape.text, message))
+
+    def written_offset(self, row: int, offset: int) -> int:
+        found = self._found[row]
+        return offset if offset <= len(found["name"]) else offset - 1 + found.start("rest") - found.end("name")
+
+
+def _target(place: str, line: int, lines: list[int]) -> int | None:
+    """`@above` and `@below` pass over the lines of other expectations."""
+    if re.fullmatch(rf"[-+]?[0-9]{{1,{_LONGEST_NUMBER}}}", place):
+        return int(place) + line * (place[0] in "+-")
+    if step := {"above": -1, "below": 1}.get(place):
+        while (index := bisect_left(lines, line)) < len(lines) and lines[index] == line:
+            line += step
+        return line
+    return None
+
+
+class TextDocument(Document):
+    """An input in no known language: a row for each line, or for what is left of it beside a directive."""
+
+    def __init__(self, source: Source, language: str, without_directive: Callable[[str], str | None]) -> None:
+        super().__init__(source, language)
+        shape_of, start = cache(_line_shape), 0
+        for line in lines_of(source):
+            if (rest := without_directive(line)) is not None:
+                self.shapes.append(shape_of(rest))
+                self.starts.append(start)
+            start += len(line) + 1
+
+    def parse(self, shape: Shape) -> Node:
+        words = parse_words(shape.text.rpartition(END)[0])
+        return group(GROUP, words) if words else Node(GROUP, "", 0, 0)
+
+
+def _line_shape(line: str) -> Shape:
+    """Shapes are compared without their outer white space, which counts here, so it is spelled out after the end."""
+    return Shape(f"{line}{END}{line[: len(line) - len(line.lstrip())]!r}", "line", "", kind=TEXT)

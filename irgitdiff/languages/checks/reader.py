@@ -1,0 +1,133 @@
+"""Reads the directives of both sides of a test, in one way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+from irgitdiff.bulk import count_in_common
+from irgitdiff.ir.document import Aside, Document
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.checks import syntax
+from irgitdiff.languages.checks.binding import Variables, clashing_names
+from irgitdiff.languages.checks.document import CheckDocument, Patterns
+from irgitdiff.languages.checks.others import find_diagnostics
+from irgitdiff.languages.checks.script import Script, commands_of
+
+_MOST_NAMES_SOUGHT = 200
+"""Each is a search through the other file. Past that, functions that only one side checks are taken to be its own."""
+_COMMENT_MARKS = " \t;/#*!-"
+_SEPARATOR = r"\s*(?:;+\.?|//+\.?)\s*"
+"""The update scripts put these between checks."""
+
+
+class Test:
+    """Two versions of a file that may have directives."""
+
+    __test__ = False
+
+    def __init__(self, before: Source, after: Source) -> None:
+        self.sources = before, after
+        self.scripts = Script(before.text), Script(after.text)
+        self._commands = commands_of(self.scripts)
+        self._comment_prefixes = self.scripts[0].comment_prefixes & self.scripts[1].comment_prefixes
+        self._diagnostic = syntax.diagnostic(self.scripts[0].diagnostic_prefixes | self.scripts[1].diagnostic_prefixes)
+        self.diagnostics = [find_diagnostics(source.text, self._diagnostic) for source in self.sources]
+        self._prefixes = list(dict.fromkeys(chain.from_iterable(self._commands)))
+        self.checks = _without_new_names([self._read(prefix) for prefix in self._prefixes], self.scripts)
+        """The old and the new document of each prefix."""
+
+    def _read(self, prefix: str) -> tuple[CheckDocument, CheckDocument]:
+        patterns = Patterns(prefix, is_strict=any(prefix in script.strict_prefixes for script in self.scripts))
+        always_with = set.intersection(*(set(command) for command in self._commands if prefix in command))
+        hiding = self._comment_prefixes | always_with - {prefix}
+        return CheckDocument(self.sources[0], patterns, hiding), CheckDocument(self.sources[1], patterns, hiding)
+
+    @property
+    def has_directives(self) -> bool:
+        """One that stands in a string does not make a test of a compiler's output."""
+        for side, source in enumerate(self.sources):
+            matches = chain(self.scripts[side].lines, self.diagnostics[side])
+            starts = chain((one.start() for one in matches), *(pair[side].line_starts for pair in self.checks))
+            if any(syntax.lead_of(source.text, start).count('"') % 2 == 0 for start in starts):
+                return True
+        return False
+
+    def commands(self, side: int) -> list[list[int]]:
+        """Each as the indices of its documents."""
+        index_of = {pair[side].prefix: index for index, pair in enumerate(self.checks)}
+        commands = (tuple(index_of[one] for one in command if one in index_of) for command in self._commands)
+        return [list(command) for command in dict.fromkeys(commands) if command]
+
+    def bind(self) -> tuple[Variables, Variables]:
+        for old, new in self.checks:
+            old.divide(_opens(old, new))
+            new.divide(_opens(new, old))
+        sides = [[pair[side] for pair in self.checks] for side in (0, 1)]
+        fixed = clashing_names(sides[0]) | clashing_names(sides[1])
+        fixed.update(f"[[{sign}{name}]]" for script in self.scripts for name in script.variables for sign in ("", "$"))
+        return Variables(sides[0], self.commands(0), fixed), Variables(sides[1], self.commands(1), fixed)
+
+    @cached_property
+    def _directive(self) -> str:
+        return f"{syntax.directive(self._prefixes)}|{syntax.LIT_KEYWORD}|{self._diagnostic}"
+
+    @cached_property
+    def _is_directive_alone(self) -> Callable[[str], object]:
+        return re.compile(rf"[{re.escape(_COMMENT_MARKS)}]*(?:{self._directive}).*|{_SEPARATOR}").fullmatch
+
+    def without_directive(self, line: str) -> str | None:
+        """What is left of a line or a comment for the input to compare, if anything."""
+        if self._is_directive_alone(line):
+            return None
+        found = re.search(self._directive, line) if "\n" not in line else None
+        if not found or re.search(syntax.directive(self._comment_prefixes or ["COM"]), line[: found.start()]):
+            return line
+        return line[: found.start()].rstrip(_COMMENT_MARKS)
+
+    def remove_from(self, document: Document) -> None:
+        """Takes the directives out of an input's comments."""
+        is_alone = self._is_directive_alone
+        others = [aside for aside in document.asides if aside.reason != "comment-changed" or not is_alone(aside.key)]
+        document.asides = list(map(self._shortened, others))
+
+    def _shortened(self, aside: Aside) -> Aside:
+        rest = self.without_directive(aside.key) if aside.reason == "comment-changed" else None
+        return aside if rest in (None, aside.key) else Aside(aside.reason, rest, aside.start, aside.start + len(rest))
+
+
+def _opens(document: CheckDocument, other: CheckDocument) -> Callable[[str], bool]:
+    """A label that was only lost or weakened must not part lines that the other side has together."""
+    own = _functions(document) - _functions(other)
+    text = other.source.text
+    lost = {name for name in own if re.search(rf"{re.escape(name)}(?![\w$.-])", text)} if _are_few(own) else set()
+    return lambda name: name not in lost
+
+
+def _are_few(names: set[str]) -> bool:
+    return len(names) <= _MOST_NAMES_SOUGHT
+
+
+def _functions(document: CheckDocument) -> set[str]:
+    return {document.patterns[line].function for line in document.headers}
+
+
+def _without_new_names(
+    pairs: Iterable[tuple[CheckDocument, CheckDocument]], scripts: Sequence[Script]
+) -> list[tuple[CheckDocument, CheckDocument]]:
+    """A prefix that the RUN lines renamed keeps its document, if it keeps most of its lines."""
+    kept = [pair for pair in pairs if pair[0].patterns or pair[1].patterns]
+    dropped, introduced = scripts[0].prefixes - scripts[1].prefixes, scripts[1].prefixes - scripts[0].prefixes
+    for gone in [pair for pair in kept if pair[0].prefix in dropped and not pair[1].patterns]:
+        for new in [pair for pair in kept if pair[1].prefix in introduced and not pair[0].patterns]:
+            if 2 * count_in_common(_bodies(gone[0]), _bodies(new[1])) > len(gone[0].patterns):
+                kept[kept.index(gone)] = gone[0], new[1]
+                kept.remove(new)
+                break
+    return kept
+
+
+def _bodies(document: CheckDocument) -> list[str]:
+    return ["".join(pattern.text[len(document.prefix) :].split()) for pattern in document.patterns]

@@ -1,0 +1,84 @@
+"""Reads from a test's RUN lines how its other directives are to be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from irgitdiff.languages.checks import syntax
+
+_LIT_LINE = re.compile(rf"(?:{syntax.LIT_KEYWORD})(?:{syntax.CONTINUATION}|.)*")
+_VALUE = r"""(?:=|\s+)["']?([^\s"';|&)]+)"""
+_CHECK_PREFIXES = rf"-check[-_]prefix(?:es)?{_VALUE}"
+_COMMENT_PREFIXES = rf"-comment-prefixes{_VALUE}"
+_DIAGNOSTIC_PREFIXES = r"""-verify=["']?([\w,-]+)"""
+_COMMAND = r"""(?:"[^"]*"|'[^']*'|[^|;&])+"""
+_NAMED_VARIABLE = r"""(?:\s-D["']?(?:#(?:%[^,]*,)?)?|\[\[#?)\$?(\w+)"""
+_SUBSTITUTION = r"%\{[^}]*\}|%[\w-]+"
+
+
+def lit_lines(text: str) -> list[re.Match[str]]:
+    """Each with the lines that continue it."""
+    last = max(map(text.rfind, syntax.LIT_KEYWORDS))
+    lines = []
+    for line in _LIT_LINE.finditer(text) if last >= 0 else ():
+        lines.append(line)
+        if line.end() > last:  # they stand at the top as a rule, and `rfind` is far quicker than the pattern
+            break
+    return lines
+
+
+class Script:
+    """What one side's RUN lines say."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = lit_lines(text)
+        self.commands: dict[tuple[str, ...], None] = {}
+        """The prefixes of each FileCheck command."""
+        self.strict_prefixes: set[str] = set()
+        """Those whose white space counts as it is written."""
+        self.comment_prefixes = set(syntax.COMMENT_PREFIXES)
+        self.diagnostic_prefixes = {"expected"}
+        self.variables: set[str] = set()
+        """Those that a command names."""
+        for line in self.lines:
+            for command in re.findall(_COMMAND, re.sub(syntax.CONTINUATION, "", line[0])):
+                self._read_command(command, text)
+
+    def _read_command(self, command: str, text: str) -> None:
+        """Any command may be FileCheck under another name, such as `%check`."""
+        self.diagnostic_prefixes.update(_values(_DIAGNOSTIC_PREFIXES, command))
+        prefixes = [one for value in _values(_CHECK_PREFIXES, command) for one in _expanded(value, text)]
+        if not prefixes and "filecheck" not in command.lower():
+            return
+        self.commands[tuple(sorted({*prefixes} or {syntax.DEFAULT_PREFIX}))] = None
+        if "strict-whitespace" in command:
+            self.strict_prefixes.update(prefixes or [syntax.DEFAULT_PREFIX])
+        if own := _values(_COMMENT_PREFIXES, command):
+            self.comment_prefixes &= set(own)
+        self.variables.update(re.findall(_NAMED_VARIABLE, command))
+
+    @property
+    def prefixes(self) -> set[str]:
+        return {prefix for command in self.commands for prefix in command}
+
+
+def commands_of(scripts: Sequence[Script]) -> list[tuple[str, ...]]:
+    """Those of either side, so that a changed RUN line is one change. `CHECK` is always read."""
+    commands = list(dict.fromkeys(command for script in scripts for command in script.commands))
+    is_default_read = any(syntax.DEFAULT_PREFIX in command for command in commands)
+    return commands if is_default_read else [(syntax.DEFAULT_PREFIX,), *commands]
+
+
+def _values(option: str, command: str) -> list[str]:
+    return [value for values in re.findall(option, command) for value in values.split(",") if value]
+
+
+def _expanded(prefix: str, text: str) -> list[str]:
+    """One such as `CHECK-%os` may become any prefix of the file that fits it."""
+    if "%" not in prefix:
+        return [prefix]
+    fitting = re.compile(r"[\w-]+".join(map(re.escape, re.split(_SUBSTITUTION, prefix))))
+    written = set(re.findall(rf"(?m)^\W*([A-Z][\w-]*?){syntax.AFTER_PREFIX}", text))
+    others = {*syntax.COMMENT_PREFIXES, "NOTE", "TODO", "FIXME"}
+    return [one for one in written - others if fitting.fullmatch(one) and not re.match(syntax.LIT_KEYWORD, f"{one}:")]
