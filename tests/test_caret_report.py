@@ -106,7 +106,7 @@ def test_one_cause_in_thousands_of_places_shows_a_few():
 
 
 def test_every_changed_comment_is_shown():
-    before = function(*(f"// CHECK: old {n}" for n in range(60)))
+    before = function(*(f"// note: old {n}" for n in range(60)))
     assert underlined(report(before, before.replace("old", "new"))) == ["new"] * 60
 
 

@@ -65,7 +65,7 @@ def test_one_passing_case_when_nothing_changed(tmp_path):
 
 @pytest.mark.parametrize(("options", "failures"), [([], 0), (["--fail-on=remark"], 1)])
 def test_remarks_are_shown_and_fail_on_request(tmp_path, options, failures):
-    report = report_on(tmp_path, {"a.mlir": (BEFORE, "// CHECK: x\n" + BEFORE)}, *options)
+    report = report_on(tmp_path, {"a.mlir": (BEFORE, "// a comment\n" + BEFORE)}, *options)
     assert report.failures == failures and "remark[comment-changed]" in Folder(tmp_path).read("out.xml")
 
 

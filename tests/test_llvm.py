@@ -368,7 +368,7 @@ def test_debug_intrinsics_are_debug_info():
 
 
 def test_comments_of_people_are_remarks():
-    assert findings(llvm("; CHECK: add" + BRANCHES, "; CHECK: sub" + BRANCHES)) == [
+    assert findings(llvm("; first add" + BRANCHES, "; first sub" + BRANCHES)) == [
         ("comment-changed", ["add"], ["sub"])
     ]
 

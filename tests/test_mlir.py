@@ -254,7 +254,7 @@ def test_indentation_that_misleads_hides_nothing():
             *(f'#v = #llvm.di_local_variable<name = "{name}">\nx.dbg {{v = #v}}' for name in "xy"),
             "debug-info-changed",
         ),
-        ("// CHECK: a\nx.op %a", "// CHECK: b\nx.op %a", "comment-changed"),
+        ("// one\nx.op %a", "// two\nx.op %a", "comment-changed"),
         (
             "func.func private @a()\nfunc.func private @b()",
             "func.func private @b()\nfunc.func private @a()",

@@ -148,7 +148,7 @@ def test_a_widespread_change_gets_its_carets_in_a_listing_far_down():
 
 def test_one_more_of_many_equal_comments_is_one_remark():
     ops = [(n, f"x.op{n}", "arg0") for n in range(600)]
-    before, after = (function(body).replace("\n  %", "\n  // CHECK: x\n  %") for body in (ops[:50] + ops[51:], ops))
+    before, after = (function(body).replace("\n  %", "\n  // step\n  %") for body in (ops[:50] + ops[51:], ops))
     result = compare(before, after)
     assert summary(result) == [("comment-changed", 1), ("op-added", 1)]
     assert [result.after.line_of(mark.start) for found in result.mismatches for mark in found.after] == [103, 102]

@@ -108,7 +108,7 @@ def test_a_block_without_ports_is_recognised():
 
 
 def test_a_comment_is_a_remark():
-    comparison = edited("package demo", 'package demo // CHECK: "}')
+    comparison = edited("package demo", 'package demo // odd: "}')
     assert comparison.equal
     assert [mismatch.reason for mismatch in comparison.mismatches] == ["comment-changed"]
 
