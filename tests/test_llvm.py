@@ -368,9 +368,7 @@ def test_debug_intrinsics_are_debug_info():
 
 
 def test_comments_of_people_are_remarks():
-    assert findings(llvm("; first add" + BRANCHES, "; first sub" + BRANCHES)) == [
-        ("comment-changed", ["add"], ["sub"])
-    ]
+    assert findings(llvm("; first add" + BRANCHES, "; first sub" + BRANCHES)) == [("comment-changed", ["add"], ["sub"])]
 
 
 @pytest.mark.parametrize("settings", [{"ignored_attributes": ["llvm.ident"]}, {"ignored_symbols": ["llvm.ident"]}])
