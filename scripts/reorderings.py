@@ -1,6 +1,7 @@
 """Random programs whose statements and private helpers are shuffled, legally or not, and judged by running them.
 
-Every value is printed at once, and a trap ends the run, so the output shows the order of the effects.
+Every value is printed, so the output shows the order of the effects. No program has undefined behaviour, which would
+let its output differ from run to run.
 """
 
 import re
@@ -92,8 +93,6 @@ def judged_pairs(syntax: Syntax, rng: Random) -> Iterator[Judged]:
         expected = behaviour(syntax, original)
         if not expected:
             raise RuntimeError(f"the compiler rejects this program:\n{original}")
-        if not expected[0]:
-            continue  # it trapped before it printed anything
         for _ in range(MUTANTS_OF_A_PROGRAM):
             mutant = original
             for _ in range(rng.choice([1, 1, 2, 4])):
@@ -125,7 +124,6 @@ define void @show(i32 %v) {
         "store i32 {a}, ptr @cell",
         "{r} = load i32, ptr @cell",
         "{r} = atomicrmw add ptr @cell, i32 {a} seq_cst",
-        "{r} = udiv i32 {a}, {b}",
     ],
     call="{r} = call i32 {f}(i32 {a}, i32 {b})",
     to_llvm=lambda text: output_of("opt-22 -S", text),
@@ -171,7 +169,6 @@ func.func @show(%v: i32) {
         "memref.store {a}, %m[] : memref<i32>",
         "{r} = memref.load %m[] : memref<i32>",
         "{r} = memref.atomic_rmw addi {a}, %m[] : (i32, memref<i32>) -> i32",
-        "{r} = arith.divui {a}, {b} : i32",
     ],
     call="{r} = func.call {f}({a}, {b}, %m) : (i32, i32, memref<i32>) -> i32",
     to_llvm=lowered,

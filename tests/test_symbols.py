@@ -104,16 +104,27 @@ def test_a_renumbered_helper_leaves_other_functions_unread_but_not_its_callers(m
     assert not compare(before, module(["f1"], f2="sin", **steady)).equal
 
 
+def test_a_shifted_chain_of_like_helpers_is_a_remark_though_most_keep_their_text():
+    def chain(first):
+        link = "func.func private @f{}() {{\n  call @f{}() : () -> ()\n  return\n}}\n".format
+        links = "".join(link(number, number + 1) for number in range(first, first + 300))
+        return mlir([f"f{first}"], **{f"f{first + 300}": "sin"}) + links
+
+    assert reasons(chain(0), chain(1)) == ["name-changed"]
+
+
 def test_marks_after_a_private_name_are_in_place():
-    before = mlir(["a_long_name"], a_long_name="sin")
-    assert findings(compare(before, before.replace("(f32) -> ()", "(f16) -> ()"))) == [
-        ("type-changed", ["f32"], ["f16"])
-    ]
+    before, after = mlir(["long_1"], long_1="sin"), mlir(["long_123"], long_123="sin")
+    assert findings(compare(before, after.replace("(f32) -> ()", "(f16) -> ()")))[0] == (
+        "type-changed",
+        ["f32"],
+        ["f16"],
+    )
 
 
 def test_a_dictionary_that_names_a_private_symbol_has_no_order():
-    helper = mlir([], f="sin")
-    assert reasons(helper + "x.use {a = @f, b = 1}", helper + "x.use {b = 1, a = @f}") == []
+    before, after = mlir([], f="sin") + "x.use {a = @f, b = 1}", mlir([], f1="sin") + "x.use {b = 1, a = @f1}"
+    assert reasons(before, after) == ["name-changed"]
 
 
 @pytest.mark.parametrize(

@@ -74,9 +74,11 @@ def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatil
     theirs = set(map(after.callee, {one.after for one in differences} - {UNPAIRED})) - {""}
     both = {stem(name, volatile) for name in ours} & {stem(name, volatile) for name in theirs}
     sizes = Counter(stem(name, volatile) for name in ours | theirs)
-    names = {name for name in ours | theirs if stem(name, volatile) in both and sizes[stem(name, volatile)] > 1}
-    shapes = (before.shapes[row] for row, symbol in before.symbols.items() if symbol.name in names)
-    return {shape.text for shape in shapes if shape.kind == SKIPPED}
+    renumbered = {family for family in both if sizes[family] > 1}
+    symbols = {row: one for row, one in before.symbols.items() if renumbered and stem(one.name, volatile) in renumbered}
+    if not any(symbol.is_renameable for symbol in symbols.values()):  # they may all be visible, and many
+        symbols = {row: symbol for row, symbol in symbols.items() if symbol.name in ours or symbol.name in theirs}
+    return {shape.text for shape in map(before.shapes.__getitem__, symbols) if shape.kind == SKIPPED}
 
 
 def _shifted_symbols(side: Side) -> set[str]:

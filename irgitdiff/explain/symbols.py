@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.ir.stems import stem
+
+_MOST_CANDIDATES = 50
+"""Each is parsed, and a family of helpers can have thousands."""
 
 
 def symbol_title(document: Document, row: int) -> str:
@@ -30,15 +35,13 @@ def _original_of(side: Side, row: int) -> str:
     if not symbol.is_renameable:
         return ""
     family, length = stem(symbol.name, ()), document.end_of(row) - row
-    for other_row, other in document.symbols.items():
-        if (
-            document.end_of(other_row) - other_row == length
-            and side.partners[other_row] != UNPAIRED
-            and stem(other.name, ()) == family
-            and _is_copy(document, row, other_row, set())
-        ):
-            return other.name
-    return ""
+    candidates = (
+        other
+        for other in document.flow.symbols_by_stem[family]
+        if side.partners[other] != UNPAIRED and document.end_of(other) - other == length
+    )
+    originals = (other for other in islice(candidates, _MOST_CANDIDATES) if _is_copy(document, row, other, set()))
+    return next((document.symbols[other].name for other in originals), "")
 
 
 def _is_copy(document: Document, row: int, original: int, assumed: set[tuple[int, int]]) -> bool:

@@ -11,6 +11,7 @@ from itertools import compress
 from irgitdiff.bulk import column, numbers
 from irgitdiff.ir.blocks import Block, blocks_of
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
+from irgitdiff.ir.stems import stem
 
 _NONE = -1
 
@@ -103,6 +104,14 @@ class Flow:
         rows = defaultdict(list)
         for row, symbol in self._document.symbols.items():
             rows[bare_name(symbol.name)].append(row)
+        return rows
+
+    @cached_property
+    def symbols_by_stem(self) -> dict[str, list[int]]:
+        """The rows of those whose names differ only in counters and hashes."""
+        rows = defaultdict(list)
+        for row, symbol in self._document.symbols.items():
+            rows[stem(symbol.name, ())].append(row)
         return rows
 
     @cached_property

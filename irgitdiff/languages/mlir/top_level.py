@@ -55,7 +55,7 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
     document.shapes, document.starts = [], []
     for start, end in bounds:
         if rows := [row for row in range(start, end) if row not in dropped]:
-            add_case(document, column(shapes, rows), column(starts, rows))
+            add_case(document, column(shapes, rows), [starts[row] for row in rows])
     if document.shapes.count(CASE_OPENER) == 1:
         document.delete_rows({0, len(document.shapes) - 1})
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import starmap, zip_longest
+from operator import eq
 
 from irgitdiff.bulk import column, numbers
 from irgitdiff.ir.document import STEM_COUNTS, Document, Shape
@@ -16,8 +18,10 @@ def bind_private_symbols(*sides: PrivateSymbols) -> None:
     names = {side.document.symbols[row].name for side in sides for row in side.rows}
     if names:
         names -= {name for side in sides for name in side.pinned(names)}
-    for side in sides if names else ():
-        side.bind(names)
+    # If none of them changed, and no mention of one, names pair them rightly, and slots would only cost time.
+    if names and not all(starmap(eq, zip_longest(*(side.outline() for side in sides)))):
+        for side in sides:
+            side.bind(names)
 
 
 class PrivateSymbols:
@@ -59,6 +63,16 @@ class PrivateSymbols:
             pinned.update(name for name in references if (scope, name) not in self._definitions)
             pinned.update(self.doubtful_in(row))
         return pinned
+
+    def outline(self) -> Iterator[object]:
+        """All the symbols' names, the references in order, and the private definitions as they are written."""
+        document, slots = self.document, self.document.first_slots
+        yield [symbol.name for symbol in document.symbols.values()]
+        for row in document.rows_with(self._references):
+            yield document.symbol_at(row), self._references[document.shapes[row]]
+        for row in sorted(self.rows):
+            end = document.end_of(row)
+            yield [shape.text for shape in document.shapes[row:end]], document.names[slots[row] : slots[end]]
 
     def scope_of(self, row: int) -> int:
         """The row of the innermost module around a row."""
