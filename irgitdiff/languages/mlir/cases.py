@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from irgitdiff.ir.document import Document, Shape, Symbol
-from irgitdiff.languages.mlir.symbols import PART_OF_FILE
+from irgitdiff.languages.mlir.symbols import CASE, PART_OF_FILE
 from irgitdiff.languages.mlir.syntax import PART
 
 CASE_OPENER = Shape("", PART_OF_FILE, "", opens=True)
@@ -25,7 +25,7 @@ def add_case(document: Document, shapes: Sequence[Shape], starts: Sequence[int])
 def even_out_cases(before: Document, after: Document) -> None:
     """Beside a split file, a whole one is a single case; and a case that came or went accounts for its separator."""
     nouns, other_nouns = ([symbol.noun for symbol in side.symbols.values()] for side in (before, after))
-    counts = nouns.count(PART_OF_FILE), other_nouns.count(PART_OF_FILE)
+    counts = nouns.count(CASE), other_nouns.count(CASE)
     if all(counts) and _outline(before) != _outline(after):
         _respell_numbered_rows(after)
     if counts[0] == counts[1]:
@@ -55,5 +55,5 @@ def _make_one_case(document: Document) -> None:
     shapes, starts = document.shapes, document.starts
     document.shapes, document.starts = [], []
     add_case(document, shapes, starts)
-    document.symbols = {0: Symbol("", PART_OF_FILE), **{row + 1: symbol for row, symbol in document.symbols.items()}}
+    document.symbols = {0: Symbol("", CASE), **{row + 1: symbol for row, symbol in document.symbols.items()}}
     document.rows_changed()

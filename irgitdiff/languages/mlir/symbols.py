@@ -10,7 +10,10 @@ from irgitdiff.languages.mlir.parts import canonical_string, canonical_symbol
 from irgitdiff.languages.mlir.rows import is_function
 from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
 
-PART_OF_FILE = "`// -----` case"
+PART_OF_FILE = "part of the file"
+"""What a path calls a case of a split file."""
+CASE = "`// -----` case"
+"""What a sentence does."""
 
 _DEFINED_NAME = re.compile(rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})")
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
@@ -41,7 +44,7 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         if is_container and movable:
             containers.add(row)
         if is_container:
-            noun = shape.name if shape.name == PART_OF_FILE else "module"
+            noun = CASE if shape.name == PART_OF_FILE else "module"
             symbols[row] = Symbol(name, noun, movable=movable)
             symbols[row].may_be_implicit = is_bare_module(shape, last)
         elif name and (movable or is_function(shape.name)):
@@ -51,7 +54,7 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
         # A section is laid out in the file's order. So are the versions of one symbol in a log.
         symbol.sequence = _section(document, row) or symbol.name
     for row in _rows_in_an_order_that_counts(document, symbols):
-        symbols[row].keeps_place = symbols[row].noun != PART_OF_FILE
+        symbols[row].keeps_place = symbols[row].noun != CASE
     return symbols
 
 
@@ -61,7 +64,7 @@ def _rows_in_an_order_that_counts(document: Document, symbols: dict[int, Symbol]
     uses_emitc = re.compile(r"emitc\.").search  # twice as quick as `in`
     in_c = {shape for shape in document.distinct_shapes if shape.name.startswith("systemc.") or uses_emitc(shape.text)}
     scopes = {parents[outer] for row in document.rows_with(in_c) for outer in document.ancestors(row)}
-    if any(symbol.noun == PART_OF_FILE for symbol in symbols.values()):
+    if any(symbol.noun == CASE for symbol in symbols.values()):
         scopes.discard(-1)
     return {row for row in symbols if parents[row] in scopes or _is_tried_or_run(shapes[row])}
 

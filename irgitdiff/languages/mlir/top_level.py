@@ -12,7 +12,7 @@ from irgitdiff.ir.node import Definition
 from irgitdiff.languages.mlir.cases import CASE_OPENER, add_case
 from irgitdiff.languages.mlir.document import LOCATION_ALIAS, MlirDocument
 from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
-from irgitdiff.languages.mlir.symbols import PART_OF_FILE, is_bare_module
+from irgitdiff.languages.mlir.symbols import CASE, is_bare_module
 from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING, split_part
 from irgitdiff.languages.mlir.trivia import Code
 
@@ -68,7 +68,7 @@ def parts_depend_on_each_other(document: Document) -> bool:
     missing = {name for text in texts for name in document.mentions(text)} - document.definitions.keys()
     if any(split_part(name)[0] in defined for name in missing):
         return True
-    parts = {row for row, symbol in document.symbols.items() if symbol.noun == PART_OF_FILE}
+    parts = {row for row, symbol in document.symbols.items() if symbol.noun == CASE}
     top_level = (row for row, parent in enumerate(document.parents) if parent in parts and document.free_names)
     results = (slot for row in top_level for slot in document.slots(row)[: document.shapes[row].roles.count(DEFINES)])
     return not set(document.free_names).isdisjoint(document.names[slot] for slot in results)
