@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from irgitdiff.config.patterns import matches
-from irgitdiff.config.schema import FILE_KEYS, LANGUAGES, check_configuration
+from irgitdiff.config.schema import FILE_KEYS, check_configuration, declares_a_language
 from irgitdiff.errors import IrGitDiffError
 
 TYPE_CHECKING = False
@@ -25,11 +25,9 @@ class Configuration:
         check_configuration(table)
         self.folder = folder
         self.table = table
-        self.languages: dict[str, Table] = {
-            name: language if name in LANGUAGES else _resolve(name, language)
-            for name, language in table.get("languages", {}).items()
-        }
-        self.declared = {name: language for name, language in self.languages.items() if name not in LANGUAGES}
+        written: dict[str, Table] = table.get("languages", {})
+        self.declared = {name: _resolve(name, one) for name, one in written.items() if declares_a_language(name, one)}
+        self.languages = written | self.declared
 
     @property
     def patterns(self) -> list[str]:

@@ -86,7 +86,11 @@ class Project:
         values, declared = self.values(*paths), self.configuration(paths).declared
         if "language" in self.flags:
             check_choice("--language", "language", self.flags["language"], [*LANGUAGES, *declared])
-        return settings_of(values, declared)
+        # What is detected is the built-in language, even where a declared one has its name.
+        chosen = {
+            name: one for name, one in declared.items() if name == values.get("language") or name not in LANGUAGES
+        }
+        return settings_of(values, chosen)
 
 
 def settings_of(values: Table, declared: Table | None = None) -> Settings:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     Check = Callable[[str, Any], None]
 
 LANGUAGES = (*BUILT_IN, "text")
+_RESERVED = ("mlir", "llvm", "tvmscript", "pir", "xls", "text")
+"""A configuration may declare a language under any other name, also one that has been given a reader since."""
 
 
 def check_choice(key: str, noun: str, word: object, known: Collection[str]) -> None:
@@ -89,12 +91,17 @@ def _overrides(key: str, value: Any) -> None:
             raise IrGitDiffError(f"{key}[{number}]: the key 'files' is missing")
 
 
+def declares_a_language(name: str, table: Table) -> bool:
+    """A table that has only `files` for a built-in language gives it those files."""
+    return name not in LANGUAGES or (name not in _RESERVED and bool(table.keys() - {"files"}))
+
+
 def _languages(key: str, value: Any) -> None:
     """The rest of a declared language is checked by its reader."""
     expect(isinstance(value, dict), key, f"[{key}.NAME] tables", value)
     for name, table in value.items():
         expect(isinstance(table, dict), f"{key}.{name}", "a table", table)
-        if name in LANGUAGES:
+        if not declares_a_language(name, table):
             _check_table(f"{key}.{name}", table, {"files": _patterns})
         else:
             _patterns(f"{key}.{name}.files", table.get("files", []))

@@ -36,6 +36,11 @@ _SIGNATURES = {
         r"package \w[\w.]* *(?://.*)?$|(?:top )?(?:scheduled_)?(?:fn|proc|block) .*\bbits\[\d+\]"
         r"|(?:ret )?[\w.]+: bits\[\d+\] = \w+\(|(?:top )?block \w+\((?:\w+: clock)?\) \{"
     ),
+    "hlo": (
+        r"HloModule +[\w%]|ENTRY +%?[\w.-]+ *(?:\{|\(.*\) *->)"
+        r"|(?:ROOT +)?%?[\w.-]+ *= *\(*(?:pred|token|[sufc]\d\w*|bf16)\[.*[\]})] +[a-z][\w-]+\("
+    ),
+    "jaxpr": r"(?:let .+? = )?\{ lambda [^;]*+;",
 }
 _LOOKALIKES = r"(?:def|fun|decl) @|#\[version"
 """Relay and Koopa, whose later lines would pass for ours."""
@@ -46,6 +51,8 @@ _LANGUAGE_OF_EXTENSION = {
     ".ll": "llvm",
     ".llir": "llvm",
     ".pir": "pir",
+    ".hlo": "hlo",
+    ".jaxpr": "jaxpr",
     ".ir": None,
 }
 _READ_PROSE = ("mlir", "pir")

@@ -39,6 +39,8 @@ _TYPICAL = {
         rf"\n[ \t]*(?:{_SYMBOL}|%[\w\"]|![\w.]).* = ",  # @g = global i32 0
         r'\n(?:target (?:triple|datalayout)|; ModuleID) = ["\']',
     ),
+    "hlo": (r"\n[ \t]*(?:ROOT )?%?[\w.-]+ = .*[\]})] [a-z][\w-]+\(",),  # x = f32[8] negate(y)
+    "jaxpr": (r"\sin \(.*\}(?: in)?\s*\Z",),  # in (b,) }
     "xls": (r"\bbits\[\d+\]", r"\n[ \t]*ret [\w.]+: "),
 }
 """A file must have one of these too, if its language's signatures also fit other kinds of text."""

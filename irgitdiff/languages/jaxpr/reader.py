@@ -1,0 +1,210 @@
+"""Cuts jaxprs into rows. Only its place tells a variable from a primitive or a keyword, so rows are cut first.
+
+A row has a head, which binds; a middle, which is the primitive with its parameters and is free text; and a tail, which
+is the operands, or the inputs of a nested jaxpr. Variables are lifted from the heads and tails alone.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import accumulate
+from operator import add
+
+from irgitdiff.bulk import holds, positions
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Aside, Shape, Symbol
+from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.text import Text
+from irgitdiff.languages.jaxpr.document import JaxprDocument
+from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FUNCTION, KEY, LAMBDA, NAME, RETURN, TYPE
+from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
+from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.scopes import check_regions
+
+# What `pretty_print` adds for `source_info` and `name_stack`.
+_ANNOTATIONS = UnquotedLifter(r"[ ]#[ ](?:\S[^\n]*:[0-9]+[ ]\([^\n]*\)|\[[^\n]*\])(?![^\n])", stops=" ", string='"')
+_COMMENT = r"\s*+((?:#|//)[^\n]*+)"
+
+_BINDER = rf"{NAME}:{TYPE}"
+_UNTYPED = rf"{NAME}(?:[ ]{NAME}|(?!))*+"
+_BINDS = r"[ ]*+(?:=\s|<-|,)"
+_ATOM = rf"(?:[^\s;\[\](){{}}]++|\[[0-9,]*+\]|{BRACKETS}|(?!))++"
+_RETURN = r"in\s*+\("
+_STORE = rf"{_ATOM}[ ](?:<-|\+=)"
+_PRIMITIVE = r"[\w-]++"
+# One without outputs or parameters, such as `semaphore_wait`. Five letters take half a million variables.
+_BARE_PRIMITIVE = r"(?:[a-z]++(?:_[a-z]++|(?!))++|[a-z]{5,}+)(?![\w:])"
+# The binders of an equation wrap to deeper lines, which tells a first one from the literal `inf:f32[]` above it.
+_WRAPS = (
+    rf"\n(?P<indent>[ ]*+)(?!{_BINDER}(?:(?:[ ]|\n(?P=indent)[ ]++){_BINDER}|(?!))*+{_BINDS}|{_UNTYPED}[ ]=\s"
+    rf"|{_RETURN}|{_STORE}|{_BARE_PRIMITIVE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
+)
+_OPERANDS = rf"(?:[ \t]*+(?!{_RETURN}){_ATOM}|[ \t]*+{_WRAPS})*;?"
+
+# Parameters are unquoted Python text, in which brackets need not pair. They end where operands and a statement follow.
+_PLAIN_ATOM = r"(?:[^\s;=\[\](){}]++|[\[({](?:[^=\[\](){}]++|[\[({][^=\])}]*+[\])}]|(?!))*+[\])}]|(?!))++"
+_NEXT = rf"{_RETURN}|<-|\+="
+_FOLLOWS = (
+    rf"(?:[ ]++(?!{_RETURN}){_PLAIN_ATOM}|(?!))*+[ \t]*+"
+    rf"(?:{_RETURN}|[;\n](?:\s*+(?!{_NEXT}){_PLAIN_ATOM}|\s*+;|(?!))*+\s*+(?:{_NEXT}|(?<=\s)=\s|\[\s*+{KEY}))"
+)
+_PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBDA})\{{|(?!))*+(?:\]|{LAMBDA}|\Z)"
+_SHARED = rf"let[ ]([^\n]+?)[ ]=[ ]{LAMBDA}"
+_OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
+
+_HEAD = rf"\s*+(?:(?:{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}[^\n]|{_STORE}){_UNTYPED})(?={_BINDS}))?"
+_MIDDLE = (
+    rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
+    rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]+?[ ]=[ ])?{LAMBDA}"
+    rf"|{UNIT}|{_PRIMITIVE}|[^\n]++"
+)
+_INPUTS = r"(?<=\{[ ]lambda)(?:[^.{]++|\.(?!\s+let\b)|(?!\{[ ]lambda)\{|(?!))*+\.\s++let\b"
+_ROW = rf"({_HEAD})({_MIDDLE})({_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS})"
+_GROUPS = 5  # those three, the indent, and what stands between two rows
+
+_END_OF_HEAD, _END_OF_TAIL = "\x01", "\x02"
+_LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\.[ ]let){_END_OF_TAIL}))"
+_VARIABLES = Lifter(NAME, stops=r":.\w", opaque=rf":{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}", start="[A-Za-z_]")
+
+_CALLEES = r"jaxpr\w*+=([^\s]+?)(?=\s|\]\Z)|(?:\A\}|\bbranches=\()((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)"
+_OTHER_VALUES = r"\b(?!(?:name|fwd|bwd|jvp|branches|\w*jaxpr\w*)=)\w++=[(\s]*+([^\s,)\]]++)"
+_SWALLOWED = rf"\n[ ]*+(?:{_BINDER}[ ]=[ ]|in[ ]\()"
+_MAIN = "main"
+
+Span = tuple[int, int]
+
+
+class JaxprReader(GraphReader):
+    def unit_start(self, cursor: int) -> int:
+        text = self.source.text
+        start = cursor + text.startswith("\n", cursor)
+        return start if text.startswith("let ", start) else -1
+
+    def unit_end(self, start: int) -> int:
+        end = re.compile(r"\n[^ ]").search(self.source.text, start)
+        return end.start() if end else -1
+
+    def may_skip(self, unit: str) -> bool:
+        is_one = unit.endswith(" } in") and not re.search(r"\}[ ]in[ ](?!\()", unit)
+        return is_one and bool(re.match(rf"let[ ]\S+[ ]=[ ]{LAMBDA}", unit))
+
+    def unit_names(self, unit: str) -> list[str]:
+        """Any word that is the name of a shared jaxpr may be a call, unless it is the value of `name`."""
+        words = re.findall(r"(?<!\bname)=([^\s\]]++)|(?:branches=\(|\})((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)", unit)
+        found = (name for value, branches in words for name in (value, *branches.split()))
+        return [unit.split(" ", 2)[1], *filter(self._shared.__contains__, found)]
+
+    def cut(self, code: Text) -> GraphDocument:
+        text = self.source.text
+        self._shared = set(re.findall(_SHARED, text[: text.find("\n{ lambda") + 1 or len(text)]))
+        document = JaxprDocument(self.source)
+        document.code = code
+        if holds(document.code.text, " # "):
+            document.noise = {"location": document.lift(_ANNOTATIONS)}
+        text, start = document.code.text.rstrip(), 0
+        while comment := re.compile(_COMMENT).match(text, start):
+            document.asides.append(Aside("comment-changed", comment[1], *map(document.locate, comment.span(1))))
+            start = comment.end()
+        if _END_OF_HEAD in text or _END_OF_TAIL in text:
+            raise UnreadableError("it has control characters")
+        heads, middles, tails = _pieces(text[start:])
+        ends = list(map(_END_OF_HEAD.join, zip(heads, tails, strict=True)))
+        lengths = map(add, map(len, ends), map(len, middles))
+        document.starts = list(map(add, accumulate(lengths, initial=start), range(0, -len(ends), -1)))
+        del heads, tails
+        kept, names = _VARIABLES.split(_END_OF_TAIL.join([*ends, ""]))
+        known: dict[str, str] = {}
+        document.names = list(map(known.setdefault, names, names))
+        ends = HOLE.join(kept).split(_END_OF_TAIL)[:-1]
+        del kept, names
+
+        callees: dict[Shape, Sequence[Span]] = {}
+        document.shapes = list(map(cache(partial(self._new_shape, document, callees)), ends, middles))
+        for row in document.rows_with(
+            {one for one in document.distinct_shapes if re.search(_SWALLOWED, one.text.lstrip())}
+        ):
+            raise UnreadableError("the parameters of an equation do not end", document.row_start(row))
+        check_regions(document)
+        document.add_slots(_function_slots(document, callees))
+        return document
+
+    def _new_shape(
+        self, document: JaxprDocument, callees: dict[Shape, Sequence[Span]], ends: str, middle: str
+    ) -> Shape:
+        """Its text still has the names of shared jaxprs, and its roles lack them."""
+        head, tail = ends.split(_END_OF_HEAD)
+        opens, closes = tail.endswith("let") and middle.endswith("{ lambda"), middle.startswith("}")
+        roles = DEFINES * head.count(HOLE) + (PARAMETER if opens else USE) * tail.count(HOLE)
+        shape = Shape(head + middle + tail, _row_name(middle, tail), roles, opens=opens, closes=closes)
+        document.tail_lengths[shape] = len(tail)
+        if self._shared and (spans := _function_spans(middle, self._shared)):
+            callees[shape] = [(len(head) + start, len(head) + end) for start, end in spans]
+        return shape
+
+    def resolve(self, document: GraphDocument) -> None:
+        dropped = [slot for slot in positions(document.names, "_") if document.roles[slot] != USE]
+        document.bind(closers_are_inside=False, unused=dropped)
+        for row in document.top_level_rows():
+            shape = document.shapes[row]
+            if shape.roles.startswith(DEFINES) and (shape.name == FUNCTION or shape.kind == SKIPPED):
+                name = document.names[document.first_slots[row]]
+                document.symbols[row] = Symbol(name, "function", renaming="name-changed")
+            elif shape.name == FUNCTION:
+                document.symbols[row] = Symbol(_MAIN, "function")
+                document.symbols[row].keeps_place = True
+        shapes = document.distinct_shapes
+        bare = {one.name for one in shapes if one.text.lstrip().startswith(one.name)} - {RETURN}
+        values = re.findall(_OTHER_VALUES, "\n".join(one.text for one in shapes)) if self._shared else []
+        odd = {name for name in self._shared if not re.fullmatch(r"[^\s={)\]]+", name)}
+        keep_names(document, bare | odd | self._shared.intersection(values))
+
+
+def _pieces(code: str) -> tuple[list[str], list[str], list[str]]:
+    parts = re.split(_ROW, code)
+    heads, middles, tails = (parts[group::_GROUPS] for group in (1, 2, 3))
+    if any(parts[::_GROUPS]):
+        raise UnreadableError("some of it is no equation")
+    return heads, middles, tails
+
+
+def _row_name(middle: str, tail: str) -> str:
+    if middle.startswith("}"):
+        return CLOSER
+    if re.match(rf"let[ ]|{LAMBDA}", middle):
+        return FUNCTION
+    if primitive := re.match(rf"[\s=]*+({_PRIMITIVE})", middle):
+        return primitive[1]
+    if middle:
+        return "statement"
+    return "get" if tail.lstrip().startswith("<-") else "addupdate" if " += " in tail else "swap"
+
+
+def _function_spans(middle: str, shared: Collection[str]) -> Sequence[Span]:
+    if definition := re.match(_SHARED, middle):
+        return [definition.span(1)]
+    values = re.finditer(_CALLEES, middle)
+    words = (
+        word for value in values for word in re.compile(r"\S+").finditer(middle, *value.span(value.lastindex or 0))
+    )
+    return [word.span() for word in words if word[0] in shared]
+
+
+def _function_slots(
+    document: JaxprDocument, callees: Mapping[Shape, Sequence[Span]]
+) -> Iterator[tuple[int, Shape, int, list[str]]]:
+    shapes: dict[str, Shape] = {}
+    replaced = {}
+    for shape, spans in callees.items():
+        text, names = shape.text, [shape.text[start:end] for start, end in spans]
+        hole = text.count(HOLE, 0, spans[0][0])
+        for start, end in reversed(spans):
+            text = text[:start] + HOLE + text[end:]
+        roles = shape.roles[:hole] + (DEFINES if shape.name == FUNCTION else USE) * len(names) + shape.roles[hole:]
+        new = shapes.setdefault(text, Shape(text, shape.name, roles, opens=shape.opens, closes=shape.closes))
+        document.function_holes[new] = range(hole, hole + len(names))
+        document.tail_lengths[new] = document.tail_lengths[shape]
+        replaced[shape] = new, hole, names
+    for row in list(document.rows_with(replaced)):
+        yield row, *replaced[document.shapes[row]]

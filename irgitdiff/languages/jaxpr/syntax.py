@@ -1,0 +1,13 @@
+"""The patterns that the stages of the jaxpr reader share."""
+
+from irgitdiff.languages.reading.graphs import nested
+
+NAME = r"[A-Za-z_]\w*+"
+BRACKETS = nested(r"\[({", r"\])}", 4)
+# f32[8,16], key<fry>[], f32[4]{V:(x,y)}, Ref<smem>{i32[2]}, Tok. The `b` of the index `[a:b]` is none.
+TYPE = rf"~?(?:\w++(?=[\[<{{])|[A-Z]\w*+)(?:\[[0-9,]*+\]|<[^<>\s]*+>|{BRACKETS}|(?!))*+"
+KEY = r"\w++=(?!=)"
+LAMBDA = r"\{[ ]lambda\b"
+
+FUNCTION, RETURN, CLOSER = "lambda", "in", "}"
+"""The names of the rows that are no equations."""
