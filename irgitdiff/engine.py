@@ -113,7 +113,7 @@ def _compare_structure(
         propose = Aligner(settings).propose
         return _decide(before, after, language, settings, propose, test, unread)[0] if unread else pairing
 
-    comparison.pairing, comparison.pairing_with = pairing, pairing_with
+    comparison.pairing, comparison.pairing_with, comparison.settings = pairing, pairing_with, settings
     return comparison, verdict
 
 

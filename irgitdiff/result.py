@@ -8,9 +8,10 @@ from functools import cached_property
 from irgitdiff.check.differences import Difference
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.pairing import Pairing
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR
+from irgitdiff.settings import Settings
 
 Spans = Sequence[tuple[int, int]]
 
@@ -18,7 +19,7 @@ Spans = Sequence[tuple[int, int]]
 class Mark:
     """A span of one side's text. An added or removed statement is marked whole, regions included."""
 
-    __slots__ = ("element", "end", "label", "start")
+    __slots__ = ("element", "end", "label", "replaces", "start")
 
     def __init__(self, start: int, end: int, label: str = "", element: ElementMark | None = None) -> None:
         self.start = start
@@ -26,6 +27,8 @@ class Mark:
         self.label = label
         self.element = element
         """Set if the span lies in a constant, which is then best shown decoded."""
+        self.replaces: Mark | None = None
+        """For words of the new side: the old side's mark for those that stood in their place."""
 
 
 class ElementMark:
@@ -161,11 +164,6 @@ class Mismatch:
         return f"<{self.severity}[{self.reason}]: {self.message}>"
 
 
-PairedLines = Callable[[Sequence[Mark], Sequence[Mark], int], Sequence[tuple[int, int]]]
-"""Given marks of the old side and of the new, and a margin: the old and new lines of paired statements that kept their
-order. It has at least those within the marks, and `margin` of them on either side of each."""
-
-
 class Comparison:
     """The result for one pair of files."""
 
@@ -174,6 +172,7 @@ class Comparison:
         self.after = after
         """A missing side is empty."""
         self.language = language
+        self.settings = Settings()
         self.equal = False
         """The checker's verdict: whether no difference is an error."""
         self.mismatches: list[Mismatch] = []
@@ -190,13 +189,29 @@ class Comparison:
         """Of other documents in the same two sources, such as check lines. No two pairings share a line."""
         self.pairing_with: Callable[[Collection[str]], Pairing | None] = lambda functions: None
         """Pairs the files again, with these functions read even if they are equal."""
-        self.paired_lines: PairedLines = lambda before, after, margin: ()
+        self.equal_lines: Callable[[], Sequence[tuple[int, int]]] = lambda: ()
+        """If it was compared as text: each old line that is unchanged, with its new line."""
 
     @property
     def documents(self) -> tuple[Document, Document] | None:
         return (self.pairing.before.document, self.pairing.after.document) if self.pairing else None
 
+    def display_name(self, symbol: str) -> str:
+        """A symbol of either side, as people read it."""
+        return self.pairing.after.document.display_name(symbol) if self.pairing else symbol
+
+    def parts_of(self, mismatch: Mismatch) -> list[tuple[Pairing | None, Mismatch]]:
+        """A mismatch's parts, or else itself: each with the pairing whose rows it is about, if it is about rows."""
+        return [
+            ((part.pairing or self.pairing) if _is_about_rows(part) else None, part)
+            for part in mismatch.parts or [mismatch]
+        ]
+
     def restrict_to(self, mismatches: list[Mismatch]) -> None:
         """Makes it a comparison about these findings alone, as a pass's is about those that no earlier dump showed."""
         self.mismatches = mismatches
         self.equal = all(mismatch.severity != ERROR for mismatch in mismatches)
+
+
+def _is_about_rows(mismatch: Mismatch) -> bool:
+    return any(one.before != UNPAIRED or one.after != UNPAIRED for one in mismatch.differences[:1])

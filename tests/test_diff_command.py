@@ -50,7 +50,7 @@ def test_json(folder):
 def test_the_limit_on_mismatches_spares_json(folder):
     folder.write({"a.mlir": functions(5), "b.mlir": functions(5, "test.op{}")})
     few = folder.irgitdiff("diff", "a.mlir", "b.mlir", "--max-mismatches", "2").stdout
-    assert "3 more mismatches" in few and "--max-mismatches all" in few
+    assert "3 more findings" in few and "--max-mismatches all" in few
     folder.write({".irgitdiff.toml": "max-mismatches = 2\n"})
     assert "more mismatches" not in folder.irgitdiff("diff", "a.mlir", "b.mlir", "--max-mismatches", "all").stdout
     assert len(folder.json("diff", "a.mlir", "b.mlir")["files"][0]["mismatches"]) == 5
@@ -67,7 +67,7 @@ def test_tolerances_are_opt_in_and_counted(folder):
 
 def test_standard_input_and_process_substitution(folder):
     assert folder.irgitdiff("diff", "a.mlir", "-", input=RENUMBERED).returncode == 0
-    assert "<stdin>:3:8" in folder.irgitdiff("diff", "-", "a.mlir", input=CHANGED).stdout
+    assert "<stdin>:3\n" in folder.irgitdiff("diff", "a.mlir", "-", input=CHANGED).stdout
     done = folder.run("bash", "-c", f"{shlex.join(IRGITDIFF)} diff <(cat a.mlir) <(cat b.mlir)")
     assert done.returncode == 1 and "error[op-changed]" in done.stdout
 

@@ -32,7 +32,7 @@ def header(old="m.mlir", new="m.mlir"):
 def test_a_change_has_carets_and_other_files_keep_their_diff(repo):
     output = repo.write({"m.mlir": CHANGED, "z.txt": "new\n"}).git("diff")
     assert output.splitlines()[:3] == header()
-    assert "error[op-changed]" in output and "b/m.mlir:3:" in output and "^^^^" in output
+    assert "error[op-changed]" in output and "b/m.mlir:3\n" in output and "^^^^" in output
     assert "\x1b" not in output
     assert output.endswith("-old\n+new\n")
 
@@ -284,7 +284,7 @@ def test_difftool(repo, options):
     repo.commit({"sub/n.mlir": BEFORE, ".irgitdiff.toml": '[[overrides]]\nfiles = ["sub/*"]\nlanguage = "text"\n'})
     output = repo.write({"m.mlir": CHANGED, "sub/n.mlir": CHANGED}).git("difftool", *options, cwd="sub")
     assert output.count("error[op-changed]") == 1 and output.count("error[text-changed]") == 1
-    assert "m.mlir:3:" in output
+    assert "m.mlir:3\n" in output
 
 
 def test_the_users_own_difftool_still_gets_ir_files(repo):

@@ -92,7 +92,7 @@ def test_a_failure_is_bounded_and_counts_what_it_leaves_out():
     ((case,),) = parsed(rendered(before, after))
     text = case.result[0].text
     assert len(text) < 64_000
-    assert f"no room to show {600 - text.count('error[')} more mismatches: attribute-changed" in text
+    assert f"not shown: {600 - text.count('error[')} more findings" in text
 
 
 @pytest.mark.parametrize(("limit", "tests"), [(20_000, 11), (4_000, 11), (1_000, 1)])

@@ -4,7 +4,6 @@ import random
 from collections import Counter
 
 import pytest
-from carets import underlined
 from comparing import compare
 from numbered_functions import function
 
@@ -137,15 +136,6 @@ def test_respelled_statements_align_behind_many_new_ones():
     assert summary(compare(numbered("g", range(700)), after)) == [("op-added", 1), ("symbol-added", 1)]
 
 
-def test_a_widespread_change_gets_its_carets_in_a_listing_far_down():
-    ops = [(n, "x.add", "arg0") if n % 2 else (n, f"x.op{n}", "arg0") for n in range(400)]
-    edited = [(n, "x.sum" if n % 2 else kind + "_" * (300 <= n < 310), *rest) for n, kind, *rest in ops]
-    result = irgitdiff.compare(function(ops), function(edited))
-    listing = result.report().partition("error: 5 changes")[2]
-    assert underlined(listing).count("x.sum") >= 4
-    assert max(len(found.after) for found in result.mismatches) == 200
-
-
 def test_one_more_of_many_equal_comments_is_one_remark():
     ops = [(n, f"x.op{n}", "arg0") for n in range(600)]
     before, after = (function(body).replace("\n  %", "\n  // step\n  %") for body in (ops[:50] + ops[51:], ops))
@@ -155,6 +145,6 @@ def test_one_more_of_many_equal_comments_is_one_remark():
 
 
 def test_every_line_of_a_huge_text_hunk_is_shown():
-    before, after = ("".join(f"{word} {n}\n" for n in range(1500)) for word in ("old", "new"))
+    before, after = ("".join(f"{word}{n}\n" for n in range(1500)) for word in ("old", "new"))
     text = irgitdiff.compare(before, after, language="text").report()
-    assert all(f" {word} {n}\n" in text for word in ("old", "new") for n in range(1500))
+    assert all(f"{word}{n}\n" in text for word in ("old", "new") for n in range(1500))

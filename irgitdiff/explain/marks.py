@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors
 from irgitdiff.explain.text import word_marks
+from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
 from irgitdiff.result import ElementMark, Mark
 from irgitdiff.settings import Settings
@@ -34,6 +35,13 @@ def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", ""))
     if is_one_token and min(old[1] - old[0], new[1] - new[0]) > _LONGEST_TOKEN_MARKED_WHOLE:
         return word_marks(spot.before.document.source, spot.after.document.source, old, new)
     return [Mark(*old, labels[0])], [Mark(*new, labels[1])]
+
+
+def hole_mark(document: Document, row: int, hole: int) -> Mark:
+    """A hole of a row, or the whole row if it has none."""
+    parts = document.row_parts(row)
+    leaves = (node for node in parts.walk() if node.holes == (hole,) and not node.children)
+    return Mark(*document.span(row, next(leaves, parts)))
 
 
 def merged(groups: Iterable[Marks]) -> Marks:

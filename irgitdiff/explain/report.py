@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from irgitdiff.align.aligner import Workings
 from irgitdiff.check.differences import Addition, Edit, Lookalike, Removal, Renaming, UnusedDefinitions, Verdict
@@ -12,7 +11,6 @@ from irgitdiff.explain.asides import aside_mismatches
 from irgitdiff.explain.causes import Causes
 from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.explain.ignored import count_noise
-from irgitdiff.explain.lines import paired_lines
 from irgitdiff.explain.places import PlaceCollector
 from irgitdiff.explain.reach import add_users_of_private_data
 from irgitdiff.explain.renamings import RenamingCollector
@@ -50,7 +48,6 @@ def explain(pairing: Pairing, verdict: Verdict, workings: Workings, comparison: 
     )
     comparison.notices += [*before.notices, *after.notices]
     comparison.notices += _mistyped_symbols(pairing, comparison, settings.ignored_symbols)
-    comparison.paired_lines = partial(paired_lines, pairing.before)
     if (workings.is_coarse or lookalikes) and comparison.mismatches:
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
 

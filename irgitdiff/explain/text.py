@@ -28,8 +28,7 @@ def explain_text(comparison: Comparison, verdict: Verdict, runs: list[Run]) -> N
     for hunk in verdict.of(TextHunk):
         explain = partial(_explain_hunk, before, after, *hunk.sides)
         comparison.mismatches.append(Mismatch(hunk.reason, explain, differences=[hunk], theme="text changed"))
-    all_pairs = cache(lambda: [(i + 1, j + 1) for i, j in pairs_in(runs)])
-    comparison.paired_lines = lambda *_: all_pairs()
+    comparison.equal_lines = cache(lambda: [(i + 1, j + 1) for i, j in pairs_in(runs)])
     if before.text and after.text and before.text.endswith("\n") != after.text.endswith("\n"):
         comparison.ignored["final line end"] = 1
 
@@ -99,9 +98,8 @@ def word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple
         for side, span in zip(words, (ours, theirs), strict=True)
     ]
     stretches = list(gaps(matching_runs(*words), *map(len, words)))
-    if not stretches:
-        return [Mark(*ours)], [Mark(*theirs)]
-    return (
-        [Mark(offsets[0][left.start], offsets[0][left.stop]) for left, _ in stretches],
-        [Mark(offsets[1][right.start], offsets[1][right.stop]) for _, right in stretches],
-    )
+    old_marks = [Mark(offsets[0][left.start], offsets[0][left.stop]) for left, _ in stretches] or [Mark(*ours)]
+    new_marks = [Mark(offsets[1][right.start], offsets[1][right.stop]) for _, right in stretches] or [Mark(*theirs)]
+    for old_mark, new_mark in zip(old_marks, new_marks, strict=True):
+        new_mark.replaces = old_mark
+    return old_marks, new_marks

@@ -150,11 +150,11 @@ class Piece:
         # Text is compared by counting its lines, which an excerpt numbers in its own way.
         old, new = Source(before.text), Source(after.text)
         comparison = compare_sources(old, new, settings)
-        counted_lines = comparison.paired_lines
+        counted_lines = comparison.equal_lines
         comparison.before, comparison.after, comparison.notices = before, after, notices
-        comparison.paired_lines = lambda *places: [
+        comparison.equal_lines = lambda: [
             (before.line_of(old.line_span(ours)[0]), after.line_of(new.line_span(theirs)[0]))
-            for ours, theirs in counted_lines(*places)
+            for ours, theirs in counted_lines()
         ]
         return comparison
 

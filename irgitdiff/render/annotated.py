@@ -9,8 +9,7 @@ from irgitdiff.ir.document import Document
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.printing.nodes import Element, Node
 from irgitdiff.render.printing.page import Annotation
-from irgitdiff.render.side import Side
-from irgitdiff.render.snippet import with_context
+from irgitdiff.render.printout import Printout, clipped, last_line
 from irgitdiff.render.style import Style
 from irgitdiff.result import ElementMark, Mark
 
@@ -19,27 +18,39 @@ def render_annotated(
     document: Document, annotations: Iterable[tuple[Node, str]], style: Style, *, context: int | None = None
 ) -> str:
     """Numbered lines: all of them, or those within `context` of a caret. Only lines with carets are cut to fit."""
-    side = Side(document.source, document, "error", style)
+    source = document.source
     marks: dict[int, list[Mark]] = {}
     for node, label in annotations:
         mark = _annotation(document, node, label)
-        number = side.extent(mark)[0]
-        mark.end = side.clip(mark, number, label).end
+        number = source.line_of(mark.start)
+        mark.end = clipped(source, mark, number).end
         marks.setdefault(number, []).append(mark)
 
-    numbers = list(range(1, side.last_line + 1)) if context is None else with_context(marks, context, side.last_line)
+    end = last_line(source)
+    numbers = list(range(1, end + 1)) if context is None else _with_context(marks, context, end)
     frame = Frame(style, len(str(max(numbers, default=1))))
     previous = None
-    for number, lines in side.lines(numbers, marks).items():
+    for number, lines in Printout(source, document, style, is_report=False).lines(numbers, marks).items():
         if previous and number > previous + 1:
             frame.fold()
         for line in lines:
             if line.underlines:
-                frame.source(str(line.number or ""), line, side.role)
+                frame.marked(str(line.number or ""), line, "|", "error")
             else:
-                frame.uncut(line)
+                frame.whole(str(line.number or ""), line)
         previous = number
     return frame.text()
+
+
+def _with_context(lines: Iterable[int], context: int, last: int) -> list[int]:
+    """The lines and their neighbours, in order. A gap of one line is filled, as a fold would be no shorter."""
+    shown: list[int] = []
+    for line in sorted(lines):
+        first = max(line - context, 1)
+        if shown and first <= shown[-1] + 2:
+            first = shown[-1] + 1
+        shown += range(first, max(min(line + context, last), line) + 1)
+    return shown
 
 
 def _annotation(document: Document, node: Node, label: str) -> Annotation:

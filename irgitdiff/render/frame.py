@@ -1,27 +1,37 @@
-"""Draws one block of a report: a title, numbered lines with their carets, and notes.
+"""Draws numbered lines for a terminal, with their carets, labels and notes.
 
-error[operand-changed]: the title
-  --> a/add.mlir:9:23
-   |
- 9 |   %2 = arith.addi %0, %1 : i32
-   |                   --  -- a label
+a title
+   v a lead, about the lines below
+ 9 ~   %2 = arith.addi %0, %1 : i32
+   |                   ^^  ^^ a label
    |                   a label that hangs
    = a note
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
-from irgitdiff.ir.source import Source
-from irgitdiff.render.line import CUT, Line, windows
+from irgitdiff.render.line import CUT, Line, fits, windows
 from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import wrapped
 
 _DEEPEST_INDENT = 20
-_LONGEST_TOKEN = 24
-_CARETS = {"old": "-", "new": "^", "error": "^"}
+_HUGE_LINE = 400  # characters; a shorter line of new or removed text is printed whole, however narrow the window
+_HEAD_OF_HUGE, _TAIL_OF_HUGE = 240, 80  # the op and the start of its data; its type
+_CODE = r"(error|remark)\[[\w-]+\]"
+
+
+class _Label:
+    __slots__ = ("end", "start", "text")
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self.text = text
+        self.start = start
+        self.end = end
+        """The columns of its carets."""
 
 
 class Frame:
@@ -30,55 +40,71 @@ class Frame:
         self._gutter = gutter
         self._room = style.width - gutter - len(" | ")
         self._lines: list[str] = []
-        self._arrow = "-->"
 
     def text(self) -> str:
-        return "".join(line + "\n" for line in self._lines)
+        return "".join([line + "\n" for line in self._lines])
 
-    def title(self, severity: str, code: str, message: str) -> None:
-        head, paint = f"{severity}[{code}]" if code else severity, self._style.paint
-        first, *rest = wrapped(printable(message), self._style.width - 2, used=len(head))
-        self._lines.append(paint(severity, head) + paint("title", f": {first}"))
-        self._lines += ["  " + paint("title", line) for line in rest]
-
-    def location(self, source: Source, offset: int) -> None:
-        line, column = source.position(min(max(offset, 0), len(source.text)))
-        where = f"{printable(source.name)}:{line}:{column}" if source.name else f"line {line}, column {column}"
-        self._lines.append(f"{' ' * self._gutter}{self._style.paint('gutter', self._arrow)} {where}")
-        self._arrow = ":::"
-
-    def blank(self) -> None:
-        self._under("")
+    def title(self, code: str, text: str) -> None:
+        """A code is such as `error[op-added]`."""
+        head = code and f"{code}: "
+        first, *rest = wrapped(printable(text), self._style.width - 2, used=len(head) - 2)
+        self._lines.append(self._worded(head + first, "title"))
+        self._lines += ["  " + self._style.paint("title", line) for line in rest]
 
     def fold(self, what: str = "") -> None:
         self._lines.append(self._style.paint("gutter", f"{CUT:<{self._gutter + 2}} {what}".rstrip()))
 
+    def lead(self, text: str) -> None:
+        self._paragraph("v", printable(text), "title")
+
     def note(self, text: str) -> None:
-        for index, line in enumerate(wrapped(printable(text), self._room)):
-            self._lines.append(f"{' ' * self._gutter} {' ' if index else self._style.paint('gutter', '=')} {line}")
+        self._paragraph("=", printable(text), "")
+
+    def _paragraph(self, sign: str, text: str, role: str) -> None:
+        for index, line in enumerate(wrapped(text, self._room - 2, used=-2)):
+            self._under(self._worded("  " * bool(index) + line, role), " " if index and sign == "=" else sign)
 
     def spare_indent(self, lines: Iterable[Line]) -> int:
         """How much indentation visible lines that are drawn together can all lose."""
         filled = [line for line in lines if line.text.strip()]
         indent = min((line.indent for line in filled), default=0)
         indent = min([indent, *(line.underlines[0].start for line in filled if line.underlines)])
-        return indent if indent > _DEEPEST_INDENT or any(len(line.text) > self._room for line in filled) else 0
+        is_tight = indent > _DEEPEST_INDENT // 2 and any(len(line.text) > self._room for line in filled)
+        return indent if indent > _DEEPEST_INDENT or is_tight else 0
 
-    def source(self, numbers: str, line: Line, role: str, sign: str = "", *, carets: bool = True) -> None:
-        """A visible line in the colour of a role. A sign in the gutter says that all of it came or went."""
+    def whole(self, numbers: str, line: Line, sign: str = "|", role: str = "") -> None:
+        """A visible line without carets, however narrow the window. With a sign, a huge one is cut."""
+        text = line.text
+        if role and len(text) >= _HUGE_LINE:
+            hidden = len(text) - _HEAD_OF_HUGE - _TAIL_OF_HUGE
+            text = f"{text[:_HEAD_OF_HUGE]} {CUT} {hidden:,} more characters {CUT} {text[-_TAIL_OF_HUGE:]}"
+        self._source(numbers, sign, role or "gutter", self._style.paint(role, text))
+        for span in line.underlines:
+            if span.label:
+                self._paragraph("|", printable(span.label), role)
+
+    def marked(self, numbers: str, line: Line, sign: str, role: str) -> None:
+        """A visible line with its carets, cut to fit."""
+        mark_role = role if role in ("old", "error") else "new"
+        if self._would_lose_text(line) and role != "error":
+            self._source(numbers, sign, role, self._highlighted(line, mark_role))
+            self._hang(
+                [_Label(printable(span.label), 0, 0) for span in reversed(line.underlines) if span.label], mark_role
+            )
+            return
+        for index, window in enumerate(windows(line, self._room)):
+            self._source("" if index else numbers, sign, role, self._highlighted(window, mark_role))
+            if window.underlines:
+                self._underline(window, mark_role)
+
+    def _would_lose_text(self, line: Line) -> bool:
+        """Whether a window would cut into what changed, in a line that is not huge. It is then printed whole."""
+        return self._room < len(line.text) < _HUGE_LINE and not all(fits(span, self._room) for span in line.underlines)
+
+    def _source(self, numbers: str, sign: str, role: str, text: str) -> None:
         paint = self._style.paint
-        edge = paint("gutter", numbers.rjust(self._gutter)) + " " + (paint(role, sign) or paint("gutter", "|"))
-        for window in windows(line, self._room):
-            text = paint(role, window.text) if sign and not window.underlines else self._highlighted(window, role)
-            self._lines.append(f"{edge} {text}" if text else edge)
-            if window.underlines and carets:
-                self._underline(window, role)
-
-    def uncut(self, line: Line) -> None:
-        """A line without carets, however long."""
-        self._lines.append(
-            self._style.paint("gutter", f"{line.number or '':>{self._gutter}} |") + f" {line.text}".rstrip()
-        )
+        edge = f"{paint('gutter', numbers.rjust(self._gutter))} {paint('gutter' if sign == '|' else role, sign)}"
+        self._lines.append(f"{edge} {text}" if text else edge)
 
     def _highlighted(self, line: Line, role: str) -> str:
         text, done = "", 0
@@ -89,31 +115,60 @@ class Frame:
         return text + line.text[done:]
 
     def _underline(self, line: Line, role: str) -> None:
-        """The rightmost label follows its carets, and the others hang below theirs. What does not fit is a note."""
-        carets, labelled = "", {}
+        """A label follows its carets, or else hangs below."""
+        runs, labelled = [], {}
         for span in line.underlines:
             start = cells(line.text[: span.start])
-            end = max(cells(line.text[: span.end]), start + 1)
-            carets = carets.ljust(start).ljust(end, _CARETS[role])
+            runs.append((start, max(cells(line.text[: span.end]), start + 1)))
             if span.label:
                 # A label that several spans share is written once, at the last of them.
-                labelled[printable(span.label)] = start, end, line.text[span.start : span.end]
-        labels = sorted(labelled, key=labelled.__getitem__)
-        if labels and labelled[labels[-1]][1] == len(carets) and len(carets) + 1 + cells(labels[-1]) <= self._room:
-            carets += " " + labels.pop()
-        self._under(carets, role)
-        hanging = [label for label in labels if labelled[label][0] + cells(label) <= self._room]
-        for index, label in reversed(list(enumerate(hanging))):
-            bars = ""
-            for column in (labelled[other][0] for other in hanging[:index]):
-                bars = bars.ljust(column).ljust(column + 1, "|")
-            column = labelled[label][0]
-            self._under(bars[:column].ljust(column) + label, role)
-        for label in labels:
-            if label not in hanging:
-                token = labelled[label][2]
-                self.note(f"{token}: {label}" if len(labelled) > 1 and 0 < len(token) <= _LONGEST_TOKEN else label)
+                labelled[span.label] = _Label(printable(span.label), *runs[-1])
+        carets = ""
+        for start, end in runs:
+            carets = carets.ljust(start).ljust(end, "-" if role == "old" else "^")
+        labels = sorted(labelled.values(), key=lambda label: label.start)
+        inline = self._inline(carets, labels)
+        text, done = "", 0
+        for column, label in sorted(inline, key=lambda placed: placed[0]):
+            text += self._painted(carets[done:column].ljust(column - done), role) + self._worded(label.text, role)
+            done = column + cells(label.text)
+            labels.remove(label)
+        self._under(text + self._painted(carets[done:], role))
+        self._hang(labels, role)
 
-    def _under(self, text: str, role: str = "gutter") -> None:
-        edge, mark = f"{' ' * self._gutter} {self._style.paint('gutter', '|')}", text.lstrip(" ")
-        self._lines.append(f"{edge} {' ' * (len(text) - len(mark))}{self._style.paint(role, mark)}" if mark else edge)
+    def _inline(self, carets: str, labels: Sequence[_Label]) -> list[tuple[int, _Label]]:
+        """The labels that fit in the line of carets, with their columns."""
+        placed: list[tuple[int, _Label]] = []
+        for label in labels:
+            end = label.end + 1 + cells(label.text)
+            if end <= self._room and not carets[label.end : end + 2].strip():
+                placed.append((label.end + 1, label))
+        return placed
+
+    def _hang(self, labels: Sequence[_Label], role: str) -> None:
+        """From the right, each under its carets. One that is too long for that starts further left."""
+        for index, label in reversed(list(enumerate(labels))):
+            column = min(label.start, self._room - cells(label.text))
+            if column < 0:
+                self._paragraph("|", label.text, role)
+                continue
+            bars = ""
+            for other in labels[:index]:
+                if other.start < column - 1 and other.start + cells(other.text) <= self._room:
+                    bars = bars.ljust(other.start).ljust(other.start + 1, "|")
+            self._under(self._painted(bars.ljust(column), role) + self._worded(label.text, role))
+
+    def _painted(self, text: str, role: str) -> str:
+        """Without colour on the blanks at its ends."""
+        core = text.strip(" ")
+        return text.replace(core, self._style.paint(role, core), 1) if core else text
+
+    def _worded(self, text: str, role: str) -> str:
+        """A label or a title, in which a finding's code has the colour of its severity."""
+        paint = self._style.paint
+        if self._style.color and (code := re.match(_CODE, text)):
+            return paint(code[1], code[0]) + paint("title", text[code.end() :])
+        return paint(role, text)
+
+    def _under(self, text: str, sign: str = "|") -> None:
+        self._lines.append(f"{' ' * self._gutter} {self._style.paint('gutter', sign)} {text}")

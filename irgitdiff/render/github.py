@@ -10,12 +10,13 @@ from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.json import span_record
+from irgitdiff.render.listing.lister import Lister
+from irgitdiff.render.listing.selection import select
 from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Run
 from irgitdiff.render.printable import printable
-from irgitdiff.render.selection import select
 from irgitdiff.render.style import Style
-from irgitdiff.render.text import render_mismatch
+from irgitdiff.render.unified import draw_listing
 from irgitdiff.result import Comparison, Mark
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
@@ -58,14 +59,14 @@ def _property(text: str) -> str:
 def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation]:
     """As many of one file's mismatches as could be shown."""
     annotations = []
+    lister = Lister(comparison, style)
     for severity, level in _LEVELS.items():
         mismatches = [mismatch for mismatch in comparison.mismatches if mismatch.severity == severity]
-        useful, leading = select(mismatches, _MOST_OF_A_LEVEL)
-        for mismatch in dict.fromkeys([*useful, *leading]):
+        for mismatch in select(comparison, mismatches, _MOST_OF_A_LEVEL):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
-            message = render_mismatch(comparison, mismatch, style).rstrip("\n")
+            message = draw_listing(lister.listing([mismatch]), style).rstrip("\n")
             marks = mismatch.abridged.after
-            place = _span(comparison.after, marks[0]) if marks else {"line": new_line_of(comparison, mismatch)}
+            place = _span(comparison.after, marks[0]) if marks else {"line": new_line_of(lister.line_map, mismatch)}
             annotations.append(Annotation(level, message, file=path, **place, title=title))
     return annotations
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite  # type: ignore[import-untyped]
 
 from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
+from irgitdiff.render.listing.lister import Lister
 from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import headline, ignored_line, nothing_compared
-from irgitdiff.render.text import render_mismatch
+from irgitdiff.render.unified import draw_listing
 from irgitdiff.result import Comparison, Mismatch
 
 WHOLE_FILE = "(file)"
@@ -24,6 +26,7 @@ WHOLE_FILE = "(file)"
 MOST_BYTES = 20_000_000
 _MOST_TEXT_OF_A_CASE = 60_000
 _MOST_TEXT_OF_A_FILE = 4_000_000
+_MISMATCHES_IN_A_CASE = 300  # about as many as its text has room for
 _LONGEST_NAME = 250
 _LONGEST_MESSAGE = 1000
 
@@ -44,46 +47,37 @@ def cases_of(comparison: Comparison, style: Style, *, remarks_fail: bool = False
     for mismatch in comparison.mismatches:
         for symbol in dict.fromkeys(mismatch.symbols or [WHOLE_FILE]):
             by_symbol.setdefault(symbol or WHOLE_FILE, []).append(mismatch)
-    drawing = _Drawing(comparison, style)
+    roomy = copy(style)
+    roomy.max_mismatches = None if style.max_mismatches is None else max(style.max_mismatches, _MISMATCHES_IN_A_CASE)
+    lister, room = Lister(comparison, roomy), _MOST_TEXT_OF_A_FILE
     cases = []
     for symbol, mismatches in by_symbol.items():
-        case = Case(symbol, text=drawing.draw(mismatches))
+        case = Case(symbol)
+        has_room = room > 0
+        if mismatches:
+            text = draw_listing(lister.listing(mismatches, symbol), style) if has_room else ""
+            room -= len(text.encode())
+            case.text = _within_limit(text, mismatches)
         if failing := [mismatch for mismatch in mismatches if remarks_fail or mismatch.severity == ERROR]:
             case.reason = failing[0].reason
             case.message = _tally(failing)
-            if failing[0] in drawing.blocks:
-                case.line = new_line_of(comparison, failing[0])
+            if has_room:
+                case.line = new_line_of(lister.line_map, failing[0])
                 case.message = printable(f"{case.message}: {failing[0].message}")[:_LONGEST_MESSAGE]
         cases.append(case)
     return cases or [Case(WHOLE_FILE)]
 
 
-class _Drawing:
-    """The caret text of one file's cases. Mismatches for which there is no room are counted by their reasons."""
-
-    def __init__(self, comparison: Comparison, style: Style) -> None:
-        self.comparison = comparison
-        self.style = style
-        self.blocks: dict[Mismatch, str] = {}
-        self.room = _MOST_TEXT_OF_A_FILE
-
-    def draw(self, mismatches: Sequence[Mismatch]) -> str:
-        blocks: list[str] = []
-        room = min(self.room, _MOST_TEXT_OF_A_CASE)
-        for mismatch in mismatches if room > 0 else ():
-            if mismatch not in self.blocks:
-                self.blocks[mismatch] = render_mismatch(self.comparison, mismatch, self.style)
-            data = self.blocks[mismatch].encode()
-            self.room -= len(data)
-            if len(data) >= room:
-                if not blocks:
-                    blocks.append(data[:room].rpartition(b"\n")[0].decode() + "\n...\n")
-                break
-            blocks.append(self.blocks[mismatch])
-            room -= len(data) + 1
-        if rest := mismatches[len(blocks) :]:
-            blocks.append(f"no room to show {counted(len(rest), 'more mismatch')}: {_tally(rest)}\n")
-        return "\n".join(blocks)
+def _within_limit(text: str, mismatches: Sequence[Mismatch]) -> str:
+    """A listing that is cut, or for which the file has no room left, ends with the count of its findings."""
+    data = text.encode()
+    if 0 < len(data) <= _MOST_TEXT_OF_A_CASE:
+        return text
+    kept = data[:_MOST_TEXT_OF_A_CASE].rpartition(b"\n")[0].decode()
+    return (
+        f"{kept}\n...\n" * bool(kept)
+        + f"no room to show {counted(len(mismatches), 'finding')} in full: {_tally(mismatches)}\n"
+    )
 
 
 def _tally(mismatches: Sequence[Mismatch]) -> str:

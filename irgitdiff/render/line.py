@@ -82,6 +82,11 @@ def _batches(spans: Sequence[Underline], room: int) -> Iterator[list[Underline]]
     yield batch
 
 
+def fits(span: Underline, room: int) -> bool:
+    """Whether a window can show all of a span."""
+    return len(_needed([span], room)) == 1
+
+
 def _needed(spans: Sequence[Underline], room: int) -> list[tuple[int, int]]:
     """The ranges that must be seen: each span with a little around it, or both ends of a long one."""
     beside = min(_BESIDE_SPAN, room // 10)

@@ -48,8 +48,8 @@ class Style:
         return bool(self.hooks) or self.hex_limit >= 0 or self.elide is not None or HEX in text
 
     def paint(self, role: str, text: str) -> str:
-        """The text in the colour of `old`, `new`, `error`, `remark`, `gutter` or `title`."""
-        if not self.color or not text:
+        """The text in the colour of a role, such as `old`, `new`, `error`, `gutter` or `title`, if one is given."""
+        if not self.color or not text or not role:
             return text
         return self._escapes[role] + text + self._escapes["reset"]
 
@@ -61,6 +61,8 @@ def _escapes() -> dict[str, str]:
     return {
         "old": Fore.RED,
         "new": Fore.GREEN,
+        "changed": Fore.YELLOW,
+        "moved": Fore.CYAN,
         "error": Weight.BRIGHT + Fore.RED,
         "remark": Weight.BRIGHT + Fore.YELLOW,
         "gutter": Fore.BLUE,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from irgitdiff.render.printable import cells
+from irgitdiff.render.printable import cells, printable
 from irgitdiff.result import Mismatch
 
 _PHRASE = r"(?:`[^`]{0,200}`|[^ ])+"  # a word, or quoted code
+_MOST_SYMBOLS = 3
 _CLAUSE_ENDS = (";", ":", "?", ".")
 
 
@@ -20,10 +21,11 @@ def listed(items: Sequence[str], limit: int) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def in_symbols(mismatches: Iterable[Mismatch]) -> str:
+def in_symbols(mismatches: Iterable[Mismatch], display_name: Callable[[str], str] = str) -> str:
     """` in @f and @g`, or nothing."""
     symbols = list(dict.fromkeys(symbol for mismatch in mismatches for symbol in mismatch.symbols if symbol))
-    return f" in {listed(symbols, 3)}" if symbols else ""
+    symbols[:_MOST_SYMBOLS] = map(display_name, symbols[:_MOST_SYMBOLS])
+    return f" in {listed(symbols, _MOST_SYMBOLS)}" if symbols else ""
 
 
 def by_reason(mismatches: Iterable[Mismatch]) -> str:
@@ -52,3 +54,8 @@ def wrapped(text: str, room: int, used: int = 0) -> list[str]:
             lines[-1].append(piece)
             used += cells(piece) + 1
     return [" ".join(line) for line in lines]
+
+
+def paragraph(text: str, width: int) -> str:
+    """Printable, and wrapped with a hanging indent."""
+    return "\n  ".join(wrapped(printable(text), width - 2, used=-2)) + "\n"

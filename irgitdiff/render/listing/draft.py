@@ -1,0 +1,209 @@
+"""Writes places on the lines that they touch, before those are put in order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from irgitdiff.english import counted
+from irgitdiff.ir.document import TEXT, Document
+from irgitdiff.ir.pairing import Pairing
+from irgitdiff.render.listing import replacements
+from irgitdiff.render.listing.copies import find_copies
+from irgitdiff.render.listing.line_map import LineMap, is_written, lines_between, row_end
+from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, MOVED, REMOVED, Caption
+from irgitdiff.render.listing.places import Place
+from irgitdiff.render.listing.replacements import Replacement
+from irgitdiff.render.printout import clipped
+from irgitdiff.result import Comparison, Mark, Mismatch
+
+_SIGNS = (REMOVED, ADDED)
+_MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
+_WIDEST_SHOWN_MOVE = 6  # lines that a statement passed, which are shown so that one sees what it passed
+_DEEPEST_INDENT = 1000
+
+
+class Touch:
+    """What the findings have to say about one line."""
+
+    __slots__ = (
+        "counterpart",
+        "fold",
+        "folded_to",
+        "leads",
+        "line",
+        "notes",
+        "replacements",
+        "side",
+        "sign",
+        "speakers",
+    )
+
+    def __init__(self, side: int, line: int) -> None:
+        self.side = side
+        self.line = line
+        self.sign = ""
+        """Set if the whole line came, went or moved."""
+        self.counterpart = 0
+        self.replacements: dict[Mismatch, list[Replacement]] = {}
+        """Each has a mark that lies in this line."""
+        self.leads: list[Caption] = []
+        self.speakers: dict[Mismatch, str] = {}
+        """The findings whose captions stand at its carets, each with what is added to the caption."""
+        self.notes: list[str] = []
+        self.fold = ""
+        """What the lines after it are, if they are folded."""
+        self.folded_to = 0
+
+
+class Draft:
+    def __init__(self, comparison: Comparison, line_map: LineMap, *, folds: bool) -> None:
+        self._comparison, self._map, self._folds = comparison, line_map, folds
+        self._sources = line_map.sources
+        self.touches: tuple[dict[int, Touch], dict[int, Touch]] = {}, {}
+        """By side and line."""
+        self.folded: set[int] = set()
+        """New lines that a fold stands for."""
+        self.passed: set[int] = set()
+        """New lines that a statement moved past."""
+        self.loose_pairs: list[tuple[int, int]] = []
+        """Changed lines that no rows tie together."""
+
+    def touch(self, side: int, line: int) -> Touch:
+        if line not in self.touches[side]:
+            self.touches[side][line] = Touch(side, line)
+        return self.touches[side][line]
+
+    def add(self, mismatch: Mismatch, place: Place) -> list[Touch]:
+        """Gives the lines of the place, without those of its followers: the old side's first."""
+        if (pairing := place.pairing) is None:
+            found = replacements.of_marks(self._comparison, *place.marks)
+            touched = self.replace(mismatch, found)
+            self.loose_pairs += [
+                (one.counterpart, one.line) for one in touched if one.side == AFTER and one.counterpart
+            ]
+        elif place.edits:
+            touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, place.edits))
+        elif place.moved:
+            touched = self._add_moved(pairing, place)
+        else:
+            touched = self._add_run(mismatch, BEFORE, pairing.before.document, place.removed)
+            touched += self._add_run(mismatch, AFTER, pairing.after.document, place.added)
+        return sorted(dict.fromkeys(touched), key=lambda touch: (touch.side, touch.line))
+
+    def replace(self, mismatch: Mismatch, found: Iterable[Replacement]) -> list[Touch]:
+        touched = []
+        for replacement in found:
+            before, after = self._lines(BEFORE, replacement.before), self._lines(AFTER, replacement.after)
+            if len(before) == 1 == len(after):
+                old, new = self.touch(BEFORE, before[0]), self.touch(AFTER, after[0])
+                assert replacement.before and replacement.after
+                replacement.before = clipped(self._sources[BEFORE], replacement.before, old.line)
+                replacement.after = clipped(self._sources[AFTER], replacement.after, new.line)
+                for touch in (old, new):
+                    touch.replacements.setdefault(mismatch, []).append(replacement)
+                new.counterpart = new.counterpart or old.line
+                touched.append(new)
+            else:
+                touched += self._mark(mismatch, BEFORE, replacement.before, before)
+                touched += self._mark(mismatch, AFTER, replacement.after, after)
+        return touched
+
+    def _lines(self, side: int, mark: Mark | None) -> Sequence[int]:
+        if mark is None:
+            return ()
+        start = min(max(mark.start, 0), len(self._sources[side].text))
+        return list(lines_between(self._sources[side], start, min(mark.end, len(self._sources[side].text))))
+
+    def _mark(self, mismatch: Mismatch, side: int, mark: Mark | None, lines: Iterable[int]) -> list[Touch]:
+        """For text that has no counterpart on one line."""
+        source, touched = self._sources[side], []
+        for line in lines if mark else ():
+            assert mark
+            touch, piece = self.touch(side, line), clipped(source, mark, line)
+            start, end = source.line_span(line)
+            if self._is_blank(side, start, piece.start) and self._is_blank(side, piece.end, end) and not mark.element:
+                touch.sign = _SIGNS[side]
+            else:
+                replacement = Replacement(None, piece, "") if side == AFTER else Replacement(piece, None)
+                touch.replacements.setdefault(mismatch, []).append(replacement)
+            touched.append(touch)
+        return touched
+
+    def _is_blank(self, side: int, start: int, end: int) -> bool:
+        return end - start <= _DEEPEST_INDENT and not self._sources[side].text[start:end].strip()
+
+    def _add_run(self, mismatch: Mismatch, side: int, document: Document, run: range) -> list[Touch]:
+        touched: list[Touch] = []
+        done = run.start
+        for original, copies in find_copies(document, run) if self._folds else ():
+            touched += self._add_rows(mismatch, side, document, range(done, copies.start))
+            if touched and (span := _span(document, copies)):
+                noun = "line" if document.shapes[original.start].kind == TEXT else "statement"
+                size, count = sum(is_written(document, row) for row in original), len(copies) // len(original)
+                what = f"these {size:,} {noun}s" if size > 1 else f"this {noun}"
+                lines = list(lines_between(document.source, *span))
+                amount = f"{count:,} more {'copies' if count > 1 else 'copy'}"
+                touched[-1].fold = f"{amount} of {what}, to {'old ' * (side == BEFORE)}line {lines[-1]}"
+                if side == AFTER:
+                    self._fold(touched[-1], lines[-1])
+            done = copies.stop
+        return touched + self._add_rows(mismatch, side, document, range(done, run.stop))
+
+    def _fold(self, touch: Touch, last: int) -> None:
+        touch.folded_to = last
+        self.folded.update(range(touch.line + 1, last + 1))
+
+    def _add_rows(self, mismatch: Mismatch, side: int, document: Document, rows: range) -> list[Touch]:
+        """All lines from the first row to the last. One that they share with other rows gets carets instead."""
+        if not (span := _span(document, rows)):
+            return []
+        lines = list(lines_between(document.source, *span))
+        shared = [
+            line
+            for line, beside, step in ((lines[0], rows.start - 1, -1), (lines[-1], rows.stop, 1))
+            if _line_of_neighbour(document, beside, step) == line
+        ]
+        touched = []
+        if shared:
+            last = next(row for row in reversed(rows) if is_written(document, row))
+            touched = self._mark(mismatch, side, Mark(span[0], document.row_span(last)[1]), dict.fromkeys(shared))
+        for line in lines:
+            if line not in shared:
+                touched.append(touch := self.touch(side, line))
+                touch.sign = _SIGNS[side]
+        return touched
+
+    def _add_moved(self, pairing: Pairing, place: Place) -> list[Touch]:
+        before, after = pairing.before.document, pairing.after.document
+        first, last = place.moved[0], place.moved[-1]
+        if not (span := _span(after, range(first.after, after.end_of(last.after)))):
+            return []
+        lines = list(lines_between(after.source, *span))
+        shown = lines[: _MOST_MOVED_LINES // 2] if self._folds and len(lines) > _MOST_MOVED_LINES else lines
+        touched = [self.touch(AFTER, line) for line in shown]
+        for touch in touched:
+            touch.sign = touch.sign or MOVED
+        if hidden := lines[len(shown) :]:
+            touched[-1].fold = f"{counted(len(hidden), 'more line')} moved with these, to line {hidden[-1]}"
+            self._fold(touched[-1], hidden[-1])
+        origin = self._map.position(before.source.line_of(before.row_start(first.before)))
+        passed = range(origin, lines[0]) or range(lines[-1] + 1, origin)
+        self.passed.update(passed if len(passed) <= _WIDEST_SHOWN_MOVE else ())
+        return touched
+
+
+def _span(document: Document, rows: range) -> tuple[int, int] | None:
+    """From the start of the first written row to the last line of the last."""
+    first = next((row for row in rows if is_written(document, row)), None)
+    if first is None:
+        return None
+    return document.row_start(first), row_end(document, next(r for r in reversed(rows) if is_written(document, r)))
+
+
+def _line_of_neighbour(document: Document, row: int, step: int) -> int:
+    """The nearer end of the next written row in a direction, or 0."""
+    while 0 <= row < len(document.shapes):
+        if is_written(document, row):
+            return document.source.line_of(document.row_start(row) if step > 0 else row_end(document, row) - 1)
+        row += step
+    return 0

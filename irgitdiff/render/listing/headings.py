@@ -1,0 +1,65 @@
+"""Says which function a line is in, and words the heading over that function's changes."""
+
+from __future__ import annotations
+
+from irgitdiff.ir.document import OP, SKIPPED, Document
+from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.ir.source import Source
+from irgitdiff.render.listing.line_map import LineMap, half_of, row_end
+from irgitdiff.render.listing.model import AFTER
+
+
+class Owner:
+    """The innermost symbol that has a body around a line, under its new name. Outside all, the name is empty."""
+
+    def __init__(self, line_map: LineMap, side: int, line: int) -> None:
+        self.name = self._display_name = self._origin = ""
+        self._sizes = 0, 0
+        start, end = line_map.sources[side].line_span(line)
+        rows = line_map.rows(side, line)
+        for pairing in dict.fromkeys([*line_map.pairings[:1], *(pairing for pairing, _ in rows)]):
+            half = half_of(pairing, side)
+            row = next((row for own, row in reversed(rows) if own is pairing), half.document.row_at(start))
+            if half.partners and (outer := _symbol_around(half.document, row, start, end)) is not None:
+                self._describe(half, outer, is_after=side == AFTER, counts=pairing is line_map.pairings[0])
+                self._origin = half.document.origin(row) if rows and row != outer else ""
+                break
+
+    def _describe(self, half: Side, row: int, *, is_after: bool, counts: bool) -> None:
+        document, other, partner = half.document, half.other.document, half.partners[row]
+        self.name = document.symbol_at(row) if is_after or partner == UNPAIRED else other.symbol_at(partner)
+        self._display_name = document.display_name(self.name)
+        if counts and partner != UNPAIRED and document.symbols[row].noun != "module":
+            own, theirs = _count_ops(document, row), _count_ops(other, partner)
+            self._sizes = (theirs, own) if is_after else (own, theirs)
+
+    def heading(self, place: str) -> str:
+        """Such as `@main, b/model.ir:412, from attention.py:35 (block): 9 to 10 ops`."""
+        before, after = self._sizes
+        parts = filter(None, [self._display_name, place, self._origin and f"from {self._origin}"])
+        return ", ".join(parts) + f": {before:,} to {after:,} ops" * (before != after)
+
+
+def place_in(source: Source, line: int) -> str:
+    return f"{source.name}:{line}" if source.name else f"line {line}"
+
+
+def _symbol_around(document: Document, row: int, start: int, end: int) -> int | None:
+    """For a line between two offsets, and a row on it or before it."""
+    for outer in document.ancestors(row):
+        symbol = document.symbols.get(outer)
+        if symbol and symbol.name and document.row_start(outer) <= end and start < _end_of_body(document, outer):
+            return outer
+    return None
+
+
+def _end_of_body(document: Document, row: int) -> int:
+    """An offset on the last line of a symbol, or 0 if it has no body."""
+    shape = document.shapes[row]
+    if shape.kind == SKIPPED:
+        return document.locate(document.starts[row] + len(shape.text))
+    return row_end(document, document.end_of(row) - 1) if shape.opens else 0
+
+
+def _count_ops(document: Document, row: int) -> int:
+    return sum([shape.kind == OP and not shape.closes for shape in document.shapes[row + 1 : document.end_of(row)]])

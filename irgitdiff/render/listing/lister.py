@@ -1,0 +1,138 @@
+"""Makes listings of a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irgitdiff.render.listing import captions
+from irgitdiff.render.listing.draft import Draft
+from irgitdiff.render.listing.headings import Owner, place_in
+from irgitdiff.render.listing.hunks import Arranger, Hunk
+from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
+from irgitdiff.render.listing.places import Place, places_of
+from irgitdiff.render.listing.repeats import Series
+from irgitdiff.render.listing.selection import account_for, select
+from irgitdiff.render.listing.unmarked import Unmarked
+from irgitdiff.render.listing.writer import Writer
+from irgitdiff.render.printout import Printout, last_line
+from irgitdiff.render.style import Style
+from irgitdiff.render.words import in_symbols
+from irgitdiff.result import Comparison, Mismatch
+
+_MOST_EXAMPLES = 3  # a change that needs more is no one sweep, and is listed in its places
+_EXAMPLES_TRIED = 50
+
+
+class Lister:
+    """It keeps what several listings of one comparison can share."""
+
+    def __init__(self, comparison: Comparison, style: Style, *, with_every_old_line: bool = False) -> None:
+        """Without `with_every_old_line`, an entry has its old line only where a layout of one column needs it."""
+        self._comparison, self._style, self._with_every_old_line = comparison, style, with_every_old_line
+        self.line_map = LineMap(comparison)
+        self._unmarked = Unmarked(comparison, self.line_map)
+        documents = comparison.documents or (None, None)
+        self._printouts = [
+            Printout(source, document, style, is_report=True)
+            for source, document in zip(self.line_map.sources, documents, strict=True)
+        ]
+        self._places_by_symbol: dict[Mismatch, dict[str, list[Place]]] = {}
+
+    def listing(self, mismatches: Sequence[Mismatch] | None = None, symbol: str = "") -> Listing:
+        """Of all mismatches or of some. With a symbol, each shows only its places in that symbol."""
+        mismatches = self._comparison.mismatches if mismatches is None else mismatches
+        chosen = set(select(self._comparison, mismatches, self._style.max_mismatches))
+        shown = [mismatch for mismatch in mismatches if mismatch in chosen]
+        listing = Listing()
+        listing.unshown = account_for(self._comparison, [mismatch for mismatch in mismatches if mismatch not in chosen])
+        writer = Writer(self.line_map, shown, shows_all=self._style.shows_all)
+        main, sweeps = self._draft(), {}
+        for mismatch in shown:
+            series = writer.series(mismatch, self._places_in(mismatch, symbol))
+            if _is_sweeping(mismatch, series):
+                sweeps[mismatch] = series
+            elif not writer.write(main, mismatch, series):
+                listing.sections.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
+        examples: tuple[set[int], set[int]] = set(), set()
+        listing.sections += [self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()]
+        listing.sections += self._sections(self._hunks(main, self._style.context, examples[AFTER]))
+        return listing
+
+    def _draft(self) -> Draft:
+        return Draft(self._comparison, self.line_map, folds=not self._style.shows_all)
+
+    def _places_in(self, mismatch: Mismatch, symbol: str) -> list[Place]:
+        """A symbol that a mismatch only reaches, as a definition reaches its users, has its first place."""
+        if not symbol or len(mismatch.symbols) < 2:
+            return places_of(self._comparison, mismatch)
+        if mismatch not in self._places_by_symbol:
+            places = places_of(self._comparison, mismatch)
+            by_symbol = self._places_by_symbol[mismatch] = {}
+            for place in places:
+                by_symbol.setdefault(place.symbol, []).append(place)
+            by_symbol[""] = places[:1]
+        return self._places_by_symbol[mismatch].get(symbol) or self._places_by_symbol[mismatch][""]
+
+    def _sweep(
+        self, writer: Writer, mismatch: Mismatch, series: list[Series], main: Draft, examples: Sequence[set[int]]
+    ) -> Section:
+        """Its examples are places that nothing else shows. If it has none, they stand in the listing instead."""
+        side, offset = series[0].places[0].start
+        source = self.line_map.sources[side]
+        symbols = in_symbols([mismatch], self._comparison.display_name).strip()
+        heading = f"{symbols}, from {place_in(source, source.line_of(offset))}"
+        section = Section(heading.removeprefix(", "), mismatch.symbol, captions.sentence(mismatch))
+        free = [self._free_place(mismatch, one, main, examples) for one in series]
+        if None in free:
+            writer.write(main, mismatch, series, speaks=False)
+            return section
+        for one, example in zip(series, filter(None, free), strict=True):
+            one.places.remove(example)
+            one.places.insert(0, example)
+        writer.write(draft := self._draft(), mismatch, series, speaks=False)
+        for hunk in self._hunks(draft, 0, set()):
+            section.entries += [Fold()] * bool(section.entries) + hunk.entries
+        for side in (BEFORE, AFTER):
+            examples[side].update(draft.touches[side])
+        return section
+
+    def _free_place(self, mismatch: Mismatch, series: Series, main: Draft, taken: Sequence[set[int]]) -> Place | None:
+        around = range(-self._style.context, self._style.context + 1)
+        for place in series.places[:_EXAMPLES_TRIED]:
+            trial = self._draft()
+            lines = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
+            if not any(
+                touch.line in taken[touch.side] or any(touch.line + step in main.touches[touch.side] for step in around)
+                for touch in lines
+            ):
+                return place
+        return None
+
+    def _hunks(self, draft: Draft, context: int, printed: set[int]) -> list[Hunk]:
+        arranger = Arranger(draft, self.line_map, self._unmarked)
+        hunks = arranger.hunks(context, printed)
+        arranger.print_lines(hunks, self._printouts, with_every_old_line=self._with_every_old_line)
+        return hunks
+
+    def _sections(self, hunks: Sequence[Hunk]) -> list[Section]:
+        """A heading starts each hunk that is in another function than the last heading names."""
+        sections: list[Section] = []
+        before, after = self.line_map.sources
+        for hunk in hunks:
+            first = hunk.first_change
+            side, line = (BEFORE, first.before_number) if first.sign == REMOVED else (AFTER, first.after_number)
+            owner = Owner(self.line_map, side, line)
+            if sections and sections[-1].symbol == owner.name:
+                sections[-1].entries.append(Fold())
+            else:
+                place = place_in(after, min(hunk.position, last_line(after))) if after.text else place_in(before, line)
+                sections.append(Section(owner.heading(place), owner.name))
+            sections[-1].entries += hunk.entries
+        return sections
+
+
+def _is_sweeping(mismatch: Mismatch, series: Sequence[Series]) -> bool:
+    """One statement that came or went is a local change, however many others it rewires."""
+    is_local = mismatch.places == 1 and any(one.places[0].added or one.places[0].removed for one in series)
+    return not is_local and any(one.repeats for one in series) and sum(one.shown for one in series) <= _MOST_EXAMPLES

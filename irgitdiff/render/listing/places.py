@@ -1,0 +1,165 @@
+"""Divides a mismatch into its places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from irgitdiff.bulk import stretches
+from irgitdiff.check.differences import Addition, Difference, Edit, Elision, Move, Removal
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.render.listing.model import AFTER, BEFORE
+from irgitdiff.result import Comparison, Mark, Mismatch
+
+SAMPLED = {"debug-info-changed": 1, "name-changed": 1, "constant-elided": 1, "symbol-moved": 3, "op-reordered": 8}
+"""These bring no new text worth reading, so of many places only so many are shown, alike or not."""
+
+_NO_ROWS = range(0)
+
+
+class Place:
+    """Runs of rows that came or went in one gap, a run that moved, one edited row, or some marked text."""
+
+    __slots__ = ("added", "edits", "followers", "marks", "moved", "pairing", "removed")
+
+    def __init__(self, pairing: Pairing | None, marks: tuple[Sequence[Mark], Sequence[Mark]] = ((), ())) -> None:
+        self.pairing = pairing
+        """None if it is about no rows, and so has marks."""
+        self.marks = marks
+        self.removed = self.added = _NO_ROWS
+        self.moved: Sequence[Difference] = ()
+        self.edits: Sequence[Difference] = ()
+        """All of one pair of rows."""
+        self.followers: Sequence[Place] = ()
+        """The edited rows that read what came here, or read what went."""
+
+    @property
+    def _first_row(self) -> tuple[int, int]:
+        if self.removed and not self.added:
+            return BEFORE, self.removed.start
+        return AFTER, self.added.start if self.added else (self.edits or self.moved)[0].after
+
+    @property
+    def start(self) -> tuple[int, int]:
+        """A side and an offset of it: the new side's, if the place has one."""
+        if self.pairing is None:
+            side = AFTER if self.marks[AFTER] else BEFORE
+            return side, self.marks[side][0].start
+        side, row = self._first_row
+        return side, documents_of(self.pairing)[side].row_start(row)
+
+    @property
+    def symbol(self) -> str:
+        if self.pairing is None:
+            return ""
+        side, row = self._first_row
+        return documents_of(self.pairing)[side].symbol_at(row)
+
+    def targets(self, side: int) -> Iterator[int]:
+        """What the edited operands of one side refer to."""
+        assert self.pairing
+        document = documents_of(self.pairing)[side]
+        for edit in self.edits:
+            if isinstance(edit, Edit) and not edit.definition:
+                row, nodes = (edit.after, edit.delta.after) if side == AFTER else (edit.before, edit.delta.before)
+                for node in nodes:
+                    for hole in node.holes:
+                        yield document.targets[document.first_slots[row] + hole]
+
+
+def documents_of(pairing: Pairing) -> tuple[Document, Document]:
+    return pairing.before.document, pairing.after.document
+
+
+def places_of(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
+    places: list[Place] = []
+    for pairing, part in comparison.parts_of(mismatch):
+        places += _row_places(pairing, part.differences) if pairing else _marked_places(comparison, part)
+    return places
+
+
+def _row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Place]:
+    removed, added, moves = [], [], []
+    edited: dict[int, list[Difference]] = {}
+    for difference in differences:
+        if isinstance(difference, Removal):
+            removed.append(difference.before)
+        elif isinstance(difference, Addition):
+            added.append(difference.after)
+        elif isinstance(difference, Move):
+            moves.append(difference)
+        elif difference.after != UNPAIRED:
+            edited.setdefault(difference.after, []).append(difference)
+    runs = _run_places(pairing, removed, added)
+    places = [*runs, *_moved_places(pairing, moves)]
+    run_of_row = (
+        {row: run for run in runs for row in run.removed} if edited else {},
+        {row: run for run in runs for row in run.added} if edited else {},
+    )
+    followers: dict[Place, list[Place]] = {}
+    for row in sorted(edited):
+        place = Place(pairing)
+        place.edits = edited[row]
+        leader = _run_read_by(place, pairing, run_of_row) if runs else None
+        (followers.setdefault(leader, []) if leader else places).append(place)
+    for leader, own in followers.items():
+        leader.followers = own
+    return places
+
+
+def _run_read_by(place: Place, pairing: Pairing, run_of_row: Sequence[dict[int, Place]]) -> Place | None:
+    for side in (AFTER, BEFORE):
+        for target in place.targets(side):
+            if run := run_of_row[side].get(documents_of(pairing)[side].row_of(target)):
+                return run
+    return None
+
+
+def _marked_places(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
+    before, after = mismatch.before, mismatch.after
+    if any(isinstance(difference, Elision) for difference in mismatch.differences):
+        before = ()  # nothing is known to differ
+    if mismatch.reason not in SAMPLED:
+        return [Place(None, (before, after))] if before or after else []
+    new_lines: dict[int, list[Mark]] = {}
+    old_lines: dict[int, list[Mark]] = {}
+    replaced = {mark.replaces for mark in after}
+    for mark in after:
+        new_lines.setdefault(comparison.after.line_of(mark.start), []).append(mark)
+    for mark in before:
+        if mark not in replaced:
+            old_lines.setdefault(comparison.before.line_of(mark.start), []).append(mark)
+    return [
+        *(Place(None, ([mark.replaces for mark in marks if mark.replaces], marks)) for marks in new_lines.values()),
+        *(Place(None, (marks, ())) for marks in old_lines.values()),
+    ]
+
+
+def _run_places(pairing: Pairing, removed: list[int], added: list[int]) -> list[Place]:
+    """A removed run and an added one that follow the same row are one place."""
+    after_row: dict[int, Place] = {}
+    for run in stretches(sorted(added)):
+        after_row[run.start - 1] = place = Place(pairing)
+        place.added = run
+    places = list(after_row.values())
+    for run in stretches(sorted(removed)):
+        previous = pairing.before.partners[run.start - 1] if run.start else -1
+        if previous in after_row and (previous != UNPAIRED or not run.start):
+            place = after_row.pop(previous)
+        else:
+            places.append(place := Place(pairing))
+        place.removed = run
+    return places
+
+
+def _moved_places(pairing: Pairing, moves: list[Move]) -> Iterator[Place]:
+    before, after = documents_of(pairing)
+    following = None
+    together: list[Difference] = []
+    for move in sorted(moves, key=lambda move: move.after):
+        if (move.before, move.after) != following:
+            place = Place(pairing)
+            place.moved = together = []
+            yield place
+        together.append(move)
+        following = before.end_of(move.before), after.end_of(move.after)

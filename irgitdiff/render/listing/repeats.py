@@ -1,0 +1,103 @@
+"""Tells which places, and which mismatches, only repeat another."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from irgitdiff.check.differences import Edit, Lookalike
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.render.listing.places import SAMPLED, Place, documents_of
+from irgitdiff.result import Comparison, Mismatch
+
+_FEWEST_REPEATED = 4  # up to three places are read more quickly than a note about them
+_FEWEST_FOLDED_ROWS = 16  # but even a second copy of a long run is not
+
+
+class Series:
+    """Places of which the first few stand for all."""
+
+    __slots__ = ("are_alike", "places", "shown")
+
+    def __init__(self, places: list[Place], shown: int = 1, *, are_alike: bool = True) -> None:
+        self.places = places
+        self.shown = shown
+        self.are_alike = are_alike
+
+    @property
+    def repeats(self) -> list[Place]:
+        return self.places[self.shown :]
+
+
+def series_of(places: list[Place], reason: str, *, is_widespread: bool) -> list[Series]:
+    """Only in a widespread mismatch can runs repeat each other, or edits that involve different values."""
+    if len(places) >= _FEWEST_REPEATED and reason in SAMPLED:
+        return [Series(places, SAMPLED[reason], are_alike=False)]
+    if len(places) < 2:
+        return [Series([place]) for place in places]
+    by_look: dict[Hashable, list[Place]] = {}
+    for place in places:
+        if place.edits:
+            look = _look_of_edits(place, by_identity=not is_widespread)
+        else:
+            look = _look_of_runs(place) if is_widespread and (place.added or place.removed) else place
+        by_look.setdefault(look, []).append(place)
+    found = []
+    for look, alike in by_look.items():
+        rows = (len(alike[0].removed) + len(alike[0].added)) * (len(alike) - 1)
+        if len(alike) >= _FEWEST_REPEATED or rows >= _FEWEST_FOLDED_ROWS:
+            found.append(Series(alike, are_alike=look is not Lookalike))
+        else:
+            found += [Series([place]) for place in alike]
+    return found
+
+
+def _look_of_edits(place: Place, *, by_identity: bool) -> Hashable:
+    look: list[Hashable] = []
+    has_values = False
+    for edit in place.edits:
+        if not isinstance(edit, Edit):
+            return Lookalike if isinstance(edit, Lookalike) else edit
+        for nodes in (edit.delta.before, edit.delta.after):
+            look.append(tuple([node.key for node in nodes if node.key != ","]))
+            has_values = has_values or any(node.holes for node in nodes)
+    if has_values and place.pairing:
+        for side, document in enumerate(documents_of(place.pairing)):
+            look += [target if by_identity else _kind_of_value(document, target) for target in place.targets(side)]
+    return tuple(look)
+
+
+def _kind_of_value(document: Document, target: int) -> Hashable:
+    if target >= len(document.names):
+        return document.target_name(target)
+    row = document.row_of(target)
+    is_symbol = row in document.symbols and document.names[target] == document.symbols[row].name
+    return target if is_symbol else (document.shapes[row].name, target - document.first_slots[row])
+
+
+def _look_of_runs(place: Place) -> Hashable:
+    assert place.pairing
+    before, after = documents_of(place.pairing)
+    return _look_of_run(before, place.removed), _look_of_run(after, place.added)
+
+
+def _look_of_run(document: Document, rows: range) -> Hashable:
+    """Its shapes, and how they are wired among themselves."""
+    first, end = document.first_slots[rows.start], document.first_slots[rows.stop]
+    wiring = [target - first if first <= target < end else -1 for target in document.targets[first:end]]
+    return *[shape.text.strip() for shape in document.shapes[rows.start : rows.stop]], *wiring
+
+
+def likeness(comparison: Comparison, mismatch: Mismatch) -> Hashable:
+    """Equal for mismatches that are the same change, made in different places."""
+    pairing, part = comparison.parts_of(mismatch)[0]
+    if pairing is None:
+        return mismatch
+    if isinstance(first := part.differences[0], Edit):
+        place = Place(pairing)
+        place.edits = [one for one in part.differences if one.after == first.after]
+        return _look_of_edits(place, by_identity=False)
+    before, after = (document.shapes for document in documents_of(pairing))
+    return tuple(
+        [(before[one.before] if one.after == UNPAIRED else after[one.after]).text.strip() for one in part.differences]
+    )

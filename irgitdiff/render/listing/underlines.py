@@ -1,0 +1,75 @@
+"""Underlines what changed in a line, and decides whether labels can tell the old text or the old line must."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.english import counted
+from irgitdiff.render.listing import captions
+from irgitdiff.render.listing.draft import Draft, Touch
+from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, Entry
+from irgitdiff.render.listing.replacements import Replacement, joint_label
+from irgitdiff.result import Mark, Mismatch
+
+_LONGEST_LABEL = 100  # of all that one line was; beyond that the old line itself is easier to read
+_MOST_LABELLED = 4  # different old texts in one label, which the reader must count off against the carets
+_MOST_UNDERLINES = 16  # in one line; a huge line takes a window for each
+_REWRITTEN_SHARE = 0.5
+
+
+class Underliner:
+    def __init__(self, draft: Draft, line_map: LineMap) -> None:
+        self._new_touches, self._map = draft.touches[AFTER], line_map
+        self.marks: tuple[dict[int, list[Mark]], dict[int, list[Mark]]] = {}, {}
+        """By side and line, with their labels."""
+
+    def is_told(self, old: Touch) -> bool:
+        """Whether labels on the new side can tell all that changed in an old line."""
+        return all(
+            one.was is not None
+            and one.after
+            and self._new_touches[self._map.sources[AFTER].line_of(one.after.start)].sign != ADDED
+            for one in _replacements(old)
+        )
+
+    def underline(self, entry: Entry, touches: Sequence[Touch]) -> None:
+        """The touches are those of the entry's lines, the old one first."""
+        if entry.sign == CHANGED and len(touches) == 2:
+            old, new = touches
+            labels = [one.label for one in _replacements(new)]
+            is_crowded = len(set(labels)) > _MOST_LABELLED or sum(map(len, set(labels))) > _LONGEST_LABEL
+            is_rewritten = all(map(self._is_mostly_marked, touches))
+            entry.shows_before = is_crowded or not self.is_told(old) or (is_rewritten and len(labels) > 1)
+            entry.is_rewritten = is_rewritten and entry.shows_before
+        for touch in touches:
+            marks = self.marks[touch.side][touch.line] = []
+            groups = {mismatch: touch.replacements[mismatch] for mismatch in touch.speakers}
+            others = [one for mismatch, own in touch.replacements.items() if mismatch not in groups for one in own]
+            for mismatch, group in [*groups.items(), (None, others)]:
+                marks += self._marks_of(entry, touch, mismatch, group)
+
+    def _is_mostly_marked(self, touch: Touch) -> bool:
+        marked = sum(mark.end - mark.start for one in _replacements(touch) if (mark := one.mark(touch.side)))
+        return marked >= _REWRITTEN_SHARE * len(self._map.text(touch.side, touch.line).strip())
+
+    def _marks_of(self, entry: Entry, touch: Touch, speaker: Mismatch | None, group: list[Replacement]) -> list[Mark]:
+        """They share one label, at the last of them: the caption of the finding that speaks, or the old text."""
+        by_span = {(mark.start, mark.end): (one, mark) for one in group if (mark := one.mark(touch.side))}
+        ordered = [by_span[span] for span in sorted(by_span)]
+        if not ordered:
+            return []
+        told = [one for one, _ in ordered if touch.side == AFTER and (one.rewiring or not entry.shows_before)]
+        marks = [Mark(mark.start, mark.end, element=mark.element) for _, mark in ordered[:_MOST_UNDERLINES]]
+        if len(marks) < len(ordered) and touch.side == AFTER:
+            entry.notes = [*entry.notes, f"and {counted(len(ordered) - len(marks), 'more change')} in this line"]
+        if speaker:
+            caption = captions.beside_carets(speaker, told, is_whole=len(told) == len(ordered))
+            caption.text += touch.speakers[speaker]
+            entry.captions = [*entry.captions, caption]
+        marks[-1].label = str(caption) if speaker else joint_label(told)
+        return marks
+
+
+def _replacements(touch: Touch) -> Iterator[Replacement]:
+    return (one for own in touch.replacements.values() for one in own)

@@ -1,0 +1,53 @@
+"""What became of a line that is shown without its finding: as context, or for the sake of another finding."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from irgitdiff.check.differences import Difference, Edit, Lookalike
+from irgitdiff.explain.spots import is_one_value
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.render.listing.draft import Draft
+from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
+from irgitdiff.render.listing.replacements import of_edits
+from irgitdiff.result import Comparison, Mismatch
+
+
+class Unmarked:
+    def __init__(self, comparison: Comparison, line_map: LineMap) -> None:
+        self._comparison, self._map = comparison, line_map
+
+    @cached_property
+    def _edits(self) -> dict[Pairing, dict[int, list[tuple[Mismatch, Difference]]]]:
+        """Those of all mismatches, shown or not, by their new rows."""
+        edits: dict[Pairing, dict[int, list[tuple[Mismatch, Difference]]]] = {one: {} for one in self._map.pairings}
+        for mismatch in self._comparison.mismatches:
+            for pairing, part in self._comparison.parts_of(mismatch):
+                if pairing:
+                    for edit in part.differences:
+                        if isinstance(edit, Lookalike) or (isinstance(edit, Edit) and not edit.definition):
+                            edits[pairing].setdefault(edit.after, []).append((mismatch, edit))
+        return edits
+
+    def sign(self, line: int) -> str:
+        """For a new line. One that changed is never shown as if it had not."""
+        for pairing, row in self._map.rows(AFTER, line):
+            if pairing.after.partners[row] == UNPAIRED:
+                return ADDED
+            if row in self._edits[pairing]:
+                return CHANGED
+            if self._map.has_moved(pairing, row):
+                return MOVED
+        return SAME
+
+    def tell_rewirings(self, draft: Draft, line: int) -> None:
+        """A new line that is shown always tells its old operands."""
+        touch = draft.touches[AFTER].get(line)
+        if touch and touch.sign == ADDED:
+            return
+        told = set(touch.replacements) if touch else set()
+        for pairing, row in self._map.rows(AFTER, line):
+            for mismatch, edit in self._edits[pairing].get(row, ()):
+                if mismatch not in told and isinstance(edit, Edit) and is_one_value(edit.delta):
+                    draft.replace(mismatch, of_edits(self._comparison, pairing, [edit]))

@@ -1,0 +1,89 @@
+"""Decides which places of a finding are shown, and at which line it speaks."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from irgitdiff.english import counted
+from irgitdiff.render.listing import captions
+from irgitdiff.render.listing.draft import Draft, Touch
+from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.model import AFTER
+from irgitdiff.render.listing.places import Place
+from irgitdiff.render.listing.repeats import Series, series_of
+from irgitdiff.result import Mismatch
+
+_SUGGESTIONS = ("did-you-mean", "rejected-candidate")
+_MOST_WITH_SUGGESTIONS = 3  # findings; among more, the listing itself shows what a statement gave way to
+_NEAR = 4  # lines from a statement that came or went to the rewired one that may speak for it
+
+
+class _Written:
+    """The lines of one place."""
+
+    def __init__(self, own: list[Touch], rewired: list[Touch]) -> None:
+        self.first = (own or rewired)[0]
+        self.is_run = bool(self.first.sign)
+        self.last = own[-1] if self.is_run and own else self.first
+        """Where its notes go, and its caption if that line has carets."""
+        if own and rewired and len(own) <= _NEAR and rewired[0].side == AFTER:
+            line = rewired[0].line if own[-1].side == AFTER else rewired[0].counterpart
+            if 0 < line - own[-1].line <= _NEAR:
+                self.last = rewired[0]
+
+
+class Writer:
+    """For the mismatches of one listing."""
+
+    def __init__(self, line_map: LineMap, mismatches: Sequence[Mismatch], *, shows_all: bool) -> None:
+        self._map, self._shows_all = line_map, shows_all
+        self._suggests = shows_all or len(mismatches) <= _MOST_WITH_SUGGESTIONS
+        self._yet_to_speak = Counter(one.reason for one in mismatches if one.reason in captions.LINE_BY_LINE)
+
+    def series(self, mismatch: Mismatch, places: Sequence[Place], *, are_followers: bool = False) -> list[Series]:
+        if self._shows_all:
+            return [Series([place]) for place in places]
+        return series_of(list(places), mismatch.reason, is_widespread=mismatch.places > 1 and not are_followers)
+
+    def write(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series], *, speaks: bool = True) -> bool:
+        """Says whether the mismatch has any line."""
+        written = list(self._write_places(draft, mismatch, series))
+        if not written:
+            return False
+        first = min(written, key=self._order) if len(written) > 1 else written[0]
+        if speaks:
+            self._speak(mismatch, first)
+        if mismatch.reason not in captions.LINE_BY_LINE:
+            notes = [note for note in mismatch.abridged.notes if self._suggests or note.code not in _SUGGESTIONS]
+            first.last.notes[:0] = [captions.describe_note(note, self._map.sources) for note in notes]
+        return True
+
+    def _order(self, written: _Written) -> tuple[bool, int, int]:
+        """The caption goes to the first lines that came or went, if there are any."""
+        touch = written.first
+        return not written.is_run, touch.line if touch.side == AFTER else self._map.position(touch.line), touch.side
+
+    def _write_places(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
+        for one in series:
+            written = None
+            for place in one.places[: one.shown]:
+                own = draft.add(mismatch, place)
+                followers = self.series(mismatch, place.followers, are_followers=True)
+                rewired = [follower.first for follower in self._write_places(draft, mismatch, followers)]
+                if own or rewired:
+                    yield (written := _Written(own, rewired))
+            if written and one.repeats:
+                written.last.notes.append(captions.describe_repeats(one, self._map.sources))
+
+    def _speak(self, mismatch: Mismatch, written: _Written) -> None:
+        remark = ""
+        if mismatch.reason in captions.LINE_BY_LINE:
+            if not (count := self._yet_to_speak.pop(mismatch.reason, 0)):
+                return
+            remark = f" (the first of {counted(count, 'place')})" if count > 1 else ""
+        if mismatch in written.last.replacements and not (remark and written.is_run):
+            written.last.speakers[mismatch] = remark
+        else:
+            written.first.leads.append(caption := captions.sentence(mismatch))
+            caption.text += remark

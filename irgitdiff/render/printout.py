@@ -1,0 +1,70 @@
+"""A file's lines as they are printed: through the hooks, with constants decoded, and safe for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.source import Source
+from irgitdiff.render.line import Line, Underline
+from irgitdiff.render.style import Style
+from irgitdiff.result import Mark
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.render.printing.page import Page
+
+
+class Printout:
+    def __init__(self, source: Source, document: Document | None, style: Style, *, is_report: bool) -> None:
+        self._source = source
+        self._document = document
+        self._style = style
+        self._is_report = is_report
+        self._printing: Page | None = None
+
+    def lines(self, numbers: Iterable[int], marks: Mapping[int, Sequence[Mark]]) -> dict[int, list[Line]]:
+        """By ascending line numbers, the visible lines that stand for each. Hooks may add and join lines.
+
+        No mark may pass the end of its line.
+        """
+        printed: dict[int, list[Line]] = {}
+        wanted = {}
+        for number in numbers:
+            start, end = self._source.line_span(number)
+            text, own = self._source.text[start:end], marks.get(number, ())
+            if number not in printed and self._document and self._may_change(text, own):
+                with suppress(UnreadableError):  # a row that the comparison never had to parse
+                    printed |= self._page(self._document).lines(number, marks)
+            if number in printed:
+                wanted[number] = [line.visible() for line in printed[number]]
+            else:
+                spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in own]
+                wanted[number] = [Line(number, text, spans).visible()]
+        return wanted
+
+    def _may_change(self, text: str, marks: Sequence[Mark]) -> bool:
+        """Spares most reports the import of the printer."""
+        return self._style.may_respell(text) or any(mark.element for mark in marks)
+
+    def _page(self, document: Document) -> Page:
+        from irgitdiff.render.printing.page import Page
+
+        if self._printing is None:
+            self._printing = Page(document, self._style, is_report=self._is_report)
+        return self._printing
+
+
+def last_line(source: Source) -> int:
+    return source.line_of(max(len(source.text) - 1, 0))
+
+
+def clipped(source: Source, mark: Mark, line: int) -> Mark:
+    """The part of a mark that is in one of its lines, without a label."""
+    start, end = source.line_span(line)
+    if mark.start < start:
+        start = end - len(source.text[start:end].lstrip())
+    start = min(max(mark.start, start), end)
+    return Mark(start, max(min(mark.end, end), start), element=mark.element)

@@ -1,0 +1,107 @@
+"""Draws a listing in one column.
+
+@main, b/model.ir:412: 9 to 10 ops
+411 411 |   %8 = stablehlo.exponential %7 : tensor<4xf32>
+    412 +   %9 = stablehlo.floor %8 : tensor<4xf32>
+412 413 ~   %10 = stablehlo.add %9, %arg1 : tensor<4xf32>
+        |                       ^^ error[op-added]: stablehlo.floor was inserted; this was %8
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from irgitdiff.render.frame import Frame
+from irgitdiff.render.line import Line
+from irgitdiff.render.listing.model import ADDED, CHANGED, MOVED, REMOVED, Entry, Fold, Listing, Section
+from irgitdiff.render.style import Style
+from irgitdiff.render.words import paragraph
+
+_ROLES = {ADDED: "new", REMOVED: "old", CHANGED: "changed", MOVED: "moved"}
+
+
+def draw_listing(listing: Listing, style: Style) -> str:
+    blocks = [_draw_section(section, style) for section in listing.sections]
+    if listing.unshown:
+        sentence, *counts = listing.unshown
+        blocks.append(
+            paragraph(sentence, style.width) + "".join("  " + paragraph(one, style.width - 2) for one in counts)
+        )
+    return "\n".join(blocks)
+
+
+def _draw_section(section: Section, style: Style) -> str:
+    entries = [entry for entry in section.entries if isinstance(entry, Entry)]
+    digits = len(str(max((max(entry.before_number, entry.after_number) for entry in entries), default=0)))
+    frame = Frame(style, 2 * digits + 1)
+    if section.caption:
+        frame.title(section.caption.code, "; ".join(filter(None, [section.caption.text, section.heading])))
+    else:
+        frame.title("", section.heading)
+    for is_entry, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
+        if is_entry:
+            _Hunk(frame, digits, [entry for entry in run if isinstance(entry, Entry)]).draw()
+        else:
+            frame.fold("; ".join(fold.text for fold in run if isinstance(fold, Fold) and fold.text))
+    return frame.text()
+
+
+class _Hunk:
+    def __init__(self, frame: Frame, digits: int, entries: Sequence[Entry]) -> None:
+        self._frame, self._digits, self._entries = frame, digits, entries
+        self._indent = frame.spare_indent(_visible_lines(entries))
+
+    def draw(self) -> None:
+        for is_block, run in groupby(self._entries, _is_plainly_rewritten):
+            entries = list(run)
+            if is_block:  # as git has them: all that went, and then all that came
+                for entry in entries:
+                    self._draw_before(entry)
+                for entry in entries:
+                    self._draw_after(entry)
+            else:
+                for entry in entries:
+                    self._draw(entry)
+
+    def _draw(self, entry: Entry) -> None:
+        for caption in entry.leads:
+            self._frame.lead(str(caption))
+        self._draw_before(entry)
+        self._draw_after(entry)
+        for note in entry.notes:
+            self._frame.note(note)
+
+    def _draw_before(self, entry: Entry) -> None:
+        if entry.shows_before:
+            self._draw_lines(entry, entry.before, (entry.before_number, 0), REMOVED)
+
+    def _draw_after(self, entry: Entry) -> None:
+        if entry.shows_before:
+            self._draw_lines(entry, entry.after, (0, entry.after_number), ADDED)
+        else:
+            self._draw_lines(entry, entry.after, (entry.before_number, entry.after_number), entry.sign)
+
+    def _draw_lines(self, entry: Entry, lines: Sequence[Line], numbers: tuple[int, int], sign: str) -> None:
+        for line in lines:
+            gutter = " ".join(str(number if number and line.number else "").rjust(self._digits) for number in numbers)
+            is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
+            line = line.dedented(self._indent)
+            if is_whole and not (entry.sign == CHANGED and any(span.label for span in line.underlines)):
+                self._frame.whole(gutter, line, sign, _ROLES[sign])
+            else:
+                self._frame.marked(gutter, line, sign, _ROLES.get(sign, "gutter"))
+
+
+def _is_plainly_rewritten(entry: Entry) -> bool:
+    if entry.leads or entry.notes or (entry.sign == CHANGED and not entry.is_rewritten):
+        return False
+    is_labelled = any(span.label for line in (*entry.before, *entry.after) for span in line.underlines)
+    return entry.sign in (ADDED, REMOVED, CHANGED) and not is_labelled
+
+
+def _visible_lines(entries: Sequence[Entry]) -> Iterator[Line]:
+    for entry in entries:
+        yield from entry.after
+        if entry.shows_before:
+            yield from entry.before
