@@ -12,14 +12,15 @@ from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, TestVerdict,
 from irgitdiff.check.pairing import Proposal
 from irgitdiff.check.units import decide
 from irgitdiff.explain.alike import as_the_first, joined, merge_alike, with_its_checks
-from irgitdiff.explain.checks import following, of_directives, place_of, renumbering
+from irgitdiff.explain.checks import all_renumbered, following, of_directives, renumbering
+from irgitdiff.explain.directives import place_of
 from irgitdiff.explain.report import explain
 from irgitdiff.explain.spots import Spot, is_hole
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.languages import TEXT as PLAIN_TEXT
 from irgitdiff.languages.checks.document import CheckDocument
-from irgitdiff.languages.checks.loose import point_at_lines, renamed_captures, settle
+from irgitdiff.languages.checks.loose import fix_changed_scopes, point_at_lines, renamed_captures, settle
 from irgitdiff.languages.checks.others import DiagnosticDocument, LitDocument, TextDocument
 from irgitdiff.languages.checks.places import Places
 from irgitdiff.languages.checks.reader import Test
@@ -72,7 +73,9 @@ def _compare_directives(test: Test, of_input: Pairing, settings: Settings) -> li
         for document, own in zip(pair, places, strict=True):
             point_at_lines(document, own)
     checks = [_Compared(*pair, settings) for pair in test.checks]
-    for one, proposal in zip(checks, settle(*variables, [one.proposal for one in checks]), strict=True):
+    proposals = settle(*variables, [one.proposal for one in checks])
+    fix_changed_scopes(*variables, proposals, is_scoped=any(script.scopes_variables for script in test.scripts))
+    for one, proposal in zip(checks, proposals, strict=True):
         one.proposal = proposal
         one.decide()
     for command in test.commands(0):
@@ -111,9 +114,9 @@ class _Report:
         mismatches = merge_alike([*of_input, *found], pairings, self._settings.severity)
         comparison.mismatches = sorted(mismatches, key=self._position)
         comparison.further_pairings += [one.pairing for one in documents]
-        names = ((one.pairing, name) for one in documents for name in one.verdict.of(FixedName))
-        if renumbered := [(pairing, name) for pairing, name in names if _is_renumbering(name)]:
-            comparison.mismatches.append(renumbering(renumbered))
+        names = ((one.pairing, list(filter(_is_renumbering, one.verdict.of(FixedName)))) for one in documents)
+        if parts := [renumbering(pairing, own) for pairing, own in names if own]:
+            comparison.mismatches.append(joined(parts, all_renumbered))
         if renamed := sum(renamed_captures(one.pairing.before) for one in documents if one.prefix):
             comparison.ignored["renamed capture"] = renamed
         if comparison.language == PLAIN_TEXT:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from irgitdiff.check.differences import Addition, Difference, Edit, Removal
-from irgitdiff.explain.checks import lead, listed, place_of
+from irgitdiff.explain.checks import lead
+from irgitdiff.explain.directives import listed, place_of
 from irgitdiff.explain.spots import Spot, is_one_value
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing

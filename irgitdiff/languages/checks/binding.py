@@ -9,6 +9,7 @@ branch may capture a value long before the line that makes it.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, compress, count, groupby, pairwise
@@ -30,7 +31,7 @@ from irgitdiff.languages.checks.patterns import (
 )
 
 AS_TEXT = -1
-_RENAMED = "attribute-changed"
+RENAMED = "attribute-changed"
 _OF_THE_FILE = "!#"
 
 Line = tuple[Pattern, range]
@@ -65,6 +66,21 @@ class Variables:
         self._choose(fixed)
         for document, base in zip(documents, self.bases, strict=False):
             self._fill(document, base)
+
+    def outliving_labels(self, variables: set[int]) -> set[int]:
+        """Those that are mentioned on both sides of a `-LABEL`."""
+        labels = sorted(
+            document.line_starts[line]
+            for document in self.documents
+            for line in document.headers
+            if document.patterns[line].suffix == "LABEL"
+        )
+        stretches = defaultdict(set)
+        for document, base in zip(self.documents, self.bases, strict=False):
+            for slot, variable in enumerate(self.of_slot[base : base + len(document.names)]):
+                if variable in variables:
+                    stretches[variable].add(bisect_right(labels, document.starts[document.row_of(slot)]))
+        return {variable for variable, found in stretches.items() if len(found) > 1}
 
     def _stretches(self, command: Sequence[int]) -> Iterator[Line]:
         """Runs of slots, each with its first line's pattern, in the order in which FileCheck comes to them."""
@@ -170,7 +186,7 @@ class Variables:
             jumped_to = {target for slot, target in enumerate(self.of_slot) if slot != target}
             slots = (document.first_slots[row] for row in document.rows_with(labels))
             reasons |= {
-                slot: _RENAMED
+                slot: RENAMED
                 for slot in slots
                 if slot in reasons and base + slot not in jumped_to and re.fullmatch(r"%\D.*", document.names[slot])
             }
@@ -211,19 +227,21 @@ def _least_of_joined(joins: Iterable[tuple[int, int]]) -> dict[int, int]:
     return {one: least[id(group)] for one, group in groups.items()}
 
 
-def clashing_names(documents: Sequence[CheckDocument]) -> set[str]:
+def clashing_names(documents: Sequence[CheckDocument], defined: Collection[tuple[str, str]]) -> set[str]:
     """Those that cannot be traded freely: FileCheck refuses one name for a string and a number, or for two formats,
     and in `[[#N:N+1]]` a use does not reach the definition before it."""
     sorts: dict[str, set[str]] = defaultdict(set)
     clashing = set()
-    with_numbers = [one for one in documents if any("[[#" in shape.text for shape in one.distinct_shapes)]
-    for document in documents if with_numbers else ():
+    for sort, name in defined:
+        sorts[f"[[{name}]]"].add(sort)
+    has_numbers = any("[[#" in shape.text for document in documents for shape in document.distinct_shapes)
+    for document in documents if has_numbers or any(sort for sort, _ in defined) else ():
         for row, shape in enumerate(document.shapes):
             slots = document.slots(row)
             names = document.names[slots.start : slots.stop]
             for slot, hole in zip(slots, re.finditer(HOLE, shape.text), strict=True):
                 if document.kinds[slot] == CAPTURE:
-                    name, sort = document.names[slot], shape.text[: hole.start()].rpartition("[[")[2].strip("$ ")
+                    name, sort = document.names[slot], shape.text[: hole.start()].rpartition("[[")[2].strip()
                     sorts[name].add(sort)
                     if len(sorts[name]) > 1 or (sort and names.count(name) > 1):
                         clashing.add(name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count
 
@@ -23,11 +23,11 @@ _END_OF_FUNCTION = Shape("", "", "", kind=OP, closes=True)
 class Patterns(dict[str, Pattern]):
     """Those of one prefix by their text, for both sides."""
 
-    def __init__(self, prefix: str, *, is_strict: bool) -> None:
-        self.prefix, self._is_strict = prefix, is_strict
+    def __init__(self, prefix: str, spacing: int) -> None:
+        self.prefix, self._spacing = prefix, spacing
 
     def __missing__(self, text: str) -> Pattern:
-        pattern = self[text] = Pattern(text, self.prefix, is_strict=self._is_strict)
+        pattern = self[text] = Pattern(text, self.prefix, self._spacing)
         return pattern
 
 
@@ -56,11 +56,10 @@ class CheckDocument(Document):
     def header_starts(self) -> list[int]:
         return [self.line_starts[line] for line in self.headers]
 
-    def divide(self, opens: Callable[[str], bool]) -> None:
-        """Makes a symbol of the checks of each function that `opens` accepts."""
+    def divide(self, headers: Collection[int]) -> None:
+        """Makes a symbol of the checks from each of these lines on."""
         ends = {one for one in set(self.patterns) if one.is_alias or one.is_of_the_file}
-        bounds = {line for line in self.headers if opens(self.patterns[line].function)}
-        headers = set(bounds)
+        bounds = set(headers)
         bounds.update(compress(count(), map(ends.__contains__, self.patterns)) if ends else ())
         self.shapes, self.starts = [], []
         openers = {pattern: pattern.opening() for pattern in {self.patterns[line] for line in headers}}

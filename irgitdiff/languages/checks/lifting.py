@@ -20,7 +20,7 @@ _NAMES = re.compile(
     rf"({_VARIABLE}|{_EXPRESSION}|%{_LOCAL}|\^{_LOCAL}|{_GLOBAL}|{_ASSEMBLY_LABEL}|{_BLOCK_LABEL})", re.ASCII
 )
 # Not a number's digits, a format's letter or a function's name.
-_IN_EXPRESSION = r"(@LINE(?:\s*[-+]\s*\d+\b)?)|(?<![\w%.])(?<!%#)([A-Za-z_]\w*)\b(?!\s*\()"
+_IN_EXPRESSION = r"(@LINE(?:\s*[-+]\s*\d{1,9}\b)?)|(?<![\w%.$@])(?<!%#)(\$?[A-Za-z_]\w*)\b(?!\s*\()"
 
 
 class Piece:
@@ -31,13 +31,12 @@ class Piece:
     def __init__(self, text: str) -> None:
         if text.startswith(("[[#", "[[@")):
             found = list(re.finditer(_IN_EXPRESSION, text, re.ASCII))
-            self.names = [one[1] or f"[[{'$' * (text[one.start() - 1] == '$')}{one[2]}]]" for one in found]
+            self.names = [one[1] or f"[[{one[2]}]]" for one in found]
             self.widths = [len(one[0].lstrip("@")) for one in found]
             self.mark = re.sub(_IN_EXPRESSION, lambda one: "@" * bool(one[1]) + HOLE, text, flags=re.ASCII)
             return
         if text.startswith("[["):
-            bare = text.lstrip("[$")
-            name = f"[[{text[2:]}]]"
+            bare, name = text[2:], f"{text}]]"
         elif text.startswith("\n"):
             bare = text.partition(":")[2].lstrip()
             name = f"%{bare}"

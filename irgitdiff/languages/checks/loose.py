@@ -17,10 +17,12 @@ from irgitdiff.bulk import column
 from irgitdiff.check.expectations import RENUMBERED
 from irgitdiff.check.pairing import Proposal
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.languages.checks.binding import AS_TEXT, Variables
+from irgitdiff.languages.checks.binding import AS_TEXT, RENAMED, Variables
 from irgitdiff.languages.checks.document import CheckDocument
 from irgitdiff.languages.checks.patterns import CAPTURE
 from irgitdiff.languages.checks.places import Places
+
+_GLOBAL = "[[$"
 
 
 def settle(before: Variables, after: Variables, proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -109,6 +111,21 @@ class _Names(dict[int, str]):
         self._taken.add(name)
         self[variable] = name
         return name
+
+
+def fix_changed_scopes(before: Variables, after: Variables, proposals: Sequence[Proposal], *, is_scoped: bool) -> None:
+    """Under `--enable-var-scope`, only a `$NAME` outlives a label. A suite's configuration can turn that on unseen."""
+    if not any(name.startswith(_GLOBAL) for side in (before, after) for name in set(side.names)):
+        return
+    changed = {}
+    for old, new, base, proposal in zip(before.documents, after.documents, before.bases, proposals, strict=False):
+        for slot, (name, partner) in enumerate(zip(old.names, proposal[1], strict=False)):
+            is_paired_variable = before.of_slot[base + slot] == base + slot and 0 <= partner < len(new.names)
+            if is_paired_variable and name.startswith(_GLOBAL) != new.names[partner].startswith(_GLOBAL):
+                changed[base + slot] = old, slot
+    for variable in before.outliving_labels(set(changed)) if changed else ():
+        document, slot = changed[variable]
+        document.fixed_names[slot] = RENAMED if is_scoped else RENUMBERED
 
 
 def point_at_lines(document: CheckDocument, places: Places) -> None:

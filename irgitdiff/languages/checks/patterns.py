@@ -28,7 +28,7 @@ _RESULTS = rf"(?:attributes\s+|\(\s*)?{_VALUE}(?:\s*,\s*{_VALUE})*\)?\s*=(?!=)"
 _LABEL = rf"(?:#\s*|//\s*)?\^?[{HOLE}{_LITERAL}]{_HIDDEN}*(?=:(?:\s|$|{_WILD})|\()"
 _LEAD = re.compile(rf"(?P<results>{_RESULTS})?(?P<label>{_LABEL})?")
 _PARAMETER_END = re.compile(rf"{_HIDDEN}*(?::\s|\s*=(?!=))")
-_OP = re.compile(rf'[\s{_WILD}{_HIDDEN}]*(?:(?:must|no)?tail\s+)?"?(\.?[A-Za-z_][\w.$]*|[}}\])])')
+_OP = re.compile(rf'[\s{_WILD}{_HIDDEN}]*(?:(?:must|no)?tail\s+)?"?([.!#]?[A-Za-z_][\w.$]*|[}}\])])')
 
 _SYMBOL = r'@(?:"[^"]+"|[\w$.-]+)'
 _HEADER = re.compile(
@@ -41,11 +41,11 @@ _ALIAS = re.compile(r"[#!]\S+ = ")
 class Pattern(Shape):
     """A check line from its prefix on."""
 
-    __slots__ = ("function", "is_alias", "is_of_the_file", "is_strict", "kinds", "prefix", "suffix")
+    __slots__ = ("function", "is_alias", "is_of_the_file", "kinds", "prefix", "spacing", "suffix")
 
-    def __init__(self, text: str, prefix: str, *, is_strict: bool, opens: bool = False) -> None:
+    def __init__(self, text: str, prefix: str, spacing: int, *, opens: bool = False) -> None:
         directive, _, body = text.partition(":")
-        self.prefix, self.is_strict = prefix, is_strict
+        self.prefix, self.spacing = prefix, spacing
         self.suffix = directive[len(prefix) + 1 :].partition("{")[0].partition("-")[0] * (
             "-" in directive[len(prefix) :]
         )
@@ -67,7 +67,7 @@ class Pattern(Shape):
         else:
             op = _OP.match(skeleton, lead.end("results") if lead["results"] else 0)
             name = op[1] if op else directive
-        is_stripped = is_strict or text.rstrip() != text.rstrip(" \t")
+        is_stripped = spacing == syntax.STRICT_AT_THE_ENDS or text.rstrip() != text.rstrip(" \t")
         super().__init__(text + END * is_stripped, name, roles, opens=opens)
 
     def _classify(self, skeleton: str, kinds: str, lead_end: int) -> tuple[str, str]:
@@ -94,7 +94,7 @@ class Pattern(Shape):
 
     def opening(self) -> Pattern:
         """The same, as the first row of a function's checks."""
-        return Pattern(self.text.removesuffix(END), self.prefix, is_strict=self.is_strict, opens=True)
+        return Pattern(self.text.removesuffix(END), self.prefix, self.spacing, opens=True)
 
 
 def _skeleton(body: str, *, is_literal: bool) -> tuple[str, str]:
@@ -133,4 +133,4 @@ def _function(skeleton: str, *, is_label: bool) -> str:
     if symbol := re.search(_SYMBOL, skeleton):
         return symbol[0]
     words = re.findall(r"[A-Za-z_][\w$.]*", skeleton.partition("(")[0] or skeleton)
-    return f"@{words[-1]}" if words else ""
+    return f"@{words[-1] if words else ''}"

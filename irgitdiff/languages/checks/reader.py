@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from irgitdiff.bulk import count_in_common
 from irgitdiff.ir.document import Aside, Document
@@ -16,8 +17,6 @@ from irgitdiff.languages.checks.document import CheckDocument, Patterns
 from irgitdiff.languages.checks.others import find_diagnostics
 from irgitdiff.languages.checks.script import Script, commands_of
 
-_MOST_NAMES_SOUGHT = 200
-"""Each is a search through the other file. Past that, functions that only one side checks are taken to be its own."""
 _COMMENT_MARKS = " \t;/#*!-"
 _SEPARATOR = r"\s*(?:;+\.?|//+\.?)\s*"
 """The update scripts put these between checks."""
@@ -40,7 +39,7 @@ class Test:
         """The old and the new document of each prefix."""
 
     def _read(self, prefix: str) -> tuple[CheckDocument, CheckDocument]:
-        patterns = Patterns(prefix, is_strict=any(prefix in script.strict_prefixes for script in self.scripts))
+        patterns = Patterns(prefix, max(script.spacing.get(prefix, syntax.COLLAPSED) for script in self.scripts))
         always_with = set.intersection(*(set(command) for command in self._commands if prefix in command))
         hiding = self._comment_prefixes | always_with - {prefix}
         return CheckDocument(self.sources[0], patterns, hiding), CheckDocument(self.sources[1], patterns, hiding)
@@ -63,11 +62,12 @@ class Test:
 
     def bind(self) -> tuple[Variables, Variables]:
         for old, new in self.checks:
-            old.divide(_opens(old, new))
-            new.divide(_opens(new, old))
+            old.divide(_headers(old, new))
+            new.divide(_headers(new, old))
         sides = [[pair[side] for pair in self.checks] for side in (0, 1)]
-        fixed = clashing_names(sides[0]) | clashing_names(sides[1])
-        fixed.update(f"[[{sign}{name}]]" for script in self.scripts for name in script.variables for sign in ("", "$"))
+        fixed = {f"[[{name}]]" for script in self.scripts for name in script.variables}
+        for documents, script in zip(sides, self.scripts, strict=True):
+            fixed |= clashing_names(documents, script.defined)
         return Variables(sides[0], self.commands(0), fixed), Variables(sides[1], self.commands(1), fixed)
 
     @cached_property
@@ -83,9 +83,11 @@ class Test:
         if self._is_directive_alone(line):
             return None
         found = re.search(self._directive, line) if "\n" not in line else None
-        if not found or re.search(syntax.directive(self._comment_prefixes or ["COM"]), line[: found.start()]):
+        if not found:
             return line
-        return line[: found.start()].rstrip(_COMMENT_MARKS)
+        lead = line[: found.start()]
+        is_hidden = self._comment_prefixes and re.search(syntax.directive(self._comment_prefixes), lead)
+        return line if is_hidden else lead.rstrip(_COMMENT_MARKS)
 
     def remove_from(self, document: Document) -> None:
         """Takes the directives out of an input's comments."""
@@ -98,20 +100,29 @@ class Test:
         return aside if rest in (None, aside.key) else Aside(aside.reason, rest, aside.start, aside.start + len(rest))
 
 
-def _opens(document: CheckDocument, other: CheckDocument) -> Callable[[str], bool]:
-    """A label that was only lost or weakened must not part lines that the other side has together."""
-    own = _functions(document) - _functions(other)
-    text = other.source.text
-    lost = {name for name in own if re.search(rf"{re.escape(name)}(?![\w$.-])", text)} if _are_few(own) else set()
-    return lambda name: name not in lost
+def _headers(document: CheckDocument, other: CheckDocument) -> set[int]:
+    """Those at which to divide. A label that was only lost or weakened must not part lines that the other side has
+    together, and one with nothing under it is best compared as any other line."""
+    own, others_own = _unshared_functions(document, other), _unshared_functions(other, document)
+    headers = set(document.headers)
+    if own:
+        bodies, other_bodies = _bodies(document), _bodies(other)
+        stray = _lines_outside(other_bodies, others_own) - _lines_outside(bodies, own)
+        headers -= {
+            lines.start for lines in own if 2 * sum(bodies[line] in stray for line in lines[1:]) >= len(lines) - 1
+        }
+    return headers
 
 
-def _are_few(names: set[str]) -> bool:
-    return len(names) <= _MOST_NAMES_SOUGHT
+def _unshared_functions(document: CheckDocument, other: CheckDocument) -> list[range]:
+    """The lines of those that the other side has no header for."""
+    shared = {other.patterns[line].function for line in other.headers}
+    bounds = pairwise([*document.headers, len(document.patterns)])
+    return [range(start, end) for start, end in bounds if document.patterns[start].function not in shared]
 
 
-def _functions(document: CheckDocument) -> set[str]:
-    return {document.patterns[line].function for line in document.headers}
+def _lines_outside(bodies: list[str], functions: list[range]) -> Counter[str]:
+    return Counter(bodies) - Counter(bodies[line] for lines in functions for line in lines)
 
 
 def _without_new_names(
@@ -130,4 +141,6 @@ def _without_new_names(
 
 
 def _bodies(document: CheckDocument) -> list[str]:
-    return ["".join(pattern.text[len(document.prefix) :].split()) for pattern in document.patterns]
+    """Each line's pattern, without its names and blanks."""
+    body_of = {one: "".join(one.text.partition(":")[2].split()) for one in set(document.patterns)}
+    return list(map(body_of.__getitem__, document.patterns))

@@ -13,7 +13,8 @@ _CHECK_PREFIXES = rf"-check[-_]prefix(?:es)?{_VALUE}"
 _COMMENT_PREFIXES = rf"-comment-prefixes{_VALUE}"
 _DIAGNOSTIC_PREFIXES = r"""-verify=["']?([\w,-]+)"""
 _COMMAND = r"""(?:"[^"]*"|'[^']*'|[^|;&])+"""
-_NAMED_VARIABLE = r"""(?:\s-D["']?(?:#(?:%[^,]*,)?)?|\[\[#?)\$?(\w+)"""
+_USED_VARIABLE = r"\[\[#?(?:%[^,]*,\s*)?(\$?\w+)"
+_DEFINED_VARIABLE = r"""\s["']?-D["']?((?:#(?:%[^,]*,)?)?)(\$?\w+)"""
 _SUBSTITUTION = r"%\{[^}]*\}|%[\w-]+"
 
 
@@ -35,12 +36,15 @@ class Script:
         self.lines = lit_lines(text)
         self.commands: dict[tuple[str, ...], None] = {}
         """The prefixes of each FileCheck command."""
-        self.strict_prefixes: set[str] = set()
-        """Those whose white space counts as it is written."""
+        self.spacing: dict[str, int] = {}
+        """For each prefix, how its white space counts under its strictest command."""
+        self.scopes_variables = False
         self.comment_prefixes = set(syntax.COMMENT_PREFIXES)
         self.diagnostic_prefixes = {"expected"}
         self.variables: set[str] = set()
-        """Those that a command names."""
+        """Those that a command's own patterns use."""
+        self.defined: list[tuple[str, str]] = []
+        """Those that `-D` gives a value, each after its sort: nothing, or `#` with any format."""
         for line in self.lines:
             for command in re.findall(_COMMAND, re.sub(syntax.CONTINUATION, "", line[0])):
                 self._read_command(command, text)
@@ -52,11 +56,15 @@ class Script:
         if not prefixes and "filecheck" not in command.lower():
             return
         self.commands[tuple(sorted({*prefixes} or {syntax.DEFAULT_PREFIX}))] = None
+        self.scopes_variables |= "enable-var-scope" in command
         if "strict-whitespace" in command:
-            self.strict_prefixes.update(prefixes or [syntax.DEFAULT_PREFIX])
+            spacing = syntax.STRICT_AT_THE_ENDS if "match-full-lines" in command else syntax.STRICT
+            for prefix in prefixes or [syntax.DEFAULT_PREFIX]:
+                self.spacing[prefix] = max(spacing, self.spacing.get(prefix, spacing))
         if own := _values(_COMMENT_PREFIXES, command):
             self.comment_prefixes &= set(own)
-        self.variables.update(re.findall(_NAMED_VARIABLE, command))
+        self.variables.update(re.findall(_USED_VARIABLE, command))
+        self.defined += re.findall(_DEFINED_VARIABLE, command)
 
     @property
     def prefixes(self) -> set[str]:

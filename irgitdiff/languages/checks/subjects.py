@@ -54,7 +54,9 @@ class Subjects:
         if is_under_label and (named := self._rows_by_name.get(label)):
             return self._subject(self._nearest(named, offset))
         # Checks stand before their function, unless that has a label of its own.
-        next_label = headers[index + 1] if index + 1 < len(headers) and not pattern.is_alias else None
+        next_label = (
+            headers[index + 1] if index + 1 < len(headers) and not (pattern.is_alias or is_under_label) else None
+        )
         name, near = self._subject(self._nearest(self._functions, offset, next_label))
         is_symbol = is_under_label and label in document.patterns[document.headers[index]].text
         return label if is_symbol or (is_under_label and not name) else name, near

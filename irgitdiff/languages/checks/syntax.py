@@ -21,12 +21,17 @@ _SUFFIXES = rf"-(?:(?:{_SUFFIX})(?:-NOT)?|NOT(?:-(?:{_SUFFIX}))?|COUNT-[^\s:{{]*
 _MODIFIERS = r"\{[ \t]*LITERAL(?:[ \t]*,[ \t]*LITERAL)*[ \t]*\}"
 AFTER_PREFIX = rf"(?:{_SUFFIXES})?(?:{_MODIFIERS})?:"
 
+# How white space counts.
+COLLAPSED = 0
+STRICT = 1
+STRICT_AT_THE_ENDS = 2
+
 # In a shape, where each name is a hole.
 REGEX = r"\{\{.*?\}\}"
 _PLAIN = r"\\.|[^\[\]\\]"
 _BRACKETED = rf"\[(?:{_PLAIN}|\[(?:{_PLAIN})*\])*\]"
-DEFINITION = rf"\[\[\$?\0:(?:{_PLAIN}|{_BRACKETED})*\]\]"
-USE = r"\[\[\$?\0\]\]"
+DEFINITION = rf"\[\[\0:(?:{_PLAIN}|{_BRACKETED})*\]\]"
+USE = r"\[\[\0\]\]"
 NUMERIC = r"\[\[[#@][^\[\]{}]*\]\]"
 LITERAL = r"(?:[%^!#]|\.L)?\0"
 

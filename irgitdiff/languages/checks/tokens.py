@@ -42,13 +42,17 @@ def parse_pattern(pattern: Pattern) -> Node:
         node = _node(token, tuple(range(holes, holes + count)), pattern.roles[holes : holes + 1])
         if not has_name and node.kind != kinds.PUNCTUATION and token[0].strip('"') == pattern.name:
             node.kind, has_name = kinds.NAME, True
+        is_block = token[0].startswith("^") or text.endswith("label ", 0, token.start())
+        for part in (node, *node.children[:1]) if count and is_block else ():
+            part.kind = kinds.LABEL
         tree.add(node)
         holes += count
     # The prefix is the document's, and not the row's.
     directive = Node(kinds.ATTRIBUTE, syntax.DEFAULT_PREFIX + text[len(pattern.prefix) : colon], 0, colon)
     nodes = tree.finish()
     root = group(kinds.GROUP, [directive, *nodes])
-    root.key = shorten(root.key + tree.spacing(nodes) + pattern.is_strict * repr(re.findall(r"[ \t]+", text)))
+    body = text[colon + 1 :] if pattern.spacing == syntax.STRICT_AT_THE_ENDS else text[colon + 1 :].strip(" \t")
+    root.key = shorten(root.key + (repr(re.split(r"[^ \t]", body)) if pattern.spacing else tree.spacing(nodes)))
     root.end = len(text.rstrip(" \t"))
     return root
 

@@ -1,0 +1,284 @@
+"""What counts as a change of a lit test's directives."""
+
+import subprocess
+import sys
+
+import pytest
+from comparing import compare, findings
+
+RUN = "; RUN: opt -S %s | FileCheck %s"
+SHARED = f"{RUN} --check-prefixes=CHECK,ONE\n{RUN} --check-prefixes=CHECK,TWO"
+INPUT = "define i32 @f(i32 %x) {\n  ret i32 %x\n}\n"
+
+
+def lit(checks, run=RUN):
+    return "\n".join([run, *(f"; {line}" for line in checks.split(" / ")), INPUT])
+
+
+def reasons(before, after, run=RUN, **settings):
+    return [one.reason for one in compare(lit(before, run), lit(after, run), **settings).mismatches]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("CHECK: [[A:%.*]] = add / CHECK: ret [[A]]", "CHECK: [[B:%.*]] = add / CHECK: ret [[B]]"),
+        ("CHECK: sub [[A:%.*]], [[B:%.*]] / CHECK: ret [[A]]", "CHECK: sub [[B:%.*]], [[A:%.*]] / CHECK: ret [[B]]"),
+        ("CHECK: [[A:a]] / CHECK: [[A:b]] / CHECK: [[A]]", "CHECK: [[A:a]] / CHECK: [[B:b]] / CHECK: [[B]]"),
+        ("CHECK: [[#%x,N:]] / CHECK: [[#%x,add(N,0x1f)]]", "CHECK: [[#%x,M:]] / CHECK: [[#%x,add(M,0x1f)]]"),
+        ("CHECK: [[A:[[:alpha:]]+]] / CHECK: m[[[A]]]", "CHECK: [[B:[[:alpha:]]+]] / CHECK: m[[[B]]]"),
+        ("CHECK: [[A:a]] / CHECK-NOT: [[A:b]] / CHECK: [[A]]", "CHECK: [[A:a]] / CHECK-NOT: [[B:b]] / CHECK: [[A]]"),
+        ("CHECK: [[$A:a]] / CHECK: [[$A]]", "CHECK: [[A:a]] / CHECK: [[A]]"),
+        ("CHECK: add  i32\t1, {{a  b}}", "  CHECK:add i32 1, {{a b}}  "),
+        ("CHECK: a / CHECK: b", "CHECK: a /  / CHECK: b"),
+    ],
+)
+def test_noise(before, after):
+    assert reasons(before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("CHECK-NEXT: add", "CHECK: add"),
+        ("CHECK-COUNT-3: add", "CHECK-COUNT-2: add"),
+        ("CHECK-LABEL: @f( / CHECK: ret", "CHECK: @f( / CHECK: ret"),
+        ("CHECK: add i32 1", "CHECK: add {{.*}} 1"),
+        ("CHECK: [[A:%[0-9]+]] = add", "CHECK: [[A:.*]] = add"),
+        ("CHECK: add 1, 2", "CHECK: add 1,2"),
+        ("CHECK: f(a, b)", "CHECK: f( a, b)"),
+        ("CHECK: a\f", "CHECK: a"),
+        ("CHECK: float 1.0", "CHECK: float 1.00"),
+        ("CHECK: {a = 1, b = 2}", "CHECK: {b = 2, a = 1}"),
+        ("CHECK-DAG: add / CHECK-DAG: sub", "CHECK-DAG: sub / CHECK-DAG: add"),
+        ("CHECK: [[A:a]] / CHECK: [[A:b]] = xor [[A]]", "CHECK: [[A:a]] / CHECK: [[B:b]] = xor [[A]]"),
+        ("CHECK: [[A:a]] / CHECK-NOT: [[A]] / CHECK: [[A:b]]", "CHECK: [[A:a]] / CHECK-NOT: [[A]] / CHECK: [[B:b]]"),
+        ("CHECK: [[A:a]] / CHECK-COUNT-2: [[A]] [[A:b]]", "CHECK: [[A:a]] / CHECK-COUNT-2: [[A]] [[B:b]]"),
+        ("CHECK: [[#N:]] / CHECK: [[#N+1]]", "CHECK: [[#N:]] / CHECK: [[#N+2]]"),
+        ("CHECK: [[#N:]] / CHECK: [[S:s]]", "CHECK: [[#N:]] / CHECK: [[N:s]]"),
+        ("CHECK: ret [[GIVEN]]", "CHECK: ret [[OTHER]]"),
+        ("CHECK{LITERAL}: [[a:b]] [[a]]", "CHECK{LITERAL}: [[c:b]] [[c]]"),
+        ("CHECK: {{[[a:b]]}}", "CHECK: {{[[c:b]]}}"),
+        ("CHECK: mov %r8, %rax", "CHECK: mov %r9, %rax"),
+        ("CHECK: add x0, x0, #4", "CHECK: add x0, x0, #8"),
+        ('CHECK: c"%s = 1"', 'CHECK: c"%d = 1"'),
+        ("CHECK: error:", "CHECK: warning:"),
+        ("CHECK: %w = firrtl.wire", "CHECK: %v = firrtl.wire"),
+        ("CHECK: %0 = firrtl.wire", "CHECK: %v = firrtl.wire"),
+        (
+            "CHECK-LABEL: @e / CHECK: %0 = a / CHECK-LABEL: @f / CHECK: ret %0",
+            "CHECK-LABEL: @e / CHECK: %1 = a / CHECK-LABEL: @f / CHECK: ret %1",
+        ),
+        ("CHECK: ret", "CHEKC: ret"),
+        ("CHECK-NEXT: ret", "CHECK-NXT: ret"),
+        ("CHECK: ret", "CHECK : ret"),
+        ("CHECK: ret", "COM: CHECK: ret"),
+        ("CHECK: ret", "MY-CHECK: ret"),
+        ("see CHECK: add", "see CHECK: sub"),
+        ("REQUIRES: asserts", "REQUIRES: asserts, x86"),
+        ("CHECK: ret", "XFAIL: * / CHECK: ret"),
+        ("RUN: true 'a b'", "RUN: true 'a  b'"),
+    ],
+)
+def test_a_changed_expectation_is_an_error(before, after):
+    assert "check-changed" in reasons(before, after)
+    assert "check-changed" in reasons(after, before)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("CHECK: %0 = add / CHECK: %1 = sub %0", "CHECK: %1 = add / CHECK: %2 = sub %1"),
+        ("CHECK: br label %3 / CHECK: 3:", "CHECK: br label %4 / CHECK: 4:"),
+        ("CHECK: cf.br ^bb1 / CHECK: ^bb1(%1: i32):", "CHECK: cf.br ^bb2 / CHECK: ^bb2(%2: i32):"),
+        ("CHECK: jne .LBB0_1 / CHECK: .LBB0_1:", "CHECK: jne .LBB0_2 / CHECK: .LBB0_2:"),
+        ("CHECK: load !range !0 / CHECK: !0 = !{}", "CHECK: load !range !1 / CHECK: !1 = !{}"),
+        ("CHECK: call #0 / CHECK: attributes #0 = {", "CHECK: call #1 / CHECK: attributes #1 = {"),
+        ("CHECK: #map = x / CHECK: a.b #map", "CHECK: #map1 = x / CHECK: a.b #map1"),
+        ("CHECK: [[$A:a]] / CHECK-LABEL: @f / CHECK: [[$A]]", "CHECK: [[A:a]] / CHECK-LABEL: @f / CHECK: [[A]]"),
+    ],
+)
+def test_renumbered_literals_are_one_remark(before, after):
+    assert reasons(before, after) == ["name-changed"]
+
+
+@pytest.mark.parametrize("prefix", ["OFF", "COM: CHECK", "MY-CHECK"])
+def test_what_filecheck_passes_over_is_a_comment(prefix):
+    assert reasons(f"{prefix}: add", f"{prefix}: sub") == ["comment-changed"]
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        f"{RUN} --check-prefix=ONE",
+        f"{RUN} -check-prefix ONE",
+        f"{RUN} \\\n; RUN:   --check-prefixes='TWO,ONE'",
+        "; DEFINE: %{check} = FileCheck %s --check-prefix=%{prefix}\n; RUN: %{check}",
+        "; RUN: %check --check-prefix=O%os",
+    ],
+)
+def test_the_run_lines_enable_prefixes(run):
+    assert reasons("ONE: add", "ONE: sub", run) == ["check-changed"]
+    assert reasons("CHECK: add", "CHECK: sub", run) == ["check-changed"]
+
+
+@pytest.mark.parametrize(
+    ("options", "before", "after", "expected"),
+    [
+        ("--strict-whitespace", "CHECK: a b", "CHECK: a  b", ["check-changed"]),
+        ("--strict-whitespace", "CHECK: a b", "CHECK:  a b ", []),
+        ("--strict-whitespace --match-full-lines", "CHECK: a b", "CHECK: a b ", ["check-changed"]),
+        ("--strict-whitespace --match-full-lines", "CHECK: a b", "CHECK:  a b", ["check-changed"]),
+        ("--implicit-check-not='[[A]]'", "CHECK: [[A:a]]", "CHECK: [[B:a]]", ["check-changed"]),
+        ("-DA=1", "CHECK: [[A:a]]", "CHECK: [[B:a]]", []),
+        ("--comment-prefixes=SKIP", "COM: CHECK: a", "COM: CHECK: b", ["check-changed"]),
+        (
+            "--enable-var-scope",
+            "CHECK: [[$A:a]] / CHECK-LABEL: @f / CHECK: [[$A]]",
+            "CHECK: [[A:a]] / CHECK-LABEL: @f / CHECK: [[A]]",
+            ["check-changed"],
+        ),
+    ],
+)
+def test_options_of_filecheck(options, before, after, expected):
+    assert reasons(before, after, f"{RUN} {options}") == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_equal"),
+    [
+        ("CHECK: [[A:a]] = x / ONE: [[A]] / TWO: [[A]]", "CHECK: [[B:a]] = x / ONE: [[B]] / TWO: [[B]]", True),
+        (
+            "ONE: [[A:a]] = x / TWO: [[A:b]] = y / CHECK: [[A]]",
+            "ONE: [[B:a]] = x / TWO: [[B:b]] = y / CHECK: [[B]]",
+            True,
+        ),
+        ("ONE: a / TWO: b", "TWO: b / ONE: a", True),
+        ("ONE: a / CHECK: b", "CHECK: b / ONE: a", False),
+        ("CHECK: [[A:a]] / CHECK: [[B:a]] / ONE: [[A]]", "CHECK: [[A:a]] / CHECK: [[B:a]] / ONE: [[B]]", False),
+        (
+            "CHECK: [[A:a]] = x / CHECK: [[B:a]] = x / ONE: [[A]]",
+            "CHECK: [[B:a]] = x / CHECK: [[A:a]] = x / ONE: [[A]]",
+            False,
+        ),
+        ("CHECK: [[A:a]] / ONE: [[A:b]] / CHECK: [[A]]", "CHECK: [[A:a]] / ONE: [[B:b]] / CHECK: [[A]]", False),
+        ("CHECK: a", "ONE: a", False),
+    ],
+)
+def test_the_prefixes_of_a_command_share_variables_and_order(before, after, is_equal):
+    assert reasons(before, after, SHARED) == [] if is_equal else "check-changed" in reasons(before, after, SHARED)
+
+
+def test_a_run_line_may_be_broken_anywhere():
+    broken = "; RUN: opt -S \\\n; RUN:     %s | FileCheck   %s"
+    assert compare(lit("CHECK: a"), lit("CHECK: a", broken)).mismatches == []
+
+
+def test_checks_may_move_around_their_input():
+    assert compare(f"; CHECK: ret\n{INPUT}", INPUT.replace("{\n", "{\n; CHECK: ret\n")).mismatches == []
+
+
+def diagnosed(body):
+    return "func.func @f() {\n" + body.replace(" / ", "\n") + "\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ("// expected-error @below {{bad}} / x.a / x.a", []),
+        ("x.a // expected-error {{bad}} / x.a", []),
+        (" /  / x.a / // expected-error@above {{bad}} / x.a", []),
+        ("x.a / // expected-error @+1 {{bad}} / x.a", ["check-changed"]),
+        ("// expected-error @+1 {{bad}} /  / x.a / x.a", ["check-changed"]),
+        ("// expected-error @+1 {{bad }} / x.a / x.a", ["check-changed"]),
+        ("// expected-warning @+1 {{bad}} / x.a / x.a", ["check-changed"]),
+        ("x.a / x.a", ["check-changed"]),
+    ],
+)
+def test_an_expected_diagnostic_is_its_text_and_its_statement(after, expected):
+    comparison = compare(diagnosed("// expected-error @+1 {{bad}} / x.a / x.a"), diagnosed(after), language="mlir")
+    assert [one.reason for one in comparison.mismatches] == expected
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        (" / // CHECK: [[@LINE+1]]:1 / x.a / x.b", ["name-changed"]),
+        ("x.a / // CHECK: [[@LINE+1]]:1 / x.b", ["check-changed", "name-changed"]),
+    ],
+)
+def test_a_line_number_is_a_statement(after, expected):
+    comparison = compare(diagnosed("// CHECK: [[@LINE+1]]:1 / x.a / x.b"), diagnosed(after), language="mlir")
+    assert [one.reason for one in comparison.mismatches] == expected
+
+
+C_TEST = """\
+// RUN: %clang_cc1 -emit-llvm -verify=mine %s -o - | FileCheck %s
+// CHECK-LABEL: @twice(
+// CHECK: [[A:%.*]] = shl i32 {{.*}}, 1
+int twice(int x) {
+  return 2 * x; // CHECK: ret i32 [[A]]
+  x++; // mine-warning {{never run}}
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("[[A", "[[SHL", []),
+        ("shl", "mul", [("check-changed", ["shl"], ["mul"])]),
+        ("2 * x", "3 * x", [("text-changed", ["2"], ["3"])]),
+        ("  return", "   return", [("text-changed", ["return"], ["return"])]),
+        ("never", "not", [("check-changed", ["never"], ["not"])]),
+    ],
+)
+def test_the_rest_of_a_file_in_another_language_is_text(old, new, expected):
+    comparison = compare(C_TEST, C_TEST.replace(old, new))
+    assert (comparison.language, findings(comparison)) == ("text", expected)
+
+
+def test_the_language_text_reads_no_directives():
+    assert reasons("CHECK: [[A:a]]", "CHECK: [[B:a]]", language="text") == ["text-changed"]
+
+
+def test_prose_before_a_directive_is_a_comment():
+    assert reasons("one CHECK: [[A:a]]", "two CHECK: [[B:a]]") == ["comment-changed"]
+
+
+def test_a_string_makes_no_test():
+    text = '@s = constant [8 x i8] c"CHECK: a"\n'
+    assert [one.reason for one in compare(text, text.replace(": a", ": b")).mismatches] == ["constant-changed"]
+
+
+def test_the_upgrade_step_gives_the_old_verdict():
+    comparison = compare(lit("CHECK: add"), lit("CHECK: sub", f"{RUN} -v"), severity={"check-changed": "remark"})
+    assert comparison.equal
+    assert [(one.severity, one.reason) for one in comparison.mismatches] == [("remark", "check-changed")] * 2
+
+
+@pytest.mark.parametrize(
+    "settings", [{"severity": {"attribute-changed": "ignore"}}, {"ignored_attributes": ["k"]}, {"rtol": 1.0}]
+)
+def test_what_excuses_the_input_excuses_no_check(settings):
+    assert reasons("CHECK: x.a {k = 1.0}", "CHECK: x.a {k = 1.5}", **settings) == ["check-changed"]
+
+
+def test_an_ignored_function_takes_its_checks_along():
+    assert reasons("CHECK-LABEL: @f( / CHECK: add", "CHECK-LABEL: @f( / CHECK: sub", ignored_symbols=["f"]) == []
+
+
+@pytest.mark.parametrize(
+    "pattern", ["[[", "[[A:", "{{", "[[#]] [[#@LINE]]", "(" * 500, "\x01\x02\x03", "[[@X]]", "é[[é]]"]
+)
+def test_a_malformed_pattern_is_still_compared(pattern):
+    assert reasons(f"CHECK: a {pattern}", f"CHECK: b {pattern}") == ["check-changed"]
+
+
+def test_a_file_without_directives_imports_none_of_this():
+    program = (
+        "import sys, irgitdiff; irgitdiff.compare(*sys.argv[1:]);"
+        "print([name for name in sys.modules if name.startswith(('irgitdiff.lit', 'irgitdiff.languages.checks'))])"
+    )
+    command = [sys.executable, "-c", program, INPUT, INPUT.replace("i32", "i64")]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"
