@@ -140,7 +140,7 @@ def _decide(
             with _blaming(reader.source):
                 documents.append(_read(reader, skipped))
             if test:
-                test.remove_from(documents[-1])
+                test.of_comments.leave_in(documents[-1])
         old, new = documents
         old.other_symbols, new.other_symbols = new.symbols.values(), old.symbols.values()
         return old, new

@@ -19,7 +19,7 @@ from irgitdiff.explain.spots import Spot, is_hole
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.languages import TEXT as PLAIN_TEXT
-from irgitdiff.languages.checks.document import CheckDocument
+from irgitdiff.languages.checks.document import CheckDocument, blur
 from irgitdiff.languages.checks.loose import fix_changed_scopes, point_at_lines, renamed_captures, settle
 from irgitdiff.languages.checks.others import DiagnosticDocument, LitDocument, TextDocument
 from irgitdiff.languages.checks.places import Places
@@ -36,7 +36,10 @@ class _Compared:
         self.before, self.after, self._settings = before, after, settings
         self.prefix = after.prefix if isinstance(after, CheckDocument) else ""
         self._aligner = Aligner(settings)
-        self.proposal: Proposal = self._aligner.propose(before, after, Codes(before, after, set()))
+        codes = Codes(before, after, set())
+        if self.prefix:
+            blur(codes, before, after)
+        self.proposal: Proposal = self._aligner.propose(before, after, codes)
 
     def decide(self) -> None:
         sides = self.before, self.after
@@ -50,7 +53,7 @@ class _Compared:
 
 def compare_as_text(test: Test, settings: Settings) -> tuple[Comparison, Verdict]:
     """The input of a test that cannot be read as IR."""
-    before, after = (TextDocument(source, PLAIN_TEXT, test.without_directive) for source in test.sources)
+    before, after = (TextDocument(source, PLAIN_TEXT, test.of_text.of) for source in test.sources)
     compared, comparison = _Compared(before, after, settings), Comparison(*test.sources, PLAIN_TEXT)
     compared.decide()
     compared.explain(compared.verdict.differences, comparison)

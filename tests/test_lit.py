@@ -230,6 +230,10 @@ int twice(int x) {
         ("shl", "mul", [("check-changed", ["shl"], ["mul"])]),
         ("2 * x", "3 * x", [("text-changed", ["2"], ["3"])]),
         ("  return", "   return", [("text-changed", ["return"], ["return"])]),
+        ("x++;", "x--;", [("text-changed", ["+", "+"], ["-", "-"])]),
+        ("x++;", "x++", [("text-changed", [";"], [""])]),
+        ("\n}", "\n;\n}", [("text-changed", [], [";"])]),
+        ("\n}", "\n//\n}", []),
         ("never", "not", [("check-changed", ["never"], ["not"])]),
     ],
 )

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count
 
+from irgitdiff.check.codes import Codes
 from irgitdiff.ir.document import OP, Document, Shape, Symbol
 from irgitdiff.ir.node import GROUP, HOLE, Node
 from irgitdiff.ir.source import Source
@@ -108,6 +109,17 @@ class CheckDocument(Document):
             self._widths[row] = holes, list(accumulate((width - 1 for width in widths), initial=0))
         holes, shifts = self._widths[row]
         return offset + shifts[bisect_left(holes, offset)]
+
+
+def blur(codes: Codes, before: Document, after: Document) -> None:
+    """Gives lines with one gist one code. This is for the aligner: the checker works out codes of its own."""
+    of_gist: dict[str, int] = {}
+    blurred: dict[int, int] = {}
+    if codes.of_rows[0] != codes.of_rows[1]:
+        for document, own in zip((before, after), codes.of_rows, strict=True):
+            for code, shape in dict(zip(own, document.shapes, strict=True)).items():
+                blurred.setdefault(code, of_gist.setdefault(shape.gist, code) if isinstance(shape, Pattern) else code)
+        codes.of_rows = [blurred[code] for code in codes.of_rows[0]], [blurred[code] for code in codes.of_rows[1]]
 
 
 def _find_lines(text: str, prefix: str, hiding: Collection[str]) -> tuple[Sequence[int], list[str]]:

@@ -23,6 +23,7 @@ END = "\x01"
 _WILD, _HIDDEN = "\x01", "\x02"
 _LITERAL = "\x03"
 _SPECIAL = re.compile(rf"({syntax.REGEX})|({syntax.DEFINITION})|({syntax.USE})|({syntax.NUMERIC})|{syntax.LITERAL}")
+_CAPTURE = re.compile(syntax.DEFINITION)
 _VALUE = rf"[%#!^@]?[\w.]*[{HOLE}{_WILD}{_LITERAL}][{_WILD}{_HIDDEN}\w]*(?:\#\d+|:\w+(?:\(\w+\))?)?"
 _RESULTS = rf"(?:attributes\s+|\(\s*)?{_VALUE}(?:\s*,\s*{_VALUE})*\)?\s*=(?!=)"
 _LABEL = rf"(?:#\s*|//\s*)?\^?[{HOLE}{_LITERAL}]{_HIDDEN}*(?=:(?:\s|$|{_WILD})|\()"
@@ -91,6 +92,12 @@ class Pattern(Shape):
             roles.append(role)
             final.append(LITERAL_DEFINITION if kind == LITERAL_USE and role != USE else kind)
         return "".join(roles), "".join(final)
+
+    @property
+    def gist(self) -> str:
+        """Equal for lines about one statement, however strict each is, and wherever its values are captured."""
+        body = _CAPTURE.sub(lambda found: f"[[{HOLE * found[0].count(HOLE)}]]", self.text.partition(":")[2])
+        return f"{self.suffix in ('NOT', 'SAME') and self.suffix} {self.opens} {self.roles} {' '.join(body.split())}"
 
     def opening(self) -> Pattern:
         """The same, as the first row of a function's checks."""

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 
 from irgitdiff.bulk import count_in_common
-from irgitdiff.ir.document import Aside, Document
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.checks import syntax
 from irgitdiff.languages.checks.binding import Variables, clashing_names
 from irgitdiff.languages.checks.document import CheckDocument, Patterns
 from irgitdiff.languages.checks.others import find_diagnostics
+from irgitdiff.languages.checks.remainder import Remainder, comment_mark
 from irgitdiff.languages.checks.script import Script, commands_of
-
-_COMMENT_MARKS = " \t;/#*!-"
-_SEPARATOR = r"\s*(?:;+\.?|//+\.?)\s*"
-"""The update scripts put these between checks."""
 
 
 class Test:
@@ -44,15 +39,17 @@ class Test:
         hiding = self._comment_prefixes | always_with - {prefix}
         return CheckDocument(self.sources[0], patterns, hiding), CheckDocument(self.sources[1], patterns, hiding)
 
+    def _leads(self) -> Iterator[str]:
+        """What stands before each directive on its line."""
+        for side, source in enumerate(self.sources):
+            matches = chain(self.scripts[side].lines, self.diagnostics[side])
+            for start in chain((one.start() for one in matches), *(pair[side].line_starts for pair in self.checks)):
+                yield source.text[source.text.rfind("\n", 0, start) + 1 : start]
+
     @property
     def has_directives(self) -> bool:
         """One that stands in a string does not make a test of a compiler's output."""
-        for side, source in enumerate(self.sources):
-            matches = chain(self.scripts[side].lines, self.diagnostics[side])
-            starts = chain((one.start() for one in matches), *(pair[side].line_starts for pair in self.checks))
-            if any(syntax.lead_of(source.text, start).count('"') % 2 == 0 for start in starts):
-                return True
-        return False
+        return any(lead.count('"') % 2 == 0 for lead in self._leads())
 
     def commands(self, side: int) -> list[list[int]]:
         """Each as the indices of its documents."""
@@ -75,29 +72,12 @@ class Test:
         return f"{syntax.directive(self._prefixes)}|{syntax.LIT_KEYWORD}|{self._diagnostic}"
 
     @cached_property
-    def _is_directive_alone(self) -> Callable[[str], object]:
-        return re.compile(rf"[{re.escape(_COMMENT_MARKS)}]*(?:{self._directive}).*|{_SEPARATOR}").fullmatch
+    def of_comments(self) -> Remainder:
+        return Remainder(self._directive, self._comment_prefixes)
 
-    def without_directive(self, line: str) -> str | None:
-        """What is left of a line or a comment for the input to compare, if anything."""
-        if self._is_directive_alone(line):
-            return None
-        found = re.search(self._directive, line) if "\n" not in line else None
-        if not found:
-            return line
-        lead = line[: found.start()]
-        is_hidden = self._comment_prefixes and re.search(syntax.directive(self._comment_prefixes), lead)
-        return line if is_hidden else lead.rstrip(_COMMENT_MARKS)
-
-    def remove_from(self, document: Document) -> None:
-        """Takes the directives out of an input's comments."""
-        is_alone = self._is_directive_alone
-        others = [aside for aside in document.asides if aside.reason != "comment-changed" or not is_alone(aside.key)]
-        document.asides = list(map(self._shortened, others))
-
-    def _shortened(self, aside: Aside) -> Aside:
-        rest = self.without_directive(aside.key) if aside.reason == "comment-changed" else None
-        return aside if rest in (None, aside.key) else Aside(aside.reason, rest, aside.start, aside.start + len(rest))
+    @cached_property
+    def of_text(self) -> Remainder:
+        return Remainder(self._directive, self._comment_prefixes, comment_mark(self._leads()))
 
 
 def _headers(document: CheckDocument, other: CheckDocument) -> set[int]:

@@ -49,8 +49,3 @@ def directive(prefixes: Iterable[str]) -> str:
 def diagnostic(prefixes: Iterable[str]) -> str:
     """The start of an expected diagnostic, as MLIR and clang write it. A mention without a message is prose."""
     return rf"(?:{any_word(prefixes)})-(?:(?:error|warning|remark|note)(?:-re)?\b(?=[^\n{{]*\{{\{{)|no-diagnostics)"
-
-
-def lead_of(text: str, offset: int) -> str:
-    """What stands before an offset on its line."""
-    return text[text.rfind("\n", 0, offset) + 1 : offset]
