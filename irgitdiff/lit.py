@@ -19,8 +19,14 @@ from irgitdiff.explain.spots import Spot, is_hole
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.languages import TEXT as PLAIN_TEXT
-from irgitdiff.languages.checks.document import CheckDocument, blur
-from irgitdiff.languages.checks.loose import fix_changed_scopes, point_at_lines, renamed_captures, settle
+from irgitdiff.languages.checks.document import CheckDocument, blurred_codes
+from irgitdiff.languages.checks.loose import (
+    fix_changed_scopes,
+    pair_namesakes,
+    point_at_lines,
+    renamed_captures,
+    settle,
+)
 from irgitdiff.languages.checks.others import DiagnosticDocument, LitDocument, TextDocument
 from irgitdiff.languages.checks.places import Places
 from irgitdiff.languages.checks.reader import Test
@@ -32,14 +38,11 @@ from irgitdiff.settings import Settings
 class _Compared:
     """The two sides of one document."""
 
-    def __init__(self, before: Document, after: Document, settings: Settings) -> None:
+    def __init__(self, before: Document, after: Document, settings: Settings, codes: Codes | None = None) -> None:
         self.before, self.after, self._settings = before, after, settings
         self.prefix = after.prefix if isinstance(after, CheckDocument) else ""
         self._aligner = Aligner(settings)
-        codes = Codes(before, after, set())
-        if self.prefix:
-            blur(codes, before, after)
-        self.proposal: Proposal = self._aligner.propose(before, after, codes)
+        self.proposal: Proposal = self._aligner.propose(before, after, codes or Codes(before, after, set()))
 
     def decide(self) -> None:
         sides = self.before, self.after
@@ -72,10 +75,14 @@ def add_directives(test: Test, comparison: Comparison, verdict: Verdict, setting
 def _compare_directives(test: Test, of_input: Pairing, settings: Settings) -> list[_Compared]:
     places = Places(of_input.before, is_new=False), Places(of_input.after, is_new=True)
     variables = test.bind()
-    for pair in test.checks:
-        for document, own in zip(pair, places, strict=True):
-            point_at_lines(document, own)
-    checks = [_Compared(*pair, settings) for pair in test.checks]
+    checks = []
+    for index, (old, new) in enumerate(test.checks):
+        point_at_lines(old, places[0])
+        point_at_lines(new, places[1])
+        codes = blurred_codes(old, new)
+        if codes.of_rows[0] != codes.of_rows[1]:  # else they pair by position, and names could only mislead
+            pair_namesakes(*variables, index)
+        checks.append(_Compared(old, new, settings, codes))
     proposals = settle(*variables, [one.proposal for one in checks])
     fix_changed_scopes(*variables, proposals, is_scoped=any(script.scopes_variables for script in test.scripts))
     for one, proposal in zip(checks, proposals, strict=True):

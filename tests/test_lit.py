@@ -234,7 +234,7 @@ int twice(int x) {
         ("x++;", "x++", [("text-changed", [";"], [""])]),
         ("\n}", "\n;\n}", [("text-changed", [], [";"])]),
         ("\n}", "\n//\n}", []),
-        ("never", "not", [("check-changed", ["never"], ["not"])]),
+        ("never", "not", [("check-changed", ["{{never run}}"], ["{{not run}}"])]),
     ],
 )
 def test_the_rest_of_a_file_in_another_language_is_text(old, new, expected):

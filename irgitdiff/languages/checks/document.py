@@ -111,8 +111,9 @@ class CheckDocument(Document):
         return offset + shifts[bisect_left(holes, offset)]
 
 
-def blur(codes: Codes, before: Document, after: Document) -> None:
+def blurred_codes(before: Document, after: Document) -> Codes:
     """Gives lines with one gist one code. This is for the aligner: the checker works out codes of its own."""
+    codes = Codes(before, after, set())
     of_gist: dict[str, int] = {}
     blurred: dict[int, int] = {}
     if codes.of_rows[0] != codes.of_rows[1]:
@@ -120,6 +121,7 @@ def blur(codes: Codes, before: Document, after: Document) -> None:
             for code, shape in dict(zip(own, document.shapes, strict=True)).items():
                 blurred.setdefault(code, of_gist.setdefault(shape.gist, code) if isinstance(shape, Pattern) else code)
         codes.of_rows = [blurred[code] for code in codes.of_rows[0]], [blurred[code] for code in codes.of_rows[1]]
+    return codes
 
 
 def _find_lines(text: str, prefix: str, hiding: Collection[str]) -> tuple[Sequence[int], list[str]]:

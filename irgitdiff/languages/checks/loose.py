@@ -25,6 +25,19 @@ from irgitdiff.languages.checks.places import Places
 _GLOBAL = "[[$"
 
 
+def pair_namesakes(before: Variables, after: Variables, index: int) -> None:
+    """A hint for the aligner: an argument that keeps its name is the same, whichever line mentions it first."""
+    slots = []
+    for side in (before, after):
+        variables = side.of_slot[side.bases[index] : side.bases[index + 1]]
+        slots.append(list(compress(count(), map(side.homeless.__contains__, variables))))
+    documents = before.documents[index], after.documents[index]
+    shared = set(column(documents[0].names, slots[0])).intersection(column(documents[1].names, slots[1]))
+    for document, own in zip(documents, slots, strict=True):
+        named = [slot for slot in own if document.names[slot] in shared]
+        document.set_free(named, column(document.names, named))
+
+
 def settle(before: Variables, after: Variables, proposals: Sequence[Proposal]) -> list[Proposal]:
     """Points the loose slots at their free names, and fits the proposals to that."""
     ours, theirs = ([_loose_slots(side, index) for index in range(len(proposals))] for side in (before, after))

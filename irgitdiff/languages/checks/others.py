@@ -9,7 +9,7 @@ from functools import cache
 
 from irgitdiff.check.text import lines_of
 from irgitdiff.ir.document import TEXT, USE, Document, Shape
-from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, OPERAND, Node, group
+from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, OPERAND, WORD, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.checks.document import LANGUAGE
 from irgitdiff.languages.checks.patterns import END
@@ -65,7 +65,9 @@ class DiagnosticDocument(Document):
         nodes = [Node(NAME, shape.name, 0, hole), Node(OPERAND, HOLE, 0, hole + 1, (0,))]
         counts = re.compile(r"\S+").finditer(shape.text, hole + 1, message)
         nodes += [Node(ATTRIBUTE, count[0], *count.span()) for count in counts]
-        return group(GROUP, nodes + parse_words(shape.text, message))
+        if message < len(shape.text):
+            nodes.append(Node(WORD, shape.text[message:], message, len(shape.text)))
+        return group(GROUP, nodes)
 
     def written_offset(self, row: int, offset: int) -> int:
         found = self._found[row]

@@ -67,7 +67,7 @@ class Pattern(Shape):
             name = "label"
         else:
             op = _OP.match(skeleton, lead.end("results") if lead["results"] else 0)
-            name = op[1] if op else directive
+            name = op[1] if op else "metadata" if "!{" in skeleton else directive
         is_stripped = spacing == syntax.STRICT_AT_THE_ENDS or text.rstrip() != text.rstrip(" \t")
         super().__init__(text + END * is_stripped, name, roles, opens=opens)
 

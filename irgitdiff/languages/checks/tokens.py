@@ -69,7 +69,7 @@ def _node(token: re.Match[str], holes: tuple[int, ...], role: str) -> Node:
         split = key.index(HOLE) + 1
         colon = token[0][split : split + 1] == ":"
         node.children = [
-            Node(kind, key[:split], start, start + split if name == "expression" else end, holes[:1]),
+            Node(kind, key[:split], start, start + split, holes[:1]),
             Node(kinds.CONSTANT, key[split:], start + split + colon, end - 2, holes[1:]),
         ]
     return node
@@ -120,7 +120,7 @@ def parse_lit_line(text: str) -> Node:
     return group(kinds.GROUP, nodes)
 
 
-def parse_words(text: str, start: int = 0) -> list[Node]:
+def parse_words(text: str) -> list[Node]:
     """Of text in which every character counts. Each word's key has the blanks before it."""
-    words = re.compile(r"\s*(\w+|\S)|(\s+)").finditer(text, start)
+    words = re.finditer(r"\s*(\w+|\S)|(\s+)", text)
     return [Node(kinds.WORD, word[0], *word.span(word.lastindex or 0)) for word in words]
