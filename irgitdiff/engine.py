@@ -59,12 +59,17 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
         languages.check_name(settings.language, settings)
     with _collector_paused():
         if before is None or after is None:
-            comparison, verdict = _whole_file(old, new, settings, is_added=before is None)
+            narrowed = _chosen_of_whole_file(old, new, settings) if settings.chosen_symbols else None
+            comparison, verdict = narrowed or _whole_file(old, new, settings, is_added=before is None)
         elif before.binary or after.binary:
             comparison, verdict = _compare_bytes(before, after, settings)
         else:
             comparison, verdict = _compare_texts(before, after, settings)
         _conclude(comparison, verdict)
+        if settings.chosen_symbols:
+            from irgitdiff.explain.narrowing import explain_narrowing
+
+            explain_narrowing(comparison, settings.chosen_symbols)
     if before and after and bool(old.dropped_characters) != bool(new.dropped_characters):
         comparison.ignored["line-end or BOM character"] = old.dropped_characters + new.dropped_characters
     return comparison
@@ -77,6 +82,7 @@ def _compare_texts(before: Source, after: Source, settings: Settings) -> tuple[C
     try:
         comparison, verdict = _compare_structure(before, after, settings, test)
     except UnreadableError as problem:
+        settings = settings.unnarrowed() if settings.chosen_symbols else settings  # no symbol is known
         comparison, verdict = lit.compare_as_text(test, settings) if test else _compare_text(before, after, settings)
         if settings.language != languages.TEXT:
             comparison.notices.append(f"compared as text{', but for its directives' if test else ''}: {problem}")
@@ -102,6 +108,10 @@ def _compare_structure(
     pairing, verdict = _decide(before, after, language, settings, aligner.propose, test)
     with _blaming(None):
         explain(pairing, verdict, aligner.workings, comparison, settings)
+        if pairing.after.document.to_generic_syntax and not verdict.equal:
+            from irgitdiff.explain.syntaxes import explain_syntaxes
+
+            explain_syntaxes(pairing, comparison, settings)
 
     def pairing_with(functions: Collection[str]) -> Pairing:
         document = pairing.after.document
@@ -243,6 +253,14 @@ def _compare_bytes(before: Source, after: Source, settings: Settings) -> tuple[C
     return comparison, Verdict(differences, settings.severity)
 
 
+def _chosen_of_whole_file(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict] | None:
+    """The symbols of a file that came or went, against an empty one."""
+    try:
+        return _compare_structure(before, after, settings, None)
+    except UnreadableError:
+        return None
+
+
 def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: bool) -> tuple[Comparison, Verdict]:
     source, verb = (after, "added") if is_added else (before, "removed")
     comparison = Comparison(
@@ -253,6 +271,14 @@ def _whole_file(before: Source, after: Source, settings: Settings, *, is_added: 
     marks = [] if source.binary or not source.text else [Mark(0, len(source.text) - source.text.endswith("\n"))]
     explanation = Explanation(f"the file was {verb} ({size})", [] if is_added else marks, marks if is_added else [])
     difference = Difference(f"file-{verb}")
+
+    def read_lone_side() -> Document | None:
+        try:
+            return read(source, settings)
+        except UnreadableError:
+            return None
+
+    comparison.read_lone_side = read_lone_side
     comparison.mismatches = [Mismatch(difference.reason, lambda: explanation, differences=[difference])]
     return comparison, Verdict([difference], settings.severity)
 

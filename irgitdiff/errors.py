@@ -34,3 +34,9 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     spellings = {name.lower(): name for name in known}
     matches = get_close_matches(word.lower(), spellings, n=1, cutoff=cutoff)
     return "".join(f"; did you mean '{spellings[match]}'?" for match in matches)
+
+
+def no_symbol_matches(pattern: str, names: Iterable[str], where: str) -> IrGitDiffError:
+    """For `--function`."""
+    hint = did_you_mean(pattern.lstrip("@"), {name.lstrip("@") for name in names})
+    return IrGitDiffError(f"--function '{pattern}' matches no symbol of {where}{hint}")

@@ -185,8 +185,12 @@ class Comparison:
         """The functions of both sides, each once, whether they changed or not."""
         self.pairing: Pairing | None = None
         """None if it was compared as text. A function whose text both sides have may be one `SKIPPED` row."""
+        self.matched_patterns: Collection[str] | None = None
+        """Those of `--function` that choose one of its symbols. None if it was not narrowed."""
         self.further_pairings: list[Pairing] = []
         """Of other documents in the same two sources, such as check lines. No two pairings share a line."""
+        self.read_lone_side: Callable[[], Document | None] = lambda: None
+        """Of a file that was added or removed, if it is IR."""
         self.pairing_with: Callable[[Collection[str]], Pairing | None] = lambda functions: None
         """Pairs the files again, with these functions read even if they are equal."""
         self.equal_lines: Callable[[], Sequence[tuple[int, int]]] = lambda: ()

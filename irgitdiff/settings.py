@@ -18,6 +18,7 @@ class Settings:
         severity: Mapping[str, str] | None = None,
         ignored_attributes: Iterable[str] = (),
         ignored_symbols: Iterable[str] = (),
+        chosen_symbols: Iterable[str] = (),
         volatile_names: Iterable[str] = (),
         rtol: float = 0.0,
         atol: float = 0.0,
@@ -33,12 +34,24 @@ class Settings:
         self.ignored_attributes = frozenset(ignored_attributes)
         self.ignored_symbols = tuple(ignored_symbols)
         """Glob patterns, with or without the language's sigil."""
+        self.chosen_symbols = tuple(chosen_symbols)
+        """Glob patterns, which also match demangled names. If there are any, only these symbols count."""
+        self.chooses_the_unnamed = False
+        """Whether, beside chosen symbols, all counts that stands in no symbol."""
         self.volatile_names = tuple(volatile_names)
         """Regular expressions for the parts of symbols' names that count as a build's hash does."""
         self.rtol = rtol
         self.atol = atol
         self.explain = explain
         """Whether to list the candidates that the aligner rejected."""
+
+    def unnarrowed(self) -> Settings:
+        """The same, but with every symbol chosen."""
+        from copy import copy
+
+        whole = copy(self)
+        whole.chosen_symbols = ()
+        return whole
 
     @property
     def lets_errors_pass(self) -> bool:

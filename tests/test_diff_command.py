@@ -96,9 +96,10 @@ def test_folders(folder):
     summary = done.stdout.partition("summary: ")[2].splitlines()
     assert done.returncode == 1
     assert summary[0] == "4 changed files: 3 different, 1 equal"
-    assert summary[1].endswith(" at 2 places in 2 files") and summary[2].endswith(" at 1 place in 1 file")
-    assert summary[3:5] == ["  1 file only renumbered", "  1 file identical"]
-    assert summary[5].startswith("ignored: ") and "not known to be IR: n;" in summary[6]
+    assert summary[1] == "  2 functions changed: 1 op removed, 2 changed"
+    assert summary[2:5] == ["  1 file only renumbered", "  1 file identical", "causes:"]
+    assert summary[5].endswith(" at 2 places in 2 files") and summary[6].endswith(" at 1 place in 1 file")
+    assert "\nignored: " in done.stdout and "not known to be IR: n;" in done.stdout
     assert folder.verdicts("diff", "old", "new", "--include=n")["n"] == "different"
 
 

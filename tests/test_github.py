@@ -14,6 +14,7 @@ from repository import BEFORE, CHANGED, RENUMBERED, Folder, Repository, function
 
 from irgitdiff.render.markdown import render_markdown
 from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.style import Style
 
 ROOT = Path(__file__).parent.parent
 PYTHON_STAND_IN = """
@@ -107,7 +108,7 @@ def test_a_job_summary_fits_its_limit_and_shares_it_out():
     for number in range(2000):
         run.outcomes.append(Outcome(f"{number}.mlir"))
         run.outcomes[-1].markdown = "模型\n" * (300_000 if number == 0 else 200)
-    markdown = render_markdown(run, 1_000_000)
+    markdown = render_markdown(run, Style(), 1_000_000)
     assert 900_000 < len(markdown.encode()) <= 1_000_000
     assert f"No room for {2000 - markdown.count('### '):,} more files" in markdown and "` 100.mlir `" in markdown
     assert markdown.count("```") % 2 == 0

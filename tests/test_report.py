@@ -286,7 +286,7 @@ def test_any_number_of_jobs_gives_the_same_output(repo):
     }
     ((text, _),) = outputs
     assert "summary: 40 changed files (HEAD to the working tree): 10 different, 30 equal\n" in text
-    assert " at 10 places in 10 files\n  30 files only renumbered\n" in text
+    assert "\n  30 files only renumbered\ncauses:\n" in text and " at 10 places in 10 files\n" in text
 
 
 def test_a_progress_bar_on_a_terminal_only(repo):

@@ -32,7 +32,15 @@ def verdict_on(
         excused |= {"ignored symbol": len(ignored)} if ignored else {}
     definitions = DefinitionChecker(pairing.before, codes.unstable)
     asides = list(changed_asides(pairing.before, differences))
-    verdict = Verdict([*definitions.followed(differences), *definitions.unused(), *asides], settings.severity)
+    if settings.chosen_symbols:
+        from irgitdiff.check.narrowing import NOT_CHOSEN, Narrowing
+
+        narrowing = Narrowing(pairing, settings)
+        found = [*definitions.followed(narrowing.kept(differences)), *narrowing.kept([*definitions.unused(), *asides])]
+        excused |= {NOT_CHOSEN: narrowing.left_out} if narrowing.left_out else {}
+    else:
+        found = [*definitions.followed(differences), *definitions.unused(), *asides]
+    verdict = Verdict(found, settings.severity)
     verdict.excused, verdict.unequal_rows = excused, edits.unequal_rows
     return verdict
 

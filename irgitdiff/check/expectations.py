@@ -24,6 +24,7 @@ def for_checks(settings: Settings) -> Settings:
     own = copy(settings)
     own.severity = {reason: settings.severity[reason_in_checks(reason)] for reason in settings.severity}
     own.ignored_attributes, own.rtol, own.atol = frozenset(), 0.0, 0.0
+    own.chooses_the_unnamed = True  # a directive under no label may be about any function
     return own
 
 

@@ -44,6 +44,7 @@ def _project(flags: list[str]) -> Project:
     from irgitdiff.cli import options
 
     parser = options.Parser("git-driver", "-- GIT'S ARGUMENTS", "Show one changed file for 'git diff'.")
+    options.add_stat_option(parser)
     options.add_file_options(parser)
     return options.project_of(parser.parse(flags))
 
@@ -72,6 +73,10 @@ def _render(change: Change, settings: Settings, values: Table, caller: Caller, m
         return f"{header}unmerged: the file has conflicts that are not yet resolved\n", False
     # Git does not say which call is its last, so each long report brings its own gap.
     gap = "\n" if comparison.mismatches and os.environ.get("GIT_DIFF_PATH_TOTAL", "1") != "1" else ""
+    if "stat" in values:
+        from irgitdiff.render.overview.table import render_stat
+
+        return header + render_stat(comparison, style) + gap, comparison.equal
     return header + render_comparison(comparison, style) + gap, comparison.equal
 
 

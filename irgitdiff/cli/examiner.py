@@ -12,6 +12,8 @@ from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.header import events, render_header
 from irgitdiff.render.outcome import Outcome
+from irgitdiff.result import Comparison
+from irgitdiff.settings import Settings
 
 _MISMATCHES_IN_A_JOB_SUMMARY = 500
 
@@ -19,10 +21,12 @@ _MISMATCHES_IN_A_JOB_SUMMARY = 500
 class Examiner:
     """Each renderer is imported only if its output is wanted."""
 
-    def __init__(self, project: Project, output: str, read: Reader) -> None:
+    def __init__(self, project: Project, output: str, read: Reader, *, is_of_many: bool) -> None:
         self.project = project
         self.output = output
         self.read = read
+        self._is_of_many = is_of_many
+        """Whether the output opens with a summary, and shows a change that many files share once."""
         self._is_used = False
 
     def __call__(self, change: Change) -> Outcome:
@@ -37,12 +41,15 @@ class Examiner:
             return Outcome(change.path, f"{change.path}: {describe(error)}")
 
     def _examine(self, change: Change) -> Outcome:
-        comparison = compare_change(change, self.read, self.project.settings(*change.configured_as))
+        settings = self.project.settings(*change.configured_as)
+        comparison = compare_change(change, self.read, settings)
         values = self.project.values(*change.configured_as)
         output = self.output
         outcome = Outcome(change.path)
         outcome.notices = events(change)
         outcome.count(comparison)
+        self._survey(outcome, comparison, settings)
+        lists_lines = "stat" not in values
 
         if output == "json":
             from irgitdiff.render.json import file_entry
@@ -51,10 +58,10 @@ class Examiner:
         else:
             from irgitdiff.render.text import render_comparison
 
-        if output in ("text", "github"):
+        if lists_lines and output in ("text", "github"):
             style = style_of(values)
             outcome.text = render_header(change, style) + render_comparison(comparison, style)
-        if output == "markdown" or (output == "github" and os.environ.get("GITHUB_STEP_SUMMARY")):
+        if lists_lines and self._writes_markdown:
             roomy = {"max-mismatches": _MISMATCHES_IN_A_JOB_SUMMARY} if output == "github" else {}
             body = render_comparison(comparison, style_of(roomy | values, plain=True))
             outcome.markdown = "\n".join([*events(change), body])
@@ -70,6 +77,27 @@ class Examiner:
         if change.placement and comparison.mismatches and (outcome.annotations or outcome.cases):
             _move(outcome, change.placement())
         return outcome
+
+    @property
+    def _writes_markdown(self) -> bool:
+        return self.output == "markdown" or (self.output == "github" and bool(os.environ.get("GITHUB_STEP_SUMMARY")))
+
+    def _survey(self, outcome: Outcome, comparison: Comparison, settings: Settings) -> None:
+        """Notes what the overview needs."""
+        is_summarised = self._writes_markdown or (self._is_of_many and self.output != "json")
+        if is_summarised or "stat" in self.project.flags:
+            from irgitdiff.render.overview.stat import caveats, stats_of
+
+            outcome.stats = stats_of(comparison)
+            outcome.weigh(comparison)
+            outcome.notices += caveats(comparison) if "stat" in self.project.flags else []
+        if is_summarised and self._is_of_many and "stat" not in self.project.flags:
+            from irgitdiff.render.overview.likeness import likeness_of
+
+            outcome.likeness = likeness_of(comparison, outcome.notices)
+        outcome.matched_patterns = comparison.matched_patterns
+        if set(settings.chosen_symbols).difference(comparison.matched_patterns or ()):
+            outcome.symbols = {one.name for side in comparison.documents or () for one in side.symbols.values()}
 
     def _path_in_project(self, change: Change) -> str:
         return os.path.relpath(change.configured_as[0], self.project.top).replace(os.sep, "/")

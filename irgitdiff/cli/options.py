@@ -126,10 +126,22 @@ def add_file_options(parser: Parser) -> None:
     add_mismatch_options(parser)
 
 
+def add_stat_option(parser: Parser) -> None:
+    summary = "print a table of the changed functions instead of their lines"
+    parser.add_argument("--stat", action="store_true", default=None, help=summary)
+
+
+def add_function_option(parser: Parser) -> None:
+    summary = "compare only these symbols, by mangled or demangled name; may be repeated"
+    parser.add_argument("--function", action="append", metavar="GLOB", help=summary)
+
+
 def add_report_options(parser: Parser) -> None:
     """All that `diff` and `report` share."""
     formats = ("text", "json", "github", "markdown")
     parser.add_choice("--format", formats, "what to print (default: text, or github under GitHub Actions)")
+    add_stat_option(parser)
+    add_function_option(parser)
     parser.add_argument("--junit", type=_report_file, metavar="FILE", help="also write JUnit XML to this file")
     parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)")
     parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")

@@ -7,13 +7,14 @@ import os
 from collections.abc import Iterator
 
 from irgitdiff.cli.inputs import STDIN, read_source
-from irgitdiff.cli.options import Parser, add_file_options, project_of
+from irgitdiff.cli.options import Parser, add_file_options, add_function_option, project_of
 from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, write
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.passes.divergence import find_divergence
 from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.history import Result, choose, steps_of
 from irgitdiff.passes.logs import read_dumps
+from irgitdiff.passes.narrowing import check_patterns, is_dump_left_out, narrowed_to
 from irgitdiff.passes.text import render_divergence, render_notices, render_result, render_table
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
@@ -41,6 +42,7 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     add("--diff", action="store_true", help="show the diff of every pass that changed something")
     add("--all", action="store_true", help="also list the passes that changed nothing")
     parser.add_choice("--format", ("text", "json"), "what to print (default: text)")
+    add_function_option(parser)
     add_file_options(parser)
     options = parser.parse(arguments)
     logs = options.operands + options.paths
@@ -56,12 +58,14 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
 def _step_through(log: str, options: argparse.Namespace, settings: Settings, style: Style) -> int:
     """A list is no verdict, so only diffs give the status `DIFFERENT`."""
     dumps = read_dumps(log, read_source)
-    steps, notices = steps_of(dumps), left_out_of(dumps)
+    check_patterns(dumps, settings)
+    steps, notices = steps_of(dumps), [*left_out_of(dumps), *narrowed_to(settings)]
     if options.passes:
         chosen = {step for wanted in options.passes for step in choose(steps, wanted)}
         steps = [step for step in steps if step in chosen]
         numbers = {step.dump.number for step in steps}
         dumps = [dump for dump in dumps if dump.number in numbers]
+    steps = [step for step in steps if not is_dump_left_out(step.dump, settings.chosen_symbols)]
     trouble = unread_in(dumps)
     shows_diffs, differs = bool(options.passes or options.diff), False
 
@@ -102,13 +106,14 @@ def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) ->
 
 def _diverge(logs: list[str], options: argparse.Namespace, settings: Settings, style: Style) -> int:
     good, bad = (read_dumps(log, read_source) for log in logs)
+    check_patterns([*good, *bad], settings)
     divergence = find_divergence(good, bad, settings)
     if options.format == "json":
         from irgitdiff.passes.records import divergence_json
 
         write(divergence_json(divergence))
     else:
-        write(for_log(render_divergence(divergence, logs, style)))
+        write(for_log(render_divergence(divergence, logs, style, is_narrowed=bool(options.function))))
     if divergence.trouble and not divergence.meeting:
         raise IrGitDiffError(divergence.trouble)
     return DIFFERENT if divergence.meeting else EQUAL

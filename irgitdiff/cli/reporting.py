@@ -21,9 +21,10 @@ from irgitdiff.cli.output import (
     write_file,
 )
 from irgitdiff.config.project import Project
-from irgitdiff.errors import IrGitDiffError
+from irgitdiff.errors import IrGitDiffError, no_symbol_matches
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.style import Style
 
 Finder = Callable[[Run], tuple[list[Change], Reader]]
 """Gives the files to compare and the way to read them, and notes in the run what it left out."""
@@ -35,20 +36,18 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
     """Trouble reaches every output, so that no report is green for lack of content."""
     flags = project.flags
     output = flags.get("format", "github" if in_github_actions() else "text")
-    run, summary = Run(), ""
+    run = Run()
+    run.patterns = flags.get("function", ())
+    text, style = "", Style()
     try:
         changes, read = find(run)
         if not changes:
             project.settings()  # A wrong setting is an error on a quiet day too.
-        for outcome in _outcomes(Examiner(project, output, read), changes, flags.get("jobs")):
-            if output == "text" and outcome.text:
-                write(for_log(("\n" if run.outcomes else "") + outcome.text))
-                outcome.text = ""
-            run.outcomes.append(outcome)
-        if summarise and output in ("text", "github"):
-            from irgitdiff.render.summary import render_summary
-
-            summary = ("\n" if run.outcomes else "") + render_summary(run, style_of(project.values()))
+        run.outcomes += _outcomes(Examiner(project, output, read, is_of_many=summarise), changes, flags.get("jobs"))
+        _check_patterns(run)
+        style = style_of(project.values())
+        if output in ("text", "github"):
+            text = _text(run, style, is_stat="stat" in flags, summarise=summarise)
     except Exception as error:
         run.outcomes.append(Outcome("", describe(error)))
 
@@ -58,7 +57,7 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
         from irgitdiff.render.junit import render_junit
 
         write_file(flags["junit"], render_junit(run))
-    _print(run, output, summary)
+    _print(run, output, text, Style(max_mismatches=style.max_mismatches), is_stat="stat" in flags)
     return _status(run, flags.get("fail-on", "error"))
 
 
@@ -70,9 +69,29 @@ def _outcomes(examiner: Examiner, changes: list[Change], jobs: int | None) -> It
     return examine_all(examiner, changes, jobs)
 
 
-def _print(run: Run, output: str, summary: str) -> None:
+def _check_patterns(run: Run) -> None:
+    """A file that could not be read may hold what a pattern means, and is trouble enough."""
+    if not run.outcomes or run.verdict == "error":
+        return
+    for pattern in run.patterns:
+        if not any(pattern in (outcome.matched_patterns or ()) for outcome in run.outcomes):
+            names = [name for outcome in run.outcomes for name in outcome.symbols]
+            where = run.outcomes[0].path if len(run.outcomes) == 1 else "the changed files"
+            run.outcomes.clear()  # as none had it, each would pass for equal
+            raise no_symbol_matches(pattern, names, where)
+
+
+def _text(run: Run, style: Style, *, is_stat: bool, summarise: bool) -> str:
+    if not is_stat and not summarise:
+        return "".join(outcome.text for outcome in run.outcomes)
+    from irgitdiff.render.summary import render_run, render_run_stat
+
+    return render_run_stat(run, style) if is_stat else render_run(run, style)
+
+
+def _print(run: Run, output: str, text: str, plain: Style, *, is_stat: bool) -> None:
     if output == "text":
-        write(for_log(summary))
+        write(for_log(text))
     elif output == "json":
         from irgitdiff.render.json import render_json
 
@@ -80,22 +99,21 @@ def _print(run: Run, output: str, summary: str) -> None:
     elif output == "markdown":
         from irgitdiff.render.markdown import render_markdown
 
-        write(for_log(render_markdown(run)))
+        write(for_log(render_markdown(run, plain, is_stat=is_stat)))
     else:
-        _tell_github(run, summary)
+        _tell_github(run, text, plain, is_stat=is_stat)
 
 
-def _tell_github(run: Run, summary: str) -> None:
+def _tell_github(run: Run, text: str, plain: Style, *, is_stat: bool) -> None:
     from irgitdiff.render.github import guarded, render_annotations, render_outputs
     from irgitdiff.render.markdown import render_markdown
 
-    text = "\n".join(outcome.text for outcome in run.outcomes if outcome.text) + summary
     write(guarded(text) + render_annotations(run))
     if path := os.environ.get("GITHUB_OUTPUT"):
         _append(path, render_outputs(run))
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         used = os.path.getsize(path) if os.path.exists(path) else 0
-        _append(path, "\n" + render_markdown(run, _JOB_SUMMARY_LIMIT - used))
+        _append(path, "\n" + render_markdown(run, plain, _JOB_SUMMARY_LIMIT - used, is_stat=is_stat))
 
 
 def _append(path: str, text: str) -> None:

@@ -101,6 +101,7 @@ def settings_of(values: Table, declared: Table | None = None) -> Settings:
         severity=values.get("severity"),
         ignored_attributes=values.get("ignore-attributes", ()),
         ignored_symbols=values.get("ignore-symbols", ()),
+        chosen_symbols=values.get("function", ()),
         volatile_names=values.get("volatile-names", ()),
         rtol=values.get("rtol", 0.0),
         atol=values.get("atol", 0.0),

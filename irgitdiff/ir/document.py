@@ -123,6 +123,9 @@ class Aside:
 class Document:
     """One file, read. Each language has a subclass, which fills the columns and parses shapes on demand."""
 
+    to_generic_syntax = ""
+    """If ops have a custom and a generic syntax: the command that prints a file in the generic one."""
+
     def __init__(self, source: Source, language: str, code: Text | None = None) -> None:
         self.source = source
         self.language = language
@@ -219,6 +222,10 @@ class Document:
     def notes(self, row: int) -> Iterable[tuple[str, str]]:
         """What the language has to say about an added or changed row, as codes with sentences."""
         return ()
+
+    def is_generic(self, shape: Shape) -> bool | None:
+        """Whether an op is in generic syntax. None for what is no op, or has only one."""
+        return None
 
     def origin(self, row: int) -> str:
         """Where the compiler says that a statement came from, such as `attention.py:35 (block)`, or nothing."""

@@ -10,6 +10,7 @@ from irgitdiff.engine import compare_sources
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, MODULE, OUTSIDE, Dump, Fragment, Piece
 from irgitdiff.passes.gaps import left_out_of, unread_in
+from irgitdiff.passes.narrowing import is_dump_left_out, narrowed_to
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.passes.state import State
 from irgitdiff.settings import Settings
@@ -44,12 +45,13 @@ def find_divergence(good: Sequence[Dump], bad: Sequence[Dump], settings: Setting
     if ours and theirs and None not in ours | theirs and ours.isdisjoint(theirs):
         raise IrGitDiffError(f"{good[0].log.name} and {bad[0].log.name} are logs of different languages")
     notices, unread = left_out_of(good, bad), unread_in(good) or unread_in(bad)
+    good, bad = ([dump for dump in run if not is_dump_left_out(dump, settings.chosen_symbols)] for run in (good, bad))
     if not all(any(dump.when == BEFORE for dump in run) for run in (good, bad)):
         good, bad = _without_dumps_before(good), _without_dumps_before(bad)
     _borrow_scopes(good, bad)
     _borrow_scopes(bad, good)
     divergence = _search(good, bad, settings)
-    divergence.notices = notices
+    divergence.notices = [*notices, *narrowed_to(settings)]
     if not divergence.meeting:
         divergence.trouble = unread or divergence.trouble
     if divergence.meeting and (dump := divergence.meeting[BAD]) and dump.when != AFTER:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import Dump, Fragment, Piece
+from irgitdiff.passes.narrowing import is_left_out, settings_for
 from irgitdiff.result import Comparison, Mark, Mismatch
 from irgitdiff.settings import Settings
 
@@ -132,5 +133,6 @@ def _lie_in(marks: Sequence[Mark], source: Source, lines: set[int]) -> bool:
 
 
 def findings_of(pairs: Iterable[Pair], settings: Settings) -> list[Finding]:
-    findings = (pair.compare(settings) for pair in pairs)
+    chosen = (pair for pair in pairs if not is_left_out(pair.after, settings.chosen_symbols))
+    findings = (pair.compare(settings_for(pair.after, settings)) for pair in chosen)
     return [finding for finding in findings if finding and finding.comparison.mismatches]

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.english import counted
+from irgitdiff.ir.demangling import DisplayNames
+from irgitdiff.ir.document import is_mangled
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, UNREADABLE, Dump
+from irgitdiff.passes.effects import effect_of
 from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
 from irgitdiff.passes.pairs import Finding
+from irgitdiff.render.overview.stat import FunctionStat, largest_first, stats_of
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
-from irgitdiff.render.words import by_reason, in_symbols
+from irgitdiff.render.words import by_reason, listed
 
 _WIDEST_COLUMN = 40
 _MOST_UNMATCHED = 5
+_MOST_FUNCTIONS = 2
 _EVENTS = {
     FAILED: "the pass failed",
     DELETED: "the pass deleted it",
@@ -41,7 +47,7 @@ def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is
         if (shows_all and dump.number) or result.is_notable:
             place = os.path.basename(dump.log.name) if is_folder else str(dump.line)
             rows.append(
-                list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, _outcome(result))))
+                list(map(printable, (str(dump.number or "-"), dump.title, _scope(dump), place, _outcome(result))))
             )
     number, title, scope, line = (min(max(len(row[index]) for row in rows), _WIDEST_COLUMN) for index in range(4))
     align = "<" if is_folder else ">"
@@ -57,13 +63,28 @@ def _outcome(result: Result) -> str:
     parts = [_EVENTS[result.dump.event]] if result.dump.event in _EVENTS else []
     for doubt in sorted(set(map(_doubt, result.findings))):
         chosen = [finding.comparison for finding in result.findings if _doubt(finding) == doubt]
-        mismatches = [mismatch for comparison in chosen for mismatch in comparison.mismatches]
-        where = in_symbols(mismatches)
-        is_obvious = f" in {result.dump.scope}".endswith(where)
-        parts.append(by_reason(mismatches) + ("" if is_obvious else where) + doubt)
+        stats = largest_first(stat for comparison in chosen for stat in stats_of(comparison))
+        remarks = [mismatch for comparison in chosen for mismatch in comparison.mismatches]
+        parts.append((effect_of(stats) + _where(stats, result.dump) if stats else f"only {by_reason(remarks)}") + doubt)
     if result.status == UNKNOWN and not parts:
         return "no later dump" if result.dump.when == BEFORE else "no earlier dump"
     return "; ".join(parts) or "no change"
+
+
+def _where(stats: Sequence[FunctionStat], dump: Dump) -> str:
+    functions = {stat.symbol: stat.name for stat in stats if stat.symbol}
+    if all(f" in {dump.scope}".endswith(f" in {symbol}") for symbol in functions):
+        return ""
+    return f"; in {listed(list(functions.values()), _MOST_FUNCTIONS)}"
+
+
+def _scope(dump: Dump) -> str:
+    """With its functions demangled."""
+
+    def shown(name: re.Match[str]) -> str:
+        return (is_mangled(name[0]) and DisplayNames(()).of(name[0][1:])) or name[0]
+
+    return re.sub(r"@[\w$.]+", shown, dump.scope)
 
 
 def _doubt(finding: Finding) -> str:
@@ -91,7 +112,7 @@ def _findings(findings: Sequence[Finding], style: Style) -> str:
 
 def _described(dump: Dump) -> str:
     """`pass 3, cse on @main`."""
-    return (f"pass {dump.number}, " if dump.number else "") + dump.title + (f" on {dump.scope}" if dump.scope else "")
+    return (f"pass {dump.number}, " if dump.number else "") + dump.title + (f" on {_scope(dump)}" if dump.scope else "")
 
 
 def _place(dump: Dump) -> str:
@@ -102,10 +123,10 @@ def render_notices(notices: Iterable[str]) -> str:
     return "".join(f"note: {notice}\n" for notice in notices)
 
 
-def render_divergence(divergence: Divergence, names: Sequence[str], style: Style) -> str:
+def render_divergence(divergence: Divergence, names: Sequence[str], style: Style, *, is_narrowed: bool) -> str:
     agreed = f"{counted(divergence.agreed, 'dump')} {'is' if divergence.agreed == 1 else 'are'} structurally equal"
     notes = list(_unmatched(divergence.unmatched, names))
-    if divergence.agreed or not divergence.meeting:
+    if divergence.agreed or not divergence.meeting or is_narrowed:
         notes += render_notices(divergence.notices).splitlines()
     if divergence.meeting is None:
         verdict = "not all of the runs could be compared" if divergence.trouble else "the runs do not diverge"

@@ -8,6 +8,8 @@ from functools import partial
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.overview.provenance import origin_of, parameters_of
+from irgitdiff.render.overview.stat import FunctionStat
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
 
 SCHEMA = 1
@@ -33,7 +35,28 @@ def _for_any_log(text: str) -> str:
 def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> str:
     """It is encoded a mismatch at a time, as the records of all spans would take many times the memory."""
     record = {"path": outcome.path, "before_path": before_path, **_record(comparison, comparison.mismatches)}
+    if outcome.stats:
+        record["functions"] = list(map(stat_record, outcome.stats))
     return json.dumps({**record, "notices": outcome.notices}, default=partial(_mismatch_record, comparison))
+
+
+def stat_record(stat: FunctionStat) -> dict[str, object]:
+    before, after = (
+        size and {"ops": size.ops, "blocks": size.blocks, "loops": size.loops} for size in (stat.before, stat.after)
+    )
+    return {
+        "symbol": stat.symbol,
+        "name": stat.name,
+        "before": before,
+        "after": after,
+        "unit": stat.unit,
+        "added": stat.added,
+        "removed": stat.removed,
+        "changed": stat.changed,
+        "kinds": {name: net for name, net in stat.kinds.items() if net},
+        "edited": stat.edited,
+        "callees": {name: net for name, net in stat.callees.items() if net},
+    }
 
 
 def _trouble_entry(outcome: Outcome) -> str:
@@ -64,6 +87,8 @@ def _mismatch_record(comparison: Comparison, mismatch: Mismatch) -> dict[str, ob
         "symbol": mismatch.symbol,
         "symbols": list(mismatch.symbols),
         "path": explanation.path,
+        "origin": origin_of(comparison, mismatch),
+        "parameters": parameters_of(comparison, mismatch),
         "message": explanation.message,
         "places": mismatch.places,
         **_sides(comparison, explanation),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.result import Comparison
 
@@ -9,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.render.github import Annotation
     from irgitdiff.render.junit import Case
+    from irgitdiff.render.overview.likeness import Likeness
+    from irgitdiff.render.overview.stat import FunctionStat
 
 
 class Outcome:
@@ -24,6 +28,15 @@ class Outcome:
         self.counts = {ERROR: 0, REMARK: 0}
         self.themes: dict[tuple[str, str], int] = {}
         """Places, by severity and theme."""
+        self.weights: dict[tuple[str, str], int] = {}
+        """Statements, likewise."""
+        self.stats: list[FunctionStat] = []
+        self.likeness: Likeness | None = None
+        """None if it is like no other file, or was not asked."""
+        self.matched_patterns: Collection[str] | None = None
+        """Those of `--function` that choose one of its symbols. None if it was not narrowed."""
+        self.symbols: Collection[str] = ()
+        """With `--function`, the names that a pattern may have meant."""
         self.ignored: dict[str, int] = {}
         self.notices: list[str] = []
         """Renames, changes of mode, and what the comparison says about itself."""
@@ -42,6 +55,20 @@ class Outcome:
             key = mismatch.severity, mismatch.theme
             self.themes[key] = self.themes.get(key, 0) + mismatch.places
 
+    def weigh(self, comparison: Comparison) -> None:
+        for mismatch in comparison.mismatches:
+            key = mismatch.severity, mismatch.theme
+            statements = len({(one.before, one.after) for one in mismatch.differences})
+            self.weights[key] = self.weights.get(key, 0) + max(statements, mismatch.places)
+
+    @property
+    def places(self) -> int:
+        return sum(self.themes.values())
+
+    @property
+    def is_narrowed_away(self) -> bool:
+        return self.matched_patterns is not None and not self.matched_patterns and not self.themes
+
     @property
     def verdict(self) -> str:
         return "error" if self.trouble else "different" if self.counts[ERROR] else "equal"
@@ -58,6 +85,8 @@ class Run:
         """Whether a remark names files that may be IR and were not compared."""
         self.scope = ""
         """What was compared with what."""
+        self.patterns: Collection[str] = ()
+        """Those of `--function`."""
         self.identical = 0
         """Files of two folders that have the same bytes."""
 

@@ -1,27 +1,96 @@
-"""The ranked summary of many files."""
+"""The report on many files, which opens with their causes and their largest changes."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from irgitdiff.english import counted
-from irgitdiff.reasons import ERROR
+from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.overview.groups import Group, grouped, the_rest
+from irgitdiff.render.overview.stat import FunctionStat, largest_first
+from irgitdiff.render.overview.table import draw_table, total_line
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
+from irgitdiff.render.words import listed, wrapped
 
-_MOST_THEMES = 12
+_MOST_THEMES = 8
+_MOST_FUNCTIONS = 5
+_MOST_REWRITES = 3
+_MOST_NAMED_FILES = 5
 
 
-def render_summary(run: Run, style: Style) -> str:
-    lines = [style.paint("title", f"summary: {printable(headline(run))}")]
-    lines += [f"  {printable(line)}" for line in (*_themes(run, style), *_equal_files(run))]
+def render_run(run: Run, style: Style) -> str:
+    """The summary, and then each file's report but those that another stands for."""
+    groups = groups_of(run, style)
+    reports = [group[0].text + the_rest(group, style.width) for group in groups if group[0].text]
+    return "\n".join([render_summary(run, style, groups), *reports])
+
+
+def groups_of(run: Run, style: Style) -> list[Group]:
+    shown = [outcome for outcome in run.outcomes if not outcome.is_narrowed_away]
+    return [[outcome] for outcome in shown] if style.shows_all else grouped(shown)
+
+
+def render_summary(run: Run, style: Style, groups: Sequence[Group]) -> str:
+    stats = _stats(run)
+    lines = [*([total_line(stats)] if stats else []), *_rewrites(groups), *_equal_files(run)]
+    text = _title(run, style) + _indented(lines, style)
+    if causes := _themes(run, style):
+        text += style.paint("title", "causes:") + "\n" + _indented(causes, style)
+    # A function of a file that stands for others would only be followed by its likes.
+    largest = largest_first(stat for group in groups for stat in group[0].stats)
+    if len(largest) > 1:
+        text += style.paint("title", "largest changes:") + "\n"
+        text += draw_table(largest[:_MOST_FUNCTIONS], style, with_details=False, indent="  ")
+    return text + _footnotes(run, style)
+
+
+def render_run_stat(run: Run, style: Style) -> str:
+    """One table for all files, and what it does not show."""
+    if len(run.outcomes) == 1 and run.outcomes[0].trouble:
+        return ""
+    stats = _stats(run)
+    lines = [*([total_line(stats)] if stats else []), *_equal_files(run)]
+    if remarks := run.total(REMARK):
+        lines.append(f"{counted(remarks, 'remark')}, which the table leaves out")
+    shown = [outcome for outcome in run.outcomes if not outcome.is_narrowed_away]
+    lines += [f"{outcome.path}: {notice}" for outcome in shown for notice in outcome.notices]
+    table = f"{draw_table(stats, style)}\n" if stats else ""
+    return table + _title(run, style) + _indented(lines, style) + _footnotes(run, style)
+
+
+def _stats(run: Run) -> list[FunctionStat]:
+    return largest_first(stat for outcome in run.outcomes for stat in outcome.stats)
+
+
+def _title(run: Run, style: Style) -> str:
+    return style.paint("title", f"summary: {printable(headline(run))}") + "\n"
+
+
+def _indented(lines: Iterable[str], style: Style) -> str:
+    return "".join("  " + "\n    ".join(wrapped(printable(line), style.width - 4, used=-2)) + "\n" for line in lines)
+
+
+def _footnotes(run: Run, style: Style) -> str:
     ignored: Counter[str] = Counter()
     for outcome in run.outcomes:
         ignored.update(outcome.ignored)
-    lines += map(printable, ignored_line(dict(ignored.most_common())))
+    lines = list(map(printable, ignored_line(dict(ignored.most_common()))))
     lines += [f"{style.paint('remark', 'remark')}: {printable(remark)}" for remark in run.remarks]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _rewrites(groups: Sequence[Group]) -> list[str]:
+    different = [group for group in groups if group[0].verdict == "different"]
+    lines = [f"{len(group):,} files changed alike, as {group[0].path} shows" for group in different if group[1:]]
+    if rest := lines[_MOST_REWRITES:]:
+        lines[_MOST_REWRITES:] = [f"{counted(len(rest), 'smaller group')} of files changed alike"]
+    odd = [group[0].path for group in different if not group[1:]]
+    if lines and 0 < len(odd) <= _MOST_NAMED_FILES:
+        lines.append(f"{counted(len(odd), 'file')} changed otherwise: {listed(odd, _MOST_NAMED_FILES)}")
+    return lines
 
 
 def ignored_line(ignored: dict[str, int]) -> list[str]:
@@ -33,6 +102,8 @@ def headline(run: Run) -> str:
     if run.failure:
         return "the files could not be compared"
     scope = f" ({run.scope})" if run.scope else ""
+    if run.patterns:
+        scope += ", narrowed to " + " and ".join(f"'{pattern}'" for pattern in run.patterns)
     if not run.outcomes:
         return f"{nothing_compared(run)}{scope}"
     verdicts = Counter(outcome.verdict for outcome in run.outcomes)
@@ -46,16 +117,19 @@ def nothing_compared(run: Run) -> str:
 
 
 def _themes(run: Run, style: Style) -> list[str]:
-    """Errors before remarks, and the most widespread first."""
+    """Errors before remarks, and first those that touch the most statements."""
     places: Counter[tuple[str, str]] = Counter()
     files: Counter[tuple[str, str]] = Counter()
+    weights: Counter[tuple[str, str]] = Counter()
     for outcome in run.outcomes:
         places.update(outcome.themes)
+        weights.update(outcome.weights)
         files.update(outcome.themes.keys())
-    ranked = sorted(places, key=lambda key: (key[0] != ERROR, -files[key], -places[key], key))
+    ranked = sorted(places, key=lambda key: (key[0] != ERROR, -weights[key], -files[key], key))
     shown = ranked if style.max_mismatches is None else ranked[:_MOST_THEMES]
     lines = [
         f"{theme} at {counted(places[severity, theme], 'place')} in {counted(files[severity, theme], 'file')}"
+        + (f": {weights[severity, theme]:,} statements" if weights[severity, theme] > places[severity, theme] else "")
         + ("" if severity == ERROR else f" ({severity})")
         for severity, theme in shown
     ]
@@ -72,5 +146,7 @@ def _equal_files(run: Run) -> list[str]:
 
 
 def _kind(outcome: Outcome) -> str:
+    if outcome.is_narrowed_away:
+        return "with no chosen symbol"
     renumbered = outcome.ignored and all(noun.startswith(("renamed", "renumbered")) for noun in outcome.ignored)
     return "only renumbered" if renumbered else "with no structural change"

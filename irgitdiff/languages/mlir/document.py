@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import SKIPPED, TEXT, Aside, Document, Shape
+from irgitdiff.ir.document import OP, SKIPPED, TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
@@ -34,6 +34,8 @@ Placed = tuple[Node, Definition | int]
 
 
 class MlirDocument(Document):
+    to_generic_syntax = "mlir-opt --mlir-print-op-generic"
+
     def __init__(self, source: Source, skeleton: Text) -> None:
         super().__init__(source, "mlir", skeleton)
         self._aliases_in_progress: set[Definition] = set()
@@ -133,6 +135,10 @@ class MlirDocument(Document):
 
     def is_loop(self, row: int) -> bool:
         return self.shapes[row].opens and effects.is_loop(self.shapes[row].name)
+
+    def is_generic(self, shape: Shape) -> bool | None:
+        is_op = shape.kind in (OP, SKIPPED) and not shape.closes and "." in shape.name and " " not in shape.name
+        return f'"{shape.name}"(' in shape.text if is_op else None
 
     def origin(self, row: int) -> str:
         return self._origins.origin(row) if self.located else ""

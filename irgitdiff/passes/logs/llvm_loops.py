@@ -129,6 +129,8 @@ def _in_log_order(mismatch: Mismatch, before: Excerpt, after: Excerpt) -> Mismat
         marks = before.split(mismatch.before), after.split(mismatch.after)
         return Explanation(mismatch.message, *marks, mismatch.path, mismatch.notes)
 
-    ordered = Mismatch(mismatch.reason, explain, symbols=mismatch.symbols, places=mismatch.places)
+    ordered = Mismatch(
+        mismatch.reason, explain, differences=mismatch.differences, symbols=mismatch.symbols, places=mismatch.places
+    )
     ordered.severity = mismatch.severity
     return ordered

@@ -1,0 +1,1 @@
+"""What changed, in the large: by function, and across files."""

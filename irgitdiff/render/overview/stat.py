@@ -1,0 +1,247 @@
+"""How each function changed, in ops, as plain data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from irgitdiff.check.differences import Addition, Difference, Edit, Removal, Renaming, TextHunk
+from irgitdiff.explain.syntaxes import OTHER_SYNTAX
+from irgitdiff.ir.census import OUTSIDE, Census
+from irgitdiff.ir.document import Document
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.ir.source import Source
+from irgitdiff.reasons import ERROR
+from irgitdiff.result import Comparison, Mismatch
+
+OP, LINE = "op", "line"
+TEXT_LANGUAGE = "text"
+
+
+class Size:
+    __slots__ = ("blocks", "loops", "ops")
+
+    def __init__(self, census: Census, function: int) -> None:
+        self.ops, self.blocks, self.loops = census.ops(function), census.blocks(function), census.loops(function)
+
+
+class FunctionStat:
+    """One row of the table: a function, all that stands outside a file's functions, or what is not IR."""
+
+    def __init__(self, name: str, place: str, symbol: str = "", unit: str = OP) -> None:
+        self.name = name
+        """To show: demangled, or a phrase in brackets."""
+        self.symbol = symbol
+        """The real name, if it is a function."""
+        self.place = place
+        self.unit = unit
+        """What `added`, `removed` and `changed` count."""
+        self.before: Size | None = None
+        self.after: Size | None = None
+        """None on a side that lacks it."""
+        self.added = self.removed = 0
+        self.changed = 0
+        """Edited, rewired or moved. A function's header and a block's label count here too."""
+        self.kinds: Counter[str] = Counter()
+        self.callees: Counter[str] = Counter()
+        """Net gains, so a loss is negative."""
+        self.edited: Counter[str] = Counter()
+        """The changed statements that kept their kind."""
+
+    @property
+    def weight(self) -> int:
+        return self.added + self.removed + self.changed
+
+
+def stats_of(comparison: Comparison) -> list[FunctionStat]:
+    """What its errors come to, the largest change first. Each error shows in some row."""
+    errors = [mismatch for mismatch in comparison.mismatches if mismatch.severity == ERROR]
+    if not errors:
+        return []
+    stats: list[FunctionStat] = []
+    if errors[0].reason in ("file-added", "file-removed"):
+        is_added = errors[0].reason == "file-added"
+        stats += _whole_file(
+            comparison.after if is_added else comparison.before, comparison.read_lone_side(), is_added=is_added
+        )
+    elif comparison.pairing is None:
+        stats.append(_of_text(comparison, (one for mismatch in errors for one in mismatch.differences)))
+    else:
+        errors = [part for mismatch in errors for part in parts_of(mismatch)]
+        of_input = [one for mismatch in errors if not mismatch.pairing for one in mismatch.differences]
+        if comparison.language != TEXT_LANGUAGE:
+            stats += _Tally(comparison.pairing).of(of_input)
+        elif of_input:
+            stats.append(_of_lines("(text)", comparison, [(None, of_input)]))
+        stats += [_of_finding(comparison, mismatch) for mismatch in errors if not mismatch.differences and not stats]
+        if of_checks := [mismatch for mismatch in errors if mismatch.pairing]:
+            stats.append(_of_lines("(check lines)", comparison, [(one.pairing, one.differences) for one in of_checks]))
+    return largest_first(stats)
+
+
+def caveats(comparison: Comparison) -> list[str]:
+    """The findings without which the counts would mislead."""
+    return [mismatch.message for mismatch in comparison.mismatches if mismatch.theme == OTHER_SYNTAX]
+
+
+def parts_of(mismatch: Mismatch) -> Iterator[Mismatch]:
+    """Each has the differences of one pairing."""
+    if not mismatch.parts:
+        yield mismatch
+    for part in mismatch.parts:
+        yield from parts_of(part)
+
+
+def largest_first(stats: Iterable[FunctionStat]) -> list[FunctionStat]:
+    return sorted(stats, key=lambda stat: -stat.weight)
+
+
+class _Half:
+    def __init__(self, document: Document, sign: int) -> None:
+        self.document, self.census, self._sign = document, Census(document), sign
+
+    def new_stat(self, function: int) -> FunctionStat:
+        document = self.document
+        if function == OUTSIDE:
+            name = (
+                "(outside functions)" if "function" in {one.noun for one in document.symbols.values()} else "(program)"
+            )
+            return FunctionStat(name, document.source.name)
+        symbol = document.symbols[function].name
+        return FunctionStat(document.display_name(symbol), document.source.place(document.row_start(function)), symbol)
+
+    def kind(self, row: int) -> str:
+        """The op's name. A declaration or a global goes by its own, which says more."""
+        symbol = self.document.symbols.get(row)
+        if symbol and symbol.name and row not in self.census.functions:
+            return self.document.display_name(symbol.name)
+        return self.document.shapes[row].name
+
+    def count(self, stat: FunctionStat, row: int, *, with_callee: bool = True) -> None:
+        stat.kinds[self.kind(row)] += self._sign
+        if with_callee and (callee := self.document.callee(row)):
+            stat.callees[self.document.display_name(callee)] += self._sign
+
+    def come_or_go(self, stat: FunctionStat, row: int) -> None:
+        if self.census.is_op(row):
+            self.count(stat, row)
+            stat.added += self._sign > 0
+            stat.removed += self._sign < 0
+
+
+class _Tally:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing = pairing
+        self._old, self._new = _Half(pairing.before.document, -1), _Half(pairing.after.document, 1)
+        self._of_old: dict[int, FunctionStat] = {}
+        self._of_new: dict[int, FunctionStat] = {}
+
+    def of(self, differences: Iterable[Difference]) -> list[FunctionStat]:
+        old, new = self._old, self._new
+        pairs: dict[tuple[int, int], bool] = {}
+        for one in differences:
+            if isinstance(one, Removal):
+                old.come_or_go(self._before(old.census.function_of(one.before)), one.before)
+            elif isinstance(one, Addition):
+                new.come_or_go(self._after(new.census.function_of(one.after)), one.after)
+            elif UNPAIRED in (one.before, one.after):
+                self._after(OUTSIDE).changed += 1
+            else:
+                is_renaming = isinstance(one, Renaming) or (isinstance(one, Edit) and bool(one.renaming))
+                for pair in rows_of(one):
+                    pairs[pair] = pairs.get(pair, False) or is_renaming
+        for (before, after), is_renaming in pairs.items():
+            self._count_pair(before, after, is_renaming=is_renaming)
+        stats = list(dict.fromkeys([*self._of_new.values(), *self._of_old.values()]))
+        for stat in stats:
+            stat.changed += not stat.weight  # all that came or went is no op, such as a label or a line of text
+        return stats
+
+    def _count_pair(self, before: int, after: int, *, is_renaming: bool) -> None:
+        old, new = self._old, self._new
+        ours, theirs = self._before(old.census.function_of(before)), self._after(new.census.function_of(after))
+        if ours is not theirs:
+            old.come_or_go(ours, before)
+            new.come_or_go(theirs, after)
+            return
+        ours.changed += 1
+        if (kind := new.kind(after)) == old.kind(before):
+            ours.edited[kind] += 1
+        if old.census.is_op(before) and new.census.is_op(after):
+            old.count(ours, before, with_callee=not is_renaming)
+            new.count(ours, after, with_callee=not is_renaming)
+
+    def _after(self, function: int) -> FunctionStat:
+        if function not in self._of_new:
+            stat = self._of_new[function] = self._new.new_stat(function)
+            stat.after = Size(self._new.census, function)
+            partner = OUTSIDE if function == OUTSIDE else self._pairing.after.partners[function]
+            if function == OUTSIDE or partner in self._old.census.functions:
+                stat.before = Size(self._old.census, partner)
+                self._of_old[partner] = stat
+        return self._of_new[function]
+
+    def _before(self, function: int) -> FunctionStat:
+        if function not in self._of_old:
+            partner = OUTSIDE if function == OUTSIDE else self._pairing.before.partners[function]
+            if function == OUTSIDE or partner in self._new.census.functions:
+                return self._after(partner)
+            stat = self._of_old[function] = self._old.new_stat(function)
+            stat.before = Size(self._old.census, function)
+        return self._of_old[function]
+
+
+def rows_of(difference: Difference) -> Iterator[tuple[int, int]]:
+    """The pairs of rows that it changes. An edit of a definition changes all that lead to it."""
+    yield difference.before, difference.after
+    pending = [difference.definition] if isinstance(difference, Edit) and difference.definition else []
+    seen = set(pending)
+    while pending:
+        definition = pending.pop()
+        yield from definition.rows
+        pending += (users := [user for user in definition.users if user not in seen])
+        seen.update(users)
+
+
+def _whole_file(source: Source, document: Document | None, *, is_added: bool) -> list[FunctionStat]:
+    if document is None:
+        stat = FunctionStat("(text)", source.name, unit=LINE)
+        lines = 1 if source.binary else max(len(source.text.splitlines()), 1)
+        stat.added, stat.removed = (lines, 0) if is_added else (0, lines)
+        return [stat]
+    half = _Half(document, 1 if is_added else -1)
+    stats = {function: half.new_stat(function) for function in (*half.census.functions, OUTSIDE)}
+    for row in range(len(half.document.shapes)):
+        half.come_or_go(stats[half.census.function_of(row)], row)
+    for function, stat in stats.items():
+        size = Size(half.census, function)
+        stat.before, stat.after = (None, size) if is_added else (size, None)
+    return [stat for stat in stats.values() if stat.weight or stat.symbol or len(stats) == 1]
+
+
+def _of_finding(comparison: Comparison, mismatch: Mismatch) -> FunctionStat:
+    """One that a pass log shows outside the IR, such as in a function's comment."""
+    stat = FunctionStat(mismatch.symbol, comparison.after.name, mismatch.symbol)
+    stat.changed = 1
+    return stat
+
+
+def _of_text(comparison: Comparison, differences: Iterable[Difference]) -> FunctionStat:
+    stat = FunctionStat("(text)", comparison.after.name, unit=LINE)
+    for one in differences:
+        old, new = one.sides if isinstance(one, TextHunk) else ((), ())
+        stat.removed += len(old)
+        stat.added += len(new)
+        stat.changed += not old and not new  # bytes
+    return stat
+
+
+def _of_lines(
+    name: str, comparison: Comparison, found: Iterable[tuple[Pairing | None, Iterable[Difference]]]
+) -> FunctionStat:
+    stat = FunctionStat(name, comparison.after.name, unit=LINE)
+    rows = {(pairing, one.before, one.after) for pairing, differences in found for one in differences}
+    stat.added = sum(before == UNPAIRED != after for _, before, after in rows)
+    stat.removed = sum(after == UNPAIRED != before for _, before, after in rows)
+    stat.changed = len(rows) - stat.added - stat.removed
+    return stat
