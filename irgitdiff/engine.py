@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import gc
 from array import array
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from irgitdiff import languages
+from irgitdiff import forms, languages
 from irgitdiff.bulk import holds
 from irgitdiff.check.differences import Difference, Verdict
 from irgitdiff.check.text import changed_lines, lines_of
@@ -16,7 +16,7 @@ from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.pairing import Pairing
-from irgitdiff.ir.source import Source
+from irgitdiff.ir.source import Packing, Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.reasons import ERROR, IGNORE
@@ -32,11 +32,6 @@ _SIGNS_OF_A_TEST = ("RUN:", "CHECK", "expected-")
 _WORTH_SKIPPING = 0.1
 """Of a file. A doubt about a skipped unit means reading all the rest again."""
 _CONFLICT = "<<<<<<<"
-_BINARY_FORMATS = {
-    (b"ML\xefR",): "MLIR bytecode",
-    (b"BC\xc0\xde", b"\xde\xc0\x17\x0b"): "LLVM bitcode",
-    (b"\xff\xfe", b"\xfe\xff"): "UTF-16 text (save it as UTF-8)",
-}
 
 
 def check_size(size: int, name: str) -> None:
@@ -47,7 +42,7 @@ def check_size(size: int, name: str) -> None:
 def read(source: Source, settings: Settings) -> Document:
     """Reads one whole file, or raises `UnreadableError`."""
     with _collector_paused():
-        language = _language(source, source, settings)
+        language = languages.TEXT if source.binary else _language(source, source, settings)
         with _blaming(source):
             return _read(_open(language, source, settings), ())
 
@@ -70,6 +65,7 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
             from irgitdiff.explain.narrowing import explain_narrowing
 
             explain_narrowing(comparison, settings.chosen_symbols)
+    comparison.notices[:0] = _said_of(list(filter(None, (before, after))), lambda packing: packing.notice)
     if before and after and bool(old.dropped_characters) != bool(new.dropped_characters):
         comparison.ignored["line-end or BOM character"] = old.dropped_characters + new.dropped_characters
     return comparison
@@ -179,7 +175,8 @@ def _language(before: Source, after: Source, settings: Settings) -> str:
 
 def _open(language: str, source: Source, settings: Settings) -> Reader:
     if source.binary:
-        raise UnreadableError(f"it is {_binary_format(source)}")
+        failures = _said_of([source], lambda packing: packing.failure)
+        raise UnreadableError(", and ".join([f"it is {_binary_format(source)}", *failures]))
     return languages.open_reader(language, source, settings)
 
 
@@ -239,18 +236,31 @@ def _compare_text(before: Source, after: Source, settings: Settings) -> tuple[Co
 
 
 def _binary_format(source: Source) -> str:
-    head = source.text[:4].encode("utf-8", "surrogateescape")
-    return next((name for magics, name in _BINARY_FORMATS.items() if head.startswith(magics)), "binary data")
+    return forms.form_of(source.text[: forms.ENOUGH_BYTES].encode("utf-8", "surrogateescape")) or "binary data"
+
+
+def _said_of(sources: Sequence[Source], sentence: Callable[[Packing], str]) -> list[str]:
+    """What holds for both sides is said once."""
+    said = {source: sentence(source.packing) if source.packing else "" for source in sources}
+    if len(set(said.values())) == 1:
+        return list(filter(None, set(said.values())))
+    return [f"{source.name}: {text}" for source, text in said.items() if text]
 
 
 def _compare_bytes(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
     comparison = Comparison(before, after, languages.TEXT)
     kind = _binary_format(after if after.binary else before)
     comparison.notices.append(f"compared byte for byte: it is {kind}")
-    differences = [Difference("text-changed")] if before.text != after.text else []
-    explanation = Explanation("the bytes differ", [], [])
+    differs, severity = before.text != after.text, settings.severity
+    if failures := _said_of([before, after], lambda packing: packing.failure):
+        # One side may have its tool's text, and no setting for prose excuses IR that nobody read.
+        differs = not (before.packing and after.packing and before.packing.digest == after.packing.digest)
+        comparison.notices += [] if differs else failures
+        severity = severity | {"text-changed": ERROR}
+    differences = [Difference("text-changed")] if differs else []
+    explanation = Explanation("; ".join(["the bytes differ", *failures]), [], [])
     comparison.mismatches = [Mismatch(one.reason, lambda: explanation, differences=[one]) for one in differences]
-    return comparison, Verdict(differences, settings.severity)
+    return comparison, Verdict(differences, severity)
 
 
 def _chosen_of_whole_file(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict] | None:

@@ -97,6 +97,7 @@ class GoldenIR:
         from irgitdiff.api.options import check_hooks, check_type, flags_of
         from irgitdiff.api.remarks import warn_of_remarks
         from irgitdiff.config.project import Project
+        from irgitdiff.errors import IrGitDiffError
         from irgitdiff.languages import check_name
 
         check_type("path", path, str | os.PathLike | None, "a file's name")
@@ -108,6 +109,8 @@ class GoldenIR:
         if language:
             check_name(language, settings)
             settings.language = language
+        if source.packing and source.packing.failure:
+            raise IrGitDiffError(f"cannot read {source.name}: {source.packing.failure}")
         text = source.text if source.text.endswith("\n") else source.text + "\n"
         comparison = self._check(golden, text, settings, hooks)
         comparison.notices += lost_in_printing(actual)
@@ -135,20 +138,31 @@ class GoldenIR:
         return Path("golden", self._test_file.stem, f"{name}{f'.{self._unnamed}' if self._unnamed > 1 else ''}.ir")
 
     def _update(self, golden: Path, text: str) -> None:
-        from irgitdiff.cli.output import write_file
+        import gzip
 
-        write_file(str(golden), text.encode("utf-8", "surrogateescape"))
+        from irgitdiff.cli.output import write_file
+        from irgitdiff.forms import unzipped_name
+
+        data = text.encode("utf-8", "surrogateescape")
+        if unzipped_name(golden.name).lower().endswith((".bc", ".mlirbc", ".json")):
+            raise AssertionError(f"--update-ir writes only text, which {os.path.relpath(golden)} is not meant to hold")
+        write_file(str(golden), data if unzipped_name(golden.name) == golden.name else gzip.compress(data, mtime=0))
         # A report's properties reach the main process under pytest-xdist too.
         self._request.node.user_properties.append((_UPDATED, str(golden)))
 
 
 def _compare(golden: Path, text: str, settings: Settings) -> Comparison:
     from irgitdiff.api.inputs import source_of
+    from irgitdiff.convert import chosen_converters
     from irgitdiff.engine import compare_sources
     from irgitdiff.ir.source import Source
 
     stored, _ = source_of(Path(os.path.relpath(golden)), "golden")
-    return compare_sources(stored, Source(text, "actual"), settings)
+    actual = Source(text, "actual")
+    if stored.packing:  # a command that reprints the golden file must reprint its counterpart too
+        reprinted = chosen_converters().source(text.encode("utf-8", "surrogateescape"), "actual", str(golden))
+        actual = actual if reprinted.binary else reprinted
+    return compare_sources(stored, actual, settings)
 
 
 def _problem(golden: Path, comparison: Comparison | None, hooks: PrintHooks | None) -> str:

@@ -7,7 +7,9 @@ import os
 from irgitdiff.api.document import Document
 from irgitdiff.api.options import flags_of
 from irgitdiff.api.tvm import script_with_constants
+from irgitdiff.convert import Converters, chosen_converters
 from irgitdiff.engine import check_size, read
+from irgitdiff.forms import form_of
 from irgitdiff.garbage import collect_when_due
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import detect
@@ -34,12 +36,12 @@ def _text_of(ir: object, name: str, language: str | None) -> tuple[Source, str |
     if isinstance(ir, str):
         return Source(ir, name), language
     if isinstance(ir, bytes | bytearray):
-        return Source.from_bytes(bytes(ir), name), language
+        return (chosen_converters() if form_of(ir) else Converters()).source(bytes(ir), name), language
     if isinstance(ir, os.PathLike):
         path = os.fsdecode(ir)
         check_size(os.path.getsize(path), path)
         with open(path, "rb") as file:
-            return Source.from_bytes(file.read(), path), language
+            return chosen_converters().source(file.read(), path, path), language
     if isinstance(ir, Document):
         own_name = ir.table.source.name
         return Source(ir.text, name if own_name == "<input>" else own_name), language or ir.language

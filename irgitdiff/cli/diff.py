@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from irgitdiff.change import Change, Version
 from irgitdiff.cli.comparing import Reader
-from irgitdiff.cli.inputs import STDIN, read_version
+from irgitdiff.cli.inputs import STDIN, converters_of, read_version
 from irgitdiff.cli.reporting import report_changes
 from irgitdiff.config.project import Project
 from irgitdiff.render.outcome import Run
@@ -17,11 +18,12 @@ def run(arguments: list[str]) -> int:
     folders = _is_folder(before) and _is_folder(after)
 
     def find(run: Run) -> tuple[list[Change], Reader]:
+        read = partial(read_version, converters_of(project))
         if folders:
             from irgitdiff.cli.folders import changes_between
 
-            return changes_between(before, after, project, run), read_version
-        return [_change(_inside(before, after), _inside(after, before), project)], read_version
+            return changes_between(before, after, project, run), read
+        return [_change(_inside(before, after), _inside(after, before), project)], read
 
     return report_changes(project, find, summarise=folders)
 

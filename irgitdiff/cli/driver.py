@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from irgitdiff.change import Change
 from irgitdiff.cli.comparing import compare_change
 from irgitdiff.cli.inputs import read_version, with_tracked_configuration
 from irgitdiff.cli.output import DIFFERENT, EQUAL, describe, for_log, style_of, write
 from irgitdiff.config.project import Project
+from irgitdiff.convert import SETTINGS, Converters
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.caller import Caller, parse_change
 from irgitdiff.render.header import render_header
@@ -29,7 +31,7 @@ def run(arguments: list[str]) -> int:
     if not from_git:
         _project(flags)
         raise IrGitDiffError("git calls this command, with its arguments after '--'; 'irgitdiff install' sets that up")
-    caller = Caller()
+    caller = Caller(SETTINGS)
     caller.yield_to_difftool(from_git)
     change = parse_change(from_git)
     text, equal = _report(change, flags, caller)
@@ -51,22 +53,27 @@ def _project(flags: list[str]) -> Project:
 
 def _report(change: Change, flags: list[str], caller: Caller) -> tuple[str, bool]:
     """The text, and whether the content is equal."""
+    converters = Converters()
     try:
         project = with_tracked_configuration(_project(flags))
+        converters = Converters(caller.entries, project.flags)
         values = project.values(*change.configured_as)
-        return _render(change, project.settings(*change.configured_as), values, caller)
+        return _render(change, converters, project.settings(*change.configured_as), values, caller)
     except Exception as error:
         problem = describe(error)
     try:
-        return _render(change, Settings(language="text"), {}, caller, f"irgitdiff: {problem}; compared as text")
+        message = f"irgitdiff: {problem}; compared as text"
+        return _render(change, converters, Settings(language="text"), {}, caller, message)
     except Exception:
         style = style_of({"color": caller.color()})
         advice = f"irgitdiff: {problem}; not compared: 'git diff --no-ext-diff' shows the change"
         return f"{render_header(change, style)}{printable(advice)}\n", False
 
 
-def _render(change: Change, settings: Settings, values: Table, caller: Caller, message: str = "") -> tuple[str, bool]:
-    comparison = None if change.unmerged else compare_change(change, read_version, settings)
+def _render(
+    change: Change, converters: Converters, settings: Settings, values: Table, caller: Caller, message: str = ""
+) -> tuple[str, bool]:
+    comparison = None if change.unmerged else compare_change(change, partial(read_version, converters), settings)
     style = style_of(values if values.get("color", "auto") != "auto" else values | {"color": caller.color()})
     header = render_header(change, style) + (f"{printable(message)}\n" if message else "")
     if comparison is None:

@@ -74,7 +74,9 @@ class Examiner:
 
             remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
-        if change.placement and comparison.mismatches and (outcome.annotations or outcome.cases):
+        if not (comparison.after if change.after else comparison.before).has_lines_of_file:
+            _point_at_whole_file(outcome)
+        elif change.placement and comparison.mismatches and (outcome.annotations or outcome.cases):
             _move(outcome, change.placement())
         return outcome
 
@@ -101,6 +103,13 @@ class Examiner:
 
     def _path_in_project(self, change: Change) -> str:
         return os.path.relpath(change.configured_as[0], self.project.top).replace(os.sep, "/")
+
+
+def _point_at_whole_file(outcome: Outcome) -> None:
+    for annotation in outcome.annotations:
+        annotation.properties = {key: annotation.properties[key] for key in ("file", "title")}
+    for case in outcome.cases:
+        case.line = 0
 
 
 def _move(outcome: Outcome, placement: Placement) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from io import BufferedReader
 
-from irgitdiff.change import Version
+from irgitdiff.change import SUBMODULE, SYMLINK, Version
 from irgitdiff.config.file import OWN_FILE, PYPROJECT
 from irgitdiff.config.project import Project
+from irgitdiff.convert import Converters, chosen_converters
 from irgitdiff.engine import check_size
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.encoding import as_git_stores_it
@@ -17,14 +18,31 @@ from irgitdiff.ir.source import Source
 STDIN = "-"
 
 
-def read_source(path: str, name: str = "") -> Source:
+def read_source(converters: Converters, path: str) -> Source:
     """A file, a pipe, or standard input for `-`. The bytes do not outlive their decoding."""
-    return Source.from_bytes(read_bytes(path), name or ("<stdin>" if path == STDIN else path))
+    source = converters.source(read_bytes(path), "<stdin>" if path == STDIN else path, path)
+    if source.packing and source.packing.failure:
+        raise IrGitDiffError(f"cannot read {source.name}: {source.packing.failure}")
+    return source
 
 
-def read_version(version: Version) -> Source:
+def read_version(converters: Converters, version: Version) -> Source:
     data = as_git_stores_it(read_bytes(version.file), version.checked_out_as, version.label)
-    return Source.from_bytes(data, version.label)
+    return converted(converters, os.curdir, data, version)
+
+
+def converted(converters: Converters, folder: str, data: bytes, version: Version) -> Source:
+    """The version's paths start at the folder."""
+    if version.mode in (SYMLINK, SUBMODULE):
+        return Source.from_bytes(data, version.label)
+    return converters.source(data, version.label, os.path.join(folder, version.checked_out_as))
+
+
+def converters_of(project: Project) -> Converters:
+    """Whatever has a converter is IR to the project."""
+    converters = chosen_converters(project.flags)
+    project.converted = converters.patterns
+    return converters
 
 
 def with_tracked_configuration(project: Project) -> Project:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from tempfile import TemporaryDirectory
 
-from irgitdiff.cli.installation import KNOWN_PATTERNS, Installation, add_scope_option, tell
+from irgitdiff.cli.installation import ESSENTIAL_PATTERNS, KNOWN_PATTERNS, Installation, add_scope_option, tell
 from irgitdiff.cli.options import Parser
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.attributes import quoted
@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> int:
     if subprocess.run([*program(sys.executable), "--version"], capture_output=True, check=False).returncode:
         raise IrGitDiffError(f"git could not run irgitdiff, as {sys.executable} has not got it; install it with pip")
 
-    patterns = [*KNOWN_PATTERNS, *asked, *installation.configured_patterns()]
+    patterns = [*KNOWN_PATTERNS, *asked, *installation.configured_patterns(), *installation.converted_patterns()]
     exceptions = [each for each in patterns if each not in asked and installation.attributes.turns_off(each)]
     patterns = [pattern for pattern in patterns if pattern not in exceptions]
     _add_attributes(installation, patterns)
@@ -37,8 +37,9 @@ def run(arguments: list[str]) -> int:
     wants_textconv = options.textconv or runs_irgitdiff(installation.get(TEXTCONV))
     for key in (COMMAND, DIFFTOOL, TEXTCONV) if wants_textconv else (COMMAND, DIFFTOOL):
         _set_command(installation, key)
-    for pattern in exceptions:
-        tell(f"kept your rule that {pattern} has no diff; to override it, name that pattern to 'irgitdiff install'")
+    if exceptions:
+        rule = f"{' '.join(exceptions)} {'has' if len(exceptions) == 1 else 'have'} no diff"
+        tell(f"kept your rule that {rule}; to override it, name the pattern to 'irgitdiff install'")
     _confirm(installation, [pattern for pattern in KNOWN_PATTERNS if pattern in patterns])
     return 0
 
@@ -67,17 +68,20 @@ def _set_command(installation: Installation, key: str) -> None:
 def _confirm(installation: Installation, patterns: list[str]) -> None:
     """Git has the last word on whether it worked: a stronger setting or rule may stand elsewhere."""
     here, expected = installation.repository, installation.get(COMMAND)
+    essential = [pattern for pattern in patterns if pattern in ESSENTIAL_PATTERNS]
     if installation.everywhere:
         with TemporaryDirectory() as folder:
             scratch = Repository(folder, {"GIT_DIR": os.path.join(folder, ".git"), "GIT_WORK_TREE": folder})
             scratch.run("init", "--quiet")
-            _insist(_obstacle(scratch, expected, patterns))
-        obstacle = _obstacle(here, expected, patterns) if here.ask("rev-parse", "--git-dir") else ""
+            _insist(_obstacle(scratch, expected, essential))
+        obstacle = _obstacle(here, expected, essential) if here.ask("rev-parse", "--git-dir") else ""
         if obstacle:
             tell(f"irgitdiff is installed, but not in effect in this repository: {obstacle}")
             return
     else:
-        _insist(_obstacle(here, expected, patterns))
+        _insist(_obstacle(here, expected, essential))
+        if obstacle := _obstacle(here, expected, patterns):
+            tell(obstacle)
     if installation.changed:
         tell("'git diff' now uses irgitdiff; for a patch, run 'git diff --no-ext-diff --no-textconv'")
     else:

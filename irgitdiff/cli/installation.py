@@ -8,7 +8,9 @@ from irgitdiff.cli.inputs import with_tracked_configuration
 from irgitdiff.cli.options import Parser
 from irgitdiff.cli.output import write, write_file
 from irgitdiff.config.project import Project
+from irgitdiff.convert import Converters
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.forms import GZIP_EXTENSION
 from irgitdiff.git.attributes import AttributesFile, quoted
 from irgitdiff.git.commands import COMMAND
 from irgitdiff.git.repository import DRIVER, Repository
@@ -18,12 +20,20 @@ from irgitdiff.render.printable import printable
 # What `install` did to the attributes file. The file cannot say it: it is shared, and users write the same lines.
 ADDED_PATTERNS = f"{DRIVER}.addedPatterns"
 CREATED_FILE = f"{DRIVER}.createdAttributesFile"
+_CONVERT = f"{DRIVER}.convert"
 _SEPARATOR = "\t"  # which no pattern has
 
 _COMMAND_WITHOUT_RECORD = " -E -P -m irgitdiff git-driver "
 """Version 0.1 wrote this, and kept no record."""
+_EXTENSIONS_WITHOUT_RECORD = (".ir", ".ll", ".llir", ".mlir", ".pir", ".ttgir", ".ttir")
 
-KNOWN_PATTERNS = [f"*{spelling}" for extension in sorted(EXTENSIONS) for spelling in (extension, extension.upper())]
+KNOWN_PATTERNS = [
+    f"*{spelling}"
+    for extension in sorted(EXTENSIONS)
+    for spelling in (extension, extension.upper(), extension + GZIP_EXTENSION)
+]
+ESSENTIAL_PATTERNS = [f"*{spelling}" for one in _EXTENSIONS_WITHOUT_RECORD for spelling in (one, one.upper())]
+"""A repository may well have rules of its own for the others, such as `*.b[co] binary`."""
 
 
 def add_scope_option(parser: Parser) -> None:
@@ -89,7 +99,7 @@ class Installation:
             configured = []
         found, in_run = [], False
         for pattern, following in zip(lines, [*lines[1:], None], strict=False):
-            if pattern in KNOWN_PATTERNS:
+            if pattern in ESSENTIAL_PATTERNS:
                 is_ours = pattern.isupper() or following == pattern.upper()
             else:
                 is_ours = in_run and pattern in configured
@@ -114,6 +124,12 @@ class Installation:
                 name = f"{name}/**" if "/" in pattern.rstrip("/") else f"**/{name}/**"
             patterns.append(quoted(name))
         return patterns
+
+    def converted_patterns(self) -> list[str]:
+        """Those that have a converter in the settings that are being edited."""
+        found = (self.repository.ask("config", place, "-z", "--get-all", _CONVERT) for place in self._places[::-1])
+        entries = [(_CONVERT, value) for values in found for value in (values or "").split("\0") if value]
+        return [quoted(pattern) for pattern in Converters(entries).patterns if pattern.isprintable()]
 
     def save_attributes(self) -> None:
         write_file(self.attributes_file, self.attributes.text.encode("utf-8", "surrogateescape"))

@@ -93,6 +93,9 @@ def add_reading_options(parser: Parser) -> None:
     add("--language", metavar="NAME", help="read files in this language, or as 'text' (default: by their content)")
     add("--config", metavar="FILE", help="use this configuration instead of the nearest one")
     add("--no-config", action="store_true", default=None, help="use no configuration file")
+    add("--convert", action="append", metavar="GLOB=COMMAND", help="read these files through a command")
+    add("--framework", action="append", metavar="NAME[=PYTHON]", help="read what stablehlo, paddle or tvm saved")
+    add("--convert-timeout", metavar="SECONDS", help="stop a converter after this time (default: 60)")
 
 
 def add_comparing_options(parser: Parser) -> None:

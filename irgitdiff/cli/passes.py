@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from irgitdiff.cli.inputs import STDIN, read_source
+from irgitdiff.cli.inputs import STDIN, converters_of, read_source
 from irgitdiff.cli.options import Parser, add_file_options, add_function_option, project_of
 from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, write
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
 from irgitdiff.passes.divergence import find_divergence
 from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.history import Result, choose, steps_of
@@ -19,15 +21,18 @@ from irgitdiff.passes.text import render_divergence, render_notices, render_resu
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
 
+Read = Callable[[str], Source]
+
 
 def run(arguments: list[str]) -> int:
     options, logs = _parse(arguments)
     project = project_of(options)
     configured_as = [log for log in reversed(logs) if log != STDIN and project.holds(log)]
     settings, style = project.settings(*configured_as), style_of(project.values(*configured_as))
+    read = partial(read_source, converters_of(project))
     if len(logs) == 2:
-        return _diverge(logs, options, settings, style)
-    return _step_through(logs[0], options, settings, style)
+        return _diverge(logs, read, options, settings, style)
+    return _step_through(logs[0], read, options, settings, style)
 
 
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
@@ -55,9 +60,9 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     return options, logs
 
 
-def _step_through(log: str, options: argparse.Namespace, settings: Settings, style: Style) -> int:
+def _step_through(log: str, read: Read, options: argparse.Namespace, settings: Settings, style: Style) -> int:
     """A list is no verdict, so only diffs give the status `DIFFERENT`."""
-    dumps = read_dumps(log, read_source)
+    dumps = read_dumps(log, read)
     check_patterns(dumps, settings)
     steps, notices = steps_of(dumps), [*left_out_of(dumps), *narrowed_to(settings)]
     if options.passes:
@@ -104,8 +109,8 @@ def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) ->
         write(for_log(render_table(quiet, style, shows_all=False)))
 
 
-def _diverge(logs: list[str], options: argparse.Namespace, settings: Settings, style: Style) -> int:
-    good, bad = (read_dumps(log, read_source) for log in logs)
+def _diverge(logs: list[str], read: Read, options: argparse.Namespace, settings: Settings, style: Style) -> int:
+    good, bad = (read_dumps(log, read) for log in logs)
     check_patterns([*good, *bad], settings)
     divergence = find_divergence(good, bad, settings)
     if options.format == "json":

@@ -10,7 +10,7 @@ from functools import partial
 from irgitdiff.change import Change
 from irgitdiff.cli.changed_ir import changed_ir
 from irgitdiff.cli.comparing import Reader
-from irgitdiff.cli.inputs import with_tracked_configuration
+from irgitdiff.cli.inputs import converted, converters_of, with_tracked_configuration
 from irgitdiff.cli.options import Parser, add_report_options, project_of
 from irgitdiff.cli.output import in_github_actions
 from irgitdiff.cli.reporting import report_changes
@@ -48,6 +48,7 @@ def _find(options: Namespace, has_separator: bool, project: Project, run: Run) -
         pathspecs.insert(0, revisions.pop())
     sides = _sides(history, revisions, options.staged, run)
     run.scope = sides.description
+    convert = partial(converted, converters_of(project), repository.root)
     changes, content = changed_ir(history, sides, Pathspecs(pathspecs, repository), project, run)
     if changes and in_github_actions():
         try:
@@ -55,7 +56,7 @@ def _find(options: Namespace, has_separator: bool, project: Project, run: Run) -
                 place_in(shown, changes, repository, sides)
         except IrGitDiffError as error:
             run.remarks.append(f"line numbers may not be those of the pull request's head: {error}")
-    return changes, content.source
+    return changes, partial(content.source, convert)
 
 
 def _is_path(operand: str) -> bool:

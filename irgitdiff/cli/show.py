@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from irgitdiff.cli.inputs import STDIN, read_source
+from irgitdiff.cli.inputs import STDIN, converters_of, read_source
 from irgitdiff.cli.options import Parser, add_printing_options, add_reading_options, positive, project_of
 from irgitdiff.cli.output import style_of, write
 from irgitdiff.engine import read
@@ -48,7 +48,7 @@ def _parser() -> Parser:
 
 
 def _show(path: str, options: argparse.Namespace) -> None:
-    source = read_source(path)
+    source = read_source(converters_of(project_of(options)), path)
     try:
         text = _printed(source, path, options)
     except UnreadableError as error:
@@ -70,8 +70,12 @@ def _convert(path: str, options: argparse.Namespace) -> None:
         data = file.read()
     try:
         # Of a temporary copy, only the file's name tells what it was.
-        data = as_git_stores_it(data, os.path.basename(path) if os.path.isabs(path) else path, path)
-        text = _printed(Source.from_bytes(data, path), path, options)
+        name = os.path.basename(path) if os.path.isabs(path) else path
+        data = as_git_stores_it(data, name, path)
+        source = converters_of(project_of(options)).source(data, path, name)
+        if not source.has_lines_of_file:
+            data = source.text.encode("utf-8", "surrogateescape")
+        text = _printed(source, path, options)
     except Exception:
         text = data.decode("utf-8", "surrogateescape")
     write(text)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from irgitdiff.config.file import OWN_FILE, PYPROJECT, Configuration, load
 from irgitdiff.config.schema import LANGUAGES, check_choice
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.forms import unzipped_name
 from irgitdiff.languages import EXTENSIONS
 from irgitdiff.settings import Settings
 
@@ -29,6 +30,8 @@ class Project:
         self.top = next(filter(_is_top, _upwards(self.here)), self.here)
         self.left_out: Mapping[str, Callable[[], bytes]] = {}
         """Files that count although they are not in the working tree, by their absolute paths."""
+        self.converted: Sequence[str] = ()
+        """The patterns for which the user has a converter."""
         self._by_folder: dict[str, Configuration] = {}
 
     def holds(self, path: str) -> bool:
@@ -64,10 +67,10 @@ class Project:
 
     def is_ir(self, *paths: str) -> bool:
         """Whether its extension, a flag or the configuration says so."""
-        if any(os.path.splitext(path)[1].lower() in EXTENSIONS for path in paths):
+        if any(os.path.splitext(unzipped_name(path))[1].lower() in EXTENSIONS for path in paths):
             return True
         configuration = self.configuration(paths)
-        return configuration.names(paths, [*configuration.patterns, *self.flags.get("include", ())])
+        return configuration.names(paths, [*configuration.patterns, *self.flags.get("include", ()), *self.converted])
 
     def values(self, *paths: str) -> Table:
         """Every key that is set for a file. Lists add up, tables merge, and otherwise the last word counts."""

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 
+from irgitdiff.forms import GZIP_EXTENSION
 from irgitdiff.git.repository import DRIVER
 
 _PATTERN = r'"(?:[^"\\]|\\.)*"|[^#\s]\S*'
@@ -33,7 +34,7 @@ class AttributesFile:
 
     def turns_off(self, pattern: str) -> bool:
         """Whether the user asked for no diff at all of just these files."""
-        return self._last_rule({pattern})[1] in _NO_DIFF
+        return self._last_rule(_with_broader(pattern))[1] in _NO_DIFF
 
     def add(self, patterns: Sequence[str]) -> list[str]:
         """Returns those that were missing.
@@ -43,7 +44,7 @@ class AttributesFile:
         """
         added = []
         for pattern in reversed(list(dict.fromkeys(patterns))):
-            place, state = self._last_rule({pattern, "*", "**"})
+            place, state = self._last_rule({*_with_broader(pattern), "*", "**"})
             if state != _OURS:
                 self._lines.insert(place, f"{pattern} {_OURS}{self._ending}")
                 added.append(pattern)
@@ -72,6 +73,11 @@ class AttributesFile:
                     if re.fullmatch(r"[-!]?diff(=.*)?|binary", attribute):
                         found = place, attribute
         return found
+
+
+def _with_broader(pattern: str) -> set[str]:
+    """A rule for `*.gz` is one for all the files of `*.ll.gz`."""
+    return {pattern, f"*{GZIP_EXTENSION}"} if pattern.endswith(GZIP_EXTENSION) else {pattern}
 
 
 def quoted(pattern: str) -> str:

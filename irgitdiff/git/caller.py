@@ -52,14 +52,17 @@ def _from_top(version: Version) -> str:
 
 
 class Caller:
-    def __init__(self) -> None:
-        self._answer = quick.start("config", "-z", "--get-regexp", _SETTINGS)
-        """Git works on it while we compare."""
+    def __init__(self, further_settings: str) -> None:
+        self._answer = quick.settings(f"{_SETTINGS}|{further_settings}")
+        """Git works on it while we read the configuration."""
+
+    @cached_property
+    def entries(self) -> list[tuple[str, str]]:
+        return self._answer()
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        entries = (entry.partition("\n") for entry in os.fsdecode(self._answer()).split("\0"))
-        return {key: value if has_value else "true" for key, has_value, value in entries if key}
+        return dict(self.entries)
 
     def color(self) -> str:
         """`always` or `never`."""

@@ -26,10 +26,10 @@ class Content:
         self._read_file = read_file
         self._batches: dict[str, Any] = {}
 
-    def source(self, version: Version) -> Source:
+    def source(self, convert: Callable[[bytes, Version], Source], version: Version) -> Source:
         if not version.oid and not version.file:
             raise IrGitDiffError(f"{version.path} is unmerged; resolve its conflicts first")
-        source = Source.from_bytes(self.data(version), version.label)
+        source = convert(self.data(version), version)
         if is_pointer(source.text):
             raise IrGitDiffError(f"{version.label} is a Git LFS pointer; {_LFS_ADVICE}")
         return source

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from irgitdiff.git.trees import trees_around
+
 NO_VALUE = ("", "set", "unset", "unspecified")
 """What git says of an attribute that has no value."""
 
@@ -18,6 +20,19 @@ def ask(*arguments: str) -> str:
 
 def attribute(path: str, name: str) -> str:
     return ask("check-attr", "-z", name, "--", path).removesuffix("\0").rpartition("\0")[2]
+
+
+def settings(pattern: str) -> Callable[[], list[tuple[str, str]]]:
+    """Returns a function that waits for the keys that match, each with a value, the weakest first."""
+    # Within a clone, a folder can pass for a bare repository, with a configuration that its author wrote.
+    top = next(iter(trees_around(os.curdir)), os.curdir) if "GIT_DIR" not in os.environ else os.curdir
+    answer = start("-C", top, "config", "-z", "--get-regexp", pattern)
+
+    def wait() -> list[tuple[str, str]]:
+        entries = (entry.partition("\n") for entry in os.fsdecode(answer()).split("\0"))
+        return [(key, value if has_value else "true") for key, has_value, value in entries if key]
+
+    return wait
 
 
 def version() -> tuple[int, ...]:

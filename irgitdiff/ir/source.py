@@ -11,6 +11,23 @@ from itertools import accumulate
 _BLOCK = 1 << 13
 
 
+class Packing:
+    """How a text was got from a file that is no plain IR."""
+
+    def __init__(self, tools: Sequence[str], digest: bytes, failure: str, advice: str) -> None:
+        self.tools = tools
+        self.digest = digest
+        """Of the file's bytes."""
+        self.failure = failure
+        """Why there is no text, if there is none. The source then has the bytes."""
+        self.advice = advice
+
+    @property
+    def notice(self) -> str:
+        read = f"read with {', then '.join(self.tools)}" if self.tools and not self.failure else ""
+        return "; ".join(filter(None, (read, self.advice)))
+
+
 class Source:
     """The text of one side. Offsets everywhere count characters of `text`, which has no BOM and no CRLF."""
 
@@ -24,6 +41,7 @@ class Source:
             self.text = (text.replace("\r\n", "\n") if "\r" in text else text).removeprefix("\ufeff")
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
+        self.packing: Packing | None = None
         self._line_ends_of_block: dict[int, Sequence[int]] = {}
         self._last_line = -1, 0, -1
         """Its number, its start and its end."""
@@ -32,6 +50,11 @@ class Source:
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
         """Bytes that are not UTF-8 become lone surrogates, so they stay distinct."""
         return cls(data.decode("utf-8", "surrogateescape"), name)
+
+    @property
+    def has_lines_of_file(self) -> bool:
+        """Whether a line's number means anything to one who opens the file."""
+        return not (self.binary or (self.packing and self.packing.tools))
 
     @cached_property
     def _lines_before_block(self) -> list[int]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
+from irgitdiff.forms import unzipped_name
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.settings import Settings
@@ -53,6 +54,8 @@ _LANGUAGE_OF_EXTENSION = {
     ".pir": "pir",
     ".hlo": "hlo",
     ".jaxpr": "jaxpr",
+    ".bc": "llvm",
+    ".mlirbc": "mlir",
     ".ir": None,
 }
 _READ_PROSE = ("mlir", "pir")
@@ -81,7 +84,7 @@ def detect(source: Source) -> str | None:
 
 
 def _extension(source: Source) -> str:
-    return "." + source.name.rpartition(".")[2].lower()
+    return "." + unzipped_name(source.name).rpartition(".")[2].lower()
 
 
 def check_name(language: str, settings: Settings) -> None:

@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import re
 
+from irgitdiff import forms
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import EXTENSIONS, detect
 
 ENOUGH_BYTES = 1 << 20
 """As much of a file's start as `detect` searches."""
-
-_BINARY_STARTS = (b"ML\xefR", b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
-_BINARY_EXTENSIONS = (".bc", ".mlirbc")
 
 _QUOTATIONS = (
     r"```.*?(?:```|\Z)",  # Markdown
@@ -47,7 +45,7 @@ _TYPICAL = {
 
 
 def looks_like_ir(start: bytes, path: str) -> bool:
-    if start.startswith(_BINARY_STARTS):
+    if forms.form_of(start) in forms.OF_IR:
         return True
     source = Source.from_bytes(start)
     if source.binary:
@@ -62,4 +60,4 @@ def looks_like_ir(start: bytes, path: str) -> bool:
 def is_named_like_ir(path: str) -> bool:
     """Such as `model.mlir.gz`. It is all there is to go by if the content cannot be read."""
     extensions = re.findall(r"\.[^.]+", path.rpartition("/")[2].lower())
-    return any(extension in (*EXTENSIONS, *_BINARY_EXTENSIONS) for extension in extensions)
+    return any(extension in EXTENSIONS for extension in extensions)
