@@ -89,8 +89,9 @@ def test_bitcode_equals_its_text():
 
 def test_a_gzipped_log_reads_as_the_plain_one(tmp_path):
     log = (Path(__file__).parent / "logs/after-all.log").read_bytes()
-    folder = Folder(tmp_path).write({"log": log, "log.gz": gzip.compress(log)})
-    assert folder.json("passes", "log.gz")["passes"] == folder.json("passes", "log")["passes"] != []
+    plain, packed = (Folder(tmp_path).write({"log": one}).json("passes", "log") for one in (log, gzip.compress(log)))
+    assert plain["passes"]
+    assert packed == plain
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ IR = {
     "declaration": "func.func private @f()\n",
     "windows.txt": "\ufeff" + LLVM.replace("\n", "\r\n"),
     "x.opt": "package p\n\nfn f(x: bits[8]) -> bits[8] {\n  ret y: bits[8] = not(x)\n}\n",
-    "k.bc": b"BC\xc0\xde\x35\x14\0\0",
+    "k.bitcode": b"BC\xc0\xde\x35\x14\0\0",
     "bytecode": b"ML\xefR\x0d\0\1",
     "k.mlir.zst": b"\x28\xb5\x2f\xfd\0",
 }
@@ -56,7 +56,7 @@ def named_in(remark):
 
 
 def test_ir_under_another_name_is_named(repo):
-    files = IR | NOT_IR | {"huge.txt": LLVM + ";\n" * 600_000, "large.bc": LFS_POINTER.format("a" * 64)}
+    files = IR | NOT_IR | {"huge.txt": LLVM + ";\n" * 600_000, "large.bc.xz": LFS_POINTER.format("a" * 64)}
     repo.commit(files)
     repo.write({name: data(content) + b"\n" for name, content in files.items()})
     repo.write({"k.ll.golden": "Segmentation fault\n"})
