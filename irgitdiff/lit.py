@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from irgitdiff.align.aligner import Aligner
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.differences import Addition, Difference, Edit, FixedName, Removal, Verdict
-from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, TestVerdict, for_checks, out_of_turn
+from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, TestVerdict, for_checks, narrow, out_of_turn
 from irgitdiff.check.pairing import Proposal
 from irgitdiff.check.units import decide
 from irgitdiff.explain.alike import as_the_first, joined, merge_alike, with_its_checks
@@ -68,7 +69,10 @@ def add_directives(test: Test, comparison: Comparison, verdict: Verdict, setting
     """Returns the verdict on the whole test."""
     assert comparison.pairing
     documents = _compare_directives(test, comparison.pairing, for_checks(settings))
-    _Report(comparison, comparison.pairing, settings).add(documents)
+    report = _Report(comparison, comparison.pairing, settings)
+    for one in documents if settings.chosen_symbols else ():
+        narrow(one.verdict, partial(report.functions_near, one.pairing), settings.chosen_symbols)
+    report.add(documents)
     return TestVerdict(verdict, [one.verdict for one in documents])
 
 
@@ -135,7 +139,7 @@ class _Report:
 
     def _findings(self, compared: _Compared) -> Iterator[Mismatch]:
         """Those that are no part of a finding of the input."""
-        pairing, own = compared.pairing, []
+        pairing, display_name, own = compared.pairing, self._comparison.display_name, []
         claimed: dict[Mismatch, list[Difference]] = defaultdict(list)
         for one in compared.verdict.differences:
             if owner := self._owner(pairing, one):
@@ -157,10 +161,15 @@ class _Report:
             edits_of[owners[place]].append(edit)
         for mismatch in scratch.mismatches:
             functions = dict.fromkeys(self._subject(pairing, one)[0] for one in mismatch.differences)
-            finding = of_directives(mismatch, pairing, compared.prefix, list(filter(None, functions)))
+            finding = of_directives(mismatch, pairing, compared.prefix, list(filter(None, functions)), display_name)
             if edits := edits_of.get(mismatch):
                 finding = joined([finding, following(edits, pairing, compared.prefix, self._settings)], as_the_first)
             yield finding
+
+    def functions_near(self, pairing: Pairing, difference: Difference) -> set[str]:
+        """Any that it may be about, by its place or by its label."""
+        document, row = place_of(pairing, difference)
+        return {self._subject(pairing, difference)[0], document.symbol_at(row)} - {""}
 
     def _subject(self, pairing: Pairing, difference: Difference) -> tuple[str, int]:
         return self._subjects[Removal if isinstance(difference, Removal) else Addition].of(

@@ -121,7 +121,8 @@ def test_a_finding_belongs_to_the_function_that_it_is_about(layout):
     ("old", "new", "message"),
     [
         ("CHECK-NEXT: ret", "CHECK: ret", "in CHECK of @f: `CHECK-NEXT` became `CHECK` in ret"),
-        ("CHECK-LABEL:", "CHECK:", "in CHECK of @f: `CHECK-LABEL` became `CHECK` in CHECK"),
+        ("CHECK-LABEL:", "CHECK:", "in CHECK of @f: `CHECK-LABEL` became `CHECK`"),
+        ("CHECK-NEXT: ret", "CHECK-NOT: ret", "in CHECK of @f: `CHECK-NEXT` became `CHECK-NOT`"),
         ("TMP1:%.*", "TMP1:.*", "in CHECK of @f: `%.*` became `.*` in add"),
         (
             "CHECK-NEXT: ret",
@@ -142,6 +143,13 @@ def test_a_renamed_prefix_is_a_change_of_the_run_line_alone():
     assert told(before, before.replace("AVX", "WIDE")) == [
         ("check-changed", [], "`--check-prefix=AVX` became `--check-prefix=WIDE` in RUN")
     ]
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [("f", [[], ["@f"]]), ("g", [[], ["@g"]])])
+def test_function_chooses_checks_by_what_they_are_about(chosen, expected):
+    text = "// RUN: opt -V\n// CHECK: x.V\nfunc.func @f() {\n}\nfunc.func @g() {\n  x.a // expected-error {{V}}\n}\n"
+    found = told(text.replace("V", "a"), text.replace("V", "b"), chosen_symbols=[chosen])
+    assert [symbols for _, symbols, _ in found] == expected
 
 
 def test_junit_fails_the_function_whose_checks_changed(tmp_path):

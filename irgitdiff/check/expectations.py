@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from irgitdiff.check.differences import Difference, Move, Verdict
 from irgitdiff.ir.pairing import UNPAIRED, Side
@@ -21,11 +20,24 @@ def reason_in_checks(reason: str) -> str:
 
 def for_checks(settings: Settings) -> Settings:
     """What excuses a change of the input excuses none of an expectation, unless it names the function."""
-    own = copy(settings)
+    own = settings.unnarrowed()
     own.severity = {reason: settings.severity[reason_in_checks(reason)] for reason in settings.severity}
     own.ignored_attributes, own.rtol, own.atol = frozenset(), 0.0, 0.0
     own.chooses_the_unnamed = True  # a directive under no label may be about any function
     return own
+
+
+def narrow(verdict: Verdict, functions_of: Callable[[Difference], Collection[str]], patterns: Sequence[str]) -> None:
+    """For `--function`. What is about no function, as a RUN line is, may bear on any."""
+    from irgitdiff.check.narrowing import NOT_CHOSEN, patterns_matching
+
+    def is_chosen(difference: Difference) -> bool:
+        functions = functions_of(difference)
+        return not functions or any(patterns_matching(name, patterns) for name in functions)
+
+    kept = list(filter(is_chosen, verdict.differences))
+    if left_out := len(verdict.differences) - len(kept):
+        verdict.differences, verdict.excused[NOT_CHOSEN] = kept, left_out
 
 
 def out_of_turn(

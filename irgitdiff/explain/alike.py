@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 
 from irgitdiff.check.differences import Addition, Difference, Edit, Removal
@@ -61,14 +62,15 @@ def as_the_first(parts: Sequence[Mismatch]) -> str:
     return parts[0].message
 
 
-def _alike(parts: Sequence[Mismatch]) -> str:
+def _alike(display_name: Callable[[str], str], parts: Sequence[Mismatch]) -> str:
     """The first's sentence is given only for those of which it is true word for word."""
     first = parts[0]
     sentences = [part.message.partition(": ")[2] if part.directives else part.message for part in parts]
-    plain = [re.sub(_LINE_NUMBER, "", sentence) for sentence in sentences]
+    plain = [(re.sub(_LINE_NUMBER, "", one), part.symbols) for part, one in zip(parts, sentences, strict=True)]
     told = [part for part, one in zip(parts, plain, strict=True) if first.directives and one == plain[0]] or [first]
     others = [name for part in parts if part not in told for name in part.directives]
-    start = lead([name for part in told for name in part.directives], first.symbols) if first.directives else ""
+    prefixes = [name for part in told for name in part.directives]
+    start = lead(prefixes, first.symbols, display_name) if prefixes else ""
     return start + sentences[0] + (f"; likewise in {listed(others)}" if others else "")
 
 
@@ -76,29 +78,43 @@ def merge_alike(
     mismatches: Sequence[Mismatch], pairings: Sequence[Pairing], severity: Mapping[str, str]
 ) -> list[Mismatch]:
     """Of the findings of these pairings, the input's being first, at most one of each joins a group."""
-    by_place: dict[Hashable, list[Mismatch]] = defaultdict(list)
-    for mismatch in mismatches:
-        first = mismatch.differences[0]
-        if (mismatch.pairing or pairings[0]) in pairings and max(first.before, first.after) != UNPAIRED:
-            by_place[frozenset(mismatch.symbols), severity[mismatch.reason]].append(mismatch)
+    with_pairings = ((mismatch, mismatch.pairing or pairings[0]) for mismatch in mismatches)
+    candidates = [
+        (one, pairing)
+        for one, pairing in with_pairings
+        if pairing in pairings and _may_join(one, pairing is pairings[0])
+    ]
     merged: dict[Mismatch, Mismatch | None] = {}
-    for neighbours in by_place.values():
-        if len({mismatch.pairing for mismatch in neighbours}) > 1:
-            for group in _groups(neighbours, pairings[0]):
-                merged |= dict.fromkeys(group[1:]) | {group[0]: joined(group, _alike)}
+    if len({pairing for _, pairing in candidates}) > 1:
+        word = partial(_alike, pairings[0].after.document.display_name)
+        for first, *others in _groups(candidates, severity):
+            merged |= dict.fromkeys(others) | {first: joined([first, *others], word)}
     return [one for mismatch in mismatches if (one := merged.get(mismatch, mismatch))]
 
 
-def _groups(mismatches: Sequence[Mismatch], of_input: Pairing) -> Iterator[list[Mismatch]]:
-    """If a document makes one change twice, its second goes with the others' second."""
-    groups: dict[Hashable, list[Mismatch]] = defaultdict(list)
-    seen: Counter[Hashable] = Counter()
-    for mismatch in mismatches:
-        pairing = mismatch.pairing or of_input
-        if look := _look((mismatch.parts or [mismatch])[0].differences, pairing):
-            seen[pairing, look] += 1
-            groups[look, seen[pairing, look]].append(mismatch)
-    return (group for group in groups.values() if len(group) > 1)
+def _may_join(mismatch: Mismatch, is_of_input: bool) -> bool:
+    """A new test case has its checks already."""
+    first = mismatch.differences[0]
+    return max(first.before, first.after) != UNPAIRED and not (is_of_input and mismatch.directives)
+
+
+def _groups(candidates: Sequence[tuple[Mismatch, Pairing]], severity: Mapping[str, str]) -> Iterator[list[Mismatch]]:
+    """Findings with one look and a function in common. If a document makes one change twice, its second goes with
+    the others' second. An edit outside the input's functions may be checked under any label."""
+    groups: list[dict[Pairing, Mismatch]] = []
+    at_place: dict[Hashable, list[dict[Pairing, Mismatch]]] = defaultdict(list)
+    for mismatch, pairing in candidates:
+        if not (look := _look((mismatch.parts or [mismatch])[0].differences, pairing)):
+            continue
+        places = [(look, severity[mismatch.reason], symbol) for symbol in mismatch.symbols or [""]]
+        outside = [(look, severity[mismatch.reason], "")] if isinstance(look, frozenset) else []
+        known = (group for place in places + outside for group in at_place[place] if pairing not in group)
+        if (group := next(known, None)) is None:
+            groups.append(group := {})
+            for place in places:
+                at_place[place].append(group)
+        group[pairing] = mismatch
+    return (list(group.values()) for group in groups if len(group) > 1)
 
 
 def _look(differences: Sequence[Difference], pairing: Pairing) -> Hashable:
@@ -115,8 +131,10 @@ def _look(differences: Sequence[Difference], pairing: Pairing) -> Hashable:
         elif is_one_value(one.delta):
             ours, theirs = Spot(pairing, one).targets()
             traits.add((_name(new, one.after), one.delta.after[0].holes, _maker(old, ours), _maker(new, theirs)))
-    for row, other_row in {(one.before, one.after) for one in differences if isinstance(one, Edit)}:
-        traits.update(_tokens_changed(old.shapes[row].text, new.shapes[other_row].text))
+    for shape, other in {
+        (old.shapes[one.before], new.shapes[one.after]) for one in differences if isinstance(one, Edit)
+    }:
+        traits.update(_tokens_changed(shape.text, other.text))
     return frozenset(traits)
 
 

@@ -11,7 +11,6 @@ from irgitdiff.english import counted
 from irgitdiff.explain.directives import listed, place_of, sentence_on_checks, sentence_on_lines
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.spots import Site, Spot
-from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.result import Explanation, Mark, Mismatch
@@ -35,7 +34,9 @@ def reworded(mismatch: Mismatch, reword: Reword) -> Mismatch:
     return copy
 
 
-def of_directives(mismatch: Mismatch, pairing: Pairing, prefix: str, functions: Sequence[str]) -> Mismatch:
+def of_directives(
+    mismatch: Mismatch, pairing: Pairing, prefix: str, functions: Sequence[str], display_name: Callable[[str], str]
+) -> Mismatch:
     """Makes a finding of the file out of one of a document of directives. Only check lines have a prefix."""
 
     def reword(explanation: Explanation) -> Explanation:
@@ -45,7 +46,7 @@ def of_directives(mismatch: Mismatch, pairing: Pairing, prefix: str, functions: 
             message = sentence_on_lines(mismatch.differences, pairing, explanation.message)
         steps = [step for step in explanation.path.split(" > ") if step and not step.startswith("@")]
         path = " > ".join([*functions[:1], *([prefix] if prefix else []), *steps])
-        message = lead([prefix] if prefix else [], functions) + message
+        message = lead([prefix] if prefix else [], functions, display_name) + message
         return Explanation(message, explanation.before, explanation.after, path, explanation.notes)
 
     finding = reworded(mismatch, reword)
@@ -55,9 +56,9 @@ def of_directives(mismatch: Mismatch, pairing: Pairing, prefix: str, functions: 
     return finding
 
 
-def lead(prefixes: Sequence[str], functions: Sequence[str]) -> str:
-    """Such as `in CHECK of @f: `."""
-    place = " of ".join(filter(None, [listed(prefixes), some(functions)]))
+def lead(prefixes: Sequence[str], functions: Sequence[str], display_name: Callable[[str], str]) -> str:
+    """Such as `in CHECK of @f: `. Several functions are left for the report to list."""
+    place = " of ".join(filter(None, [listed(prefixes), display_name(functions[0]) if len(functions) == 1 else ""]))
     return f"in {place}: " if place else ""
 
 

@@ -30,9 +30,10 @@ def place_of(pairing: Pairing, difference: Difference) -> tuple[Document, int]:
 def sentence_on_checks(differences: Sequence[Difference], pairing: Pairing, prefix: str, usual: str) -> str:
     """Check lines stand in no block, and not each of them is a statement."""
     first = differences[0]
-    if not isinstance(first, Addition | Removal):
-        return usual
     document, row = place_of(pairing, first)
+    if not isinstance(first, Addition | Removal):
+        name = document.shapes[row].name
+        return usual.replace(f"`{name}` in {name}", f"`{name}`")
     rows = [max(one.before, one.after) for one in differences if type(one) is type(first)]
     names = [document.shapes[one].name for one in rows if not document.shapes[one].closes]
     if len(names) == 1 and isinstance(first, Removal) and (lost := _lost_directive(pairing, row)):

@@ -97,7 +97,7 @@ class Pattern(Shape):
     def gist(self) -> str:
         """Equal for lines about one statement, however strict each is, and wherever its values are captured."""
         body = _CAPTURE.sub(lambda found: f"[[{HOLE * found[0].count(HOLE)}]]", self.text.partition(":")[2])
-        return f"{self.suffix in ('NOT', 'SAME') and self.suffix} {self.opens} {self.roles} {' '.join(body.split())}"
+        return f"{self.opens} {self.roles} {' '.join(body.split())}"
 
     def opening(self) -> Pattern:
         """The same, as the first row of a function's checks."""
