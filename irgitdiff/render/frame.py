@@ -13,7 +13,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.render.line import CUT, Line, fits, windows
+from irgitdiff.render.line import CUT, Line, is_one_clear_window, pieces, windows
 from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import wrapped
@@ -62,7 +62,7 @@ class Frame:
 
     def _paragraph(self, sign: str, text: str, role: str) -> None:
         for index, line in enumerate(wrapped(text, self._room - 2, used=-2)):
-            self._under(self._worded("  " * bool(index) + line, role), " " if index and sign == "=" else sign)
+            self._under(self._worded("  " * bool(index) + line, role), " " if index and sign != "|" else sign)
 
     def spare_indent(self, lines: Iterable[Line]) -> int:
         """How much indentation visible lines that are drawn together can all lose."""
@@ -78,28 +78,23 @@ class Frame:
         if role and len(text) >= _HUGE_LINE:
             hidden = len(text) - _HEAD_OF_HUGE - _TAIL_OF_HUGE
             text = f"{text[:_HEAD_OF_HUGE]} {CUT} {hidden:,} more characters {CUT} {text[-_TAIL_OF_HUGE:]}"
-        self._source(numbers, sign, role or "gutter", self._style.paint(role, text))
+        is_highlighted = line.underlines and text is line.text
+        painted = self._highlighted(line, role) if is_highlighted else self._style.paint(role, text)
+        self._source(numbers, sign, role or "gutter", painted)
         for span in line.underlines:
             if span.label:
                 self._paragraph("|", printable(span.label), role)
 
     def marked(self, numbers: str, line: Line, sign: str, role: str) -> None:
-        """A visible line with its carets, cut to fit."""
+        """A visible line with its carets. If no one window shows it well, it goes on in further lines, unless huge."""
         mark_role = role if role in ("old", "error") else "new"
-        if self._would_lose_text(line) and role != "error":
-            self._source(numbers, sign, role, self._highlighted(line, mark_role))
-            self._hang(
-                [_Label(printable(span.label), 0, 0) for span in reversed(line.underlines) if span.label], mark_role
-            )
-            return
-        for index, window in enumerate(windows(line, self._room)):
+        cut = windows(line, self._room)
+        if role != "error" and len(line.text) < _HUGE_LINE and not is_one_clear_window(line, cut, self._room):
+            cut = pieces(line, self._room)
+        for index, window in enumerate(cut):
             self._source("" if index else numbers, sign, role, self._highlighted(window, mark_role))
             if window.underlines:
                 self._underline(window, mark_role)
-
-    def _would_lose_text(self, line: Line) -> bool:
-        """Whether a window would cut into what changed, in a line that is not huge. It is then printed whole."""
-        return self._room < len(line.text) < _HUGE_LINE and not all(fits(span, self._room) for span in line.underlines)
 
     def _source(self, numbers: str, sign: str, role: str, text: str) -> None:
         paint = self._style.paint

@@ -9,6 +9,7 @@ from irgitdiff.render.printable import cells, printable
 
 CUT = "..."
 _BESIDE_SPAN = 6  # characters kept on each side of an underline
+_MOST_PARTS = 2  # of a line that one window joins, apart from its start
 _LONGEST_WORD = 12
 
 
@@ -72,6 +73,34 @@ def windows(line: Line, room: int) -> list[Line]:
         characters -= (widest - room + 1) // 2  # wide characters take two cells
 
 
+def is_one_clear_window(line: Line, cut: Sequence[Line], room: int) -> bool:
+    """Whether a line's windows are one, which has all that is underlined and is not cut to shreds."""
+    if len(cut) > 1 or cut[0] is line:
+        return len(cut) == 1
+    is_all_seen = all(len(_needed([span], room)) == 1 for span in line.underlines)
+    return is_all_seen and len(_needed(line.underlines, room)) <= _MOST_PARTS
+
+
+def pieces(line: Line, room: int) -> list[Line]:
+    """A visible line as several that follow each other, broken after blanks where it has some."""
+    found, start = [], 0
+    while start < len(line.text):
+        end = min(start + room, len(line.text))
+        while cells(line.text[start:end]) > room:
+            end -= 1
+        if end < len(line.text):
+            end = line.text.rfind(" ", end - room // 3, end) + 1 or end
+        is_last = end == len(line.text)
+        spans = [
+            Underline(max(span.start - start, 0), min(span.end, end) - start, span.label if span.end <= end else "")
+            for span in line.underlines
+            if (span.start < end or is_last) and (start < span.end or start <= span.start)
+        ]
+        found.append(Line(line.number, line.text[start:end].rstrip(" "), spans))
+        start = end
+    return found
+
+
 def _batches(spans: Sequence[Underline], room: int) -> Iterator[list[Underline]]:
     batch: list[Underline] = []
     for span in spans:
@@ -80,11 +109,6 @@ def _batches(spans: Sequence[Underline], room: int) -> Iterator[list[Underline]]
             batch = []
         batch.append(span)
     yield batch
-
-
-def fits(span: Underline, room: int) -> bool:
-    """Whether a window can show all of a span."""
-    return len(_needed([span], room)) == 1
 
 
 def _needed(spans: Sequence[Underline], room: int) -> list[tuple[int, int]]:

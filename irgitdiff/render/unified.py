@@ -87,7 +87,7 @@ class _Hunk:
             gutter = " ".join(str(number if number and line.number else "").rjust(self._digits) for number in numbers)
             is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
             line = line.dedented(self._indent)
-            if is_whole and not (entry.sign == CHANGED and any(span.label for span in line.underlines)):
+            if is_whole and not (entry.is_rewired and sign == ADDED):
                 self._frame.whole(gutter, line, sign, _ROLES[sign])
             else:
                 self._frame.marked(gutter, line, sign, _ROLES.get(sign, "gutter"))

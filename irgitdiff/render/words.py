@@ -11,7 +11,7 @@ from irgitdiff.result import Mismatch
 
 _PHRASE = r"(?:`[^`]{0,200}`|[^ ])+"  # a word, or quoted code
 _MOST_SYMBOLS = 3
-_CLAUSE_ENDS = (";", ":", "?", ".")
+_CLAUSE_ENDS = (";", "?", ".")
 
 
 def listed(items: Sequence[str], limit: int) -> str:

@@ -24,6 +24,7 @@ LINE_BY_LINE = ("text-changed", "comment-changed")
 """Each hunk is a finding whose sentence says no more than its signs do, so the first speaks for all."""
 
 _LONGEST_PLAIN_SENTENCE = 60  # a longer one about a plain edit spells out what the carets show
+_LONGEST_SENTENCE = 100  # and beyond this it is slower to read than the old line, if that is shown
 _MOST_LISTED_LINES = 6
 
 
@@ -31,29 +32,37 @@ def sentence(mismatch: Mismatch) -> Caption:
     return Caption(mismatch.severity, mismatch.reason, mismatch.message)
 
 
-def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], *, is_whole: bool) -> Caption:
-    """It has to tell the old text of these replacements, which may be the whole of the finding's in their line."""
-    caption = sentence(mismatch)
-    if mismatch.reason in LINE_BY_LINE:
-        caption.text = joint_label(replacements) or caption.text
-        return caption
+def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told: Sequence[Replacement]) -> Caption:
+    """For a finding's replacements in one line. It has to tell the old text of some; the old line shows the rest."""
     only_edits = all(type(difference) is Edit for difference in mismatch.differences)
-    if only_edits and is_whole and all(one.label and not one.is_indirect for one in replacements):
-        elsewhere = f" (1 of {mismatch.places:,} places)" if mismatch.places > 1 else ""
-        if len(replacements) == 1 and (spot := replacements[0].rewiring):
-            old, new = describe_values(spot)
-            told = replacements[0].label
-            caption.text = f"{told}{'' if old.strip('`') in told else f', {old}'}{elsewhere}"
-            if not _mentions_line(new) and not new.startswith("`"):  # what has a line is found there by its name
-                caption.text += f"; now {new}"
-            return caption
-        if len(caption.text) > _LONGEST_PLAIN_SENTENCE:
-            caption.text = joint_label(replacements) + elsewhere
-            return caption
-    untold = [one for one in replacements if one.was and not one.is_indirect and not _quotes(caption.text, one.was)]
-    if untold:
-        caption.text += f"; {'' if only_edits else 'here '}{joint_label(untold)}".replace("here was", "this was", 1)
-    return caption
+    is_plain = only_edits and all(one.label and not one.is_indirect for one in told)
+    elsewhere = f" (1 of {mismatch.places:,} places)" if mismatch.places > 1 else ""
+    if mismatch.reason in LINE_BY_LINE:
+        text = joint_label(told) or mismatch.message
+    elif is_plain and len(told) == len(replacements) == 1 and told[0].label.startswith("was "):
+        text = _one_replacement(told[0]) + elsewhere
+    elif is_plain and len(told) == len(replacements) and len(mismatch.message) > _LONGEST_PLAIN_SENTENCE:
+        text = joint_label(told) + elsewhere
+    else:
+        text = mismatch.message
+        if only_edits and len(text) > _LONGEST_SENTENCE and not any(one.is_indirect for one in replacements):
+            text = f"{counted(len(replacements), 'difference')} from the old line{elsewhere}"
+        if untold := [one for one in told if one.was and not one.is_indirect and not _quotes(text, one.was)]:
+            label = joint_label(untold)
+            text += f"; {'this ' * (not only_edits and label.startswith('was '))}{label}"
+    return Caption(mismatch.severity, mismatch.reason, text)
+
+
+def _one_replacement(replacement: Replacement) -> str:
+    """An operand's name may be a number that means nothing, so it goes with what it stands for."""
+    text = replacement.label
+    if replacement.rewiring:
+        old, new = describe_values(replacement.rewiring)
+        if old.strip("`") not in text:
+            text += f", {old}"
+        if not _mentions_line(new) and not new.startswith("`"):  # what has a line is found there by its name
+            text += f"; now {new}"
+    return text
 
 
 def _mentions_line(description: str) -> bool:

@@ -67,6 +67,10 @@ class Draft:
         """New lines that a statement moved past."""
         self.loose_pairs: list[tuple[int, int]] = []
         """Changed lines that no rows tie together."""
+        self.symbol_starts: list[tuple[int, int]] = []
+        """The side and first line of each run that starts with a symbol or a part of the file."""
+        self.new_rows: list[tuple[Document, range]] = []
+        """The rows that are shown as added or edited."""
 
     def touch(self, side: int, line: int) -> Touch:
         if line not in self.touches[side]:
@@ -82,6 +86,7 @@ class Draft:
                 (one.counterpart, one.line) for one in touched if one.side == AFTER and one.counterpart
             ]
         elif place.edits:
+            self.new_rows.append((pairing.after.document, range(place.edits[0].after, place.edits[0].after + 1)))
             touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, place.edits))
         elif place.moved:
             touched = self._add_moved(pairing, place)
@@ -147,7 +152,12 @@ class Draft:
                 if side == AFTER:
                     self._fold(touched[-1], lines[-1])
             done = copies.stop
-        return touched + self._add_rows(mismatch, side, document, range(done, run.stop))
+        touched += self._add_rows(mismatch, side, document, range(done, run.stop))
+        if touched and (run.start in document.symbols or not is_written(document, run.start)):
+            self.symbol_starts.append((side, touched[0].line))
+        if side == AFTER:
+            self.new_rows.append((document, run))
+        return touched
 
     def _fold(self, touch: Touch, last: int) -> None:
         touch.folded_to = last

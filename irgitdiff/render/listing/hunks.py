@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from irgitdiff.render.listing.companions import add_preambles
 from irgitdiff.render.listing.draft import Draft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold
 from irgitdiff.render.listing.underlines import Underliner
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, last_line
+
+_OF_SYMBOLS = ("symbol-added", "symbol-removed")
+_NEIGHBOURING = 2  # lines; declarations often have a blank one between them
 
 
 class Hunk:
@@ -46,6 +50,7 @@ class Arranger:
     def hunks(self, context: int, printed: set[int]) -> list[Hunk]:
         """The `printed` new lines are not shown again as context."""
         self._map.tie(self._draft.loose_pairs)
+        add_preambles(self._draft, self._map)
         self._place_old_lines()
         lines, findings = self._new_lines(context, printed), set(self._after)
         for line in lines:
@@ -134,6 +139,7 @@ class Arranger:
             if item.touch and item.touch.fold:
                 entries.append(Fold(item.touch.fold))
         first = next(item for item in run if item.touch)
+        _merge_leads(entries)
         return Hunk(entries, first.entry, first.position)
 
     def _is_a_landmark(self, context: Entry) -> bool:
@@ -152,6 +158,22 @@ class Arranger:
             entry.before = before[entry.before_number]
         for entry in new:
             entry.after = after[entry.after_number]
+
+
+def _merge_leads(entries: Sequence[Entry | Fold]) -> None:
+    """Of symbols that came or went on neighbouring lines, such as a list of globals, the first speaks for all."""
+    series: list[list[Entry]] = []
+    last = -_NEIGHBOURING - 1
+    for index, entry in enumerate(entries):
+        if isinstance(entry, Entry) and len(entry.leads) == 1 and entry.leads[0].reason in _OF_SYMBOLS:
+            if index - last > _NEIGHBOURING or series[-1][0].leads[0].code != entry.leads[0].code:
+                series.append([])
+            series[-1].append(entry)
+            last = index
+    for first, *others in series:
+        first.leads[0].text += f", and {len(others):,} more below" * bool(others)
+        for entry in others:
+            entry.leads = ()
 
 
 def _consecutive(placed: Sequence[_Placed]) -> list[list[_Placed]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.render.listing import captions
+from irgitdiff.render.listing.companions import add_new_definitions
 from irgitdiff.render.listing.draft import Draft
 from irgitdiff.render.listing.headings import Owner, place_in
 from irgitdiff.render.listing.hunks import Arranger, Hunk
@@ -56,6 +57,7 @@ class Lister:
                 listing.sections.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
         examples: tuple[set[int], set[int]] = set(), set()
         listing.sections += [self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()]
+        add_new_definitions(main, self._comparison)
         listing.sections += self._sections(self._hunks(main, self._style.context, examples[AFTER]))
         return listing
 

@@ -44,6 +44,7 @@ class Entry:
         "before",
         "before_number",
         "captions",
+        "is_rewired",
         "is_rewritten",
         "leads",
         "notes",
@@ -63,6 +64,8 @@ class Entry:
         """Whether one column must show the old line. For a changed line, that is if labels cannot tell all of it."""
         self.is_rewritten = False
         """Whether so much of it is underlined that carets would tell nothing."""
+        self.is_rewired = False
+        """Whether a label tells an old operand, and so needs its carets all the same."""
         self.leads: Sequence[Caption] = ()
         """The findings about the lines that start here."""
         self.captions: Sequence[Caption] = ()

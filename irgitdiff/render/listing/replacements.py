@@ -40,7 +40,7 @@ class Replacement:
     @property
     def label(self) -> str:
         if not self.was or not self.after:
-            return "new" if self.before and self.before.start == self.before.end else ""
+            return "added" if self.before and self.before.start == self.before.end else ""
         text = f"`{self.was}`" if self.was[0] in _UNCLEAR_ENDS or self.was[-1] in _UNCLEAR_ENDS else self.was
         return f"was {text}" if self.after.end > self.after.start else f"removed {text}"
 
@@ -104,7 +104,7 @@ def _of_spot(comparison: Comparison, spot: Spot) -> Iterator[Replacement]:
             replacement = _verbatim(comparison, before, after)
         if is_one_value(spot.delta):
             replacement.rewiring = spot
-        replacement.is_indirect |= bool(spot.after.definition or spot.delta.inner)
+        replacement.is_indirect |= bool(spot.delta.inner)
         yield replacement
 
 
@@ -130,7 +130,7 @@ def _in_new_names(spot: Spot, mark: Mark) -> str | None:
 
 
 def joint_label(replacements: Sequence[Replacement]) -> str:
-    """One label for several underlines, in their order: `was %a, %b`, or `new; was 3`."""
+    """One label for several underlines, in their order: `was %a, %b`, or `added; was 3`."""
     labels = [label for replacement in replacements if (label := replacement.label)]
     if len(set(labels)) < 2:
         return "".join(labels[:1])

@@ -13,8 +13,9 @@ from irgitdiff.render.listing.replacements import Replacement, joint_label
 from irgitdiff.result import Mark, Mismatch
 
 _LONGEST_LABEL = 100  # of all that one line was; beyond that the old line itself is easier to read
-_MOST_LABELLED = 4  # different old texts in one label, which the reader must count off against the carets
+_MOST_LABELLED = 4  # old texts in one label, which the reader must count off against the carets
 _MOST_UNDERLINES = 16  # in one line; a huge line takes a window for each
+_MOST_CARETS = 8  # runs of them under each of two lines; more are no help in comparing those
 _REWRITTEN_SHARE = 0.5
 
 
@@ -38,10 +39,12 @@ class Underliner:
         if entry.sign == CHANGED and len(touches) == 2:
             old, new = touches
             labels = [one.label for one in _replacements(new)]
-            is_crowded = len(set(labels)) > _MOST_LABELLED or sum(map(len, set(labels))) > _LONGEST_LABEL
+            is_crowded = (len(labels) > _MOST_LABELLED and len(set(labels)) > 1) or sum(
+                map(len, set(labels))
+            ) > _LONGEST_LABEL
             is_rewritten = all(map(self._is_mostly_marked, touches))
             entry.shows_before = is_crowded or not self.is_told(old) or (is_rewritten and len(labels) > 1)
-            entry.is_rewritten = is_rewritten and entry.shows_before
+            entry.is_rewritten = entry.shows_before and (is_rewritten or len(labels) > _MOST_CARETS)
         for touch in touches:
             marks = self.marks[touch.side][touch.line] = []
             groups = {mismatch: touch.replacements[mismatch] for mismatch in touch.speakers}
@@ -63,8 +66,9 @@ class Underliner:
         marks = [Mark(mark.start, mark.end, element=mark.element) for _, mark in ordered[:_MOST_UNDERLINES]]
         if len(marks) < len(ordered) and touch.side == AFTER:
             entry.notes = [*entry.notes, f"and {counted(len(ordered) - len(marks), 'more change')} in this line"]
+        entry.is_rewired |= any(one.rewiring for one in told)
         if speaker:
-            caption = captions.beside_carets(speaker, told, is_whole=len(told) == len(ordered))
+            caption = captions.beside_carets(speaker, [one for one, _ in ordered], told)
             caption.text += touch.speakers[speaker]
             entry.captions = [*entry.captions, caption]
         marks[-1].label = str(caption) if speaker else joint_label(told)

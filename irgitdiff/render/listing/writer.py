@@ -14,9 +14,9 @@ from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.repeats import Series, series_of
 from irgitdiff.result import Mismatch
 
-_SUGGESTIONS = ("did-you-mean", "rejected-candidate")
-_MOST_WITH_SUGGESTIONS = 3  # findings; among more, the listing itself shows what a statement gave way to
-_NEAR = 4  # lines from a statement that came or went to the rewired one that may speak for it
+_HINTS = ("did-you-mean", "rejected-candidate", "uses")
+_MOST_WITH_HINTS = 3  # findings; among more, such notes would take up more lines than the changes
+_NEAR = 3  # lines from a statement that came or went to the rewired one that may speak for it
 
 
 class _Written:
@@ -27,10 +27,14 @@ class _Written:
         self.is_run = bool(self.first.sign)
         self.last = own[-1] if self.is_run and own else self.first
         """Where its notes go, and its caption if that line has carets."""
-        if own and rewired and len(own) <= _NEAR and rewired[0].side == AFTER:
+        if own and rewired and len(own) <= _NEAR and rewired[0].side == AFTER and _is_only_rewired(rewired[0]):
             line = rewired[0].line if own[-1].side == AFTER else rewired[0].counterpart
             if 0 < line - own[-1].line <= _NEAR:
                 self.last = rewired[0]
+
+
+def _is_only_rewired(touch: Touch) -> bool:
+    return all(one.rewiring for own in touch.replacements.values() for one in own)
 
 
 class Writer:
@@ -38,7 +42,7 @@ class Writer:
 
     def __init__(self, line_map: LineMap, mismatches: Sequence[Mismatch], *, shows_all: bool) -> None:
         self._map, self._shows_all = line_map, shows_all
-        self._suggests = shows_all or len(mismatches) <= _MOST_WITH_SUGGESTIONS
+        self._gives_hints = shows_all or len(mismatches) <= _MOST_WITH_HINTS
         self._yet_to_speak = Counter(one.reason for one in mismatches if one.reason in captions.LINE_BY_LINE)
 
     def series(self, mismatch: Mismatch, places: Sequence[Place], *, are_followers: bool = False) -> list[Series]:
@@ -55,7 +59,7 @@ class Writer:
         if speaks:
             self._speak(mismatch, first)
         if mismatch.reason not in captions.LINE_BY_LINE:
-            notes = [note for note in mismatch.abridged.notes if self._suggests or note.code not in _SUGGESTIONS]
+            notes = [note for note in mismatch.abridged.notes if self._gives_hints or note.code not in _HINTS]
             first.last.notes[:0] = [captions.describe_note(note, self._map.sources) for note in notes]
         return True
 
