@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from irgitdiff.ir.document import OP, SKIPPED, Document
+from irgitdiff.ir.census import count_ops
+from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.line_map import LineMap, half_of, row_end
@@ -30,7 +31,7 @@ class Owner:
         self.name = document.symbol_at(row) if is_after or partner == UNPAIRED else other.symbol_at(partner)
         self._display_name = document.display_name(self.name)
         if counts and partner != UNPAIRED and document.symbols[row].noun != "module":
-            own, theirs = _count_ops(document, row), _count_ops(other, partner)
+            own, theirs = count_ops(document, row), count_ops(other, partner)
             self._sizes = (theirs, own) if is_after else (own, theirs)
 
     def heading(self, place: str) -> str:
@@ -59,7 +60,3 @@ def _end_of_body(document: Document, row: int) -> int:
     if shape.kind == SKIPPED:
         return document.locate(document.starts[row] + len(shape.text))
     return row_end(document, document.end_of(row) - 1) if shape.opens else 0
-
-
-def _count_ops(document: Document, row: int) -> int:
-    return sum([shape.kind == OP and not shape.closes for shape in document.shapes[row + 1 : document.end_of(row)]])

@@ -104,6 +104,8 @@ def _of_spot(comparison: Comparison, spot: Spot) -> Iterator[Replacement]:
             replacement = _verbatim(comparison, before, after)
         if is_one_value(spot.delta):
             replacement.rewiring = spot
+        if replacement.was and not replacement.is_indirect and replacement.was == _text(comparison.after, after):
+            replacement.was, replacement.is_indirect = "", True  # the same words now stand for something else
         replacement.is_indirect |= bool(spot.delta.inner)
         yield replacement
 
