@@ -73,6 +73,11 @@ def test_a_changed_definition_changes_each_function_that_uses_it():
     assert [stat.name for stat in stats_of(compare(text, text.replace("cold", "hot")))] == ["@f", "@g"]
 
 
+def test_a_renamed_function_is_one_row():
+    (stat,) = stats_of(compare(BEFORE, BEFORE.replace("@main", "@entry")))
+    assert (stat.name, stat.old_name, sizes(stat)) == ("@entry", "@main", [(3, 1, 0), (3, 1, 0)])
+
+
 def test_the_table(folder):
     done = folder.irgitdiff("diff", "a.ll", "b.ll", "--stat")
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
@@ -236,6 +241,17 @@ def test_passes_say_what_they_did_to_the_ops(folder):
     folder.write({"log": banner.format("A (a)") + function(loop) + banner.format("B (b)") + function(blocks)})
     row = folder.irgitdiff("passes", "log").stdout.splitlines()[1]
     assert "+1 op, +2 blocks" in row and row.endswith("; scf.for to cf.br")
+
+
+def test_passes_demangle_and_tell_namesakes_apart(folder):
+    def dump(name, body):
+        return f"; *** IR Dump After P on {name} ***\ndefine void @{name}(ptr %p) {{\n{body}  ret void\n}}\n"
+
+    names = ("_ZN4GridD0Ev", "_ZN4GridD2Ev")
+    folder.write({"log": "".join(dump(name, body) for body in ("  store i8 0, ptr %p\n", "") for name in names)})
+    rows = folder.irgitdiff("passes", "log").stdout.splitlines()[1:3]
+    assert all(f"Grid::~Grid() [{tag}]" in row for tag, row in zip(("D0", "D2"), rows, strict=True))
+    assert rows[0].endswith("-1 op; drops store")
 
 
 def test_passes_are_narrowed(folder):

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.ir.demangling import DisplayNames
-from irgitdiff.ir.document import is_mangled
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, UNREADABLE, Dump
 from irgitdiff.passes.effects import effect_of
@@ -20,7 +19,8 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import by_reason, listed
 
-_WIDEST_COLUMN = 40
+_SYMBOL = r"@([\w$.]+)"
+_WIDEST_COLUMN = 56
 _MOST_UNMATCHED = 5
 _MOST_FUNCTIONS = 2
 _EVENTS = {
@@ -47,8 +47,11 @@ def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is
         if (shows_all and dump.number) or result.is_notable:
             place = os.path.basename(dump.log.name) if is_folder else str(dump.line)
             rows.append(
-                list(map(printable, (str(dump.number or "-"), dump.title, _scope(dump), place, _outcome(result))))
+                list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, _outcome(result))))
             )
+    names = DisplayNames({name for row in rows for name in re.findall(_SYMBOL, row[2])})
+    for row in rows:
+        row[2] = _demangled(row[2], names)
     number, title, scope, line = (min(max(len(row[index]) for row in rows), _WIDEST_COLUMN) for index in range(4))
     align = "<" if is_folder else ">"
     lines = [
@@ -78,13 +81,8 @@ def _where(stats: Sequence[FunctionStat], dump: Dump) -> str:
     return f"; in {listed(list(functions.values()), _MOST_FUNCTIONS)}"
 
 
-def _scope(dump: Dump) -> str:
-    """With its functions demangled."""
-
-    def shown(name: re.Match[str]) -> str:
-        return (is_mangled(name[0]) and DisplayNames(()).of(name[0][1:])) or name[0]
-
-    return re.sub(r"@[\w$.]+", shown, dump.scope)
+def _demangled(scope: str, names: DisplayNames) -> str:
+    return re.sub(_SYMBOL, lambda symbol: names.of(symbol[1]) or symbol[0], scope)
 
 
 def _doubt(finding: Finding) -> str:
@@ -112,7 +110,8 @@ def _findings(findings: Sequence[Finding], style: Style) -> str:
 
 def _described(dump: Dump) -> str:
     """`pass 3, cse on @main`."""
-    return (f"pass {dump.number}, " if dump.number else "") + dump.title + (f" on {_scope(dump)}" if dump.scope else "")
+    scope = f" on {_demangled(dump.scope, DisplayNames(()))}" if dump.scope else ""
+    return (f"pass {dump.number}, " if dump.number else "") + dump.title + scope
 
 
 def _place(dump: Dump) -> str:

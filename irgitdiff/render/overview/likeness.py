@@ -176,7 +176,8 @@ class _Content:
         if side.document.shapes[source].opens and source in side.document.ancestors(row):
             return 0
         if side.partners[source] == UNPAIRED != side.partners[row]:
-            return next((gap for gap in range(source) if side.partners[source - gap - 1] != UNPAIRED), source)
+            gaps = range(min(source, _MOST_SHAPES))
+            return next((gap for gap in gaps if side.partners[source - gap - 1] != UNPAIRED), row - source)
         return row - source
 
     @cached_property

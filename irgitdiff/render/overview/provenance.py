@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from irgitdiff.check.differences import Difference, Edit
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.overview.stat import parts_of
@@ -11,19 +13,16 @@ _MOST_ROWS_ASKED = 8  # in a file without locations, every row would be
 
 
 def origin_of(comparison: Comparison, mismatch: Mismatch) -> str:
-    """That of its first statement that has one. What came or went goes before the users that it rewired."""
+    """The most common among its first statements, since a constant is often placed at the top of its program."""
     if not comparison.documents:
         return ""
     old, new = comparison.documents
-    rows = {
-        (UNPAIRED not in (one.before, one.after), one.after == UNPAIRED, one.after, one.before)
-        for one in _of_input(mismatch)
-    }
+    rows = sorted({(one.after, one.before) for one in _of_input(mismatch)} - {(UNPAIRED, UNPAIRED)})
+    own = [pair for pair in rows if UNPAIRED in pair] or rows  # what came or went, not the users that it rewired
     origins = (
-        new.origin(after) if after != UNPAIRED else old.origin(before) if before != UNPAIRED else ""
-        for _, _, after, before in sorted(rows)[:_MOST_ROWS_ASKED]
+        new.origin(after) if after != UNPAIRED else old.origin(before) for after, before in own[:_MOST_ROWS_ASKED]
     )
-    return next(filter(None, origins), "")
+    return next((origin for origin, _ in Counter(filter(None, origins)).most_common(1)), "")
 
 
 def parameters_of(comparison: Comparison, mismatch: Mismatch) -> list[str]:

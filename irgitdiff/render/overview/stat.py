@@ -33,6 +33,8 @@ class FunctionStat:
         """To show: demangled, or a phrase in brackets."""
         self.symbol = symbol
         """The real name, if it is a function."""
+        self.old_name = ""
+        """To show, if it had another."""
         self.place = place
         self.unit = unit
         """What `added`, `removed` and `changed` count."""
@@ -179,6 +181,8 @@ class _Tally:
             if function == OUTSIDE or partner in self._old.census.functions:
                 stat.before = Size(self._old.census, partner)
                 self._of_old[partner] = stat
+                if function != OUTSIDE and (name := self._old.document.symbols[partner].name) != stat.symbol:
+                    stat.old_name = self._old.document.display_name(name)
         return self._of_new[function]
 
     def _before(self, function: int) -> FunctionStat:

@@ -37,7 +37,8 @@ def draw_table(stats: Sequence[FunctionStat], style: Style, *, with_details: boo
     """A row is one line of figures. Under it stand its place, and the ops and callees that it gained and lost."""
     if not stats:
         return ""
-    columns = [[measure, *(_transition(stat, measure) for stat in stats)] for measure in _MEASURES]
+    measures = _MEASURES if with_details else _MEASURES[:1]
+    columns = [[measure, *(_transition(stat, measure) for stat in stats)] for measure in measures]
     columns = [column for column in columns if set(column[1:]) - {"", "0"}]
     columns.append(["change", *(f"{stat.weight:,}" for stat in stats)])
     widths = [max(map(len, column)) for column in columns]
@@ -83,6 +84,7 @@ def _details(stat: FunctionStat, style: Style) -> list[str]:
     callees = [*_ranked(+stat.callees, "+", most_callees), *_ranked(-stat.callees, "-", most_callees)]
     clauses = [
         ["new" if stat.after else "removed"] if bool(stat.before) != bool(stat.after) else [],
+        [f"was {stat.old_name}"] if stat.old_name else [],
         [totals([stat])] if stat.unit == LINE else [],
         [*_ranked(+stat.kinds, "+", most_kinds), *_ranked(-stat.kinds, "-", most_kinds)],
         _ranked(stat.edited, "~", most_kinds),
