@@ -101,7 +101,12 @@ def test_the_table_in_the_driver_and_in_a_report(tmp_path):
     repo.write({"a.ll": LOOPING, "m.mlir": CHANGED})
     repo.git("config", "diff.stat.command", shlex.join([*IRGITDIFF, "git-driver", "--stat", "--"]))
     shown = repo.git("diff", "a.ll")
-    assert "+++ b/a.ll\nllvm: 2 functions changed: " in shown and "mesh::area(int)" in shown and "%next" not in shown
+    assert (
+        "+++ b/a.ll\nllvm: " in shown
+        and "2 functions changed" in shown
+        and "mesh::area(int)" in shown
+        and "%next" not in shown
+    )
     report = repo.irgitdiff("report", "--stat").stdout
     assert report.index("mesh::area(int)") < report.index("@main") and "3 functions changed" in report
 

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.english import counted
-from irgitdiff.reasons import ERROR
 from irgitdiff.render.overview.stat import LINE, OP, FunctionStat, caveats, stats_of
 from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
+from irgitdiff.render.text import summary_of
+from irgitdiff.render.words import paragraph
 from irgitdiff.result import Comparison
 
 _MEASURES = ("ops", "blocks", "loops")
@@ -23,14 +24,9 @@ _INDENT = "    "
 def render_stat(comparison: Comparison, style: Style) -> str:
     """One file's table, in place of its listing."""
     stats = stats_of(comparison)
-    parts = [total_line(stats) or "no structural change"]
-    if remarks := sum(mismatch.severity != ERROR for mismatch in comparison.mismatches):
-        parts.append(counted(remarks, "remark"))
-    if ignored := ", ".join(counted(number, noun) for noun, number in comparison.ignored.items() if number):
-        parts.append(f"ignored: {ignored}")
     notes = [f"note: {notice}" for notice in (*comparison.notices, *caveats(comparison))]
-    head = "".join(f"{printable(line)}\n" for line in [f"{comparison.language}: {'; '.join(parts)}", *notes])
-    return head + draw_table(stats, style)
+    head = "".join(paragraph(line, style.width) for line in [summary_of(comparison), *notes])
+    return head + draw_table(stats, style) + (f"{total_line(stats)}\n" if stats else "")
 
 
 def draw_table(stats: Sequence[FunctionStat], style: Style, *, with_details: bool = True, indent: str = "") -> str:
