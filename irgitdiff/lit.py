@@ -149,7 +149,10 @@ class _Report:
         for owner, differences in claimed.items():
             document, row = place_of(pairing, differences[0])
             name = compared.prefix or document.shapes[row].name
-            self._followers[owner].append(following(differences, pairing, name, self._settings))
+            part = following(differences, pairing, name, self._settings)
+            if not owner.symbol:  # as in plain text
+                part.symbols = self._functions(pairing, differences)
+            self._followers[owner].append(part)
         if not own:
             return
         handed_over = _captures_handed_over(pairing, own)
@@ -160,11 +163,14 @@ class _Report:
         for edit, place in handed_over.items():
             edits_of[owners[place]].append(edit)
         for mismatch in scratch.mismatches:
-            functions = dict.fromkeys(self._subject(pairing, one)[0] for one in mismatch.differences)
-            finding = of_directives(mismatch, pairing, compared.prefix, list(filter(None, functions)), display_name)
+            functions = self._functions(pairing, mismatch.differences)
+            finding = of_directives(mismatch, pairing, compared.prefix, functions, display_name)
             if edits := edits_of.get(mismatch):
                 finding = joined([finding, following(edits, pairing, compared.prefix, self._settings)], as_the_first)
             yield finding
+
+    def _functions(self, pairing: Pairing, differences: Sequence[Difference]) -> list[str]:
+        return list(filter(None, dict.fromkeys(self._subject(pairing, one)[0] for one in differences)))
 
     def functions_near(self, pairing: Pairing, difference: Difference) -> set[str]:
         """Any that it may be about, by its place or by its label."""

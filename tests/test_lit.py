@@ -255,6 +255,16 @@ def test_a_string_makes_no_test():
     assert [one.reason for one in compare(text, text.replace(": a", ": b")).mismatches] == ["constant-changed"]
 
 
+def test_a_label_makes_no_test():
+    text = "define void @f() {\n  br label %CHECK\nCHECK:\n  ret void\n}\n"
+    assert compare(text, text.replace("CHECK", "end")).mismatches == []
+
+
+def test_directives_need_no_comment_mark_if_a_command_reads_them():
+    text = "RUN: tool | FileCheck %s\nCHECK: [[A:a]] [[A]]\n"
+    assert compare(text, text.replace("[[A", "[[B")).mismatches == []
+
+
 def test_the_upgrade_step_gives_the_old_verdict():
     comparison = compare(lit("CHECK: add"), lit("CHECK: sub", f"{RUN} -v"), severity={"check-changed": "remark"})
     assert comparison.equal

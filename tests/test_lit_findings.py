@@ -95,9 +95,8 @@ def test_a_new_case_takes_its_unlabelled_checks_and_its_diagnostics():
 
 def test_a_new_case_in_another_language_is_one_finding():
     first = "// CHECK-LABEL: @f(\n// CHECK: ret void\nvoid f() {}\n"
-    assert [message for *_, message in told(first, first + first.replace("f(", "g("))] == [
-        "1 line added, with its checks"
-    ]
+    after = first + first.replace("f(", "g(")
+    assert told(first, after) == [("text-changed", ["@g"], "1 line added, with its checks")]
 
 
 @pytest.mark.parametrize(

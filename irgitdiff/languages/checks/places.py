@@ -18,7 +18,7 @@ class Places:
         """The first row on a line, or else the last before it, or -1."""
         document = self._side.document
         start, end = document.source.line_span(max(line, 1))
-        row = row_from(document, start)
+        row = bisect_left(range(len(document.shapes)), start, key=document.row_start)
         return row if row < len(document.shapes) and document.row_start(row) <= end and line > 0 else row - 1
 
     def name(self, line: int) -> str:
@@ -29,11 +29,6 @@ class Places:
                 return f"old line {line}"
             line = _line_of(self._side.other.document, partner) + below
         return f"line {line}, {below} below the start of a statement" if below and row >= 0 else f"line {line}"
-
-
-def row_from(document: Document, offset: int) -> int:
-    """The first row that starts at or after an offset."""
-    return bisect_left(range(len(document.shapes)), offset, key=document.row_start)
 
 
 def _line_of(document: Document, row: int) -> int:

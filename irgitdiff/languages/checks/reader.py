@@ -16,6 +16,8 @@ from irgitdiff.languages.checks.others import find_diagnostics
 from irgitdiff.languages.checks.remainder import Remainder, comment_mark
 from irgitdiff.languages.checks.script import Script, commands_of
 
+_COMMENT_START = r"//|;|/\*|(?:^|\s)(?:#+|--|!|\*)(?:\s|$)"
+
 
 class Test:
     """Two versions of a file that may have directives."""
@@ -48,8 +50,10 @@ class Test:
 
     @property
     def has_directives(self) -> bool:
-        """One that stands in a string does not make a test of a compiler's output."""
-        return any(lead.count('"') % 2 == 0 for lead in self._leads())
+        """Neither a string nor a label that reads like one makes a test of a compiler's output."""
+        if any(lead.count('"') % 2 == 0 and re.search(_COMMENT_START, lead) for lead in self._leads()):
+            return True
+        return any(script.commands for script in self.scripts)
 
     def commands(self, side: int) -> list[list[int]]:
         """Each as the indices of its documents."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Hashable
+from functools import cache, cached_property
 
-from irgitdiff.ir.document import SKIPPED, TEXT, Document
+from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.languages.checks.document import CheckDocument
-from irgitdiff.languages.checks.others import DiagnosticDocument
+from irgitdiff.languages.checks.others import DiagnosticDocument, TextDocument
 from irgitdiff.languages.checks.patterns import Pattern
-from irgitdiff.languages.checks.places import row_from
 
 NOTHING = -1
 
@@ -24,14 +24,10 @@ class Subjects:
 
     def __init__(self, input_: Document) -> None:
         self._input = input_
-        self._known: dict[tuple[Document, int], Subject] = {}
+        self._known: dict[Hashable, Subject] = {}
+        self._start = cache(input_.row_start)  # searches start with the same probes
 
     def of(self, document: Document, row: int) -> Subject:
-        if (document, row) not in self._known:
-            self._known[document, row] = self._find(document, row)
-        return self._known[document, row]
-
-    def _find(self, document: Document, row: int) -> Subject:
         if isinstance(document, DiagnosticDocument):
             target = document.input_rows[row]
             return self._input.symbol_at(target), target
@@ -40,32 +36,38 @@ class Subjects:
         pattern, offset = document.shapes[row], document.starts[row]
         if not isinstance(pattern, Pattern):
             return self.of(document, document.parents[row])
-        headers = document.header_starts
-        index = bisect_right(headers, offset) - 1
-        label = document.patterns[document.headers[index]].function if index >= 0 else ""
-        following = row_from(self._input, offset)
-        if self._input.shapes and self._input.shapes[0].kind == TEXT and not self._functions:
-            return label, self._line_near(following)
-        if (around := self._around(offset, following)) != NOTHING:
-            return self._subject(around)
+        header, following = bisect_right(document.header_starts, offset) - 1, self._row_from(offset)
+        # Lines that stand together have one subject, but a skipped function is one row for many places.
+        around = self._around(offset, following)
+        key = document, header, following, around, pattern.is_alias, pattern.is_of_the_file
+        if key not in self._known:
+            self._known[key] = (
+                self._find(document, pattern, offset, header) if around == NOTHING else self._subject(around)
+            )
+        return self._known[key]
+
+    def _row_from(self, offset: int) -> int:
+        return bisect_left(range(len(self._input.shapes)), offset, key=self._start)
+
+    def _find(self, document: CheckDocument, pattern: Pattern, offset: int, header: int) -> Subject:
+        """For a line outside the input's functions."""
+        starts, following = document.header_starts, self._row_from(offset)
+        label = document.patterns[document.headers[header]] if header >= 0 else None
         if pattern.is_of_the_file and not pattern.function:
             return "", NOTHING
-        is_under_label = label and not pattern.is_alias and row_from(self._input, headers[index]) == following
-        if is_under_label and (named := self._rows_by_name.get(label)):
-            return self._subject(self._nearest(named, offset))
+        if isinstance(self._input, TextDocument):
+            return label.function if label else "", min(following, len(self._input.shapes) - 1)
+        if label and not pattern.is_alias and self._row_from(starts[header]) == following:
+            if named := self._rows_by_name.get(label.function):
+                return self._subject(self._nearest(named, offset))
+            name, near = self._subject(self._nearest(self._functions, offset))
+            return label.function if label.function in label.text or not name else name, near
         # Checks stand before their function, unless that has a label of its own.
-        next_label = (
-            headers[index + 1] if index + 1 < len(headers) and not (pattern.is_alias or is_under_label) else None
-        )
-        name, near = self._subject(self._nearest(self._functions, offset, next_label))
-        is_symbol = is_under_label and label in document.patterns[document.headers[index]].text
-        return label if is_symbol or (is_under_label and not name) else name, near
+        next_label = starts[header + 1] if header + 1 < len(starts) and not pattern.is_alias else None
+        return self._subject(self._nearest(self._functions, offset, next_label))
 
     def _subject(self, row: int) -> Subject:
         return ("" if row == NOTHING else self._input.symbols[row].name), row
-
-    def _line_near(self, following: int) -> int:
-        return min(following, len(self._input.shapes) - 1)
 
     def _around(self, offset: int, following: int) -> int:
         index = bisect_left(self._functions, following) - 1
@@ -74,15 +76,15 @@ class Subjects:
         row = self._functions[index]
         shape = self._input.shapes[row]
         if shape.kind == SKIPPED:
-            return row if offset < self._input.row_start(row) + len(shape.text) else NOTHING
+            return row if offset < self._start(row) + len(shape.text) else NOTHING
         return row if following < self._input.end_of(row) else NOTHING
 
     def _nearest(self, rows: list[int], offset: int, limit: int | None = None) -> int:
         """The next of some rows in the same part of a split file, or else the previous."""
         part = bisect_right(self._separators, offset)
-        index = bisect_left(rows, offset, key=self._input.row_start)
+        index = bisect_left(rows, offset, key=self._start)
         for row in (*rows[index : index + 1], *rows[max(index - 1, 0) : index]):
-            start = self._input.row_start(row)
+            start = self._start(row)
             if bisect_right(self._separators, start) == part and (limit is None or start < limit):
                 return row
         return NOTHING
