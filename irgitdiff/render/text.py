@@ -26,7 +26,7 @@ def summary_of(comparison: Comparison) -> str:
     """Such as `mlir: 4 errors in @main; 1 remark; ignored: 9 renamed values`."""
     errors = [mismatch for mismatch in comparison.mismatches if mismatch.severity == ERROR]
     if errors:
-        parts = [counted(len(errors), "error") + in_symbols(errors, comparison.display_name) + _by_part_of_test(errors)]
+        parts = [counted(len(errors), "error") + _where(comparison, errors)]
     else:
         parts = ["no structural change" if comparison.documents or comparison.mismatches else "no change"]
     if remarks := len(comparison.mismatches) - len(errors):
@@ -36,10 +36,13 @@ def summary_of(comparison: Comparison) -> str:
     return f"{comparison.language}: {'; '.join(parts)}"
 
 
-def _by_part_of_test(errors: list[Mismatch]) -> str:
-    """For a lit test, such as ` (1 in the input, 2 in checks)`."""
+def _where(comparison: Comparison, errors: list[Mismatch]) -> str:
+    """Such as ` in @f`, or for a lit test ` in the checks of @f` or ` in @f (1 in the input, 2 in checks)`."""
+    symbols = in_symbols(errors, comparison.display_name)
     checks = sum(error.reason == "check-changed" for error in errors)
+    if checks == len(errors):
+        return f" in the checks{symbols.replace(' in ', ' of ', 1)}"
     both = sum(bool(error.directives) and error.reason != "check-changed" for error in errors)
     counts = {"the input": len(errors) - checks - both, "checks": checks, "both": both}
     parts = [f"{count:,} in {where}" for where, count in counts.items() if count]
-    return f" ({', '.join(parts)})" if checks or both else ""
+    return f"{symbols} ({', '.join(parts)})" if checks or both else symbols

@@ -119,19 +119,20 @@ class Draft:
         start = min(max(mark.start, 0), len(self._sources[side].text))
         return list(lines_between(self._sources[side], start, min(mark.end, len(self._sources[side].text))))
 
-    def _mark(self, mismatch: Mismatch, side: int, mark: Mark | None, lines: Iterable[int]) -> list[Touch]:
+    def _mark(self, mismatch: Mismatch, side: int, mark: Mark | None, lines: Sequence[int]) -> list[Touch]:
         """For text that has no counterpart on one line."""
-        source, touched = self._sources[side], []
-        for line in lines if mark else ():
-            assert mark
-            touch, piece = self.touch(side, line), clipped(source, mark, line)
-            start, end = source.line_span(line)
+        if mark is None:
+            return []
+        source, touched = self._sources[side], [self.touch(side, line) for line in lines]
+        for touch in touched[1:-1]:
+            touch.sign = _SIGNS[side]
+        for touch in dict.fromkeys([*touched[:1], *touched[-1:]]):
+            piece, (start, end) = clipped(source, mark, touch.line), source.line_span(touch.line)
             if self._is_blank(side, start, piece.start) and self._is_blank(side, piece.end, end) and not mark.element:
                 touch.sign = _SIGNS[side]
             else:
                 replacement = Replacement(None, piece, "") if side == AFTER else Replacement(piece, None)
                 touch.replacements.setdefault(mismatch, []).append(replacement)
-            touched.append(touch)
         return touched
 
     def _is_blank(self, side: int, start: int, end: int) -> bool:
@@ -176,7 +177,7 @@ class Draft:
         touched = []
         if shared:
             last = next(row for row in reversed(rows) if is_written(document, row))
-            touched = self._mark(mismatch, side, Mark(span[0], document.row_span(last)[1]), dict.fromkeys(shared))
+            touched = self._mark(mismatch, side, Mark(span[0], document.row_span(last)[1]), shared)
         for line in lines:
             if line not in shared:
                 touched.append(touch := self.touch(side, line))

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
 from irgitdiff.ir.census import count_ops
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.line_map import LineMap, half_of, row_end
-from irgitdiff.render.listing.model import AFTER
+from irgitdiff.render.listing.model import AFTER, BEFORE, SAME, Entry, Fold
+
+_MOST_ORIGINS_ASKED = 8  # in a file without locations, every line would be
 
 
 class Owner:
     """The innermost symbol that has a body around a line, under its new name. Outside all, the name is empty."""
 
     def __init__(self, line_map: LineMap, side: int, line: int) -> None:
-        self.name = self._display_name = self._origin = ""
+        self.name = self._display_name = ""
         self._sizes = 0, 0
         start, end = line_map.sources[side].line_span(line)
         rows = line_map.rows(side, line)
@@ -23,7 +29,6 @@ class Owner:
             row = next((row for own, row in reversed(rows) if own is pairing), half.document.row_at(start))
             if half.partners and (outer := _symbol_around(half.document, row, start, end)) is not None:
                 self._describe(half, outer, is_after=side == AFTER, counts=pairing is line_map.pairings[0])
-                self._origin = half.document.origin(row) if rows and row != outer else ""
                 break
 
     def _describe(self, half: Side, row: int, *, is_after: bool, counts: bool) -> None:
@@ -34,11 +39,23 @@ class Owner:
             own, theirs = count_ops(document, row), count_ops(other, partner)
             self._sizes = (theirs, own) if is_after else (own, theirs)
 
-    def heading(self, place: str) -> str:
+    def heading(self, place: str, origin: str) -> str:
         """Such as `@main, b/model.ir:412, from attention.py:35 (block): 9 to 10 ops`."""
         before, after = self._sizes
-        parts = filter(None, [self._display_name, place, self._origin and f"from {self._origin}"])
+        parts = filter(None, [self._display_name, place, origin and f"from {origin}"])
         return ", ".join(parts) + f": {before:,} to {after:,} ops" * (before != after)
+
+
+def origin_of(line_map: LineMap, entries: Iterable[Entry | Fold]) -> str:
+    """Where most of the first changed statements came from. A constant is often hoisted from elsewhere."""
+    changed = (entry for entry in entries if isinstance(entry, Entry) and entry.sign != SAME)
+    origins: Counter[str] = Counter()
+    for entry in islice(changed, _MOST_ORIGINS_ASKED):
+        side, line = (AFTER, entry.after_number) if entry.after_number else (BEFORE, entry.before_number)
+        for pairing, row in line_map.rows(side, line)[-1:]:
+            origins[half_of(pairing, side).document.origin(row)] += 1
+    del origins[""]
+    return max(origins, key=origins.__getitem__, default="")
 
 
 def place_in(source: Source, line: int) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.companions import add_new_definitions
 from irgitdiff.render.listing.draft import Draft
-from irgitdiff.render.listing.headings import Owner, place_in
+from irgitdiff.render.listing.headings import Owner, origin_of, place_in
 from irgitdiff.render.listing.hunks import Arranger, Hunk
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
@@ -129,7 +129,7 @@ class Lister:
                 sections[-1].entries.append(Fold())
             else:
                 place = place_in(after, min(hunk.position, last_line(after))) if after.text else place_in(before, line)
-                sections.append(Section(owner.heading(place), owner.name))
+                sections.append(Section(owner.heading(place, origin_of(self.line_map, hunk.entries)), owner.name))
             sections[-1].entries += hunk.entries
         return sections
 
