@@ -43,9 +43,8 @@ def blocks_of(document: Document, opener: int) -> list[Block]:
         if block.rows and document.shapes[block.rows.start].kind == BLOCK
     }
     for block in blocks if by_label else ():
-        last = block.rows.stop - 1
-        if block.rows and document.shapes[last].kind != BLOCK:
-            targets = document.targets[document.first_slots[last] : document.first_slots[last + 1]]
+        if block.rows and document.shapes[block.rows[-1]].kind != BLOCK:
+            targets = [document.targets[slot] for row in document.branches(block.rows) for slot in document.slots(row)]
             block.successors = [by_label[target] for target in dict.fromkeys(targets) if target in by_label]
             for successor in block.successors:
                 successor.predecessors.append(block)

@@ -235,6 +235,19 @@ class Document:
         """What the source called the parameter that a slot defines, such as `params['wq']`, or nothing."""
         return ""
 
+    def branches(self, block: range) -> Iterable[int]:
+        """The rows of a block that name its successors."""
+        return block[-1:]
+
+    @property
+    def first_respelled_slot(self) -> int:
+        """From here on, a new name cannot simply be written over the old."""
+        return len(self.names)
+
+    def respellings(self, names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+        """For those slots: spans of the source, in order, with their new text. The new names are by target."""
+        return iter(())
+
     def written_offset(self, row: int, offset: int) -> int:
         """How far from a row's origin a node's offset is, for a language whose shapes are not quite its text."""
         return offset

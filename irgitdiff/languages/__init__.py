@@ -42,6 +42,10 @@ _SIGNATURES = {
         r"|(?:ROOT +)?%?[\w.-]+ *= *\(*(?:pred|token|[sufc]\d\w*|bf16)\[.*[\]})] +[a-z][\w-]+\("
     ),
     "jaxpr": r"(?:let .+? = )?\{ lambda [^;]*+;",
+    "mir": (
+        r"--- +\|[-+]? *$|# Machine code for function |tracksRegLiveness: "
+        r"|body: +\|\s*+(?:[;#].*\s*+|(?!))*+bb\.\d"
+    ),
 }
 _LOOKALIKES = r"(?:def|fun|decl) @|#\[version"
 """Relay and Koopa, whose later lines would pass for ours."""
@@ -54,11 +58,12 @@ _LANGUAGE_OF_EXTENSION = {
     ".pir": "pir",
     ".hlo": "hlo",
     ".jaxpr": "jaxpr",
+    ".mir": "mir",
     ".bc": "llvm",
     ".mlirbc": "mlir",
     ".ir": None,
 }
-_READ_PROSE = ("mlir", "pir")
+_READ_PROSE = ("mlir", "pir", "mir")
 """Their readers tell prose from IR wherever it stands."""
 _STARTS_NO_HEADER = ";#@%/"
 _SEARCHED_CHARACTERS = 1 << 20

@@ -39,6 +39,7 @@ _TYPICAL = {
     ),
     "hlo": (r"\n[ \t]*(?:ROOT )?%?[\w.-]+ = .*[\]})] [a-z][\w-]+\(",),  # x = f32[8] negate(y)
     "jaxpr": (r"\sin \(.*\}(?: in)?\s*\Z",),  # in (b,) }
+    "mir": (r"\nbody: +\|", r"\n\S*\s+bb\.\d", r"\n +(?:target triple|define .*@)"),
     "xls": (r"\bbits\[\d+\]", r"\n[ \t]*ret [\w.]+: "),
 }
 """A file must have one of these too, if its language's signatures also fit other kinds of text."""

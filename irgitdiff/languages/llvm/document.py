@@ -80,6 +80,12 @@ class LlvmDocument(Document):
 
         return origin(self, self._trivia.debug.nodes, row)
 
+    def origin_of(self, location: str) -> str:
+        """By the name of a node, such as `!12`."""
+        from irgitdiff.languages.llvm.origins import origin_of
+
+        return origin_of(self._trivia.debug.nodes, location)
+
     def parameter_name(self, slot: int) -> str:
         if not self._trivia.debug.nodes:
             return ""

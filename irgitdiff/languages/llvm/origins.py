@@ -16,8 +16,12 @@ _VARIABLE = r",\s*(?:metadata )?(!\d+),\s*(?:metadata )?!DIExpression\(\)"
 
 
 def origin(document: Document, nodes: Mapping[str, str], row: int) -> str:
+    return origin_of(nodes, _attachment(document, row))
+
+
+def origin_of(nodes: Mapping[str, str], location: str) -> str:
     """Of inlined code, the innermost frame that has a line and is the user's own."""
-    frames = [_frame(nodes, place) for place in _chain(nodes, _attachment(document, row), "inlinedAt")]
+    frames = [_frame(nodes, place) for place in _chain(nodes, location, "inlinedAt")]
     known = [frame for frame in frames if frame[0]]
     best = min(known, key=lambda frame: (not frame[1], bool(re.search(_LIBRARY, frame[0]))), default=None)
     return origin_text(*best) if best else ""

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
+from heapq import merge
 from itertools import chain, count
 
 from irgitdiff.bulk import holds
@@ -31,7 +32,7 @@ def with_stable_values(document: Document, numbered: Container[int] = ()) -> str
     written = WrittenNames(document, leaves)
     names = _Namer(document, digests, written.is_written, numbered).names
     _join_branches(document, names)
-    return written.replaced(names, _names_in_trivia(document, names))
+    return written.replaced(names, merge(_names_in_trivia(document, names), document.respellings(names)))
 
 
 def _leaves(parts: Node) -> Iterator[tuple[int, int, int]]:

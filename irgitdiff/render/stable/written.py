@@ -30,7 +30,9 @@ class WrittenNames:
         self._slots, self._starts, self._ends = array("q"), array("q"), array("q")
         self.is_written = bytearray(len(document.names))
         """By slot."""
-        rows = range(len(document.shapes))
+        first = document.first_respelled_slot
+        self.is_written[first:] = bytes([True]) * (len(document.names) - first)
+        rows = range(document.row_of(first))
         for start in rows[::_ROWS_AT_ONCE]:
             self._add(rows[start : start + _ROWS_AT_ONCE], leaves)
         if any(first > second for first, second in pairwise(self._starts)):
