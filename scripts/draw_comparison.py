@@ -41,7 +41,7 @@ def main() -> None:
         ],
         ["\x1b[33m$ irgitdiff diff before.mlir after.mlir"],
     ]
-    panes[1] += output(sys.executable, "-m", "irgitdiff", "diff", "--color=always", "--width=104")
+    panes[1] += output(sys.executable, "-m", "irgitdiff", "diff", "--color=always", "--width=110")
     drawn, left = [], float(MARGIN)
     for pane in panes:
         lines = [draw_line(line, left, MARGIN + LINE_HEIGHT * row) for row, line in enumerate(pane, 1)]

@@ -44,9 +44,13 @@ class Frame:
     def text(self) -> str:
         return "".join([line + "\n" for line in self._lines])
 
+    def heading(self, text: str) -> None:
+        """It is one line, so that its path stays beside its function."""
+        self._lines.append(self._style.paint("title", printable(text)))
+
     def title(self, code: str, text: str) -> None:
         """A code is such as `error[op-added]`."""
-        head = code and f"{code}: "
+        head = f"{code}: "
         first, *rest = wrapped(printable(text), self._style.width - 2, used=len(head) - 2)
         self._lines.append(self._worded(head + first, "title"))
         self._lines += ["  " + self._style.paint("title", line) for line in rest]
@@ -61,8 +65,12 @@ class Frame:
         self._paragraph("=", printable(text), "")
 
     def _paragraph(self, sign: str, text: str, role: str) -> None:
-        for index, line in enumerate(wrapped(text, self._room - 2, used=-2)):
-            self._under(self._worded("  " * bool(index) + line, role), " " if index and sign != "|" else sign)
+        first, *rest = wrapped(text, self._room - 2, used=-2)
+        self._under(self._worded(first, role), sign)
+        for line in rest:
+            self._under(
+                "  " + self._style.paint("title" if re.match(_CODE, text) else role, line), sign if sign == "|" else " "
+            )
 
     def spare_indent(self, lines: Iterable[Line]) -> int:
         """How much indentation visible lines that are drawn together can all lose."""
@@ -163,7 +171,7 @@ class Frame:
         paint = self._style.paint
         if self._style.color and (code := re.match(_CODE, text)):
             return paint(code[1], code[0]) + paint("title", text[code.end() :])
-        return paint(role, text)
+        return paint("old" if role == "new" and text != "added" else role, text)  # a label tells the old text
 
     def _under(self, text: str, sign: str = "|") -> None:
         self._lines.append(f"{' ' * self._gutter} {self._style.paint('gutter', sign)} {text}")

@@ -43,6 +43,8 @@ def _where(comparison: Comparison, errors: list[Mismatch]) -> str:
     if checks == len(errors):
         return f" in the checks{symbols.replace(' in ', ' of ', 1)}"
     both = sum(bool(error.directives) and error.reason != "check-changed" for error in errors)
+    if both == len(errors):
+        return f"{symbols}, and in the checks" if symbols else " in the input and its checks"
     counts = {"the input": len(errors) - checks - both, "checks": checks, "both": both}
     parts = [f"{count:,} in {where}" for where, count in counts.items() if count]
     return f"{symbols} ({', '.join(parts)})" if checks or both else symbols

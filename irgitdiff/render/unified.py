@@ -38,7 +38,7 @@ def _draw_section(section: Section, style: Style) -> str:
     if section.caption:
         frame.title(section.caption.code, "; ".join(filter(None, [section.caption.text, section.heading])))
     else:
-        frame.title("", section.heading)
+        frame.heading(section.heading)
     for is_entry, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
         if is_entry:
             _Hunk(frame, digits, [entry for entry in run if isinstance(entry, Entry)]).draw()

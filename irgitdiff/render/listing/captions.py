@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from irgitdiff.check.differences import Edit
+from irgitdiff.check.differences import Edit, Renaming
 from irgitdiff.english import counted
 from irgitdiff.explain.wording import describe_values
 from irgitdiff.ir.source import Source
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 LINE_BY_LINE = ("text-changed", "comment-changed")
 """Each hunk is a finding whose sentence says no more than its signs do, so the first speaks for all."""
 
-_LONGEST_PLAIN_SENTENCE = 60  # a longer one about a plain edit spells out what the carets show
+LONGEST_BESIDE_CARETS = 60
+"""A longer sentence seldom fits there, and about a plain edit it only spells out what the carets show."""
 _LONGEST_SENTENCE = 100  # and beyond this it is slower to read than the old line, if that is shown
 _MOST_LISTED_LINES = 6
 
@@ -39,9 +40,11 @@ def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told:
     elsewhere = f" (1 of {mismatch.places:,} places)" if mismatch.places > 1 else ""
     if mismatch.reason in LINE_BY_LINE:
         text = joint_label(told) or mismatch.message
+    elif told and _is_one_renaming(mismatch) and len(mismatch.message) > LONGEST_BESIDE_CARETS:
+        text = joint_label(told)
     elif is_plain and len(told) == len(replacements) == 1 and told[0].label.startswith("was "):
         text = _one_replacement(told[0]) + elsewhere
-    elif is_plain and len(told) == len(replacements) and len(mismatch.message) > _LONGEST_PLAIN_SENTENCE:
+    elif is_plain and len(told) == len(replacements) and len(mismatch.message) > LONGEST_BESIDE_CARETS:
         text = joint_label(told) + elsewhere
     else:
         text = mismatch.message
@@ -51,6 +54,10 @@ def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told:
             label = joint_label(untold)
             text += f"; {'this ' * (not only_edits and label.startswith('was '))}{label}"
     return Caption(mismatch.severity, mismatch.reason, text)
+
+
+def _is_one_renaming(mismatch: Mismatch) -> bool:
+    return [type(one) for one in mismatch.differences if type(one) is not Edit] == [Renaming]
 
 
 def _one_replacement(replacement: Replacement) -> str:

@@ -88,6 +88,7 @@ class Lister:
         free = [self._free_place(mismatch, one, main, examples) for one in series]
         if None in free:
             writer.write(main, mismatch, series, speaks=False)
+            section.heading += ", shown below"
             return section
         for one, example in zip(series, filter(None, free), strict=True):
             one.places.remove(example)
@@ -100,16 +101,17 @@ class Lister:
         return section
 
     def _free_place(self, mismatch: Mismatch, series: Series, main: Draft, taken: Sequence[set[int]]) -> Place | None:
+        """If it can be, one that is not even context."""
+        near = None
         around = range(-self._style.context, self._style.context + 1)
         for place in series.places[:_EXAMPLES_TRIED]:
             trial = self._draft()
             lines = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
-            if not any(
-                touch.line in taken[touch.side] or any(touch.line + step in main.touches[touch.side] for step in around)
-                for touch in lines
-            ):
-                return place
-        return None
+            if not any(touch.line in taken[touch.side] or touch.line in main.touches[touch.side] for touch in lines):
+                if not any(touch.line + step in main.touches[touch.side] for touch in lines for step in around):
+                    return place
+                near = near or place
+        return near
 
     def _hunks(self, draft: Draft, context: int, printed: set[int]) -> list[Hunk]:
         arranger = Arranger(draft, self.line_map, self._unmarked)

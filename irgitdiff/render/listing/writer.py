@@ -86,7 +86,8 @@ class Writer:
             if not (count := self._yet_to_speak.pop(mismatch.reason, 0)):
                 return
             remark = f" (the first of {counted(count, 'place')})" if count > 1 else ""
-        if mismatch in written.last.replacements and not (remark and written.is_run):
+        is_too_long = written.is_run and (remark or len(mismatch.message) > captions.LONGEST_BESIDE_CARETS)
+        if mismatch in written.last.replacements and not is_too_long:
             written.last.speakers[mismatch] = remark
         else:
             written.first.leads.append(caption := captions.sentence(mismatch))
