@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from generators import llvm_modules, mlir_modules, tensor_graphs, tvmscript, xls
+from generators import jax_graphs, llvm_modules, mlir_modules, tensor_graphs, tvmscript, xls
 from generators.dataflow import Pair
 
 GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
@@ -35,6 +35,9 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "commented": (".mlir", tensor_graphs.commented),
     "pir": (".ir", tensor_graphs.pir),
     "xls": (".ir", xls.package),
+    "hlo": (".hlo", jax_graphs.hlo),
+    "hlo-fusions": (".hlo", jax_graphs.hlo_fusions),
+    "jaxpr": (".jaxpr", jax_graphs.jaxpr),
     "mlir-log": (".log", mlir_modules.pass_log),
     "llvm-log": (".log", llvm_modules.pass_log),
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from irgitdiff.api import jax
 from irgitdiff.api.document import Document
 from irgitdiff.api.options import flags_of
 from irgitdiff.api.tvm import script_with_constants
@@ -79,6 +80,8 @@ def _printed(ir: object) -> tuple[str, str | None]:
         return str(ir), "mlir"
     if hasattr(getattr(ir, "operation", None), "get_asm"):
         return str(ir), "mlir"
+    if packages & {"jax", "jaxlib"} and (of_jax := jax.printed(ir)):
+        return of_jax
     if hasattr(ir, "as_text"):  # what JAX lowers a function to
         return ir.as_text(), None
     return str(ir), None

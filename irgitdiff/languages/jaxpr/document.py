@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from irgitdiff.ir.document import SKIPPED, Shape
-from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.node import GROUP, HOLE, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.jaxpr.parts import JaxprParser
 from irgitdiff.languages.jaxpr.syntax import FUNCTION, KEY, RETURN
@@ -32,6 +33,7 @@ _HIGHER_ORDER = """
 """
 _FREE_ROWS = frozenset([*_FREE.split(), FUNCTION, RETURN])
 _CALLS = frozenset(_HIGHER_ORDER.split())
+_CONSTANT = "constant"
 _SOURCE_INFO = r".*?[ ]#[ ](.+?):([0-9]{1,9})(?::[0-9]+)?[ ]\((.*)\)"
 
 
@@ -67,6 +69,18 @@ class JaxprDocument(GraphDocument):
     def is_loop(self, row: int) -> bool:
         return self.shapes[row].name in ("scan", "while")
 
+    def find_elided(self) -> list[tuple[int, int]]:
+        """A print has no values for constants and arrays. The API adds them, in lines of their own."""
+        if any(shape.name == _CONSTANT for shape in self.distinct_shapes):
+            return []
+        spans = {
+            shape: found
+            for shape in self.distinct_shapes
+            if (shape.opens or "[...]:" in shape.text) and (found := list(_unprinted(shape)))
+        }
+        rows = self.rows_with(spans)
+        return [self.span(row, Node(GROUP, "", *span)) for row in rows for span in spans[self.shapes[row]]]
+
     def origin(self, row: int) -> str:
         start = self.row_start(row)
         found = re.compile(_SOURCE_INFO).match(self.source.text, start) if self.noise else None
@@ -77,3 +91,9 @@ class JaxprDocument(GraphDocument):
         shape, first = self.shapes[row], self.first_slots[row]
         holes = 0 if shape.kind == SKIPPED else shape.text.count(HOLE, 0, offset)
         return offset - holes + sum(map(len, self.names[first : first + holes]))
+
+
+def _unprinted(shape: Shape) -> Iterator[tuple[int, int]]:
+    yield from (literal.span() for literal in re.finditer(r"\[\.\.\.\](?=:)", shape.text))
+    if shape.opens and (constants := re.compile(r"[^;]*").match(shape.text, shape.text.rindex("{ lambda"))):
+        yield from (name.span() for name in re.compile(HOLE).finditer(shape.text, *constants.span()))

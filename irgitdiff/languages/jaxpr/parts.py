@@ -28,7 +28,7 @@ from irgitdiff.languages.reading.arrays import set_value, type_node
 from irgitdiff.languages.reading.statements import StatementParser
 
 _NUMBER = r"-?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?(?!\w)"
-_LITERAL = rf"(?:{_NUMBER}|-?(?:inf|nan|True|False)|\([\w.+-]++\))(?=:{TYPE_PATTERN})"
+_LITERAL = rf"(?:{_NUMBER}|-?(?:inf|nan|True|False)|\([\w.+-]++\)|\{{[^{{}}\0]*+\}})(?=:{TYPE_PATTERN})"
 _TOKENS = (
     rf"(?P<hole>\0)|(?P<literal>{_LITERAL})|:(?P<type>{TYPE_PATTERN})|(?P<constant>{_NUMBER})|(?P<word>\w[\w-]*+)|<-|\S"
 )

@@ -66,7 +66,8 @@ _GROUPS = 5  # those three, the indent, and what stands between two rows
 
 _END_OF_HEAD, _END_OF_TAIL = "\x01", "\x02"
 _LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\.[ ]let){_END_OF_TAIL}))"
-_VARIABLES = Lifter(NAME, stops=r":.\w", opaque=rf":{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}", start="[A-Za-z_]")
+_NOT_VARIABLES = rf":{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}|\{{[^{{}}]*+\}}(?=:)"
+_VARIABLES = Lifter(NAME, stops=r":.{\w", opaque=_NOT_VARIABLES, start="[A-Za-z_]")
 
 _CALLEES = r"jaxpr\w*+=([^\s]+?)(?=\s|\]\Z)|(?:\A\}|\bbranches=\()((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)"
 _OTHER_VALUES = r"\b(?!(?:name|fwd|bwd|jvp|branches|\w*jaxpr\w*)=)\w++=[(\s]*+([^\s,)\]]++)"
@@ -88,7 +89,8 @@ class JaxprReader(GraphReader):
 
     def may_skip(self, unit: str) -> bool:
         is_one = unit.endswith(" } in") and not re.search(r"\}[ ]in[ ](?!\()", unit)
-        return is_one and bool(re.match(rf"let[ ]\S+[ ]=[ ]{LAMBDA}", unit))
+        has_no_constants = unit.count("{ lambda ") == unit.count("{ lambda ;") and "[...]:" not in unit
+        return is_one and has_no_constants and bool(re.match(rf"let[ ]\S+[ ]=[ ]{LAMBDA}", unit))
 
     def unit_names(self, unit: str) -> list[str]:
         """Any word that is the name of a shared jaxpr may be a call, unless it is the value of `name`."""
@@ -128,6 +130,7 @@ class JaxprReader(GraphReader):
             raise UnreadableError("the parameters of an equation do not end", document.row_start(row))
         check_regions(document)
         document.add_slots(_function_slots(document, callees))
+        document.elided = document.find_elided()
         return document
 
     def _new_shape(
