@@ -46,9 +46,9 @@ def canonical(text: str) -> str:
         printed = _hlo.hlo_module_from_text(text).to_string(options)
     except RuntimeError:
         return ""
-    # It keeps the names in control edges, which no mutation here renames. Their order means nothing.
+    # It keeps the names in control edges, with a number that makes them unique. Their order means nothing.
     edges = r"(?<=control-predecessors=\{)[^}]*"
-    printed = re.sub(edges, lambda found: str(sorted(found[0].split(", "))), printed)
+    printed = re.sub(edges, lambda found: str(sorted(re.sub(r"\.\d+", "", found[0]).split(", "))), printed)
     return printed.partition("\n")[0].partition(",")[2] + re.split(r"ENTRY \S+", printed, maxsplit=1)[1]
 
 

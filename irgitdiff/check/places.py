@@ -69,7 +69,8 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
             moved.append(row)
         elif index not in kept:
             if row in movable and bisect(statements, index) == bisect(statement_partners, partners[index]):
-                yield row, "symbol-moved"
+                if not document.symbols[row].place_is_noise:
+                    yield row, "symbol-moved"
             else:
                 moved.append(row)
     reordered = merely_reordered(before, family, moved) if moved else ()

@@ -80,7 +80,17 @@ class Shape:
 class Symbol:
     """The name that a row gives to a function, a global, a type or a module."""
 
-    __slots__ = ("keeps_place", "may_be_implicit", "movable", "name", "noun", "owner", "renaming", "sequence")
+    __slots__ = (
+        "keeps_place",
+        "may_be_implicit",
+        "movable",
+        "name",
+        "noun",
+        "owner",
+        "place_is_noise",
+        "renaming",
+        "sequence",
+    )
 
     def __init__(self, name: str, noun: str, *, movable: bool = True, renaming: str | None = NAME_COUNTS) -> None:
         self.name = name
@@ -89,6 +99,8 @@ class Symbol:
         """`function`, `global`, `type` and so on. Only symbols with one noun are paired by content."""
         self.movable = movable
         """Whether its place among its siblings is only a remark. Its parent must be movable too, or absent."""
+        self.place_is_noise = False
+        """Whether it is not even that."""
         self.keeps_place = False
         """Whether a move is an error all the same, as it is among statements that run in order."""
         self.sequence = ""

@@ -197,6 +197,7 @@ def _symbols(document: GraphDocument) -> dict[int, Symbol]:
             is_named = False
         elif shape.opens or shape.kind == SKIPPED:
             symbols[row] = Symbol(document.names[document.first_slots[row]], "function", renaming=None)
+            symbols[row].place_is_noise = True
             if not is_named:
                 entries[-1], is_named = symbols[row], bool(re.match(r"\s*ENTRY\s", shape.text))
     for entry in filter(None, entries):

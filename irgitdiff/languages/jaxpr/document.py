@@ -31,7 +31,7 @@ _HIGHER_ORDER = """
     checkpoint closed_call cond custom_jvp_call custom_vjp_call jit pjit reduce reduce_window remat2 scan scatter
     scatter-add scatter-max scatter-min scatter-mul scatter-sub
 """
-_FREE_ROWS = frozenset([*_FREE.split(), FUNCTION, RETURN])
+_FREE_ROWS = frozenset([*_FREE.split(), RETURN])
 _CALLS = frozenset(_HIGHER_ORDER.split())
 _CONSTANT = "constant"
 _SOURCE_INFO = r".*?[ ]#[ ](.+?):([0-9]{1,9})(?::[0-9]+)?[ ]\((.*)\)"
@@ -52,6 +52,8 @@ class JaxprDocument(GraphDocument):
 
     def is_free_of_effects(self, row: int) -> bool:
         shape = self.shapes[row]
+        if shape.name == FUNCTION:
+            return self.parents[row] < 0  # any other is part of a parameter
         return shape.name in _FREE_ROWS or (shape.name in _CALLS and self._has_all_inline(row))
 
     def _has_all_inline(self, row: int) -> bool:

@@ -7,6 +7,7 @@ is the operands, or the inputs of a nested jaxpr. Variables are lifted from the 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import accumulate
@@ -20,15 +21,19 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.jaxpr.document import JaxprDocument
 from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FUNCTION, KEY, LAMBDA, NAME, RETURN, TYPE
 from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
-from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
 
-# What `pretty_print` adds for `source_info` and `name_stack`.
-_ANNOTATIONS = UnquotedLifter(r"[ ]#[ ](?:\S[^\n]*:[0-9]+[ ]\([^\n]*\)|\[[^\n]*\])(?![^\n])", stops=" ", string='"')
+# What `pretty_print` adds for `source_info` and `name_stack`, in a column of its own. A parameter's line has none.
+_ANNOTATIONS = Lifter(
+    r"[ ]#[ ](?:\S[^\n]*:[0-9]+[ ]\([^\n]*\)|\[[^\n]*\]|)(?![^\n])",
+    stops=r" \n",
+    opaque=rf"[ ]+(?=[ ])|\n[ ]*+{KEY}[^\n]*+",
+)
 _COMMENT = r"\s*+((?:#|//)[^\n]*+)"
 
 _BINDER = rf"{NAME}:{TYPE}"
-_UNTYPED = rf"{NAME}(?:[ ]{NAME}|(?!))*+"
+_UNTYPED = rf"{NAME}(?:\s++{NAME}|(?!))*+"
 _BINDS = r"[ ]*+(?:=\s|<-|,)"
 _ATOM = rf"(?:[^\s;\[\](){{}}]++|\[[0-9,]*+\]|{BRACKETS}|(?!))++"
 _RETURN = r"in\s*+\("
@@ -36,9 +41,11 @@ _STORE = rf"{_ATOM}[ ](?:<-|\+=)"
 _PRIMITIVE = r"[\w-]++"
 # One without outputs or parameters, such as `semaphore_wait`. Five letters take half a million variables.
 _BARE_PRIMITIVE = r"(?:[a-z]++(?:_[a-z]++|(?!))++|[a-z]{5,}+)(?![\w:])"
-# The binders of an equation wrap to deeper lines, which tells a first one from the literal `inf:f32[]` above it.
+# Operands wrap to deeper lines. After a nested jaxpr the equation's margin is not known, so what starts the next
+# equation is ruled out too. Its binders also wrap deeper, which tells the first from a literal `inf:f32[]` above it.
 _WRAPS = (
-    rf"\n(?P<indent>[ ]*+)(?!{_BINDER}(?:(?:[ ]|\n(?P=indent)[ ]++){_BINDER}|(?!))*+{_BINDS}|{_UNTYPED}[ ]=\s"
+    rf"\n(?(margin)(?=(?P=margin)[ ]))(?P<indent>[ ]*+)"
+    rf"(?!{NAME}(?::{TYPE})?(?:(?:[ ]|\n(?P=indent)[ ]++){NAME}(?::{TYPE})?|(?!))*+{_BINDS}"
     rf"|{_RETURN}|{_STORE}|{_BARE_PRIMITIVE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
 )
 _OPERANDS = rf"(?:[ \t]*+(?!{_RETURN}){_ATOM}|[ \t]*+{_WRAPS})*;?"
@@ -51,10 +58,11 @@ _FOLLOWS = (
     rf"(?:{_RETURN}|[;\n](?:\s*+(?!{_NEXT}){_PLAIN_ATOM}|\s*+;|(?!))*+\s*+(?:{_NEXT}|(?<=\s)=\s|\[\s*+{KEY}))"
 )
 _PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBDA})\{{|(?!))*+(?:\]|{LAMBDA}|\Z)"
-_SHARED = rf"let[ ]([^\n]+?)[ ]=[ ]{LAMBDA}"
+_SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]+?)[ ]=[ ]{LAMBDA}"
 _OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
 
-_HEAD = rf"\s*+(?:(?:{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}[^\n]|{_STORE}){_UNTYPED})(?={_BINDS}))?"
+_OUTPUTS = rf"{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
+_HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
     rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
     rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]+?[ ]=[ ])?{LAMBDA}"
@@ -62,7 +70,7 @@ _MIDDLE = (
 )
 _INPUTS = r"(?<=\{[ ]lambda)(?:[^.{]++|\.(?!\s+let\b)|(?!\{[ ]lambda)\{|(?!))*+\.\s++let\b"
 _ROW = rf"({_HEAD})({_MIDDLE})({_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS})"
-_GROUPS = 5  # those three, the indent, and what stands between two rows
+_GROUPS = 6  # those three, the margin, the indent, and what stands between two rows
 
 _END_OF_HEAD, _END_OF_TAIL = "\x01", "\x02"
 _LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\.[ ]let){_END_OF_TAIL}))"
@@ -99,11 +107,10 @@ class JaxprReader(GraphReader):
         return [unit.split(" ", 2)[1], *filter(self._shared.__contains__, found)]
 
     def cut(self, code: Text) -> GraphDocument:
-        text = self.source.text
-        self._shared = set(re.findall(_SHARED, text[: text.find("\n{ lambda") + 1 or len(text)]))
+        self._shared = Counter(re.findall(_SHARED, self.source.text))
         document = JaxprDocument(self.source)
         document.code = code
-        if holds(document.code.text, " # "):
+        if holds(document.code.text, "  # "):
             document.noise = {"location": document.lift(_ANNOTATIONS)}
         text, start = document.code.text.rstrip(), 0
         while comment := re.compile(_COMMENT).match(text, start):
@@ -160,13 +167,14 @@ class JaxprReader(GraphReader):
         shapes = document.distinct_shapes
         bare = {one.name for one in shapes if one.text.lstrip().startswith(one.name)} - {RETURN}
         values = re.findall(_OTHER_VALUES, "\n".join(one.text for one in shapes)) if self._shared else []
-        odd = {name for name in self._shared if not re.fullmatch(r"[^\s={)\]]+", name)}
-        keep_names(document, bare | odd | self._shared.intersection(values))
+        # Some parameters print a whole program, with shared jaxprs of its own that may shadow the file's.
+        odd = {name for name, times in self._shared.items() if times > 1 or not re.fullmatch(r"[^\s={)\]]+", name)}
+        keep_names(document, bare | odd | (self._shared.keys() & values))
 
 
 def _pieces(code: str) -> tuple[list[str], list[str], list[str]]:
     parts = re.split(_ROW, code)
-    heads, middles, tails = (parts[group::_GROUPS] for group in (1, 2, 3))
+    heads, middles, tails = (parts[group::_GROUPS] for group in (1, 3, 4))
     if any(parts[::_GROUPS]):
         raise UnreadableError("some of it is no equation")
     return heads, middles, tails
