@@ -65,6 +65,8 @@ _LANGUAGE_OF_EXTENSION = {
 }
 _READ_PROSE = ("mlir", "pir", "mir")
 """Their readers tell prose from IR wherever it stands."""
+_LIKE_MESSAGES = ("tvmscript", "hlo")
+"""Their own lines, such as `HloModule m`, can look like a log's."""
 _STARTS_NO_HEADER = ";#@%/"
 _SEARCHED_CHARACTERS = 1 << 20
 
@@ -110,4 +112,4 @@ def open_reader(language: str, source: Source, settings: Settings) -> Reader:
         return open_own(source)
     from irgitdiff.languages.reading.prose import open_below_header
 
-    return open_below_header(source, open_own, has_messages=language != "tvmscript")  # Python can look like them
+    return open_below_header(source, open_own, has_messages=language not in _LIKE_MESSAGES)
