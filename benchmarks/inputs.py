@@ -6,9 +6,10 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from generators import jax_graphs, llvm_modules, mlir_modules, tensor_graphs, tvmscript, xls
+from generators import jax_graphs, llvm_modules, mir, mlir_modules, tensor_graphs, tvmscript, xls
 from generators.dataflow import Pair
 
 GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
@@ -35,6 +36,8 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "commented": (".mlir", tensor_graphs.commented),
     "pir": (".ir", tensor_graphs.pir),
     "xls": (".ir", xls.package),
+    "mir": (".mir", mir.functions),
+    "mir-renumbered": (".mir", partial(mir.functions, is_renumbered=True)),
     "hlo": (".hlo", jax_graphs.hlo),
     "hlo-fusions": (".hlo", jax_graphs.hlo_fusions),
     "jaxpr": (".jaxpr", jax_graphs.jaxpr),

@@ -44,7 +44,7 @@ _UNTUNED = [
     *[Workload(name, name, jobs.llvm_diff) for name in ("clang", "clang-shifted")],
     # llvm-diff aborts on the first, and no native tool in Debian reads the others.
     *[Workload(name, name, jobs.git_diff) for name in ("clang-debug", "stablehlo", "pir", "xls")],
-    *[Workload(name, name, jobs.git_diff) for name in ("hlo", "hlo-fusions", "jaxpr")],
+    *[Workload(name, name, jobs.git_diff) for name in ("hlo", "hlo-fusions", "jaxpr", "mir", "mir-renumbered")],
 ]
 _LANGUAGES = {"mlir": "mlir-functions", "llvm": "llvm-30", "tvmscript": "tvmscript", "pir": "pir", "xls": "xls"}
 _INTERFACES = [

@@ -6,7 +6,7 @@ import re
 from itertools import compress, repeat
 
 from irgitdiff.bulk import numbers, positions
-from irgitdiff.ir.document import NAME_COUNTS
+from irgitdiff.ir.document import NAME_COUNTS, Document
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.syntax import NAME, canonical_name
 from irgitdiff.languages.mir.document import MirDocument
@@ -19,12 +19,17 @@ _NEEDS_A_DEFINITION = ("@", "id:", "%bb.", "%stack.", "%fixed-stack.", "%const."
 
 
 class _Joined(Text):
-    def __init__(self, first: Text, second: Text, border: int) -> None:
+    """The module's code, and from `border` on the machine functions'."""
+
+    def __init__(self, module: Document, functions: Text, border: int) -> None:
         super().__init__("")
-        self._first, self._second, self._border = first, second, border
+        self._module, self._functions, self._border = module, functions, border
 
     def locate(self, offset: int) -> int:
-        return self._first.locate(offset) if offset < self._border else self._second.locate(offset - self._border)
+        if offset < self._border:
+            return self._module.locate(offset)
+        # The white space that the first function starts with has the whole module in it.
+        return max(self._functions.locate(offset - self._border), len(self._module.source.text))
 
     def locate_all(self, offsets: list[int]) -> list[int]:
         return list(map(self.locate, offsets))
@@ -44,7 +49,7 @@ def join(document: MirDocument) -> list[int]:
             unbound.add(module.first_slots[row])
 
     rows, border = len(module.shapes), 2 * len(document.source.text)  # no mark is twice as long as its piece
-    document.code = _Joined(module.code, document.code, border)
+    document.code = _Joined(module, document.code, border)
     document.shapes = [*module.shapes, *document.shapes]
     document.starts = [*module.starts, *map(border.__add__, document.starts)]
     document.names = [*module.names, *document.names]
