@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from generators import jax_graphs, llvm_modules, mir, mlir_modules, tensor_graphs, tvmscript, xls
+from generators import jax_graphs, lit_tests, llvm_modules, mir, mlir_modules, tensor_graphs, tvmscript, xls
 from generators.dataflow import Pair
 
 GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
@@ -24,6 +24,8 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "clang-debug": (".ll", llvm_modules.clang_debug),
     "clang": (".ll", llvm_modules.clang_plain),
     "clang-shifted": (".ll", llvm_modules.clang_shifted),
+    "lit-test": (".ll", lit_tests.captures_renumbered),
+    "lit-test-ir": (".ll", lit_tests.values_renumbered),
     "stablehlo": (".mlir", tensor_graphs.stablehlo),
     "generic-form": (".mlir", mlir_modules.generic_form),
     "long-list": (".mlir", mlir_modules.long_list),

@@ -25,7 +25,7 @@ with open(sys.argv[1], "w") as file:
 sys.exit(status)
 """
 # A file that fell back to text was not compared structurally, so its findings do not count.
-_SUMMARY = re.compile(rb"^(?!text:)\w+: ([\d,]+) mismatch", re.MULTILINE)
+_SUMMARY = re.compile(rb"^(?!text:)\w+:\s+([\d,]+) (?:error|mismatch)", re.MULTILINE)
 
 
 class WrongAnswerError(Exception):

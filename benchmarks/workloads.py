@@ -42,6 +42,7 @@ _UNTUNED = [
     *[Workload(name, name, jobs.mlir_opt) for name in ("generic-form", "one-line", "identical-ops", "commented")],
     *[Workload(name, name, jobs.mlir_opt) for name in ("unrelated", "reversed", "all-changed", "all-constants")],
     *[Workload(name, name, jobs.llvm_diff) for name in ("clang", "clang-shifted")],
+    *[Workload(name, name, jobs.git_diff) for name in ("lit-test", "lit-test-ir")],
     # llvm-diff aborts on the first, and no native tool in Debian reads the others.
     *[Workload(name, name, jobs.git_diff) for name in ("clang-debug", "stablehlo", "pir", "xls")],
     *[Workload(name, name, jobs.git_diff) for name in ("hlo", "hlo-fusions", "jaxpr", "mir", "mir-renumbered")],

@@ -106,6 +106,7 @@ def test_a_new_case_in_another_language_is_one_finding():
         "{f}{g}// CHECK-LABEL: @f\n// CHECK: x.a\n// CHECK-LABEL: @g\n// CHECK: x.OP\n",
         "// CHECK: func.func @g\n// CHECK: x.OP\n{f}{g}",
         "{f}// -----\n{g}// CHECK: x.OP\n// -----\nfunc.func @h() {{\n}}\n",
+        "func.func @g() {{\n// A long comment, which makes the function longer than its code.\n// CHECK: x.OP\n}}\n{f}",
         "// CHECK-LABEL: @f\n{f}func.func @g() {{\n// CHECK: x.OP\n}}\n",
     ],
 )
@@ -135,6 +136,24 @@ def test_a_finding_belongs_to_the_function_that_it_is_about(layout):
 def test_sentences(old, new, message):
     before = function("f", OPS)
     assert told(before, before.replace(old, new))[0][2] == message
+
+
+@pytest.mark.parametrize(("step", "theme"), [(1, "literals became captures"), (-1, "captures became literals")])
+def test_a_change_of_style_is_one_finding_and_hides_no_other(step, theme):
+    literal = "; CHECK: %0 = add %a, %b\n; CHECK: %1 = sub %0, %a\n; CHECK: ret %1\n"
+    captured = (
+        "; CHECK: [[X:%.*]] = add [[A:%.*]], [[B:%.*]]\n; CHECK: [[Y:%.*]] = sub [[X]], [[A]]\n; CHECK: ret [[X]]\n"
+    )
+    restyling, rewiring = (message for *_, message in told(*(literal, captured)[::step]))
+    assert restyling.startswith(f"in CHECK: {theme}, such as")
+    assert rewiring.startswith("in CHECK: operand 0 of ret was")
+
+
+def test_a_dimension_is_told_as_in_the_input():
+    before = "// CHECK: x.a : tensor<4x8xf32>\n"
+    assert told(before, before.replace("8", "16"))[0][2] == (
+        "in CHECK: dimension 1 was 8, is 16, in `tensor<4x16xf32>` of x.a"
+    )
 
 
 def test_a_renamed_prefix_is_a_change_of_the_run_line_alone():

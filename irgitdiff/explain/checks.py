@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from irgitdiff.check.differences import Difference, Edit, FixedName, Removal
-from irgitdiff.check.expectations import RENUMBERED, reason_in_checks
+from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, reason_in_checks
 from irgitdiff.english import counted
+from irgitdiff.explain.causes import rows_to_mark
 from irgitdiff.explain.directives import listed, place_of, sentence_on_checks, sentence_on_lines
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.spots import Site, Spot
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import Pairing
-from irgitdiff.result import Explanation, Mark, Mismatch
+from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 from irgitdiff.settings import Settings
 
 Reword = Callable[[Explanation], Explanation]
@@ -84,6 +86,27 @@ def following(differences: Sequence[Difference], pairing: Pairing, directives: s
     part = Mismatch(reason_in_checks(differences[0].reason), explain, differences=differences)
     part.pairing, part.directives = pairing, [directives]
     return part
+
+
+def restyling_of(edits: Sequence[Difference], pairing: Pairing, settings: Settings, *, to_captures: bool) -> Mismatch:
+    """Literals that became captures, or the reverse."""
+    theme = "literals became captures" if to_captures else "captures became literals"
+    rows = sorted({edit.after for edit in edits})
+
+    def explain(marked: Collection[int]) -> Explanation:
+        spots = [Spot(pairing, edit) for edit in edits if isinstance(edit, Edit) and edit.after in marked]
+        old, new = spots[0].before.text(spots[0].delta.before), spots[0].after.text(spots[0].delta.after)
+        message = f"`{old}` became `{new}`" if len(edits) == 1 else f"{theme}, such as `{old}` to `{new}`"
+        return Explanation(message, *merged(marks_of(spot, settings) for spot in spots), spots[0].path())
+
+    def abridge(spans: Spans) -> Mismatch:
+        marked = rows_to_mark(pairing.after.document, rows, spans)
+        abridged = Mismatch(CHECK_CHANGED, partial(explain, marked))
+        abridged.omitted_places = len(rows) - len(marked)
+        return abridged
+
+    whole = partial(explain, set(rows))
+    return Mismatch(CHECK_CHANGED, whole, differences=edits, places=len(rows), theme=theme, abridge=abridge)
 
 
 def renumbering(pairing: Pairing, names: Sequence[FixedName]) -> Mismatch:

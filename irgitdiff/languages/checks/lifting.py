@@ -12,7 +12,7 @@ from irgitdiff.ir.text import interleaved
 # Each starts with a literal, so that the search skips to the next candidate.
 _VARIABLE = r"\[\[\$?[A-Za-z_]\w*(?=\]\]|:)"
 _EXPRESSION = r"\[\[[#@][^\[\]{}\n]*\]\]"
-_LOCAL = r"[\w$.]+(?:-[\w$.]+)*"
+_LOCAL = r"\.*[\w$][\w$.]*(?:-[\w$.]+)*"  # not the `%.` of a regex
 _GLOBAL = r"!\d+|#(?<![\w\]}]#)(?:\d+|[A-Za-z_]+\d*)(?![\w.<])"  # not the `#1` of `%0#1`, nor a dialect's attribute
 _ASSEMBLY_LABEL = r"\.L(?<!\w\.L)\w+"
 _BLOCK_LABEL = rf"\n[\w-]+:(?<!LABEL:)[ \t]*(?!\.L){_LOCAL}(?=:[ \t]*(?:[;\n]|\{{\{{))"

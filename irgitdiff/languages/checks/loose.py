@@ -19,10 +19,11 @@ from irgitdiff.check.pairing import Proposal
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.languages.checks.binding import AS_TEXT, RENAMED, Variables
 from irgitdiff.languages.checks.document import CheckDocument
-from irgitdiff.languages.checks.patterns import CAPTURE
+from irgitdiff.languages.checks.patterns import CAPTURE, LITERAL_DEFINITION
 from irgitdiff.languages.checks.places import Places
 
 _GLOBAL = "[[$"
+_RESTYLED = (LITERAL_DEFINITION + CAPTURE, CAPTURE + LITERAL_DEFINITION)
 
 
 def pair_namesakes(before: Variables, after: Variables, index: int) -> None:
@@ -168,4 +169,9 @@ def _fitted(old: CheckDocument, new: CheckDocument, proposal: Proposal) -> Propo
     slots = [*proposal[1][: len(old.names)], *(free.get(name, UNPAIRED) for name in old.free_names)]
     if graver := {slot for slot, reason in new.fixed_names.items() if reason != RENUMBERED}:
         old.fixed_names |= {slot: new.fixed_names[slots[slot]] for slot in old.fixed_names if slots[slot] in graver}
+    # A literal that became a capture, or the reverse, is an edit of its row, and no renaming as well.
+    for slot, partner in enumerate(slots[: len(old.names)]) if old.fixed_names or new.fixed_names else ():
+        if 0 <= partner < len(new.names) and old.kinds[slot] + new.kinds[partner] in _RESTYLED:
+            old.fixed_names.pop(slot, None)
+            new.fixed_names.pop(partner, None)
     return proposal[0], slots, proposal[2]

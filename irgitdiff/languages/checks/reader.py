@@ -39,8 +39,13 @@ class Test:
     def _read(self, prefix: str) -> tuple[CheckDocument, CheckDocument]:
         patterns = Patterns(prefix, max(script.spacing.get(prefix, syntax.COLLAPSED) for script in self.scripts))
         always_with = set.intersection(*(set(command) for command in self._commands if prefix in command))
-        hiding = self._comment_prefixes | always_with - {prefix}
-        return CheckDocument(self.sources[0], patterns, hiding), CheckDocument(self.sources[1], patterns, hiding)
+        # Where no command reads a prefix, it may well be the name of another one's capture.
+        others = (always_with if prefix in script.prefixes else set(self._prefixes) for script in self.scripts)
+        old, new = (
+            CheckDocument(source, patterns, self._comment_prefixes | hiding - {prefix})
+            for source, hiding in zip(self.sources, others, strict=True)
+        )
+        return old, new
 
     def _leads(self) -> Iterator[str]:
         """What stands before each directive on its line."""

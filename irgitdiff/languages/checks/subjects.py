@@ -76,7 +76,8 @@ class Subjects:
         row = self._functions[index]
         shape = self._input.shapes[row]
         if shape.kind == SKIPPED:
-            return row if offset < self._start(row) + len(shape.text) else NOTHING
+            end = self._input.locate(self._input.starts[row] + 1)  # in the code, it is one character
+            return row if offset < end else NOTHING
         return row if following < self._input.end_of(row) else NOTHING
 
     def _nearest(self, rows: list[int], offset: int, limit: int | None = None) -> int:

@@ -21,6 +21,7 @@ _TOKENS = {
     "definition": _SIGIL + syntax.DEFINITION,
     "use": rf"{_SIGIL}{syntax.USE}|{syntax.LITERAL}",
     "expression": _SIGIL + syntax.NUMERIC,
+    kinds.DIMENSION: r"(?!0x[0-9A-Fa-f]+\b)(?:\d+|\?)x(?=[\w?\[{!])",
     kinds.CONSTANT: f"{_PLAIN_STRING}|{_NUMBER}",
     "regex": _SIGIL + syntax.REGEX,
     kinds.SYMBOL: r"@[\w$.-]+",
@@ -62,7 +63,7 @@ def _node(token: re.Match[str], holes: tuple[int, ...], role: str) -> Node:
     if name == "regex" or (name == "expression" and not holes):
         return Node(kinds.CONSTANT, key, start, end, holes)
     if not holes:
-        return Node(name, key, start, end)
+        return Node(name, key, start, end - (name == kinds.DIMENSION))
     kind = kinds.OPERAND if role == USE else kinds.RESULT
     node = Node(kind, key, start, end, holes)
     if name != "use":  # what it matches is content, apart from which value it is

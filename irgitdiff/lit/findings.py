@@ -1,110 +1,30 @@
-"""Compares a lit test's directives, each kind as a document of its own, and adds them to its input's comparison."""
+"""Adds the findings about a test's directives to those about its input."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from itertools import filterfalse
 
-from irgitdiff.align.aligner import Aligner
-from irgitdiff.check.codes import Codes
-from irgitdiff.check.differences import Addition, Difference, Edit, FixedName, Removal, Verdict
-from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, TestVerdict, for_checks, narrow, out_of_turn
-from irgitdiff.check.pairing import Proposal
-from irgitdiff.check.units import decide
+from irgitdiff.check.differences import Addition, Difference, FixedName, Removal
+from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED
 from irgitdiff.explain.alike import as_the_first, joined, merge_alike, with_its_checks
-from irgitdiff.explain.checks import all_renumbered, following, of_directives, renumbering
+from irgitdiff.explain.checks import all_renumbered, following, of_directives, renumbering, restyling_of
 from irgitdiff.explain.directives import place_of
-from irgitdiff.explain.report import explain
-from irgitdiff.explain.spots import Spot, is_hole
-from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.languages import TEXT as PLAIN_TEXT
-from irgitdiff.languages.checks.document import CheckDocument, blurred_codes
+from irgitdiff.languages.checks.document import CheckDocument
 from irgitdiff.languages.checks.loose import (
-    fix_changed_scopes,
-    pair_namesakes,
-    point_at_lines,
     renamed_captures,
-    settle,
 )
-from irgitdiff.languages.checks.others import DiagnosticDocument, LitDocument, TextDocument
-from irgitdiff.languages.checks.places import Places
-from irgitdiff.languages.checks.reader import Test
 from irgitdiff.languages.checks.subjects import Subjects
+from irgitdiff.lit.captures import handed_over, restyled
+from irgitdiff.lit.documents import Compared
 from irgitdiff.result import Comparison, Mismatch
 from irgitdiff.settings import Settings
 
 
-class _Compared:
-    """The two sides of one document."""
-
-    def __init__(self, before: Document, after: Document, settings: Settings, codes: Codes | None = None) -> None:
-        self.before, self.after, self._settings = before, after, settings
-        self.prefix = after.prefix if isinstance(after, CheckDocument) else ""
-        self._aligner = Aligner(settings)
-        self.proposal: Proposal = self._aligner.propose(before, after, codes or Codes(before, after, set()))
-
-    def decide(self) -> None:
-        sides = self.before, self.after
-        self.pairing, self.verdict = decide(lambda _: sides, set(), lambda *_: self.proposal, self._settings)
-
-    def explain(self, differences: Sequence[Difference], comparison: Comparison) -> None:
-        verdict = Verdict(differences, self.verdict.severity)
-        verdict.unequal_rows = self.verdict.unequal_rows
-        explain(self.pairing, verdict, self._aligner.workings, comparison, self._settings)
-
-
-def compare_as_text(test: Test, settings: Settings) -> tuple[Comparison, Verdict]:
-    """The input of a test that cannot be read as IR."""
-    before, after = (TextDocument(source, PLAIN_TEXT, test.of_text.of) for source in test.sources)
-    compared, comparison = _Compared(before, after, settings), Comparison(*test.sources, PLAIN_TEXT)
-    compared.decide()
-    compared.explain(compared.verdict.differences, comparison)
-    comparison.pairing = compared.pairing
-    return comparison, compared.verdict
-
-
-def add_directives(test: Test, comparison: Comparison, verdict: Verdict, settings: Settings) -> Verdict:
-    """Returns the verdict on the whole test."""
-    assert comparison.pairing
-    documents = _compare_directives(test, comparison.pairing, for_checks(settings))
-    report = _Report(comparison, comparison.pairing, settings)
-    for one in documents if settings.chosen_symbols else ():
-        narrow(one.verdict, partial(report.functions_near, one.pairing), settings.chosen_symbols)
-    report.add(documents)
-    return TestVerdict(verdict, [one.verdict for one in documents])
-
-
-def _compare_directives(test: Test, of_input: Pairing, settings: Settings) -> list[_Compared]:
-    places = Places(of_input.before, is_new=False), Places(of_input.after, is_new=True)
-    variables = test.bind()
-    checks = []
-    for index, (old, new) in enumerate(test.checks):
-        point_at_lines(old, places[0])
-        point_at_lines(new, places[1])
-        codes = blurred_codes(old, new)
-        if codes.of_rows[0] != codes.of_rows[1]:  # else they pair by position, and names could only mislead
-            pair_namesakes(*variables, index)
-        checks.append(_Compared(old, new, settings, codes))
-    proposals = settle(*variables, [one.proposal for one in checks])
-    fix_changed_scopes(*variables, proposals, is_scoped=any(script.scopes_variables for script in test.scripts))
-    for one, proposal in zip(checks, proposals, strict=True):
-        one.proposal = proposal
-        one.decide()
-    for command in test.commands(0):
-        sides, verdicts = [one.pairing.before for one in checks], [one.verdict for one in checks]
-        for index, move in list(out_of_turn(sides, verdicts, command)):
-            verdicts[index].differences = [*verdicts[index].differences, move]
-    runs = [LitDocument(source, script.lines) for source, script in zip(test.sources, test.scripts, strict=True)]
-    diagnostics = list(map(DiagnosticDocument, test.sources, test.diagnostics, places))
-    others = [_Compared(old, new, settings) for old, new in (runs, diagnostics) if old.shapes or new.shapes]
-    for one in others:
-        one.decide()
-    return [*checks, *others]
-
-
-class _Report:
+class Report:
     def __init__(self, comparison: Comparison, of_input: Pairing, settings: Settings) -> None:
         self._comparison, self._input, self._settings = comparison, of_input, settings
         self._subjects = {
@@ -117,7 +37,7 @@ class _Report:
         self._followers: dict[Mismatch, list[Mismatch]] = defaultdict(list)
         """Of the input's findings."""
 
-    def add(self, documents: Sequence[_Compared]) -> None:
+    def add(self, documents: Sequence[Compared]) -> None:
         comparison = self._comparison
         found = [mismatch for one in documents for mismatch in self._findings(one)]
         of_input = [
@@ -137,7 +57,7 @@ class _Report:
             labels = (symbol.name for one in documents for symbol in one.after.symbols.values())
             comparison.functions = list(dict.fromkeys(labels))
 
-    def _findings(self, compared: _Compared) -> Iterator[Mismatch]:
+    def _findings(self, compared: Compared) -> Iterator[Mismatch]:
         """Those that are no part of a finding of the input."""
         pairing, display_name, own = compared.pairing, self._comparison.display_name, []
         claimed: dict[Mismatch, list[Difference]] = defaultdict(list)
@@ -153,14 +73,22 @@ class _Report:
             if not owner.symbol:  # as in plain text
                 part.symbols = self._functions(pairing, differences)
             self._followers[owner].append(part)
-        if not own:
-            return
-        handed_over = _captures_handed_over(pairing, own)
+        for to_captures in (True, False):
+            if edits := restyled(pairing, own, to_captures=to_captures):
+                own = list(filterfalse(set(edits).__contains__, own))
+                restyling = restyling_of(edits, pairing, self._settings, to_captures=to_captures)
+                yield of_directives(restyling, pairing, compared.prefix, self._functions(pairing, edits), display_name)
+        if own:
+            yield from self._explained(compared, own)
+
+    def _explained(self, compared: Compared, own: Sequence[Difference]) -> Iterator[Mismatch]:
+        pairing, display_name = compared.pairing, self._comparison.display_name
+        moved_captures = handed_over(pairing, own)
         scratch = Comparison(self._comparison.before, self._comparison.after, self._comparison.language)
-        compared.explain([one for one in own if one not in handed_over], scratch)
+        compared.explain([one for one in own if one not in moved_captures], scratch)
         edits_of: dict[Mismatch, list[Difference]] = defaultdict(list)
-        owners = _owners(scratch.mismatches) if handed_over else {}
-        for edit, place in handed_over.items():
+        owners = _owners(scratch.mismatches) if moved_captures else {}
+        for edit, place in moved_captures.items():
             edits_of[owners[place]].append(edit)
         for mismatch in scratch.mismatches:
             functions = self._functions(pairing, mismatch.differences)
@@ -220,23 +148,3 @@ def _owners(mismatches: Sequence[Mismatch]) -> dict[tuple[type[Difference], int]
         for one in mismatch.differences
         if isinstance(one, Addition | Removal)
     }
-
-
-def _captures_handed_over(
-    pairing: Pairing, differences: Sequence[Difference]
-) -> dict[Difference, tuple[type[Difference], int]]:
-    """Edits such as `[[X:%.*]]` to `[[X]]`, each with the added or removed row that mentions that value first."""
-    unpaired = {(type(one), max(one.before, one.after)) for one in differences if isinstance(one, Addition | Removal)}
-    found: dict[Difference, tuple[type[Difference], int]] = {}
-    for edit in differences if unpaired and isinstance(pairing.after.document, CheckDocument) else ():
-        if not isinstance(edit, Edit) or not len(edit.delta.before) == len(edit.delta.after) == 1:
-            continue
-        spot, (ours,), (theirs,) = Spot(pairing, edit), edit.delta.before, edit.delta.after
-        if not (ours.holes and theirs.holes) or is_hole(ours) == is_hole(theirs):
-            continue
-        kind, site, use = (Removal, spot.before, ours) if is_hole(ours) else (Addition, spot.after, theirs)
-        assert isinstance(site.document, CheckDocument)
-        place = kind, site.document.row_capturing(site.document.first_slots[site.row] + use.holes[0])
-        if pairing.before.slot_partners[spot.before.target(ours)] == spot.after.target(theirs) and place in unpaired:
-            found[edit] = place
-    return found
