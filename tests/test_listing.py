@@ -112,6 +112,40 @@ def test_a_rewired_line_tells_its_old_operand_even_as_context():
     assert re.search(r"demo.op8.*\n.*\^\^ was %a\n", text)
 
 
+def test_in_a_statement_of_several_lines_only_the_changed_one_has_the_sign():
+    ops = [line for n in range(9) for line in (f'"demo.op{n}"(%a)', "    {k = 1 : i8} : (i32) -> ()")]
+    before = function(*ops, "%0 = arith.addi %a, %b : i32")
+    text = report(before, before.replace("i8", "i16").replace("addi", "muli"), context=2)
+    assert '"demo.op8"(%a)' in lines_with("|", text)
+    assert lines_with("~", text).count("{k = 1 : i16} : (i32) -> ()") == 2
+
+
+def test_a_long_line_with_changes_far_apart_is_shown_once_and_whole():
+    filler = ", ".join(f"k{n} = {n}" for n in range(14))
+    before = function(f'"demo.op"() {{a = 111, {filler}, m = 222, {filler.replace("k", "n")}, z = 333}} : () -> ()')
+    after = before.replace("111", "444").replace("222", "555").replace("333", "666")
+    text = report(before, after, width=80)
+    assert underlined(text) == ["444", "555", "666"]
+    assert " ".join(re.findall(r"^[ \d]+~ +(.*)$", text, re.MULTILINE)) == after.splitlines()[1].strip()
+
+
+def test_a_new_alias_is_printed_with_the_statement_that_names_it():
+    old, new = (f"#map{n} = affine_map<(d0) -> (d0 + {n})>\n" for n in (1, 2))
+    uses = [f'"demo.op{n}"() {{map = #map{n}}} : () -> ()' for n in (1, 2)]
+    assert lines_with("+", report(old + function(uses[0]), old + new + function(*uses))) == [new.strip(), uses[1]]
+
+
+def test_a_new_part_is_printed_with_its_separator():
+    added = "// -----\nmodule {\n" + function(name="g") + "}\n"
+    assert lines_with("+", report(function(), function() + added)) == [line.strip() for line in added.splitlines()]
+
+
+def test_neighbouring_symbols_share_a_caption():
+    declarations = "".join(f"func.func private @g{n}(i{n + 1})\n" for n in range(3))
+    text = report(function(), declarations + function())
+    assert (len(lines_with("+", text)), text.count("error[")) == (3, 1)
+
+
 def test_a_statement_that_shares_its_line_gets_carets_and_no_sign():
     before = function('%0 = "x.loop"() ({ "x.end"() : () -> ()', "}) : () -> i32")
     after = function('%0 = "x.loop"() ({ "x.new"() : () -> ()', '"x.end"() : () -> ()', "}) : () -> i32")

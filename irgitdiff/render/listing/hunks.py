@@ -45,7 +45,9 @@ class Arranger:
         self._positions: dict[int, int] = {}
         """For the old lines that no new one stands for."""
         self._taken: set[int] = set()
-        """The old lines that a touched new line stands for."""
+        """The old lines that a new line stands for."""
+        self._entered: set[int] = set()
+        """Those of them that a changed line's entry has."""
 
     def hunks(self, context: int, printed: set[int]) -> list[Hunk]:
         """The `printed` new lines are not shown again as context."""
@@ -113,6 +115,7 @@ class Arranger:
         counterpart = 0 if sign == ADDED else self._map.counterpart(AFTER, line)
         if counterpart in self._taken or counterpart in self._positions:
             counterpart = 0
+        self._taken.add(counterpart)
         return Entry(ADDED if not counterpart and self._is_blank(AFTER, line) else sign, counterpart, line)
 
     def _touched_entry(self, new: Touch) -> Entry:
@@ -121,6 +124,9 @@ class Arranger:
             return self._filled(Entry(new.sign or ADDED, 0, new.line), new)
         if not new.replacements and not old:
             return self._filled(Entry(new.sign, new.counterpart, new.line), new)
+        if new.counterpart in self._entered:  # one old line was broken into several
+            return self._filled(Entry(CHANGED, 0, new.line), new)
+        self._entered.add(new.counterpart)
         return self._filled(Entry(CHANGED, new.counterpart, new.line), *filter(None, [old, new]))
 
     def _filled(self, entry: Entry, *touches: Touch) -> Entry:

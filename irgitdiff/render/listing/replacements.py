@@ -116,6 +116,10 @@ def _in_new_names(spot: Spot, mark: Mark) -> str | None:
     holes = [(site.span(leaf), leaf) for node in spot.delta.before for leaf in node.walk() if is_hole(leaf)]
     if _text(document.source, mark) is None and not is_one_value(spot.delta):
         return None
+    if is_one_value(spot.delta):
+        old, new = spot.targets()
+        if old < len(document.names) and site.side.slot_partners[old] == new:  # one value, written in another way
+            return document.source.text[mark.start : mark.end]
     text, done = "", mark.start
     for (start, end), leaf in sorted(holes, key=lambda hole: hole[0]):
         slot, written = document.first_slots[site.row] + leaf.holes[0], document.source.text[start:end]

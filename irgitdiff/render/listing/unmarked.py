@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from irgitdiff.check.differences import Difference, Edit, Lookalike
 from irgitdiff.explain.spots import is_one_value
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.render.listing.draft import Draft
-from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.line_map import LineMap, row_end
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
-from irgitdiff.render.listing.replacements import of_edits
+from irgitdiff.render.listing.replacements import Replacement, of_edits
 from irgitdiff.result import Comparison, Mismatch
 
 
@@ -32,10 +33,10 @@ class Unmarked:
 
     def sign(self, line: int) -> str:
         """For a new line. One that changed is never shown as if it had not."""
-        for pairing, row in self._map.rows(AFTER, line):
+        for pairing, row in self._rows_in(line):
             if pairing.after.partners[row] == UNPAIRED:
                 return ADDED
-            if row in self._edits[pairing]:
+            if any(any(self._on_line(line, pairing, edit)) for _, edit in self._edits[pairing].get(row, ())):
                 return CHANGED
             if self._map.has_moved(pairing, row):
                 return MOVED
@@ -47,7 +48,23 @@ class Unmarked:
         if touch and touch.sign == ADDED:
             return
         told = set(touch.replacements) if touch else set()
-        for pairing, row in self._map.rows(AFTER, line):
+        for pairing, row in self._rows_in(line):
             for mismatch, edit in self._edits[pairing].get(row, ()):
                 if mismatch not in told and isinstance(edit, Edit) and is_one_value(edit.delta):
-                    draft.replace(mismatch, of_edits(self._comparison, pairing, [edit]))
+                    draft.replace(mismatch, self._on_line(line, pairing, edit))
+
+    def _on_line(self, line: int, pairing: Pairing, edit: Difference) -> Iterator[Replacement]:
+        """What an edit changed in one of its row's lines."""
+        source = self._map.sources[AFTER]
+        for one in of_edits(self._comparison, pairing, [edit]):
+            if one.after and source.line_of(one.after.start) <= line <= source.line_of(one.after.end):
+                yield one
+
+    def _rows_in(self, line: int) -> list[tuple[Pairing, int]]:
+        """Those that start on a new line, or else the one that goes on in it."""
+        if (rows := self._map.rows(AFTER, line)) or not (pairing := self._comparison.pairing):
+            return rows
+        document, start = pairing.after.document, self._map.sources[AFTER].line_span(line)[0]
+        row = document.row_at(start)
+        is_within = bool(document.shapes) and document.row_start(row) < start < row_end(document, row)
+        return [(pairing, row)] if is_within else []
