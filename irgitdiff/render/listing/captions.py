@@ -63,12 +63,12 @@ def _is_one_renaming(mismatch: Mismatch) -> bool:
 def _one_replacement(replacement: Replacement) -> str:
     """An operand's name may be a number that means nothing, so it goes with what it stands for."""
     text = replacement.label
-    if replacement.rewiring:
-        old, new = describe_values(replacement.rewiring)
+    if spot := replacement.rewiring:
+        old, new = describe_values(spot)
         if old.strip("`") not in text:
             text += f", {old}"
-        if not _mentions_line(new) and not new.startswith("`"):  # what has a line is found there by its name
-            text += f"; now {new}"
+        if not _mentions_line(new) and new.strip("`") not in spot.after.text(spot.delta.after):
+            text += f"; now {new}"  # what has a line is found there by its name
     return text
 
 

@@ -10,29 +10,30 @@ from irgitdiff.ir.node import Definition
 from irgitdiff.render.listing.draft import Draft
 from irgitdiff.render.listing.line_map import LineMap, lines_between, rows_on
 from irgitdiff.render.listing.model import ADDED, AFTER, REMOVED
+from irgitdiff.render.printout import last_line
 from irgitdiff.result import Comparison
 
-_LONGEST_PREAMBLE = 40  # lines; a separator, a test's comment and its aliases
+_MOST_SURROUNDING_LINES = 40  # a separator, a test's comment and its aliases
 
 
-def add_preambles(draft: Draft, line_map: LineMap) -> None:
-    """Above a symbol or a part that came or went: the lines that the other side lacks too, such as `// -----`."""
-    for side, start in draft.symbol_starts:
+def add_surroundings(draft: Draft, line_map: LineMap) -> None:
+    """Around a symbol or a part that came or went: the lines that the other side lacks too, such as `// -----`."""
+    for side, edge, step in draft.open_edges:
         lone = []
-        for line in range(start - 1, max(start - _LONGEST_PREAMBLE, 0), -1):
-            if touch := draft.touches[side].get(line):
-                if touch.sign and not line_map.rows(side, line):
-                    continue
+        for line in range(edge + step, edge + step * _MOST_SURROUNDING_LINES, step):
+            if not 1 <= line <= last_line(line_map.sources[side]) or line_map.rows(side, line):
                 break
-            if line_map.rows(side, line) or line_map.counterpart(side, line):
+            touch = draft.touches[side].get(line)
+            if not touch.sign if touch else line_map.counterpart(side, line):
                 break
-            lone.append(line)
+            if not touch:
+                lone.append(line)
         while lone and not line_map.text(side, lone[-1]).strip():
             lone.pop()
         for line in lone:
             draft.touch(side, line).sign = ADDED if side == AFTER else REMOVED
-        if lone:
-            first, top = draft.touch(side, start), draft.touch(side, lone[-1])
+        if lone and step < 0:
+            first, top = draft.touch(side, edge), draft.touch(side, lone[-1])
             top.leads, first.leads = first.leads, []
 
 

@@ -67,8 +67,8 @@ class Draft:
         """New lines that a statement moved past."""
         self.loose_pairs: list[tuple[int, int]] = []
         """Changed lines that no rows tie together."""
-        self.symbol_starts: list[tuple[int, int]] = []
-        """The side and first line of each run that starts with a symbol or a part of the file."""
+        self.open_edges: list[tuple[int, int, int]] = []
+        """Where a run starts with a symbol, or starts or ends with an implied row: side, line, and the way out."""
         self.new_rows: list[tuple[Document, range]] = []
         """The rows that are shown as added or edited."""
 
@@ -155,7 +155,9 @@ class Draft:
             done = copies.stop
         touched += self._add_rows(mismatch, side, document, range(done, run.stop))
         if touched and (run.start in document.symbols or not is_written(document, run.start)):
-            self.symbol_starts.append((side, touched[0].line))
+            self.open_edges.append((side, touched[0].line, -1))
+        if touched and not is_written(document, run[-1]) and document.parents[document.parents[run[-1]]] < 0:
+            self.open_edges.append((side, touched[-1].line, 1))
         if side == AFTER:
             self.new_rows.append((document, run))
         return touched

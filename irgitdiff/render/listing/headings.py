@@ -75,5 +75,5 @@ def _end_of_body(document: Document, row: int) -> int:
     """An offset on the last line of a symbol, or 0 if it has no body."""
     shape = document.shapes[row]
     if shape.kind == SKIPPED:
-        return document.locate(document.starts[row] + len(shape.text.rstrip()))
+        return document.locate(document.starts[row] + 1)  # it is one character of the code
     return row_end(document, document.end_of(row) - 1) if shape.opens else 0

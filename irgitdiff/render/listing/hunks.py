@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.render.listing.companions import add_preambles
+from irgitdiff.render.listing.companions import add_surroundings
 from irgitdiff.render.listing.draft import Draft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold
@@ -52,7 +52,7 @@ class Arranger:
     def hunks(self, context: int, printed: set[int]) -> list[Hunk]:
         """The `printed` new lines are not shown again as context."""
         self._map.tie(self._draft.loose_pairs)
-        add_preambles(self._draft, self._map)
+        add_surroundings(self._draft, self._map)
         self._place_old_lines()
         lines, findings = self._new_lines(context, printed), set(self._after)
         for line in lines:
