@@ -80,6 +80,9 @@ class Frame:
         is_tight = indent > _DEEPEST_INDENT // 2 and any(len(line.text) > self._room for line in filled)
         return indent if indent > _DEEPEST_INDENT or is_tight else 0
 
+    def has_room_for(self, line: Line) -> bool:
+        return len(line.text) <= self._room
+
     def whole(self, numbers: str, line: Line, sign: str = "|", role: str = "") -> None:
         """A visible line without carets, however narrow the window. With a sign, a huge one is cut."""
         text = line.text

@@ -10,6 +10,7 @@ from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.json import span_record
+from irgitdiff.render.listing.captions import sentence
 from irgitdiff.render.listing.lister import Lister
 from irgitdiff.render.listing.selection import select
 from irgitdiff.render.new_lines import new_line_of
@@ -65,6 +66,8 @@ def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation
         for mismatch in select(comparison, mismatches, _MOST_OF_A_LEVEL):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
             message = draw_listing(lister.listing([mismatch]), style).rstrip("\n")
+            if (whole := printable(str(sentence(mismatch)))) not in message:  # an annotation is read by itself
+                message = f"{whole}\n{message}"
             marks = mismatch.abridged.after
             place = _span(comparison.after, marks[0]) if marks else {"line": new_line_of(lister.line_map, mismatch)}
             annotations.append(Annotation(level, message, file=path, **place, title=title))

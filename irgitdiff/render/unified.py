@@ -87,7 +87,9 @@ class _Hunk:
             gutter = " ".join(str(number if number and line.number else "").rjust(self._digits) for number in numbers)
             is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
             line = line.dedented(self._indent)
-            if is_whole and not (entry.is_rewired and sign == ADDED):
+            # The carets of a rewritten line share the line that its caption takes anyway.
+            needs_carets = entry.is_rewired or (entry.captions and self._frame.has_room_for(line))
+            if is_whole and not (needs_carets and sign == ADDED):
                 self._frame.whole(gutter, line, sign, _ROLES[sign])
             else:
                 self._frame.marked(gutter, line, sign, _ROLES.get(sign, "gutter"))
