@@ -35,16 +35,16 @@ def sentence(mismatch: Mismatch) -> Caption:
 
 def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told: Sequence[Replacement]) -> Caption:
     """For a finding's replacements in one line. It has to tell the old text of some; the old line shows the rest."""
-    only_edits = all(type(difference) is Edit for difference in mismatch.differences)
-    is_plain = only_edits and all(one.label and not one.is_indirect for one in told)
+    only_edits = _has_only_edits(mismatch)
+    says_all = len(told) == len(replacements) and is_plain(mismatch, told)
     elsewhere = f" (1 of {mismatch.places:,} places)" if mismatch.places > 1 else ""
     if mismatch.reason in LINE_BY_LINE:
         text = joint_label(told) or mismatch.message
     elif told and _is_one_renaming(mismatch) and len(mismatch.message) > LONGEST_BESIDE_CARETS:
         text = joint_label(told)
-    elif is_plain and len(told) == len(replacements) == 1 and told[0].label.startswith("was "):
+    elif says_all and len(told) == 1 and told[0].label.startswith("was "):
         text = _one_replacement(told[0]) + elsewhere
-    elif is_plain and len(told) == len(replacements) and len(mismatch.message) > LONGEST_BESIDE_CARETS:
+    elif says_all and len(mismatch.message) > LONGEST_BESIDE_CARETS:
         text = joint_label(told) + elsewhere
     else:
         text = mismatch.message
@@ -54,6 +54,15 @@ def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told:
             label = joint_label(untold)
             text += f"; {'this ' * (not only_edits and label.startswith('was '))}{label}"
     return Caption(mismatch.severity, mismatch.reason, text)
+
+
+def is_plain(mismatch: Mismatch, replacements: Sequence[Replacement]) -> bool:
+    """Whether the labels of a finding's replacements say all that its sentence would."""
+    return all(one.label and not one.is_indirect for one in replacements) and _has_only_edits(mismatch)
+
+
+def _has_only_edits(mismatch: Mismatch) -> bool:
+    return all(type(difference) is Edit for difference in mismatch.differences)
 
 
 def _is_one_renaming(mismatch: Mismatch) -> bool:

@@ -18,7 +18,7 @@ from irgitdiff.result import Comparison, Mark, Mismatch
 
 _SIGNS = (REMOVED, ADDED)
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
-_WIDEST_SHOWN_MOVE = 6  # lines that a statement passed, which are shown so that one sees what it passed
+_MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
 _DEEPEST_INDENT = 1000
 
 
@@ -63,8 +63,8 @@ class Draft:
         """By side and line."""
         self.folded: set[int] = set()
         """New lines that a fold stands for."""
-        self.passed: set[int] = set()
-        """New lines that a statement moved past."""
+        self.context: set[int] = set()
+        """More new lines to show: those that a statement moved past, and the start of a long one that changed."""
         self.loose_pairs: list[tuple[int, int]] = []
         """Changed lines that no rows tie together."""
         self.open_edges: list[tuple[int, int, int]] = []
@@ -88,6 +88,10 @@ class Draft:
         elif place.edits:
             self.new_rows.append((pairing.after.document, range(place.edits[0].after, place.edits[0].after + 1)))
             touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, place.edits))
+            first = self._sources[AFTER].line_of(pairing.after.document.row_start(place.edits[0].after))
+            for touch in touched:
+                if touch.side == AFTER and touch.line - first <= _MOST_EXTRA_CONTEXT:
+                    self.context.update(range(first, touch.line))
         elif place.moved:
             touched = self._add_moved(pairing, place)
         else:
@@ -201,7 +205,7 @@ class Draft:
             self._fold(touched[-1], hidden[-1])
         origin = self._map.position(before.source.line_of(before.row_start(first.before)))
         passed = range(origin, lines[0]) or range(lines[-1] + 1, origin)
-        self.passed.update(passed if len(passed) <= _WIDEST_SHOWN_MOVE else ())
+        self.context.update(passed if len(passed) <= _MOST_EXTRA_CONTEXT else ())
         return touched
 
 

@@ -99,7 +99,7 @@ class Arranger:
 
     def _new_lines(self, context: int, printed: set[int]) -> list[int]:
         """The touched ones, their context, and any one line between two that are shown."""
-        wanted = set(self._draft.passed) if context else set()
+        wanted = set(self._draft.context) if context else set()
         for line in self._after:
             if line - 1 not in self._after or line + 1 not in self._after:
                 wanted.update(range(line - context, line + context + 1))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.companions import add_new_definitions
 from irgitdiff.render.listing.draft import Draft
@@ -56,9 +57,11 @@ class Lister:
             elif not writer.write(main, mismatch, series):
                 listing.sections.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
         examples: tuple[set[int], set[int]] = set(), set()
-        listing.sections += [self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()]
+        swept = {one: self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()}
         add_new_definitions(main, self._comparison)
+        listing.sections += [section for one, section in swept.items() if one.severity == ERROR]
         listing.sections += self._sections(self._hunks(main, self._style.context, examples[AFTER]))
+        listing.sections += [section for one, section in swept.items() if one.severity != ERROR]
         return listing
 
     def _draft(self) -> Draft:
@@ -88,7 +91,7 @@ class Lister:
         free = [self._free_place(mismatch, one, main, examples) for one in series]
         if None in free:
             writer.write(main, mismatch, series, speaks=False)
-            section.heading += ", shown below"
+            section.heading += ", shown in its place"
             return section
         for one, example in zip(series, filter(None, free), strict=True):
             one.places.remove(example)

@@ -101,6 +101,6 @@ class Section:
 class Listing:
     def __init__(self) -> None:
         self.sections: list[Section] = []
-        """Sweeping changes first, and then the order of the file."""
+        """Sweeping changes first, then the order of the file, and last the remarks with many places."""
         self.unshown: list[str] = []
         """If `max-mismatches` cut it: a sentence about the rest, and then their count for each function."""

@@ -55,6 +55,15 @@ class Place:
         side, row = self._first_row
         return documents_of(self.pairing)[side].symbol_at(row)
 
+    @property
+    def is_declaration(self) -> bool:
+        """Whether it starts with a symbol that has no body, such as a string that came with its user."""
+        if self.pairing is None:
+            return False
+        side, row = self._first_row
+        document = documents_of(self.pairing)[side]
+        return row in document.symbols and not document.shapes[row].opens
+
     def targets(self, side: int) -> Iterator[int]:
         """What the edited operands of one side refer to."""
         assert self.pairing

@@ -47,16 +47,19 @@ class Underliner:
             entry.is_rewritten = entry.shows_before and (is_rewritten or len(labels) > _MOST_CARETS)
         for touch in touches:
             marks = self.marks[touch.side][touch.line] = []
-            groups = {mismatch: touch.replacements[mismatch] for mismatch in touch.speakers}
+            groups = {mismatch: list(touch.replacements[mismatch]) for mismatch in touch.speakers}
             others = [one for mismatch, own in touch.replacements.items() if mismatch not in groups for one in own]
+            joined = set() if entry.shows_before else _join_plain_edits(groups)
             for mismatch, group in [*groups.items(), (None, others)]:
-                marks += self._marks_of(entry, touch, mismatch, group)
+                marks += self._marks_of(entry, touch, mismatch, group, is_joined=mismatch in joined)
 
     def _is_mostly_marked(self, touch: Touch) -> bool:
         marked = sum(mark.end - mark.start for one in _replacements(touch) if (mark := one.mark(touch.side)))
         return marked >= _REWRITTEN_SHARE * len(self._map.text(touch.side, touch.line).strip())
 
-    def _marks_of(self, entry: Entry, touch: Touch, speaker: Mismatch | None, group: list[Replacement]) -> list[Mark]:
+    def _marks_of(
+        self, entry: Entry, touch: Touch, speaker: Mismatch | None, group: list[Replacement], *, is_joined: bool
+    ) -> list[Mark]:
         """They share one label, at the last of them: the caption of the finding that speaks, or the old text."""
         by_span = {(mark.start, mark.end): (one, mark) for one in group if (mark := one.mark(touch.side))}
         ordered = [by_span[span] for span in sorted(by_span)]
@@ -69,10 +72,22 @@ class Underliner:
         entry.is_rewired |= any(one.rewiring for one in told)
         if speaker:
             caption = captions.beside_carets(speaker, [one for one, _ in ordered], told)
+            caption.text = joint_label(told) if is_joined else caption.text
             caption.text += touch.speakers[speaker]
             entry.captions = [*entry.captions, caption]
         marks[-1].label = str(caption) if speaker else joint_label(told)
         return marks
+
+
+def _join_plain_edits(groups: dict[Mismatch, list[Replacement]]) -> set[Mismatch]:
+    """Findings with one reason whose labels say all share a caption. Gives those that took in others."""
+    first_of: dict[str, Mismatch] = {}
+    joined = set()
+    for mismatch in [one for one in groups if len(groups) > 1 and captions.is_plain(one, groups[one])]:
+        if (first := first_of.setdefault(mismatch.reason, mismatch)) is not mismatch:
+            groups[first] += groups.pop(mismatch)
+            joined.add(first)
+    return joined
 
 
 def _replacements(touch: Touch) -> Iterator[Replacement]:

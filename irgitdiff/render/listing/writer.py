@@ -22,7 +22,8 @@ _NEAR = 3  # lines from a statement that came or went to the rewired one that ma
 class _Written:
     """The lines of one place."""
 
-    def __init__(self, own: list[Touch], rewired: list[Touch]) -> None:
+    def __init__(self, place: Place, own: list[Touch], rewired: list[Touch]) -> None:
+        self.place = place
         self.first = (own or rewired)[0]
         self.is_run = bool(self.first.sign)
         self.last = own[-1] if self.is_run and own else self.first
@@ -63,10 +64,11 @@ class Writer:
             first.last.notes[:0] = [captions.describe_note(note, self._map.sources) for note in notes]
         return True
 
-    def _order(self, written: _Written) -> tuple[bool, int, int]:
-        """The caption goes to the first lines that came or went, if there are any."""
+    def _order(self, written: _Written) -> tuple[bool, bool, int, int]:
+        """The caption goes to the first statements that came or went, if there are any."""
         touch = written.first
-        return not written.is_run, touch.line if touch.side == AFTER else self._map.position(touch.line), touch.side
+        position = touch.line if touch.side == AFTER else self._map.position(touch.line)
+        return not written.is_run, written.place.is_declaration, position, touch.side
 
     def _write_places(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
         for one in series:
@@ -76,7 +78,7 @@ class Writer:
                 followers = self.series(mismatch, place.followers, are_followers=True)
                 rewired = [follower.first for follower in self._write_places(draft, mismatch, followers)]
                 if own or rewired:
-                    yield (written := _Written(own, rewired))
+                    yield (written := _Written(place, own, rewired))
             if written and one.repeats:
                 written.last.notes.append(captions.describe_repeats(one, self._map.sources))
 
