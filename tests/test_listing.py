@@ -105,6 +105,21 @@ def test_a_sweeping_change_comes_first_once_and_is_unmarked_in_the_listing():
     assert len(underlined(report(before, after, max_mismatches=None))) == 2001
 
 
+def test_a_remark_with_many_places_comes_last():
+    before = "".join(function(f'"demo.op{n}"() {{k = 1}} : () -> ()', name=f"f{n}") for n in range(2))
+    before += function(*(f"%{n} = arith.addi %a, %b : i32" for n in range(9)))
+    after = before.replace("%b :", "%b overflow<nsw> :").replace('"demo.op1"', '"demo.other"')
+    text = compare(before, after, severity={"attribute-changed": "remark"}).report()
+    assert re.findall(r"(\w+)\[", text) == ["error", "remark"]
+
+
+def test_a_listing_for_one_function_has_its_own_places_of_a_sweep():
+    before = "".join(function("%0 = arith.addi %a, %b : i32", name=f"f{n}") for n in range(9))
+    comparison = compare_sources(Source(before), Source(before.replace("%b :", "%b overflow<nsw> :")), Settings())
+    [section] = Lister(comparison, Style(context=0)).listing(symbol="@f7").sections
+    assert (section.symbol, [entry.after_number for entry in section.entries]) == ("@f7", [30])
+
+
 def test_a_rewired_line_tells_its_old_operand_even_as_context():
     users = [f'"demo.op{n}"(%a) : (i32) -> ()' for n in range(9)]
     before = function(*users, '"demo.last"() {k = 1} : () -> ()')

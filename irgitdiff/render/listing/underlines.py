@@ -8,7 +8,7 @@ from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.draft import Draft, Touch
 from irgitdiff.render.listing.line_map import LineMap
-from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, Entry
+from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, Entry
 from irgitdiff.render.listing.replacements import Replacement, joint_label
 from irgitdiff.result import Mark, Mismatch
 
@@ -63,6 +63,8 @@ class Underliner:
         """They share one label, at the last of them: the caption of the finding that speaks, or the old text."""
         by_span = {(mark.start, mark.end): (one, mark) for one in group if (mark := one.mark(touch.side))}
         ordered = [by_span[span] for span in sorted(by_span)]
+        if touch.side == BEFORE and not speaker:  # where text was put in, the new line shows well enough
+            ordered = [(one, mark) for one, mark in ordered if mark.end > mark.start]
         if not ordered:
             return []
         told = [one for one, _ in ordered if touch.side == AFTER and (one.rewiring or not entry.shows_before)]
