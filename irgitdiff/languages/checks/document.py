@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, compress, count
 
 from irgitdiff.check.codes import Codes
@@ -26,6 +26,7 @@ class Patterns(dict[str, Pattern]):
 
     def __init__(self, prefix: str, spacing: int) -> None:
         self.prefix, self._spacing = prefix, spacing
+        self.ending_header = cache(Pattern.ending_header)
 
     def __missing__(self, text: str) -> Pattern:
         pattern = self[text] = Pattern(text, self.prefix, self._spacing)
@@ -43,6 +44,9 @@ class CheckDocument(Document):
         holed, self.names = lift(lines) if lines else ([], [])
         self.patterns = list(map(patterns.__getitem__, holed))
         """For each line. The rows are these, and one more at the end of each function."""
+        for line in self.headers:
+            while (line := line + 1) < len(holed) and self.patterns[line].suffix == "SAME":
+                self.patterns[line] = patterns.ending_header(self.patterns[line])
         self.kinds = "".join([pattern.kinds for pattern in self.patterns])
         """For each slot."""
         self.shapes, self.starts = list(self.patterns), list(self.line_starts)

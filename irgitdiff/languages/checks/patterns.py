@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Shape
 from irgitdiff.ir.node import HOLE
@@ -26,15 +27,18 @@ _SPECIAL = re.compile(rf"({syntax.REGEX})|({syntax.DEFINITION})|({syntax.USE})|(
 _CAPTURE = re.compile(syntax.DEFINITION)
 _VALUE = rf"[%#!^@]?[\w.]*[{HOLE}{_WILD}{_LITERAL}][{_WILD}{_HIDDEN}\w]*(?:\#\d+|:\w+(?:\(\w+\))?)?"
 _RESULTS = rf"(?:attributes\s+|\(\s*)?{_VALUE}(?:\s*,\s*{_VALUE})*\)?\s*=(?!=)"
-_LABEL = rf"(?:#\s*|//\s*)?\^?[{HOLE}{_LITERAL}]{_HIDDEN}*(?=:(?:\s|$|{_WILD})|\()"
+_LABEL = rf"(?:(?:#|//|;|@) %?)?\^?[{HOLE}{_LITERAL}]{_HIDDEN}*(?=:(?:\s|$|{_WILD})|\()"
 _LEAD = re.compile(rf"(?P<results>{_RESULTS})?(?P<label>{_LABEL})?")
-_PARAMETER_END = re.compile(rf"{_HIDDEN}*(?::\s|\s*=(?!=))")
+# Where a value is a parameter. Elsewhere `%x: i32` is as likely an operand with its type, as in `return %x: i32`.
+_NAME = rf"%?(?P<name>[{HOLE}{_LITERAL}]){_HIDDEN}*"
+_NOT_A_PORT = r"(?<!in )(?<!out )(?<!%)"  # whose name counts
+_IN_SIGNATURE = re.compile(rf"{_NOT_A_PORT}{_NAME}(?=\s*:)|(?<=[^,{{] )%(?P<bare>{_LITERAL})(?=[,)])")
+_OF_A_LOOP = re.compile(rf"(?:[(,]|for)\s*{_NAME}(?=\s*=(?!=)|[^()]*\)\s*(?:= |in )\()")
 _OP = re.compile(rf'[\s{_WILD}{_HIDDEN}]*(?:(?:must|no)?tail\s+)?"?([.!#]?[A-Za-z_][\w.$]*|[}}\])])')
 
 _SYMBOL = r'@(?:"[^"]+"|[\w$.-]+)'
-_HEADER = re.compile(
-    rf"(?:define\b[^@]*|(?:\w+\.)*\w*(?:func|module|class|component)(?:\.\w+)?\s+(?:[a-z_]+\s+)*)({_SYMBOL})"
-)
+_DEFINING_OP = r"(?:\w+\.)*\w*(?:func|module|class|component)(?:\.(?:extern|generated|dpi))?"
+_HEADER = re.compile(rf"(?:define\b[^@]*|{_DEFINING_OP}\s+(?:[a-z_]+\s+)*)({_SYMBOL})")
 _OF_THE_FILE = re.compile(rf"attributes |declare |target |source_filename|{_VALUE} = (?:distinct )?![{{D]|@\S+ = ")
 _ALIAS = re.compile(r"[#!]\S+ = ")
 
@@ -44,12 +48,10 @@ class Pattern(Shape):
 
     __slots__ = ("function", "is_alias", "is_of_the_file", "kinds", "prefix", "spacing", "suffix")
 
-    def __init__(self, text: str, prefix: str, spacing: int, *, opens: bool = False) -> None:
+    def __init__(self, text: str, prefix: str, spacing: int, *, opens: bool = False, ends_header: bool = False) -> None:
         directive, _, body = text.partition(":")
         self.prefix, self.spacing = prefix, spacing
-        self.suffix = directive[len(prefix) + 1 :].partition("{")[0].partition("-")[0] * (
-            "-" in directive[len(prefix) :]
-        )
+        self.suffix = re.split("[-{]", directive[len(prefix) :].removeprefix("-"))[0]
         """Such as `NEXT` or `COUNT`."""
         skeleton, kinds = _skeleton(body.strip(), is_literal=directive.endswith("}"))
         continues = self.suffix in ("SAME", "NOT")
@@ -60,7 +62,10 @@ class Pattern(Shape):
         """Whether it is about no function."""
         lead = _LEAD.match(skeleton)
         assert lead
-        roles, self.kinds = self._classify(skeleton, kinds, lead.end())
+        is_header = ends_header or bool(self.function)
+        search = _IN_SIGNATURE if is_header or lead["label"] else _OF_A_LOOP
+        parameters = {found.start(found.lastindex or 0) for found in search.finditer(skeleton)}
+        roles, self.kinds = self._classify(skeleton, kinds, lead.end(), parameters, is_header=is_header)
         if continues:
             name = directive
         elif lead["label"] and not lead["results"]:
@@ -71,24 +76,20 @@ class Pattern(Shape):
         is_stripped = spacing == syntax.STRICT_AT_THE_ENDS or text.rstrip() != text.rstrip(" \t")
         super().__init__(text + END * is_stripped, name, roles, opens=opens)
 
-    def _classify(self, skeleton: str, kinds: str, lead_end: int) -> tuple[str, str]:
-        """The roles, and the kinds with the literals' told apart."""
+    def _classify(
+        self, skeleton: str, kinds: str, lead_end: int, parameters: Collection[int], *, is_header: bool
+    ) -> tuple[str, str]:
+        """The roles, and the kinds with the literals' told apart. A captured argument belongs to no line."""
         roles, final = [], []
-        is_signature = bool(self.function) or self.suffix == "SAME"
         for kind, hole in zip(kinds, re.finditer(f"[{HOLE}{_HIDDEN}{_LITERAL}]", skeleton), strict=True):
-            start, end = hole.span()
-            role = USE
+            start, role = hole.start(), USE
             if kind == LITERAL_USE and skeleton.count('"', 0, start) % 2:
                 kind = TEXT
-            elif kind in (TEXT, LINE) or self.suffix == "NOT":
-                pass
-            elif start < lead_end and self.suffix != "SAME":
-                role = DEFINES
-            elif kind == LITERAL_USE:
-                is_argument = skeleton.startswith("define") and skeleton[end : end + 1] in (",", ")")
-                role = PARAMETER if is_argument or _PARAMETER_END.match(skeleton, end) else USE
-            elif kind == CAPTURE and not is_signature and _PARAMETER_END.match(skeleton, end):
-                role = PARAMETER
+            elif kind not in (TEXT, LINE) and self.suffix != "NOT":
+                if start < lead_end and self.suffix != "SAME":
+                    role = DEFINES
+                elif start in parameters and (kind == LITERAL_USE or (kind == CAPTURE and not is_header)):
+                    role = PARAMETER
             roles.append(role)
             final.append(LITERAL_DEFINITION if kind == LITERAL_USE and role != USE else kind)
         return "".join(roles), "".join(final)
@@ -98,6 +99,10 @@ class Pattern(Shape):
         """Equal for lines about one statement, however strict each is, and wherever its values are captured."""
         body = _CAPTURE.sub(lambda found: f"[[{HOLE * found[0].count(HOLE)}]]", self.text.partition(":")[2])
         return f"{self.opens} {self.roles} {' '.join(body.split())}"
+
+    def ending_header(self) -> Pattern:
+        """The same, as a `-SAME` line that goes on with a function's signature."""
+        return Pattern(self.text.removesuffix(END), self.prefix, self.spacing, ends_header=True)
 
     def opening(self) -> Pattern:
         """The same, as the first row of a function's checks."""
