@@ -6,12 +6,22 @@ import re
 from collections.abc import Container, Sequence
 
 from irgitdiff.ir.document import DEFINES, USE, Document, Shape
-from irgitdiff.ir.node import HOLE, NAME, SYMBOL, WORD, Node
+from irgitdiff.ir.node import HOLE, NAME, SYMBOL, TYPE, WORD, Node
+from irgitdiff.languages.reading.arrays import type_node
 from irgitdiff.languages.reading.statements import StatementParser
 
 _WORD = r"[@%$#!]?\w++(?:\.\w++|(?!))*+"
 _NUMBER = r"-?[0-9]\w*+(?:\.\w++|(?!))*+"
 _OPERATOR = r"[-+*/<>=!&|^~?:.]++"
+# Only what few languages would use for anything else: `s1` may be a register, and `mem[3]` an element.
+_SCALAR = r"i1|[iusf](?:8|16|32|64|128|256)|bf16|(?i:u?int|b?float)(?:8|16|32|64)?(?:_t)?|double|half|[Bb]ool|void|ptr"
+_SIZES = r"\[[0-9,? ]*+\](?:\{[0-9,]*+\})?"
+_TYPE = (
+    rf"(?:{_SCALAR}|bits|pred|c64|c128){_SIZES}"  # f32[8,16]{1,0}
+    r"|(?i:tensor|memref|vector)<[\w?, ]*+>"  # tensor<8x16xf32>
+    r"|<Tensor\[\w++\],[ ]\([0-9, -]*+\)(?:>|(?=,))"  # MindSpore's
+    rf"|(?:{_SCALAR})(?![\w.(])"
+)
 # `align=4` assigns nothing, and `a == b` does not either.
 _ASSIGNMENT = r"(?<=[\s\0]):?=(?!=)"
 _LEADING_NAME = r"[\s(]*+\0"
@@ -30,9 +40,9 @@ def new_shape(text: str, string: str) -> Shape:
 
 
 def _op_name(text: str) -> str:
-    """The first word that is in no brackets."""
+    """The first word that is in no brackets, and is no type."""
     depth = 0
-    for token in re.finditer(rf"[][(){{}}]|{_NUMBER}|({_WORD})", text):
+    for token in re.finditer(rf"[][(){{}}]|{_NUMBER}|{_TYPE}|({_WORD})", text):
         if token[1] and depth <= 0:
             return token[1]
         depth += (token[0] in "([{") - (token[0] in ")]}")
@@ -68,14 +78,14 @@ def add_indented_regions(document: Document) -> None:
 
 class LineParser(StatementParser):
     def __init__(self, shape: Shape, string: str, symbols: Container[str]) -> None:
-        tokens = rf"(?P<hole>\0)|(?P<constant>{string}|{_NUMBER})|(?P<word>{_WORD})|{_OPERATOR}|\S"
-        super().__init__(shape, tokens)
+        tokens = rf"(?P<hole>\0)|(?P<constant>{string}|{_NUMBER})|(?P<type>{_TYPE})|(?P<word>{_WORD})"
+        super().__init__(shape, rf"{tokens}|{_OPERATOR}|\S")
         self._symbols = symbols
 
     def token(self, node: Node) -> Node:
-        if node.kind == WORD and node.key in self._symbols:
+        if node.kind in (WORD, TYPE) and node.key in self._symbols:
             node.kind = SYMBOL
-        return node
+        return type_node(node.key, node.start) if node.kind == TYPE else node
 
     def statement(self, nodes: list[Node]) -> Sequence[Node]:
         for node in nodes:

@@ -61,7 +61,7 @@ _PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBD
 _SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]+?)[ ]=[ ]{LAMBDA}"
 _OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
 
-_OUTPUTS = rf"{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
+_OUTPUTS = rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
 _HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
     rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
@@ -69,12 +69,16 @@ _MIDDLE = (
     rf"|{UNIT}|{_PRIMITIVE}|[^\n]++"
 )
 _INPUTS = r"(?<=\{[ ]lambda)(?:[^.{]++|\.(?!\s+let\b)|(?!\{[ ]lambda)\{|(?!))*+\.\s++let\b"
-_ROW = rf"({_HEAD})({_MIDDLE})({_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS})"
+_TAIL = rf"{_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS}"
+# The usual equation would match without these, but less quickly.
+_USUAL_MIDDLE = r"[ ]=[ ]\w++(?=[ ])"
+_USUAL_TAIL = r"[ a-z]*+(?=\n(?P=margin)\w)"
+_ROW = rf"({_HEAD})({_USUAL_MIDDLE}|{_MIDDLE})({_USUAL_TAIL}|{_TAIL})"
 _GROUPS = 6  # those three, the margin, the indent, and what stands between two rows
 
 _END_OF_HEAD, _END_OF_TAIL = "\x01", "\x02"
 _LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\.[ ]let){_END_OF_TAIL}))"
-_NOT_VARIABLES = rf":{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}|\{{[^{{}}]*+\}}(?=:)"
+_NOT_VARIABLES = rf":\w++\[[0-9,]*+\]\x01|:{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}|\{{[^{{}}]*+\}}(?=:)"
 _VARIABLES = Lifter(NAME, stops=r":.{\w", opaque=_NOT_VARIABLES, start="[A-Za-z_]")
 
 _CALLEES = r"jaxpr\w*+=([^\s]+?)(?=\s|\]\Z)|(?:\A\}|\bbranches=\()((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)"
@@ -123,11 +127,9 @@ class JaxprReader(GraphReader):
         lengths = map(add, map(len, ends), map(len, middles))
         document.starts = list(map(add, accumulate(lengths, initial=start), range(0, -len(ends), -1)))
         del heads, tails
-        kept, names = _VARIABLES.split(_END_OF_TAIL.join([*ends, ""]))
-        known: dict[str, str] = {}
-        document.names = list(map(known.setdefault, names, names))
+        kept, document.names = _VARIABLES.split(_END_OF_TAIL.join([*ends, ""]))
         ends = HOLE.join(kept).split(_END_OF_TAIL)[:-1]
-        del kept, names
+        del kept
 
         callees: dict[Shape, Sequence[Span]] = {}
         document.shapes = list(map(cache(partial(self._new_shape, document, callees)), ends, middles))
@@ -136,7 +138,8 @@ class JaxprReader(GraphReader):
         ):
             raise UnreadableError("the parameters of an equation do not end", document.row_start(row))
         check_regions(document)
-        document.add_slots(_function_slots(document, callees))
+        if callees:
+            document.add_slots(_function_slots(document, callees))
         document.elided = document.find_elided()
         return document
 
@@ -217,5 +220,5 @@ def _function_slots(
         document.function_holes[new] = range(hole, hole + len(names))
         document.tail_lengths[new] = document.tail_lengths[shape]
         replaced[shape] = new, hole, names
-    for row in list(document.rows_with(replaced)):
+    for row in document.rows_with(replaced):
         yield row, *replaced[document.shapes[row]]

@@ -50,13 +50,14 @@ class GraphDocument(StatementDocument):
     def add_slots(self, additions: Iterable[tuple[int, Shape, int, Sequence[str]]]) -> None:
         """For names that were not lifted. Each is a row, in order; its new shape; a hole; and the names from there."""
         names: list[str] = []
+        shapes: dict[int, Shape] = {}
         first_slots, cursor = self.first_slots, 0
         for row, shape, hole, added in additions:
             names += self.names[cursor : (cursor := first_slots[row] + hole)]
             names += added
-            self.shapes[row] = shape
+            shapes[row] = shape
         self.names = names + self.names[cursor:]
-        self.rows_changed()
+        self.replace_shapes(shapes)
 
     def bind(self, *, closers_are_inside: bool, unused: Iterable[int]) -> None:
         """Each region sees its own names alone, and the parameters that end its opening row.
