@@ -11,7 +11,9 @@ from irgitdiff.cli.output import style_of
 from irgitdiff.config.patterns import matches
 from irgitdiff.config.project import Project
 from irgitdiff.config.schema import KEYS
+from irgitdiff.engine import compare_sources
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.ir.source import Source
 from irgitdiff.reasons import DEFAULT_SEVERITY
 
 REFERENCE = (Path(__file__).parent.parent / "config/reference.toml").read_text()
@@ -129,3 +131,13 @@ def test_a_declared_language_takes_its_files(top):
 )
 def test_patterns(pattern, taken, left):
     assert [path for path in taken + left if matches(path, [pattern])] == taken
+
+
+@pytest.mark.parametrize("name", ["hlo", "jaxpr", "mir"])
+def test_a_language_may_be_declared_under_the_name_of_a_later_reader(top, name):
+    (top / ".irgitdiff.toml").write_text(f"[languages.{name}]\nfiles = ['*.toy']\nnames = ['v\\d+']\n")
+    project = Project({})
+    own, other = (project.settings(str(top / file)) for file in ("a.toy", "a.txt"))
+    assert compare_sources(Source("v1 = one\nret v1\n"), Source("v2 = one\nret v2\n"), own).mismatches == []
+    hlo = "ENTRY e {\n  x = f32[] parameter(0)\n}\n"
+    assert compare_sources(Source(hlo), Source(hlo.replace("x", "y")), other).equal

@@ -241,3 +241,29 @@ def test_a_wrong_pattern_is_refused(pattern, problem):
 )
 def test_an_everyday_pattern_is_accepted(pattern):
     assert resolve("toy", {"ignore": [pattern]})["ignore"] == [pattern]
+
+
+@pytest.mark.parametrize("written", ["i32", "f32[8,16]{1,0}", "tensor<8x16xf32>", "uint32_t", "double"])
+def test_an_op_is_not_named_after_its_type(written):
+    before = f"func @f(%x) {{\n  %0 = {written} abs %x\n  ret %0\n}}\n"
+    comparison = compare(before, before.replace("abs", "neg"), language="toy", declared={"toy": TOY})
+    assert findings(comparison) == [("op-changed", ["abs"], ["neg"])]
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new"),
+    [
+        ("{}", "i32", "i64"),
+        ("f32[{},N]", "16", "24"),
+        ("tensor<{}xNxf32>", "16", "24"),
+        ("<Tensor[Float32], ({}, N)>", "16", "24"),
+    ],
+)
+def test_a_new_type_or_size_is_one_finding(template, old, new):
+    def program(varying):
+        types = [template.format(varying).replace("N", str(size)) for size in (2, 3, 5)]
+        lines = [f"  %{n + 1} = {op} %{n} : {types[n]}" for n, op in enumerate(["abs", "neg", "exp"])]
+        return "\n".join(["func @f(%0) {", *lines, "}"])
+
+    comparison = compare(program(old), program(new), language="toy", declared={"toy": TOY})
+    assert [reason for reason, _, _ in findings(comparison)] == ["type-changed"]

@@ -81,7 +81,7 @@ def test_noise(replacements):
 
 def test_the_order_of_computations_is_noise_unless_it_makes_another_the_entry():
     header, add, maximum, entry = MODULE.split("\n\n")
-    assert checked_comparison(MODULE, "\n\n".join([header, maximum, add, entry]), "hlo").mismatches == []
+    assert compare(MODULE, "\n\n".join([header, maximum, add, entry])).mismatches == []
     assert not checked_comparison(f"{add}\n{maximum}", f"{maximum}\n{add}", "hlo").equal
 
 

@@ -77,8 +77,8 @@ def test_noise(replacements):
         ("fmt=e] g", "fmt=e]  g", "attribute-changed", None),
         ("fmt=e] g", "fmt=e] h", "attribute-changed", "h"),
         ("name=twice jaxpr=twice1", "name=twice1 jaxpr=twice1", "attribute-changed", "twice1"),
-        ("jaxpr=twice1", "jaxpr=twice", "operand-changed", "twice"),
-        ("        twice\n", "        twice1\n", "operand-changed", "twice1"),
+        ("jaxpr=twice1", "jaxpr=twice", "attribute-changed", "twice"),
+        ("        twice\n", "        twice1\n", "attribute-changed", "twice1"),
         ("] f g", "] f h", "operand-changed", "h"),
     ],
 )

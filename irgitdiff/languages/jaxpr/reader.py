@@ -44,9 +44,9 @@ _BARE_PRIMITIVE = r"(?:[a-z]++(?:_[a-z]++|(?!))++|[a-z]{5,}+)(?![\w:])"
 # Operands wrap to deeper lines. After a nested jaxpr the equation's margin is not known, so what starts the next
 # equation is ruled out too. Its binders also wrap deeper, which tells the first from a literal `inf:f32[]` above it.
 _WRAPS = (
-    rf"\n(?(margin)(?=(?P=margin)[ ]))(?P<indent>[ ]*+)"
+    rf"\n(?(margin)(?=(?P=margin)[ ])|(?![ ]*+{_BARE_PRIMITIVE}))(?P<indent>[ ]*+)"
     rf"(?!{NAME}(?::{TYPE})?(?:(?:[ ]|\n(?P=indent)[ ]++){NAME}(?::{TYPE})?|(?!))*+{_BINDS}"
-    rf"|{_RETURN}|{_STORE}|{_BARE_PRIMITIVE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
+    rf"|{_RETURN}|{_STORE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
 )
 _OPERANDS = rf"(?:[ \t]*+(?!{_RETURN}){_ATOM}|[ \t]*+{_WRAPS})*;?"
 
