@@ -135,9 +135,9 @@ def test_patterns(pattern, taken, left):
 
 @pytest.mark.parametrize("name", ["hlo", "jaxpr", "mir"])
 def test_a_language_may_be_declared_under_the_name_of_a_later_reader(top, name):
-    (top / ".irgitdiff.toml").write_text(f"[languages.{name}]\nfiles = ['*.toy']\nnames = ['v\\d+']\n")
-    project = Project({})
-    own, other = (project.settings(str(top / file)) for file in ("a.toy", "a.txt"))
+    top.write({".irgitdiff.toml": f"[languages.{name}]\nfiles = ['*.toy']\nnames = ['v\\d+']\n"})
+    project = Project()
+    own, other = (project.settings(file) for file in ("a.toy", "a.txt"))
     assert compare_sources(Source("v1 = one\nret v1\n"), Source("v2 = one\nret v2\n"), own).mismatches == []
     hlo = "ENTRY e {\n  x = f32[] parameter(0)\n}\n"
     assert compare_sources(Source(hlo), Source(hlo.replace("x", "y")), other).equal

@@ -7,6 +7,7 @@ from irgitdiff.engine import read
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.resemblance import looks_like_ir
+from irgitdiff.render.stable import with_stable_names
 from irgitdiff.settings import Settings
 
 MODULE = """\
@@ -178,6 +179,7 @@ def test_narrow_floats_are_rounded_as_xla_rounds_them():
     ids=["pure", "scheduled", "collectives", "callees with effects"],
 )
 def test_reordering(text, is_free):
+    text = text.replace("top = f32[]", "top = f32[1]")
     assert checked_comparison(text, exchanged_lines(text, "sum ="), "hlo", **LOWERED).equal == is_free
 
 
@@ -234,3 +236,16 @@ def test_it_is_told_by_its_content(text):
     assert irgitdiff.parse(text).language == "hlo"
     assert looks_like_ir(text.encode(), "dump.txt")
     assert not looks_like_ir(f"Try it:\n\n```\n{text}```\n".encode(), "README.md")
+
+
+def test_stable_names_reach_computations_and_signatures():
+    def stable(*replacements):
+        text = MODULE
+        for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+            text = text.replace(old, new)
+        return with_stable_names(text, lambda text: read(Source(text), Settings()), ())
+
+    first = stable("add {", "f.1 {", "=add", "=f.1", "max {", "f.2 {", "=max", "=f.2")
+    second = stable("add {", "f.4 {", "=add", "=f.4", "max {", "f.3 {", "=max", "=f.3", "main", "main.9", "y:", "y.2:")
+    assert first == second
+    assert compare(MODULE, first).mismatches == []

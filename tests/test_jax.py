@@ -79,5 +79,5 @@ def test_a_golden_file_holds_the_constants(golden_ir, tmp_path):
     golden = tmp_path / "model.jaxpr"
     golden.write_text(irgitdiff.parse(jax.make_jaxpr(model(0.5))(X)).text)
     golden_ir(jax.make_jaxpr(model(0.5))(X), golden)
-    with pytest.raises((AssertionError, pytest.fail.Exception), match="0.75"):
+    with pytest.raises((AssertionError, pytest.fail.Exception), match=r"0\.75"):
         golden_ir(jax.make_jaxpr(model(0.75))(X), golden)

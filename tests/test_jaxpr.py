@@ -126,7 +126,8 @@ def test_equations_without_outputs_and_the_sugar_of_references():
 
 
 def test_a_whole_program_within_a_parameter():
-    inner = "let f = { lambda ; a:f32[]. let  in (a,) } in\n{ lambda ; b:f32[]. let\n    c:f32[] = jit[jaxpr=f] b\n  in (c,) }"
+    inner = "let f = { lambda ; a:f32[]. let  in (a,) } in\n"
+    inner += "{ lambda ; b:f32[]. let\n    c:f32[] = jit[jaxpr=f] b\n  in (c,) }"
     text = function("b:f32[] = custom_linear_solve[", f"  jaxprs=Tuple(solve={inner})", "] a")
     assert edited("c:f32", "z:f32", "(c,)", "(z,)", text=text).equal
     assert not edited("] a", "] i", text=text).equal

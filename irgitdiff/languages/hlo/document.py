@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from irgitdiff.ir.document import Aside, Document
 from irgitdiff.ir.node import Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.hlo.parts import HloParser
-from irgitdiff.languages.hlo.syntax import CLOSED_STRING, COMMENT, COMPUTATION, METADATA, MODULE, NAME, ROOT, STRING
+from irgitdiff.languages.hlo.syntax import (
+    CLOSED_STRING,
+    COMMENT,
+    COMPUTATION,
+    KEY,
+    METADATA,
+    MODULE,
+    NAME,
+    ROOT,
+    STRING,
+)
 from irgitdiff.languages.reading.graphs import GraphDocument
 from irgitdiff.languages.reading.origins import origin_text, tail
 
@@ -77,6 +87,16 @@ class HloDocument(GraphDocument):
             return (), ()
         shapes, other_shapes = ([re.sub(_NOT_OF_SHAPES, "", one) for one in side] for side in (ours, theirs))
         return _surplus(self, shapes, other_shapes), _surplus(after, other_shapes, shapes)
+
+    def respellings(self, names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+        """A signature repeats the names of the parameters."""
+        for row in self.symbols:
+            written = re.compile(rf"[(,]\s*+(?:{COMMENT})?%?({KEY})\s*+:")
+            listed = written.finditer(self.source.text, self.row_start(row), self.row_start(row + 1))
+            for number, name in zip(self.slots(row)[1:], listed, strict=False):
+                use = next(self.flow.uses(number), None)
+                if use is not None and (new := names[self.first_slots[self.row_of(use)]]):
+                    yield *name.span(1), new
 
     def origin(self, row: int) -> str:
         fields = self._metadata(row)

@@ -61,7 +61,10 @@ _PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBD
 _SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]+?)[ ]=[ ]{LAMBDA}"
 _OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
 
-_OUTPUTS = rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:\s++{_BINDER}|(?!))*+|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
+_OUTPUTS = (
+    rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:\s++{_BINDER}|(?!))*+"
+    rf"|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
+)
 _HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
     rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import merge
@@ -13,6 +13,7 @@ from itertools import chain, count
 from irgitdiff.bulk import holds
 from irgitdiff.ir.document import BLOCK, Document, Shape
 from irgitdiff.ir.node import Node
+from irgitdiff.ir.stems import stem
 from irgitdiff.render.stable.identities import digest, identities
 from irgitdiff.render.stable.written import RESULT_NUMBER, Edit, Leaves, WrittenNames, bare_name
 
@@ -69,6 +70,18 @@ class _Namer:
         self._name_rows([*outside, *range(cursor, len(document.shapes))], self._outer)
         for rows in functions:
             self._name_rows(rows, set())
+        self._name_functions([rows for rows in functions if document.symbols[rows.start].place_is_noise])
+
+    def _name_functions(self, functions: Sequence[range]) -> None:
+        """Those that are known only by their calls keep their stem, and where that is shared, add their content."""
+        document, taken = self._document, set[str]()
+        stems = [stem(document.symbols[rows.start].name, ()) or "f" for rows in functions]
+        times = Counter(stems)
+        bodies = [hash(tuple(self._digests[document.shapes[row]] for row in rows)) for rows in functions]
+        for rows, name, suffix in zip(functions, stems, identities(bodies), strict=True):
+            slot = document.first_slots[rows.start]
+            if slot not in document.fixed_names:
+                self.names[slot] = self._claim(slot, f"{name}_{suffix}" if times[name] > 1 else name, taken)
 
     def _name_rows(self, rows: Sequence[int], taken: set[str]) -> None:
         document, names, shapes = self._document, self.names, self._document.shapes
