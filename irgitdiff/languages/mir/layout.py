@@ -23,7 +23,7 @@ class Function:
         found = (
             re.match(rf"{DUMP_START}(.*):", text)
             if self.is_dump
-            else re.search(r"\nname:(.*?)(?: #.*)?(?=\n|\Z)", text)
+            else re.search(r"\n *name:(.*?)(?: #.*)?(?=\n|\Z)", text)
         )
         self.name = function_name(found[1]) if found else ""
 

@@ -12,7 +12,7 @@ from irgitdiff.languages.llvm.syntax import STRING
 from irgitdiff.languages.mir.syntax import BLOCK_SIGIL, DUMP_START, OUTERMOST, function_name
 from irgitdiff.languages.reading.tokens import TreeBuilder
 
-ENTRY = "entry"
+ENTRY = "table entry"
 
 _LOW_LEVEL_TYPE = r"(?:[sp]\d++|<(?:vscale x )?\d++ x [sp]\d++>)"
 _TOKENS = (
@@ -69,6 +69,8 @@ class LineParser(TreeBuilder):
     def item(self, nodes: Sequence[Node]) -> Node:
         if len(nodes) > 2 and nodes[0].kind == WORD and nodes[1].key in (":", "="):
             return group(ATTRIBUTE, nodes, label=nodes[0].key)
+        if len(nodes) == 2 and nodes[0].kind == WORD and nodes[0].key.startswith("!"):
+            return group(ATTRIBUTE, nodes, label=nodes[0].key[1:])
         return super().item(nodes)
 
     def _yaml(self, nodes: list[Node]) -> Sequence[Node]:

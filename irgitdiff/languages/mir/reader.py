@@ -75,8 +75,6 @@ def _place_functions(document: Document, functions: Sequence[Function]) -> None:
         raise UnreadableError("a function is inside another")
     times = Counter(function.name for function in functions)
     for row, function in zip(rows, functions, strict=True):
-        if not function.name:
-            raise UnreadableError("a function has no name", function.start)
         if document.shapes[row].kind == SKIPPED:
             document.shapes[row] = Shape(function.text, "function", "", kind=SKIPPED)
         document.symbols[row] = Symbol(function.name, "function")

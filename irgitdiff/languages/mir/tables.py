@@ -60,7 +60,7 @@ def _shorten(document: MirDocument, tables: Sequence[range]) -> None:
         kept_slots.append(slice(slots[done], slots[table.start]))
         for _, row in sorted(entries):
             if (shape := old_shapes[row]) not in as_use:
-                as_use[shape] = Line(shape.text, "register", USE * len(shape.roles))
+                as_use[shape] = Line(shape.text, "register entry", USE * len(shape.roles))
             document.shifts[len(shapes)] = old_starts[row] - old_starts[table.start]
             shapes.append(as_use[shape])
             starts.append(old_starts[table.start])
