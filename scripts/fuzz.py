@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["irgitdiff"]):
     from irgitdiff.render.text import render_comparison
     from irgitdiff.settings import Settings
 
-    for module in ("align.run", "explain.report", *[f"languages.{language}"] * (language != "text")):
+    for module in ("align.aligner", "explain.report", *[f"languages.{language}"] * (language != "text")):
         import_module(f"irgitdiff.{module}")
 
 

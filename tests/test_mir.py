@@ -148,7 +148,7 @@ def test_only_generic_instructions_without_state_are_reordered():
 
 def test_one_cause_is_one_finding():
     lines = [f"%{n + 1}:gr32 = ADD32ri %{n}, 8" for n in range(6)]
-    [mismatch] = compare(function(*lines), function(*lines).replace(", 8", ", 16")).mismatches
+    [mismatch] = compare(function(*lines), function(*lines).replace("gr32", "gr64")).mismatches
     assert mismatch.places == 6
 
 

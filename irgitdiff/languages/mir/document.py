@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from irgitdiff.ir.document import SKIPPED, USE, Aside, Document, Shape
+from irgitdiff.ir.document import BLOCK, SKIPPED, USE, Aside, Document, Shape
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, Definition, Node, reference
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.document import LlvmDocument
@@ -79,6 +79,8 @@ class MirDocument(StatementDocument):
     def branches(self, block: range) -> Iterable[int]:
         if block.start < self.module_rows:
             return super().branches(block)
+        if self.shapes[block.start].kind != BLOCK:
+            return [block.stop]  # properties and tables lead to the first label
         listed = [row for row in block[:3] if self.shapes[row].name == "successors"]
         instructions = (row for row in block if isinstance(self.shapes[row], Instruction))
         return listed or [row for row in instructions if self.shapes[row].name not in ("PHI", "G_PHI")]

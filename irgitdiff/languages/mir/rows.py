@@ -59,7 +59,7 @@ def cut_rows(document: StatementDocument, *, has_dumps: bool) -> None:
     written = {text for text in set(comments) if not is_generated(text.rstrip())}
     document.keep_comments(index for index, text in enumerate(comments) if text in written)
     if has_dumps:
-        document.noise["slot index"] = document.lift(_SLOT_INDEXES, "\n")
+        document.noise["slot number"] = document.lift(_SLOT_INDEXES, "\n")
     if holds(document.code.text, "debug-"):
         document.noise["location"] = [piece for piece in document.lift(_LOCATIONS) if not piece.endswith("''")]
     _keep_debug_records(document)
