@@ -149,6 +149,22 @@ def test_a_change_of_style_is_one_finding_and_hides_no_other(step, theme):
     assert rewiring.startswith("in CHECK: operand 0 of ret was")
 
 
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("[[R:%.*]] = tail call i32 @f(i32 7)", "call"),
+        ('%[[R:.*]]:2 = "x.op"(%{{.*}}) {k = 1}, 7', "x.op"),
+        ("%{{.*}}, %1 = x.op 7", "x.op"),
+        ("[[R:%[0-9]+]]:_(s32) = nsw G_ADD 7", "G_ADD"),
+        ("renamable $eax = MOV32ri 7", "MOV32ri"),
+        ("addl 7, %eax", "addl"),
+    ],
+)
+def test_a_line_goes_by_its_op(line, name):
+    before = f"; CHECK: {line}\n"
+    assert told(before, before.replace("7", "8"))[0][2] == f"in CHECK: 7 became 8 in {name}"
+
+
 def test_a_dimension_is_told_as_in_the_input():
     before = "// CHECK: x.a : tensor<4x8xf32>\n"
     assert told(before, before.replace("8", "16"))[0][2] == (

@@ -113,18 +113,16 @@ class _Names(dict[int, str]):
 
     def __init__(self, side: Variables, word: str) -> None:
         self._side, self._word = side, word
-        self._taken: set[str] = set()
+        self._times: Counter[str] = Counter()
 
     def __missing__(self, variable: int) -> str:
         index = bisect_right(self._side.bases, variable) - 1
         document = self._side.documents[index]
         line = document.source.line_of(document.starts[document.row_of(variable - self._side.bases[index])])
         name = f"{self._side.names[variable]} ({self._word} {line})"
-        while name in self._taken:
-            name = f"another {name}"
-        self._taken.add(name)
-        self[variable] = name
-        return name
+        self._times[name] += 1
+        self[variable] = name + f", number {self._times[name]}" * (self._times[name] > 1)
+        return self[variable]
 
 
 def fix_changed_scopes(before: Variables, after: Variables, proposals: Sequence[Proposal], *, is_scoped: bool) -> None:

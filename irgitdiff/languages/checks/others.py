@@ -14,6 +14,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.checks.document import LANGUAGE
 from irgitdiff.languages.checks.patterns import END
 from irgitdiff.languages.checks.places import Places
+from irgitdiff.languages.checks.syntax import REGEX
 from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
 
 _DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
@@ -35,7 +36,7 @@ class LitDocument(Document):
 
 def find_diagnostics(text: str, start: str) -> list[re.Match[str]]:
     """Each reaches to the next one, or to the end of its line."""
-    return list(re.finditer(rf"(?P<name>{start}){_DESIGNATOR}(?P<rest>(?:\{{\{{.*?\}}\}}|(?!{start}).)*)", text))
+    return list(re.finditer(rf"(?P<name>{start}){_DESIGNATOR}(?P<rest>(?:{REGEX}|(?!{start}).)*)", text))
 
 
 class DiagnosticDocument(Document):

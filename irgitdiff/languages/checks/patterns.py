@@ -33,8 +33,10 @@ _LEAD = re.compile(rf"(?P<results>{_RESULTS})?(?P<label>{_LABEL})?")
 _NAME = rf"%?(?P<name>[{HOLE}{_LITERAL}]){_HIDDEN}*"
 _NOT_A_PORT = r"(?<!in )(?<!out )(?<!%)"  # whose name counts
 _IN_SIGNATURE = re.compile(rf"{_NOT_A_PORT}{_NAME}(?=\s*:)|(?<=[^,{{] )%(?P<bare>{_LITERAL})(?=[,)])")
-_OF_A_LOOP = re.compile(rf"(?:[(,]|for)\s*{_NAME}(?=\s*=(?!=)|[^()]*\)\s*(?:= |in )\()")
+_OF_A_LOOP = re.compile(rf"(?:[(,]|for)\s*{_NAME}(?=\s*=(?!=)|[^()]{{0,80}}\)\s*(?:= |in )\()")
 _OP = re.compile(rf'[\s{_WILD}{_HIDDEN}]*(?:(?:must|no)?tail\s+)?"?([.!#]?[A-Za-z_][\w.$]*|[}}\])])')
+
+_MACHINE_OP = re.compile(r"(?:[^=]*\$\w+|[^=]*:[\w()<> ]+) = (?:[a-z-]+ )*([A-Z]\w+)")  # after its flags
 
 _SYMBOL = r'@(?:"[^"]+"|[\w$.-]+)'
 _DEFINING_OP = r"(?:\w+\.)*\w*(?:func|module|class|component)(?:\.(?:extern|generated|dpi))?"
@@ -71,7 +73,7 @@ class Pattern(Shape):
         elif lead["label"] and not lead["results"]:
             name = "label"
         else:
-            op = _OP.match(skeleton, lead.end("results") if lead["results"] else 0)
+            op = _MACHINE_OP.match(skeleton) or _OP.match(skeleton, lead.end("results") if lead["results"] else 0)
             name = op[1] if op else "metadata" if "!{" in skeleton else directive
         is_stripped = spacing == syntax.STRICT_AT_THE_ENDS or text.rstrip() != text.rstrip(" \t")
         super().__init__(text + END * is_stripped, name, roles, opens=opens)

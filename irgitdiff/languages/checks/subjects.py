@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache, cached_property
 
-from irgitdiff.ir.document import SKIPPED, Document
+from irgitdiff.ir.document import SKIPPED, Document, bare_name
 from irgitdiff.languages.checks.document import CheckDocument
 from irgitdiff.languages.checks.others import DiagnosticDocument, TextDocument
 from irgitdiff.languages.checks.patterns import Pattern
@@ -58,7 +58,7 @@ class Subjects:
         if isinstance(self._input, TextDocument):
             return label.function if label else "", min(following, len(self._input.shapes) - 1)
         if label and not pattern.is_alias and self._row_from(starts[header]) == following:
-            if named := self._rows_by_name.get(label.function):
+            if named := self._rows_by_name.get(bare_name(label.function)):
                 return self._subject(self._nearest(named, offset))
             name, near = self._subject(self._nearest(self._functions, offset))
             return label.function if label.function in label.text or not name else name, near
@@ -113,5 +113,5 @@ class Subjects:
     def _rows_by_name(self) -> dict[str, list[int]]:
         rows = defaultdict(list)
         for row, symbol in self._input.symbols.items():
-            rows[symbol.name].append(row)
+            rows[bare_name(symbol.name)].append(row)
         return rows

@@ -26,8 +26,10 @@ COLLAPSED = 0
 STRICT = 1
 STRICT_AT_THE_ENDS = 2
 
+REGEX = r"\{\{.*?(?:\}\}|(?!.))"
+"""One that is never closed takes the rest of its line."""
+
 # In a shape, where each name is a hole.
-REGEX = r"\{\{.*?\}\}"
 _PLAIN = r"\\.|[^\[\]\\]"
 _BRACKETED = rf"\[(?:{_PLAIN}|\[(?:{_PLAIN})*\])*\]"
 DEFINITION = rf"\[\[\0:(?:{_PLAIN}|{_BRACKETED})*\]\]"
