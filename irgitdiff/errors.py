@@ -32,7 +32,8 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     from difflib import get_close_matches
 
     spellings = {name.lower(): name for name in known}
-    matches = get_close_matches(word.lower(), spellings, n=1, cutoff=cutoff)
+    transposed = [name for name in spellings if sorted(name) == sorted(word.lower())]  # `milr` is not meant as `mir`
+    matches = get_close_matches(word.lower(), transposed or spellings, n=1, cutoff=cutoff)
     return "".join(f"; did you mean '{spellings[match]}'?" for match in matches)
 
 
