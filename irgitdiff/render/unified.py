@@ -36,7 +36,8 @@ def _draw_section(section: Section, style: Style) -> str:
     digits = len(str(max((max(entry.before_number, entry.after_number) for entry in entries), default=0)))
     frame = Frame(style, 2 * digits + 1)
     if section.caption:
-        frame.title(section.caption.code, "; ".join(filter(None, [section.caption.text, section.heading])))
+        joint = " " if section.caption.text.endswith(" places") and section.heading.startswith("in ") else "; "
+        frame.title(section.caption.code, joint.join(filter(None, [section.caption.text, section.heading])))
     else:
         frame.heading(section.heading)
     for is_entry, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from irgitdiff.check.differences import Edit, Lookalike
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import SAMPLED, Place, documents_of
 from irgitdiff.result import Comparison, Mismatch
 
@@ -62,8 +63,15 @@ def _look_of_edits(place: Place, *, by_identity: bool) -> Hashable:
             look.append(tuple([node.key for node in nodes if node.key != ","]))
             has_values = has_values or any(node.holes for node in nodes)
     if has_values and place.pairing:
-        for side, document in enumerate(documents_of(place.pairing)):
-            look += [target if by_identity else _kind_of_value(document, target) for target in place.targets(side)]
+        old, new = (list(place.targets(side)) for side in (BEFORE, AFTER))
+        partners = [place.pairing.before.slot_partners[target] for target in old]
+        if by_identity:
+            look += [*old, *new]
+        elif sorted(partners) == sorted(new):  # a swap is the same swap whatever the values are
+            look += map(new.index, partners)
+        else:
+            before, after = documents_of(place.pairing)
+            look += [*(_kind_of_value(before, one) for one in old), *(_kind_of_value(after, one) for one in new)]
     return tuple(look)
 
 
