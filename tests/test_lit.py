@@ -1,7 +1,9 @@
 """What counts as a change of a lit test's directives."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from comparing import compare, findings
@@ -313,3 +315,10 @@ def test_a_file_without_directives_imports_none_of_this():
     )
     command = [sys.executable, "-c", program, INPUT, INPUT.replace("i32", "i64")]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@pytest.mark.skipif(not shutil.which("FileCheck-22"), reason="needs FileCheck-22, from llvm-22-tools")
+def test_filecheck_tells_apart_nothing_that_is_equal():
+    script = Path(__file__).parent.parent / "scripts" / "differential_checks.py"
+    done = subprocess.run([sys.executable, script, "--mutants", "60"], capture_output=True, text=True, check=False)
+    assert (done.returncode, "equal, not told apart" in done.stdout) == (0, True), done.stdout + done.stderr
