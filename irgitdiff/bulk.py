@@ -29,8 +29,8 @@ def numbers(length: int) -> list[int]:
     return known
 
 
-def column(values: list[Value], indices: Sequence[int]) -> list[Value]:
-    if type(indices) is range:
+def column(values: Sequence[Value], indices: Sequence[int]) -> list[Value]:
+    if type(indices) is range and type(values) is list:
         return values[indices.start : indices.stop]
     return [values[index] for index in indices]
 

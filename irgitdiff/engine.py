@@ -6,6 +6,7 @@ import gc
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from irgitdiff import forms, languages
 from irgitdiff.bulk import holds
@@ -103,7 +104,7 @@ def _compare_structure(
     aligner = Aligner(settings)
     pairing, verdict = _decide(before, after, language, settings, aligner.propose, test)
     with _blaming(None):
-        explain(pairing, verdict, aligner.workings, comparison, settings)
+        explain(pairing, verdict, aligner.workings, comparison, settings, partial(_read_alone, language, settings))
         if pairing.after.document.to_generic_syntax and not verdict.equal:
             from irgitdiff.explain.syntaxes import explain_syntaxes
 
@@ -121,6 +122,13 @@ def _compare_structure(
 
     comparison.pairing, comparison.pairing_with, comparison.settings = pairing, pairing_with, settings
     return comparison, verdict
+
+
+def _read_alone(language: str, settings: Settings, unit: str) -> Document | None:
+    try:
+        return _read(_open(language, Source(unit), settings), ())
+    except UnreadableError:
+        return None
 
 
 def _decide(

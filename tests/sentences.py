@@ -28,7 +28,11 @@ def statements_at(source, marks):
     """The lines of the marks, and the few before and after that may belong to the same statement."""
     lines = source.text.split("\n")
     spans = [(source.line_of(mark.start), source.line_of(mark.end)) for mark in marks]
-    return " ".join(squeezed("".join(lines[max(first - 4, 0) : last + 3])) for first, last in spans)
+    text = "\n".join("\n".join(lines[max(first - 4, 0) : last + 3]) for first, last in spans)
+    for _ in range(2):  # a numbered definition goes by its content
+        for name in set(re.findall(r"[#!]\d+", text)):
+            text += "".join(re.findall(rf"{name} = .*", source.text))
+    return squeezed(text)
 
 
 def assert_lines_hold_what_they_name(comparison, sentence):

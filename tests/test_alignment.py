@@ -6,6 +6,8 @@ import pytest
 from comparing import compare, findings
 from numbered_functions import function
 
+from irgitdiff.align import budget
+
 
 def chain(length, seed=0, kinds=("x.add",)):
     """Each op reads the one before it and an argument."""
@@ -51,7 +53,7 @@ def test_like_ops_inserted_into_a_chain_of_like_ops(length):
     for place in places:
         edited = with_insertion(edited, place, "x.add", "arg0")
     result = compare(function(ops), function(edited, "w"))
-    assert marked_lines(result) == [[place + n + 2, place + n + 3] for n, place in enumerate(reversed(places))]
+    assert marked_lines(result) == [[place + n + line for n, place in enumerate(reversed(places)) for line in (2, 3)]]
 
 
 def test_an_insertion_and_a_change_in_one_chain():
@@ -151,12 +153,13 @@ def test_a_rewrite_past_the_largest_window_is_still_different(rewrite):
     assert not compare(function(ops), function(rewrite(ops))).equal
 
 
-def test_the_alignment_says_when_it_is_coarse():
-    def noise(seed, name):
-        choose = random.Random(seed).choice
-        return [(n, "x.fence") if n % 25 == 0 else (n, f"{name}.op{choose(range(9))}", n - 1) for n in range(12_000)]
-
-    result = compare(function(noise(1, "a")), function([(op[0], op[1], "arg1")[: len(op)] for op in noise(2, "b")]))
+def test_the_alignment_says_when_it_is_coarse(monkeypatch):
+    ops = chain(900, kinds=("x.add", "x.mul", "x.sub"))
+    texts = function(ops), function(with_insertion(ops, 400, "x.neg")).replace("f32", "f16")
+    assert not compare(*texts).notices
+    monkeypatch.setattr(budget, "_BASE_STEPS", 0)
+    monkeypatch.setattr(budget, "_STEPS_PER_ROW", 0)
+    result = compare(*texts)
     assert not result.equal
     assert result.notices == ["so much differs that the alignment is coarse in places; the verdict is exact"]
 

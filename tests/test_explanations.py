@@ -120,7 +120,7 @@ def test_an_op_with_no_counterpart_names_only_the_closest():
 def test_explain_lists_the_rejected_candidates():
     notes = compare(*MOVED_AND_CHANGED, explain=True).mismatches[-1].notes
     rejected = [note.text for note in notes if note.code == "rejected-candidate"]
-    assert len(rejected) == 2
+    assert len(rejected) == 3
     assert "x.near (old line 3): it is not equal, and not between the same paired statements" in rejected[1]
 
 

@@ -1,7 +1,6 @@
 """Reports on bodies in which thousands of statements changed."""
 
 import random
-from collections import Counter
 
 import pytest
 from comparing import compare
@@ -49,15 +48,15 @@ def test_an_op_inserted_after_each_retyped_one():
     ops = graph(1100, kinds=[f"x.op{n}" for n in range(6)])
     doubled = [one for op in ops for one in (op, (("q", op[0]), "x.quantize", op[0]))]
     result = compare(function(ops), function(doubled).replace("f32", "i8"))
-    assert summary(result) == [*[("op-added", 1)] * 1100, ("type-changed", 1101)]
+    assert summary(result) == [("op-added", 1100), ("type-changed", 1101)]
 
 
 def test_half_the_kinds_renamed_and_many_ops_inserted():
     ops = graph(1500, kinds=[f"x.op{n}" for n in range(6)])
     renamed = [(n, kind + "_" * (kind < "x.op3"), *operands) for n, kind, *operands in ops]
     edited = [one for op in renamed for one in (op, (("q", op[0]), "x.new", op[0]))[: 1 + (op[0] % 10 == 0)]]
-    reasons = Counter(found.reason for found in compare(function(ops), function(edited)).mismatches)
-    assert reasons["op-changed"] == 3 and 150 <= reasons["op-added"] < 160 and reasons["op-removed"] < 15
+    counts = [("op-changed", sum(op[1] == f"x.op{n}" for op in ops)) for n in range(3)]
+    assert summary(compare(function(ops), function(edited))) == sorted([("op-added", 150), *counts])
 
 
 def test_unrelated_bodies_replace_each_other():

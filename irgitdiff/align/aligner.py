@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from irgitdiff.align.bodies import BodyAligner
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.draft import Draft, new_pairing
-from irgitdiff.align.leftovers import Considered, pair_closers
+from irgitdiff.align.parameters import pair_parameters
+from irgitdiff.align.scorer import Considered
 from irgitdiff.align.symbols import SymbolPairer
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.nodes import Differ
 from irgitdiff.check.pairing import Proposal
-from irgitdiff.ir.document import DEFINES, STEM_COUNTS, USE, Document, Shape
+from irgitdiff.ir.document import STEM_COUNTS, Document, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.settings import Settings
 
@@ -55,7 +56,8 @@ class _FileAligner:
         has_like_symbols = _outline(self._before.document) == _outline(self._after.document)
         if not (has_like_symbols and self._bodies.pair_by_position(*rows, most_rewired=0)):
             self._align_scope(-1, -1)
-        self._pair_parameters_by_use()
+        for row in self._before.changed_rows():
+            pair_parameters(self._before, row)
         self._symbols.release_free_names()
         if self._before.document.has_identities and self._after.document.has_identities:
             self._pair_identities()
@@ -105,37 +107,7 @@ class _FileAligner:
         for row, other_row in pairs:
             if self._before.document.shapes[row].opens and self._after.document.shapes[other_row].opens:
                 self._align_scope(row, other_row)
-                pair_closers(self._before, [row])
-
-    def _pair_parameters_by_use(self) -> None:
-        """Where a statement gained or lost a result or a parameter, position does not say which."""
-        before, after = self._before, self._after
-        for row in before.changed_rows():
-            roles = before.document.shapes[row].roles
-            if roles == after.document.shapes[before.partners[row]].roles and not roles.strip(DEFINES + USE):
-                continue
-            ours, theirs = before.document.defined_by(row), after.document.defined_by(before.partners[row])
-            if len(ours) == len(theirs) or not ours or not theirs:
-                continue
-            candidates = set(theirs)
-            votes = Counter(
-                (slot, target)
-                for slot in ours
-                for target in map(before.target_of_partner, before.document.flow.uses(slot))
-                if target in candidates
-            )
-            by_name = {after.document.names[slot]: slot for slot in theirs}
-            same_names = [(slot, by_name[name]) for slot in ours if (name := before.document.names[slot]) in by_name]
-            by_position = [
-                (slot, before.slot_partners[slot]) for slot in ours if before.slot_partners[slot] in candidates
-            ]
-            for slot in ours:
-                if before.slot_partners[slot] in candidates:
-                    before.unpair_slot(slot)
-            proposals = [*(pair for pair, _ in votes.most_common()), *same_names, *by_position]
-            for slot, other_slot in proposals:
-                if before.slot_partners[slot] == after.slot_partners[other_slot] == UNPAIRED:
-                    before.pair_slots(slot, other_slot)
+                self._before.pair_closers([row])
 
     def _pair_identities(self) -> None:
         """Each is paired with the one that most often stands in its place."""

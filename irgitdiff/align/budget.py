@@ -1,7 +1,7 @@
 """Bounds the aligner's effort in steps, so that one input always gives one report."""
 
 _BASE_STEPS = 150_000
-_STEPS_PER_ROW = 2
+_STEPS_PER_ROW = 4
 
 
 class Budget:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from irgitdiff.bulk import column, numbers, unequal_positions
-from irgitdiff.ir.document import DEFINES, Document
+from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 
 
@@ -14,10 +15,11 @@ class Draft(Side):
     other: Draft
     identity_partners: dict[str, str]
 
-    def __init__(self, document: Document, codes: list[int]) -> None:
+    def __init__(self, document: Document, codes: Sequence[int]) -> None:
         slots = len(document.names) + len(document.free_names)
         super().__init__(document, [UNPAIRED] * len(codes), [UNPAIRED] * slots, {})
-        self.codes = codes
+        self.codes = list(codes)
+        """Equal for rows that read alike. Where one text was rewritten to another throughout, those count as alike."""
         self._numbers = numbers(max(len(codes), len(self.slot_partners)))
 
     def pair(self, row: int, other_row: int) -> None:
@@ -27,15 +29,22 @@ class Draft(Side):
             self.pair_run(row, other_row, 1)
             return
         self.partners[row], other.partners[other_row] = other_row, row
-        for ours, theirs in zip(self._definitions(row), other._definitions(other_row), strict=True):
-            for slot, other_slot in zip(ours, theirs, strict=False):
-                self.pair_slots(slot, other_slot)
+        for slots in self.like_definitions(row, other_row):
+            self.pair_slots(*slots)
 
-    def _definitions(self, row: int) -> tuple[list[int], list[int]]:
+    def like_definitions(self, row: int, other_row: int) -> Iterator[tuple[int, int]]:
+        """The results of two rows by position, and their parameters, unless one side has more."""
+        for ours, theirs in zip(self.definitions(row), self.other.definitions(other_row), strict=True):
+            if len(ours) == len(theirs):
+                yield from zip(ours, theirs, strict=True)
+
+    def definitions(self, row: int) -> tuple[list[int], list[int]]:
         """Results, and parameters."""
         document = self.document
         roles, first = document.shapes[row].roles, document.first_slots[row]
         slots = document.defined_by(row)
+        if document.shapes[row].kind == BLOCK:
+            return slots[:1], slots[1:]
         results = [slot for slot in slots if roles[slot - first] == DEFINES]
         return results, [slot for slot in slots if roles[slot - first] != DEFINES]
 
@@ -65,6 +74,36 @@ class Draft(Side):
             for slot in self.document.slots(row):
                 self.unpair_slot(slot)
 
+    def pair_closers(self, rows: Sequence[int]) -> None:
+        """The rows that continue a statement go with that statement's partner."""
+        shapes, structure = self.document.shapes, self.with_regions(rows)
+        wanted: dict[int, int] = {}
+        for row in structure:
+            if not shapes[row].closes and self.partners[row] != UNPAIRED:
+                wanted |= self.closers_of(row, self.partners[row])
+        for row in structure:
+            if shapes[row].closes and row not in wanted:
+                self.unpair(row)
+        for row, other_row in wanted.items():
+            if self.partners[row] != other_row:
+                self.unpair(row)
+                self.other.unpair(other_row)
+                self.pair(row, other_row)
+
+    def closers_of(self, row: int, other_row: int) -> dict[int, int]:
+        """The rows that continue two statements, in order, and the last with the last."""
+        *ours, our_last = _continuations(self.document, row)
+        *theirs, their_last = _continuations(self.other.document, other_row)
+        return dict(zip(ours, theirs, strict=False)) | {our_last: their_last}
+
+    def with_regions(self, rows: Sequence[int]) -> Sequence[int]:
+        """Those that open or close one."""
+        structure = self.document.structural_rows
+        if isinstance(rows, range):
+            return structure[bisect_left(structure, rows.start) : bisect_left(structure, rows.stop)]
+        shapes = self.document.shapes
+        return [row for row in rows if shapes[row].opens or shapes[row].closes]
+
     def forget(self, rows: Sequence[int]) -> None:
         """Unpairs in bulk, on this side only. The other side must forget the rows' partners."""
         for partners, indices in ((self.partners, rows), (self.slot_partners, self.slots_of(rows))):
@@ -73,6 +112,18 @@ class Draft(Side):
             else:
                 for index in indices:
                     partners[index] = UNPAIRED
+
+    @cached_property
+    def symbol_slots(self) -> set[int]:
+        """Those that name a private function or private data."""
+        symbols, first_slots = self.document.symbols, self.document.first_slots
+        return {first_slots[row] for row, symbol in symbols.items() if symbol.is_renameable and symbol.noun != "type"}
+
+    @cached_property
+    def type_slots(self) -> set[int]:
+        """Those that name a type. A use of one is no operand."""
+        symbols, first_slots = self.document.symbols, self.document.first_slots
+        return {first_slots[row] for row, symbol in symbols.items() if symbol.is_renameable and symbol.noun == "type"}
 
     def changed_rows(self) -> list[int]:
         """The paired rows whose code is not their partner's."""
@@ -99,7 +150,13 @@ class Draft(Side):
         return [*targets, *range(len(targets), len(self.slot_partners)), UNPAIRED - 1]
 
 
-def new_pairing(before: Document, after: Document, codes: Sequence[list[int]]) -> tuple[Draft, Draft]:
+def _continuations(document: Document, row: int) -> Iterator[int]:
+    while row in document.closers:
+        row = document.closers[row]
+        yield row
+
+
+def new_pairing(before: Document, after: Document, codes: Sequence[Sequence[int]]) -> tuple[Draft, Draft]:
     """Only free names are paired so far."""
     ours, theirs = Draft(before, codes[0]), Draft(after, codes[1])
     ours.other, theirs.other = theirs, ours

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.align.similarity import have_like_slots
+from irgitdiff.align.scorer import have_like_slots
 from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.sequence import Run, gaps, matching_runs
@@ -31,13 +31,11 @@ class Revision:
         self.runs = runs
         self.unrelated: list[range] = []
         """Our rows that have nothing to do with those in their place."""
-        self._by_wiring: dict[Draft, list[range]] = {side: [], side.other: []}
         if min(len(ours), len(theirs)) >= _LONG and isinstance(ours, range) and isinstance(theirs, range):
             self.runs = sorted(runs)
             for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
                 if min(len(left), len(right)) >= _LONG:
                     self._revise(side, (ours[left.start : left.stop], theirs[right.start : right.stop]), (left, right))
-        self.rewritten_rows = sum(map(len, self._by_wiring[side] + self.unrelated))
 
     def _revise(self, side: Draft, rows: Stretch, indices: Stretch) -> None:
         left, right = indices
@@ -45,13 +43,25 @@ class Revision:
         if (better := _better_runs(side, rows)) is not None:
             self.runs[within] = [(left.start + i, right.start + j, length) for i, j, length in better]
             if better:
-                self._by_wiring[side].append(rows[0])
-                self._by_wiring[side.other].append(rows[1])
+                _adopt_rewritten_codes(side, rows, better)
             else:
                 self.unrelated.append(rows[0])
 
-    def was_paired_by_wiring(self, side: Draft, row: int) -> bool:
-        return any(row in stretch for stretch in self._by_wiring[side])
+
+def _adopt_rewritten_codes(side: Draft, rows: Stretch, runs: list[Run]) -> None:
+    """Gives each old row the code that most rows with its text have on the new side."""
+    ours, theirs = column(side.codes, rows[0]), column(side.other.codes, rows[1])
+    pairs: Counter[tuple[int, int]] = Counter()
+    for i, j, length in runs:
+        pairs.update(zip(ours[i : i + length], theirs[j : j + length], strict=True))
+    shapes = [
+        dict(zip(codes, column(one.document.shapes, at), strict=True))
+        for codes, one, at in ((ours, side, rows[0]), (theirs, side.other, rows[1]))
+    ]
+    new_codes = {
+        old: new for (old, new), _ in reversed(pairs.most_common()) if have_like_slots(shapes[0][old], shapes[1][new])
+    }
+    side.codes[rows[0].start : rows[0].stop] = map(new_codes.get, ours, ours)
 
 
 def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:

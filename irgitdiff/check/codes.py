@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import filterfalse
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
@@ -88,7 +88,7 @@ class _Spellings:
         self._keys |= keys
         return set(keys.values())
 
-    def codes(self, numbers: dict[Hashable, int]) -> list[int]:
+    def codes(self, numbers: dict[Hashable, int]) -> Sequence[int]:
         codes = [numbers.setdefault(self._keys.get(one, one), len(numbers)) for one in self._spellings]
         code_of = dict(zip(self._document.distinct_shapes, codes, strict=True))
-        return [code_of[shape] for shape in self._document.shapes]
+        return tuple(map(code_of.__getitem__, self._document.shapes))

@@ -149,6 +149,18 @@ class Verdict:
     def of(self, kind: type[Kind]) -> list[Kind]:
         return self._by_kind.get(kind, [])  # type: ignore[return-value]
 
+    def by_severity(self) -> list[Verdict]:
+        """Only the differences within one of these may share a finding."""
+        levels = dict.fromkeys(
+            self.severity[reason] for reason in dict.fromkeys([one.reason for one in self.differences])
+        )
+        if len(levels) < 2:
+            return [self]
+        return [
+            Verdict([one for one in self.differences if self.severity[one.reason] == level], self.severity)
+            for level in levels
+        ]
+
     @cached_property
     def _by_kind(self) -> dict[type[Difference], list[Difference]]:
         found: dict[type[Difference], list[Difference]] = {}

@@ -46,6 +46,8 @@ class EditFinder:
                     ["text-changed"] * len(contrast.deltas) if is_text else self._classify(row, contrast)
                 )
             reasons = self._reasons[contrast]
+            if partner in self._after.symbols and self._after.symbols[partner].noun == "type":
+                reasons = ["definition-changed"] * len(reasons)
             for reason, delta in zip(reasons, contrast.deltas, strict=True):
                 yield Edit(reason, row, partner, delta)
             if reasons and may_skip_lookalikes:
@@ -84,7 +86,7 @@ class EditFinder:
         """The paired rows that are not seen to be equal without parsing them."""
         side, before, after = self._side, self._before, self._after
         ours, theirs = self._codes.of_rows
-        unlike = set(unequal_positions(ours, column([*theirs, UNPAIRED], side.partners)))
+        unlike = set(unequal_positions(list(ours), column([*theirs, UNPAIRED], side.partners)))
         suspects = {row for row in unlike if side.partners[row] != UNPAIRED}
         shifts = list(map(sub, side.partners, count()))
         starts = {0, *(row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))), *unlike}

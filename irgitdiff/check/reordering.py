@@ -12,7 +12,12 @@ from irgitdiff.ir.pairing import Side
 def merely_reordered(before: Side, family: list[int], moved: list[int]) -> set[int]:
     """Those of the moved siblings that stay in their block, and pass no effect, no operand and no user."""
     after = before.other
-    candidates = [row for row in moved if _stays_in_its_block(before, row)]
+    moved_labels = {row for row in moved if before.document.shapes[row].kind == BLOCK}
+    candidates = [
+        row
+        for row in moved
+        if _stays_in_its_block(before, row) and before.document.flow.block_of(row).rows.start not in moved_labels
+    ]
     if not candidates:
         return set()
     effects = [

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from irgitdiff.check.differences import Difference, Edit
+from irgitdiff.explain.marks import Marks
 from irgitdiff.explain.spots import Spot
+from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.pairing import UNPAIRED, Pairing
-from irgitdiff.result import Explanation, Mismatch, Spans
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 
 _MANY_STATEMENTS = 24
 _ALWAYS_MARKED = 14  # a report draws three, and lists ten more
@@ -27,7 +30,7 @@ def rows_to_mark(document: Document, rows: list[int], spans: Spans) -> set[int]:
 class Cause:
     """A mismatch in the making."""
 
-    __slots__ = ("edits", "explain", "position", "reason", "renamed", "symbols", "theme", "wholes")
+    __slots__ = ("edits", "explain", "places", "position", "reason", "renamed", "symbols", "theme", "wholes")
 
     def __init__(self, reason: str, theme: str, explain: Explainer, position: int) -> None:
         self.reason = reason
@@ -37,36 +40,35 @@ class Cause:
         """The new side's row by which it is sorted."""
         self.wholes: list[Difference] = []
         """The rows that were added, removed, moved or renamed, if that is the cause."""
+        self.places: list[int] = []
+        """If the same was done to those at several places, a row of the new side at each."""
         self.renamed: list[int] = []
-        """The new side's rows among those, each of which is a place of its own."""
+        """The new side's rows of renamed symbols."""
         self.edits: list[Edit] = []
         self.symbols: dict[str, None] = {}
 
     def marked_spots(self, pairing: Pairing, is_marked: IsMarked) -> Iterator[Spot]:
         return (Spot(pairing, edit) for edit in self.edits if is_marked(edit.after))
 
-    @property
-    def is_of_rows(self) -> bool:
-        """Whether it is nothing but edits of statements."""
-        return not self.wholes and not any(edit.definition for edit in self.edits)
-
     def mismatch(self, after: Document) -> Mismatch:
-        rows = len({edit.after for edit in self.edits}) if self.edits else 0
+        edited = len({edit.definition or edit.after for edit in self.edits})
         return Mismatch(
             self.reason,
             self._explain_all,
             differences=[*self.wholes, *self.edits],
             symbols=[name for name in self.symbols if name],
-            places=rows if self.is_of_rows else 1,
+            places=max(len(self.places), 1) if self.wholes else edited,
             theme=self.theme,
-            abridge=partial(self._abridged, after) if max(rows, len(self.renamed)) > _MANY_STATEMENTS else None,
+            abridge=partial(self._abridged, after)
+            if max(edited, len(self.renamed), len(self.places)) > _MANY_STATEMENTS
+            else None,
         )
 
     def _explain_all(self) -> Explanation:
         return self.explain(self, lambda _: True)
 
     def _abridged(self, after: Document, spans: Spans) -> Mismatch:
-        rows = [*self.renamed, *(edit.after for edit in self.edits)]
+        rows = [*self.renamed, *self.places, *(edit.after for edit in self.edits)]
         marked = rows_to_mark(after, sorted(set(rows)), spans)
         abridged = Mismatch(self.reason, lambda: self.explain(self, marked.__contains__))
         abridged.omitted_places = sum(row not in marked for row in rows)
@@ -79,12 +81,16 @@ Explainer = Callable[[Cause, IsMarked], Explanation]
 
 
 class Causes:
-    def __init__(self, pairing: Pairing, severity: Mapping[str, str]) -> None:
-        self.pairing, self._severity = pairing, severity
+    """Those of one severity."""
+
+    def __init__(self, pairing: Pairing) -> None:
+        self.pairing = pairing
         self._by_key: dict[Hashable, Cause] = {}
         self.of_removed_row: dict[int, Cause] = {}
         self.of_added_row: dict[int, Cause] = {}
         self.of_renaming: dict[Difference, Cause] = {}
+        self.companions: dict[Cause, list[tuple[Side, int, bool]]] = {}
+        """Symbols that came or went with a cause, and whether its sentence names them."""
 
     def __iter__(self) -> Iterator[Cause]:
         return iter(self._by_key.values())
@@ -103,21 +109,29 @@ class Causes:
         cause.wholes.append(whole)
         return cause
 
-    def count_alike(self, reason: str, others: Iterable[str]) -> bool:
-        """Whether differences with these reasons may share a mismatch."""
-        return all(self._severity[other] == self._severity[reason] for other in others)
+    def companion_marks(self, cause: Cause) -> Iterator[Marks]:
+        for side, row, _ in self.companions.get(cause, ()):
+            marks = [Mark(*side.document.row_span(row))]
+            yield ([], marks) if side is self.pairing.after else (marks, [])
+
+    def with_companions(self, message: str, cause: Cause) -> str:
+        companions = [(side.document, row) for side, row, is_named in self.companions.get(cause, ()) if is_named]
+        names = [document.display_name(document.symbols[row].name) for document, row in companions]
+        names = [name for name in names if not re.search(rf"{re.escape(name)}(?![\w.])", message)]
+        return f"{message}, with {some(names)}" if names else message
+
+    def new_name_at(self, old_row: int) -> str:
+        """The name that the symbol around an old row now has."""
+        before = self.pairing.before
+        for row in before.document.ancestors(old_row):
+            if row in before.document.symbols and before.partners[row] != UNPAIRED:
+                return self.pairing.after.document.symbol_at(before.partners[row])
+        return before.document.symbol_at(old_row)
 
     def position_of_old_row(self, row: int) -> int:
         partners = self.pairing.before.partners
         return next((partners[near] for near in range(row, max(row - 50, -1), -1) if partners[near] != UNPAIRED), row)
 
-    def mismatches(self) -> list[Mismatch]:
-        """Edits with one reason that were made in just the same statements are one mismatch."""
-        merged: dict[Hashable, Cause] = {}
-        for key, cause in self._by_key.items():
-            if cause.is_of_rows:
-                key = (cause.reason, *dict.fromkeys([edit.after for edit in cause.edits]))
-            if (first := merged.setdefault(key, cause)) is not cause:
-                first.edits += cause.edits
-        after = self.pairing.after.document
-        return [cause.mismatch(after) for cause in sorted(merged.values(), key=lambda cause: cause.position)]
+    def mismatches(self) -> list[tuple[int, Mismatch]]:
+        """Each with its position."""
+        return [(cause.position, cause.mismatch(self.pairing.after.document)) for cause in self]

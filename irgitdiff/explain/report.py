@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from irgitdiff.align.aligner import Workings
-from irgitdiff.check.differences import Addition, Edit, Lookalike, Removal, Renaming, UnusedDefinitions, Verdict
+from irgitdiff.check.differences import Addition, Edit, Lookalike, Move, Removal, Renaming, UnusedDefinitions, Verdict
 from irgitdiff.errors import did_you_mean
 from irgitdiff.explain.asides import aside_mismatches
 from irgitdiff.explain.causes import Causes
 from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.explain.ignored import count_noise
-from irgitdiff.explain.places import PlaceCollector
+from irgitdiff.explain.moves import MoveCollector
+from irgitdiff.explain.patches import Patches
 from irgitdiff.explain.reach import add_users_of_private_data
 from irgitdiff.explain.renamings import RenamingCollector
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.unpaired import UnpairedCollector
+from irgitdiff.explain.transforms import Inlining, ReadAlone
+from irgitdiff.explain.unpaired import PatchCollector
+from irgitdiff.explain.unpaired_symbols import SymbolCollector
 from irgitdiff.explain.unused import unused_mismatch
 from irgitdiff.ir.document import Document, bare_name
 from irgitdiff.ir.pairing import Pairing
@@ -23,17 +27,22 @@ from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
 
-def explain(pairing: Pairing, verdict: Verdict, workings: Workings, comparison: Comparison, settings: Settings) -> None:
+def explain(
+    pairing: Pairing,
+    verdict: Verdict,
+    workings: Workings,
+    comparison: Comparison,
+    settings: Settings,
+    read_alone: ReadAlone = lambda unit: None,
+) -> None:
     before, after = pairing.before.document, pairing.after.document
-    causes = Causes(pairing, verdict.severity)
-    suggester = Suggester(pairing, verdict, workings.considered, settings)
-    UnpairedCollector(causes, suggester, settings, is_new=False).collect(verdict.of(Removal))
-    UnpairedCollector(causes, suggester, settings, is_new=True).collect(verdict.of(Addition))
-    PlaceCollector(causes).collect(verdict)
-    RenamingCollector(causes, settings).collect(verdict)
-    ChangeCollector(causes, settings).collect(verdict.of(Edit))
-    add_users_of_private_data(causes)
-    comparison.mismatches = causes.mismatches()
+    suggester, inlining = Suggester(pairing, verdict, workings.considered, settings), Inlining(pairing, read_alone)
+    placed = [
+        found
+        for part in verdict.by_severity()
+        for found in _causes(pairing, part, suggester, inlining, settings).mismatches()
+    ]
+    comparison.mismatches = [mismatch for _, mismatch in sorted(placed, key=itemgetter(0))]
     comparison.mismatches += [unused_mismatch(before, after, unused) for unused in verdict.of(UnusedDefinitions)]
     if lookalikes := verdict.of(Lookalike):
         from irgitdiff.explain.lookalikes import lookalike_mismatches
@@ -50,6 +59,22 @@ def explain(pairing: Pairing, verdict: Verdict, workings: Workings, comparison: 
     comparison.notices += _mistyped_symbols(pairing, comparison, settings.ignored_symbols)
     if (workings.is_coarse or lookalikes) and comparison.mismatches:
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
+
+
+def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: Inlining, settings: Settings) -> Causes:
+    causes = Causes(pairing)
+    removed = SymbolCollector(causes, suggester, settings, verdict.of(Removal), is_new=False)
+    added = SymbolCollector(causes, suggester, settings, verdict.of(Addition), is_new=True)
+    patches = Patches(pairing, removed.statements, added.statements)
+    edits = [edit for edit in verdict.of(Edit) if edit.renaming or not patches.take_edit(edit)]
+    MoveCollector(causes).collect(verdict.of(Move), patches)
+    PatchCollector(causes, inlining, suggester, settings).collect(patches.patches())
+    removed.collect()
+    added.collect()
+    RenamingCollector(causes, settings).collect(verdict)
+    ChangeCollector(causes, settings).collect(edits)
+    add_users_of_private_data(causes)
+    return causes
 
 
 def _functions(document: Document) -> list[str]:

@@ -63,6 +63,8 @@ class Site:
     @property
     def owner(self) -> str:
         """What to call the statement or definition."""
+        if self.definition and is_numbered(self.definition):
+            return f"the {self.definition.noun} of {statement_name(self.document, self.row)}"
         if self.definition:
             return f"{self.definition.noun} {self.definition.name}"
         return statement_name(self.document, self.row)
@@ -77,6 +79,16 @@ class Spot:
         self.after = Site(pairing.after, edit.after, changed.after if changed else None)
         self.delta = edit.delta
         self._elements: ConstantDifference | None = None
+
+    def within(self, inner: Delta) -> Spot:
+        """For one of the deltas of the definitions that the two sides refer to."""
+        spot = Spot.__new__(Spot)
+        spot.before, spot.after = (
+            self.before.within(self.delta.before[0].definition),
+            self.after.within(self.delta.after[0].definition),
+        )
+        spot.delta, spot._elements = inner, None
+        return spot
 
     def targets(self) -> tuple[int, int]:
         """For an edit of one operand."""
@@ -100,7 +112,12 @@ class Spot:
 def statement_name(document: Document, row: int) -> str:
     row = next(document.ancestors(row), row)
     symbol = document.symbols.get(row)
-    return symbol.name if symbol and symbol.name else document.shapes[row].name
+    return document.display_name(symbol.name) if symbol and symbol.name else document.shapes[row].name
+
+
+def is_numbered(definition: Definition) -> bool:
+    """A sentence does not name it then, as its number is noise."""
+    return definition.name[1:].isdigit()
 
 
 def is_hole(node: Node) -> bool:

@@ -6,8 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from irgitdiff.align.leftovers import Considered
-from irgitdiff.align.similarity import SIMILAR, similarity
+from irgitdiff.align.scorer import ENOUGH, Considered, Words, can_pair
 from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
 from irgitdiff.check.nodes import Differ
 from irgitdiff.english import counted
@@ -27,6 +26,7 @@ class Suggester:
     def __init__(self, pairing: Pairing, verdict: Verdict, considered: Considered | None, settings: Settings) -> None:
         self._pairing, self._before, self._verdict = pairing, pairing.before, verdict
         self._considered, self._settings = considered, settings
+        self._words = Words()
         self._differ = Differ(pairing.before, settings)
 
     @cached_property
@@ -68,7 +68,13 @@ class Suggester:
 
     def _score(self, side: Side, row: int, candidate: int) -> float:
         if row not in side.document.symbols:
-            return similarity(side, row, candidate)
+            document, other = side.document, side.other.document
+            shapes = document.shapes[row], other.shapes[candidate]
+            operands = {side.slot_partners[target] for target in document.flow.operands(row)}
+            shared = len(operands.intersection(other.flow.operands(candidate))) / (len(operands) or 1)
+            return (
+                2 * (self._words.in_common(*shapes) + shared + (shapes[0].name == shapes[1].name)) * can_pair(*shapes)
+            )
         from difflib import SequenceMatcher
 
         names = side.document.symbols[row].name, side.other.document.symbols[candidate].name
@@ -107,8 +113,8 @@ class Suggester:
                 why = f"it was paired with line {line_of_row(side.document, partner)}"
             elif (row, candidate) not in seen:
                 why = "it is not equal, and not between the same paired statements"
-            elif score < SIMILAR:
-                why = f"its similarity is {score:.1f}, and {SIMILAR} is needed"
+            elif score < ENOUGH:
+                why = f"the evidence for it is {score:.1f}, and {ENOUGH} is needed"
             else:
                 why = "pairing it would cross a better pair"
             lead = f"for line {line_of_row(side.document, row)}, rejected"

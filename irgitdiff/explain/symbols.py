@@ -16,20 +16,20 @@ def symbol_title(document: Document, row: int) -> str:
     """One without a name, such as a case of a split file, goes by the first symbol within it."""
     symbol = document.symbols[row]
     if symbol.name:
-        return f"{symbol.noun} {symbol.name}"
+        return f"{symbol.noun} {document.display_name(symbol.name)}"
     within = filter(None, map(document.symbols.get, range(row, document.end_of(row))))
     first = next((inner.name for inner in within if inner.name), "")
-    return f"the {symbol.noun} with {first}" if first else f"a {symbol.noun}"
+    return f"the {symbol.noun} with {document.display_name(first)}" if first else f"a {symbol.noun}"
 
 
 def symbol_sentence(side: Side, row: int, verb: str) -> str:
     """For an unpaired symbol; the verb is `added` or `removed`."""
-    original = _original_of(side, row)
+    original = original_of(side, row)
     title = symbol_title(side.document, row)
     return f"{title}, a copy of {original}, was {verb}" if original else f"{title} was {verb}"
 
 
-def _original_of(side: Side, row: int) -> str:
+def original_of(side: Side, row: int) -> str:
     """A symbol that stays, and that this private one repeats under another number."""
     document, symbol = side.document, side.document.symbols[row]
     if not symbol.is_renameable:
@@ -41,7 +41,7 @@ def _original_of(side: Side, row: int) -> str:
         if side.partners[other] != UNPAIRED and document.end_of(other) - other == length
     )
     originals = (other for other in islice(candidates, _MOST_CANDIDATES) if _is_copy(document, row, other, set()))
-    return next((document.symbols[other].name for other in originals), "")
+    return next((document.display_name(document.symbols[other].name) for other in originals), "")
 
 
 def _is_copy(document: Document, row: int, original: int, assumed: set[tuple[int, int]]) -> bool:

@@ -1,183 +1,176 @@
-"""The causes that are statements or symbols which only one side has."""
+"""The causes that are statements which only one side has. The same patch at many places is one cause."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import partial
 
-from irgitdiff.check.differences import Difference
+from irgitdiff.bulk import stretches
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.marks import marks_of, merged
-from irgitdiff.explain.reach import is_private_data
+from irgitdiff.explain.patches import Patch
 from irgitdiff.explain.spots import Site, statement_name
+from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.wording import block_name, describe_values, some
-from irgitdiff.ir.document import BLOCK, TEXT, Document
-from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.result import Explanation, Mark, Note
+from irgitdiff.explain.transforms import Inlining, copying, unrolling, wiring
+from irgitdiff.explain.wording import at_places, block_name, some
+from irgitdiff.ir.document import BLOCK, TEXT, Document, Shape
+from irgitdiff.ir.node import DIMENSION
+from irgitdiff.ir.pairing import Side
+from irgitdiff.result import Explanation
 from irgitdiff.settings import Settings
 
-MOST_LABELS = 20
-"""Of the places of one mismatch, so many get a label."""
-_MOST_MARKED_SINGLY = 1000
-_MOST_SHAPES_NOTED = 500
+_MOST_ROWS_WITH_SUGGESTIONS = 8
+"""A rewritten region is full of like statements, and none of them is what was meant."""
 
 
-def language_notes(document: Document, rows: Iterable[int]) -> list[Note]:
-    row_of_shape = {document.shapes[row].text: row for row in reversed(list(rows))}
-    notes: dict[tuple[str, str], int] = {}
-    for row in sorted(row_of_shape.values())[:_MOST_SHAPES_NOTED]:
-        for note in document.notes(row):
-            notes.setdefault(note, row)
-    return [Note(*note, after=[Mark(*document.row_span(row))]) for note, row in notes.items()]
+class PatchCollector:
+    def __init__(self, causes: Causes, inlining: Inlining, suggester: Suggester, settings: Settings) -> None:
+        self._causes, self._inlining, self._suggester, self._settings = causes, inlining, suggester, settings
+        self._pairing = causes.pairing
+        self._before, self._after = self._pairing.before.document, self._pairing.after.document
+        self._contents: dict[tuple[Document, Shape], Hashable] = {}
+        self._inlined: dict[Patch, list[int]] = {}
 
+    def collect(self, patches: list[Patch]) -> None:
+        for alike in self._folded(patches):
+            first = alike[0]
+            position = self._position(first)
+            reason = max(first.added, first.removed, key=len)[0].reason
+            cause = self._causes.add(first, Cause(reason, self._theme(first), partial(self._explain, alike), position))
+            cause.places = list(map(self._position, alike))
+            for patch in alike:
+                cause.wholes += [*patch.removed, *patch.added, *patch.moves]
+                cause.edits += patch.edits
+                new_rows = [*patch.new_rows[:1], *(one.after for one in (*patch.edits, *patch.moves))]
+                cause.symbols.update(dict.fromkeys(map(self._after.symbol_at, new_rows)))
+                cause.symbols.update(dict.fromkeys(map(self._causes.new_name_at, patch.old_rows[:1])))
+                self._causes.of_removed_row.update(dict.fromkeys(patch.old_rows, cause))
+                self._causes.of_added_row.update(dict.fromkeys(patch.new_rows, cause))
 
-def listing(document: Document, rows: list[int]) -> str:
-    """Names some consecutive statements."""
-    if _is_one_block(document, rows):
-        return block_name(document, rows[0]) + (f", with {counted(len(rows) - 1, 'statement')}," * (len(rows) > 1))
-    if len(rows) == 1:
-        return statement_name(document, rows[0])
-    blocks = sum(document.shapes[row].kind == BLOCK for row in rows)
-    names = dict.fromkeys(document.shapes[row].name for row in rows if document.shapes[row].kind != BLOCK)
-    statements = f"{counted(len(rows) - blocks, 'statement')} ({some(list(names))})"
-    return f"{statements} and {counted(blocks, 'label')}" if blocks else statements
+    def _folded(self, patches: list[Patch]) -> Iterator[list[Patch]]:
+        """Only patches with the same ops are looked at more closely."""
+        by_ops: dict[Hashable, list[Patch]] = defaultdict(list)
+        by_content: dict[Hashable, list[Patch]] = defaultdict(list)
+        for patch in patches:
+            if calls := self._inlining.inlined_calls(patch):
+                self._inlined[patch] = calls
+                by_content[frozenset(map(self._before.callee, calls))].append(patch)
+            else:
+                by_ops[
+                    tuple(tuple([side.document.shapes[row].name for row in rows]) for side, rows in self._sides(patch))
+                ].append(patch)
+        for alike in by_ops.values():
+            for patch in alike:
+                by_content[patch if len(alike) == 1 else self._content(patch)].append(patch)
+        return iter(by_content.values())
 
+    def _sides(self, patch: Patch) -> tuple[tuple[Side, list[int]], tuple[Side, list[int]]]:
+        return (self._pairing.before, patch.old_rows), (self._pairing.after, patch.new_rows)
 
-def _is_one_block(document: Document, rows: list[int]) -> bool:
-    return [row for row in rows if document.shapes[row].kind == BLOCK] == rows[:1]
+    def _content(self, patch: Patch) -> Hashable:
+        return tuple(
+            (*[self._content_of(side.document, side.document.shapes[row]) for row in rows], wiring(side.document, rows))
+            for side, rows in self._sides(patch)
+        )
 
+    def _content_of(self, document: Document, shape: Shape) -> Hashable:
+        """Without its dimensions, which follow from the place."""
+        if (document, shape) not in self._contents:
+            leaves = (node for node in document.parts(shape).walk() if not node.children or node.constant)
+            self._contents[document, shape] = tuple([node.key for node in leaves if node.kind != DIMENSION])
+        return self._contents[document, shape]
 
-class UnpairedCollector:
-    def __init__(self, causes: Causes, suggester: Suggester, settings: Settings, *, is_new: bool) -> None:
-        self._side = causes.pairing.after if is_new else causes.pairing.before
-        self._causes, self._suggester, self._settings = causes, suggester, settings
-        self._is_new = is_new
-        self._verb = "added" if is_new else "removed"
-        self._cause_of = causes.of_added_row if is_new else causes.of_removed_row
-        self._rows: dict[Cause, list[int]] = {}
-        self._companions: dict[Cause, list[int]] = {}
+    def _theme(self, patch: Patch) -> str:
+        if patch in self._inlined:
+            return f"{self._callees([patch])} inlined"
+        old, new = (
+            some(list(dict.fromkeys(side.document.shapes[row].name for row in heads_of(side.document, rows))))
+            for side, rows in self._sides(patch)
+        )
+        return f"{old} replaced by {new}" if old and new else f"{new} added" if new else f"{old} removed"
 
-    def collect(self, differences: Sequence[Difference]) -> None:
-        """A run of statements is one cause, and so is a symbol with all that is in it."""
-        document, cause_of = self._side.document, self._cause_of
-        by_row = {one.after if self._is_new else one.before: one for one in differences}
-        private = {
-            row: None
-            for row in document.symbols
-            if row in by_row and is_private_data(document, row) and not document.shapes[row].opens
-        }
-        for row in filterfalse(private.__contains__, by_row):
-            symbol, previous, reason = document.symbols.get(row), cause_of.get(row - 1), by_row[row].reason
-            cause = cause_of.get(document.parents[row])
-            if cause is None or not (previous or document.shapes[row].closes):
-                cause = (
-                    previous
-                    if previous and not symbol and previous.reason == reason and not reason.startswith("symbol-")
-                    else None
-                )
-            if cause is None or (cause.reason != reason and not self._causes.count_alike(cause.reason, [reason])):
-                cause = self._new_cause(row, reason)
-            elif symbol:
-                cause.symbols[symbol.name] = None
-            cause_of[row] = cause
-            cause.wholes.append(by_row[row])
-            self._rows[cause].append(row)
-        for row in reversed(private):  # a table is written after the strings that it points to
-            self._collect_private(row, by_row[row])
+    def _callees(self, patches: list[Patch]) -> str:
+        names = dict.fromkeys(self._before.callee(row) for patch in patches for row in self._inlined[patch])
+        return some(list(map(self._before.display_name, names)))
 
-    def _collect_private(self, row: int, difference: Difference) -> None:
-        """A string or a type goes with the statements that came or went with it, if nothing else uses it."""
-        document = self._side.document
-        users = {self._cause_of.get(document.row_of(slot)) for slot in document.flow.uses_of(row)}
-        if len(users) == 1 and (cause := users.pop()) and self._causes.count_alike(cause.reason, [difference.reason]):
-            self._companions.setdefault(cause, []).insert(0, row)
+    def _explain(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Explanation:
+        first, (before, after) = patches[0], (self._before, self._after)
+        marked = [first, *(patch for patch in patches[1:] if is_marked(self._position(patch)))]
+        old_rows = sorted(row for patch in marked for row in (*patch.old_rows, *(move.before for move in patch.moves)))
+        new_rows = sorted(row for patch in marked for row in (*patch.new_rows, *(move.after for move in patch.moves)))
+        groups = [(statement_marks(before, old_rows), statement_marks(after, new_rows))]
+        groups += [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
+        groups += self._causes.companion_marks(cause)
+        notes = language_notes(after, [row for patch in patches for row in patch.new_rows])
+        side, rows = self._sides(first)[bool(first.added)]
+        is_small = len(first.added) + len(first.removed) <= _MOST_ROWS_WITH_SUGGESTIONS
+        is_lone = is_small and not (first.added and first.removed) and side.document.shapes[rows[0]].kind != TEXT
+        notes += self._suggester.notes(side, heads_of(side.document, rows)) if is_lone or self._settings.explain else []
+        message = self._causes.with_companions(self._message(patches), cause)
+        return Explanation(message, *merged(groups), Site(side, rows[0]).path(), notes)
+
+    def _position(self, patch: Patch) -> int:
+        return patch.added[0].after if patch.added else self._causes.position_of_old_row(patch.removed[0].before)
+
+    def _message(self, patches: list[Patch]) -> str:
+        first = patches[0]
+        if first in self._inlined:
+            calls = sum(len(self._inlined[patch]) for patch in patches)
+            size = counted(sum(len(heads_of(self._after, patch.new_rows)) for patch in patches), "statement")
+            what, verb = ("the call", "was") if calls == 1 else (f"{calls:,} calls", "were")
+            return f"{what} to {self._callees(patches)} {verb} inlined ({size})"
+        if len(patches) == 1 and (unrolled := unrolling(self._pairing, first)):
+            return unrolled
+        if first.added and first.removed:
+            message = _replacement(*((side.document, rows) for side, rows in self._sides(first)))
         else:
-            cause = self._new_cause(row, difference.reason)
-            self._rows[cause].append(row)
-        cause.wholes.append(difference)
-        self._cause_of[row] = cause
-
-    def _new_cause(self, row: int, reason: str) -> Cause:
-        document = self._side.document
-        symbol = document.symbols.get(row)
-        what = symbol.noun if symbol else "line" if document.shapes[row].kind == TEXT else statement_name(document, row)
-        position = row if self._is_new else self._causes.position_of_old_row(row)
-        cause = self._causes.add((self._verb, row), Cause(reason, f"{what} {self._verb}", self._explain, position))
-        cause.symbols[document.symbol_at(row)] = None
-        self._rows[cause] = []
-        return cause
-
-    def _explain(self, cause: Cause, is_marked: IsMarked) -> Explanation:
-        document, rows = self._side.document, self._rows[cause]
-        first = rows[0]
-        statements, own = _marked_statements(document, rows)
-        own[0].label = "new" if self._is_new else "removed"
-        companions = self._companions.get(cause, [])
-        own += [Mark(*document.row_span(row)) for row in companions]
-        groups = [([], own) if self._is_new else (own, [])]
-        for number, spot in enumerate(cause.marked_spots(self._causes.pairing, is_marked)):
-            label = ""
-            if number < MOST_LABELS:
-                old, new = describe_values(spot)
-                label = f"read {old} before" if self._is_new else f"now reads {new}"
-            groups.append(marks_of(spot, self._settings, ("", label)))
-        heads = [row for row in statements if not document.shapes[row].closes or row == first]
-        notes = language_notes(document, rows) if self._is_new else []
-        notes += self._suggester.notes(self._side, heads) if document.shapes[first].kind != TEXT else []
-        message = self._message(heads)
-        if companions:
-            message += f", with {some([document.symbols[row].name for row in companions])}"
-        return Explanation(message, *merged(groups), Site(self._side, first).path(), notes)
-
-    def _message(self, heads: list[int]) -> str:
-        document, first = self._side.document, heads[0]
-        if document.shapes[first].kind == TEXT:
-            return f"{counted(len(heads), 'line')} {self._verb}"
-        if (symbol := document.symbols.get(first)) and symbol.name:
-            return f"{symbol.noun} {symbol.name} was {self._verb}"
-        if symbol and self._side.partners[first + 1 : first + 2] == [UNPAIRED]:
-            return f"a {symbol.noun} was {self._verb}"
-        if document.shapes[first].closes:
-            return f"a region was {'added to' if self._is_new else 'removed from'} {statement_name(document, first)}"
-        what = f"{listing(document, heads)} {'was' if len(heads) == 1 or _is_one_block(document, heads) else 'were'}"
-        end = max(map(document.end_of, heads))
-        if len(self._side.unpaired(range(first, end))) < end - first:
-            return f"{what} {'put' if self._is_new else 'removed from'} around statements that stay"
-        what += " inserted" if self._is_new else " removed"
-        if end < len(document.shapes) and not document.shapes[end].closes and document.shapes[end].kind != BLOCK:
-            return f"{what} before {statement_name(document, end)}"
-        if document.shapes[first].kind == BLOCK:
-            return what
-        if end < len(document.shapes) and document.shapes[first].kind == document.shapes[end].kind == BLOCK:
-            return f"{what} before {block_name(document, end)}"
-        if document.shapes[first].kind == BLOCK:
-            return f"{what} at the end of its region"
-        return f"{what} at the end of {'its block' if document.parents[first] >= 0 else 'the file'}"
+            side, rows = self._sides(first)[bool(first.added)]
+            message = _one_sided(side, rows, is_new=bool(first.added), says_where=len(patches) == 1)
+        if first.moves:
+            message += f", and {counted(len(first.moves), 'statement')} moved"
+        return message + at_places(len(patches))
 
 
-def _marked_statements(document: Document, rows: list[int]) -> tuple[list[int], list[Mark]]:
-    """The first row of each statement that is written, and its mark. A very long run has one mark in all."""
-
-    def mark(first: int, last: int) -> Mark:
-        start, end = document.row_span(first)
-        return Mark(start, max(end, document.row_span(last)[1]) if last > first else end)
-
-    last_rows = dict(_statements(document, rows))
-    if len(last_rows) > _MOST_MARKED_SINGLY and rows[-1] - rows[0] == len(rows) - 1:
-        return list(last_rows), [mark(rows[0], rows[-1])]
-    marks = {row: one for row, last in last_rows.items() if (one := mark(row, last)).start < one.end or row == rows[0]}
-    return list(marks), list(marks.values())
+def _replacement(old: tuple[Document, list[int]], new: tuple[Document, list[int]]) -> str:
+    old_heads, new_heads = heads_of(*old), heads_of(*new)
+    if old[0].shapes[old[1][0]].kind == TEXT:
+        return f"{counted(len(old_heads), 'line')} replaced by {len(new_heads):,}"
+    return f"{listing(old[0], old_heads)} {_verb(old[0], old_heads)} replaced by {listing(new[0], new_heads)}"
 
 
-def _statements(document: Document, rows: list[int]) -> Iterator[tuple[int, int]]:
-    """The first and last row of each statement that is among the rows whole, and of each other row."""
-    index = 0
-    while index < len(rows):
-        row = rows[index]
-        length = document.end_of(row) - row
-        if length > 1 and rows[index + length - 1 : index + length] != [row + length - 1]:
-            length = 1
-        yield row, row + length - 1
-        index += length
+def _verb(document: Document, heads: list[int]) -> str:
+    labels = [row for row in heads if document.shapes[row].kind == BLOCK]
+    return "was" if len(heads) == 1 or labels == heads[:1] else "were"
+
+
+def _one_sided(side: Side, rows: list[int], *, is_new: bool, says_where: bool) -> str:
+    document, heads = side.document, heads_of(side.document, rows)
+    first, end = document.shapes[heads[0]], max(map(document.end_of, heads))
+    if first.kind == TEXT:
+        return f"{counted(len(heads), 'line')} {'added' if is_new else 'removed'}"
+    if first.closes:
+        return f"a region was {'added to' if is_new else 'removed from'} {statement_name(document, heads[0])}"
+    what = f"{listing(document, heads)} {_verb(document, heads)}"
+    if any(
+        len(side.unpaired(whole := range(row, document.end_of(row)))) < len(whole)
+        for row in document.closers.keys() & heads
+    ):
+        return f"{what} {'put' if is_new else 'removed from'} around statements that stay"
+    if is_new and says_where and (copy := copying(side, rows)):
+        return f"{copy} was added"
+    what += " inserted" if is_new else " removed"
+    if (pieces := len(stretches(rows))) > 1:
+        return f"{what}, in {pieces:,} pieces"
+    if not says_where:
+        return what
+    following = document.shapes[end] if end < len(document.shapes) else None
+    if following and following.kind == BLOCK == first.kind:
+        return f"{what} before {block_name(document, end)}"
+    if following and not following.closes and following.kind != BLOCK:
+        return f"{what} before {statement_name(document, end)}"
+    if first.kind == BLOCK:
+        return f"{what} at the end of its region"
+    return f"{what} at the end of {'its block' if document.parents[heads[0]] >= 0 else 'the file'}"

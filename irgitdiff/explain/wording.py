@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from irgitdiff.check.nodes import Delta
 from irgitdiff.english import counted
-from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors, is_hole, is_one_value, statement_name
+from irgitdiff.explain.spots import (
+    Site,
+    Spot,
+    are_comparable_tensors,
+    is_hole,
+    is_numbered,
+    is_one_value,
+    statement_name,
+)
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
-from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, NAME, PUNCTUATION, TYPE, Node
+from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, NAME, PUNCTUATION, TYPE, Definition, Node
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.sequence import common_length
 from irgitdiff.settings import Settings
 
 _MOST_INNER_CLAUSES = 2
 _MOST_NAMES_LISTED = 3
+_MOST_ITEMS = 8
 _LONGEST_CONTEXT = 48
 _LEAD_IN = 20
 
 
-def some(names: Sequence[str]) -> str:
-    shown = ", ".join(names[:_MOST_NAMES_LISTED])
-    return shown + (f" and {len(names) - _MOST_NAMES_LISTED:,} more" if len(names) > _MOST_NAMES_LISTED else "")
+def some(names: Sequence[str], most: int = _MOST_NAMES_LISTED) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def at_places(count: int, noun: str = "place") -> str:
+    return f", at {counted(count, noun)}" if count > 1 else ""
 
 
 def line_of_row(document: Document, row: int) -> int:
@@ -37,18 +50,20 @@ def block_name(document: Document, row: int) -> str:
 def describe_value(document: Document, target: int, age: str = "") -> str:
     """Says where a value comes from, since its name may be a number that means nothing."""
     if target >= len(document.names):
-        return document.target_name(target)
+        return document.display_name(document.target_name(target))
     row = document.row_of(target)
     shape, first = document.shapes[row], document.first_slots[row]
     symbol = document.symbols.get(row)
     is_result = shape.roles[target - first] == DEFINES
     if symbol and is_result and target == first:
-        return symbol.name + _content_of(document, row)
+        return document.display_name(symbol.name) + _content_of(document, row)
     line = f"({age}line {line_of_row(document, row)})"
     number, peers = document.flow.position_among_peers(target)
     if shape.kind == BLOCK:
         block = f"{block_name(document, row)} {line}"
         return f"argument {number - 1} of {block}" if number else block
+    if not is_result and (name := document.parameter_name(target)):
+        return name
     if not is_result:
         return f"{age}argument {number}" if symbol else f"argument {number} of {statement_name(document, row)} {line}"
     return f"{f'result {number}' if peers > 1 else 'the result'} of {shape.name} {line}"
@@ -102,12 +117,20 @@ def sentence(spot: Spot, settings: Settings) -> str:
         shaped = spot.after.text([delta.trail[-1][1]])
         step = spot.after.steps(theirs[0])[-1]
         return f"{step} was {spot.before.text(ours)}, is {spot.after.text(theirs)}, in `{shaped}` of {owner}"
+    if items := changed_items(delta):
+        changes = [
+            f"{verb} {some(names, _MOST_ITEMS)}" for verb, names in zip(("gained", "lost"), items, strict=True) if names
+        ]
+        attribute = f"{_attribute_name(spot.after, theirs[0])} of " if theirs[0].label else ""
+        return f"{attribute}{owner} {' and '.join(changes)}"
+    if delta.inner and theirs[0].definition and is_numbered(theirs[0].definition):
+        return _inner_sentences(spot, settings)
     if context:
         ours, theirs = [context[0]], [context[1]]
     if not ours:
-        return f"`{spot.after.text(theirs)}` was added to {owner}"
+        return f"{_content(spot.after, theirs)} was added to {owner}"
     if not theirs:
-        return f"`{spot.before.text(ours)}` was removed from {owner}"
+        return f"{_content(spot.before, ours)} was removed from {owner}"
     old, new = _quoted(spot, ours, theirs)
     if old == new and ours[0].identities:
         return f"{new} in {owner} is another distinct node than it was"
@@ -117,6 +140,56 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if labels:
         return f"{owner} was {old}, is {new}{detail}"
     return f"{'type ' * (ours[0].kind == TYPE)}{old} became {new} in {owner}{detail}"
+
+
+def changed_items(delta: Delta) -> tuple[list[str], list[str]] | None:
+    """What a string that is a list, such as `"+sse,+avx"`, gained and lost."""
+    if len(delta.before) != 1 or len(delta.after) != 1 or delta.before[0].label != delta.after[0].label:
+        return None
+    lists = []
+    for (node,) in (delta.before, delta.after):
+        found = re.fullmatch(r'(?:"[^"]*"=)?"([^" ]*,[^" ]*)"', node.key) if node.key.endswith('"') else None
+        lists.append(found[1].split(",") if found else [])
+    gained, lost = ([item for item in ours if item not in theirs] for ours, theirs in (lists[::-1], lists))
+    return (gained, lost) if (gained or lost) and len(lost) < len(lists[0]) else None
+
+
+def _content(site: Site, nodes: Sequence[Node]) -> str:
+    """Quotes some nodes. A numbered definition among them goes by its content."""
+    references = [one for node in nodes for one in node.walk() if one.definition and is_numbered(one.definition)]
+    if not references:
+        return f"`{site.text(nodes)}`"
+    definition = references[0].definition
+    assert definition and definition.parts
+    name = site.document.source.excerpt(site.extent(nodes)[0], site.span(references[0])[0]).strip(" ,")
+    if any(node.definition or node.identities for node in definition.parts.walk()):
+        content = some([f"`{text}`" for text in _strings_within(definition)])
+    else:
+        content = f"`{_bare(site.within(definition).text([definition.parts]))}`"
+    return f"`{name}` ({content})" if name and content else f"`{name}`" if name else content or f"a {definition.noun}"
+
+
+def _bare(text: str) -> str:
+    """A list of one string is that string."""
+    return found[1] if (found := re.fullmatch(r'\W*"([^"]*)"\W*', text)) else text
+
+
+def _strings_within(definition: Definition) -> list[str]:
+    """Those of a definition and of the ones that it names, as a loop's hints are."""
+    nodes = list(definition.parts.walk()) if definition.parts else []
+    nodes += [
+        one for node in nodes if node.definition and node.definition.parts for one in node.definition.parts.walk()
+    ]
+    keys = (node.key.lstrip("!") for node in nodes if node.kind == CONSTANT)
+    return list(dict.fromkeys(key.strip('"') for key in keys if key.startswith('"')))
+
+
+def _inner_sentences(spot: Spot, settings: Settings) -> str:
+    """For a use that turned from one numbered definition to another: how the two differ."""
+    inner = spot.delta.inner
+    told = dict.fromkeys(sentence(spot.within(delta), settings) for delta in inner[:_MOST_INNER_CLAUSES])
+    rest = len(inner) - _MOST_INNER_CLAUSES
+    return "; ".join(told) + (f"; and {counted(rest, 'more difference')}" if rest > 0 else "")
 
 
 def _attribute_name(site: Site, node: Node) -> str:
@@ -130,6 +203,8 @@ def _context(spot: Spot) -> tuple[Node, Node] | None:
     start = max((depth + 1 for depth, (before, _) in enumerate(trail) if before.label), default=0)
     for depth in range(start, len(trail)):
         before, after = trail[depth]
+        if any(node.definition and is_numbered(node.definition) for node in after.walk()):
+            continue
         if before.kind in (TYPE, ATTRIBUTE) or (start and not before.unordered):
             spans = spot.before.span(before), spot.after.span(after)
             if all(end - begin <= _LONGEST_CONTEXT for begin, end in spans) and not spot.delta.inner:
@@ -151,6 +226,8 @@ def _quoted(spot: Spot, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[s
         text = "..." * bool(skipped) + site.document.source.excerpt(start + skipped, end)
         text = text or nodes[0].key  # a default that is not written
         definition = nodes[0].definition
+        if any(one.definition and is_numbered(one.definition) for node in nodes for one in node.walk()):
+            return _content(site, nodes)
         if len(nodes) == 1 and definition and definition.parts and not nodes[0].constant and not spot.delta.inner:
             return f"`{text}` (`{site.within(definition).text([definition.parts])}`)"
         return text if text.lstrip("-")[:1].isdigit() and " " not in text else f"`{text}`"

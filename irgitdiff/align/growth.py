@@ -1,0 +1,117 @@
+"""Fills a sketch: of all that the strategies propose, the pair with the most evidence is taken, again and again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from heapq import heappop, heappush
+
+from irgitdiff.align import strategies
+from irgitdiff.align.budget import Budget
+from irgitdiff.align.scorer import ENOUGH, ONLY_OF_ITS_TEXT, SURE, Considered, Scorer
+from irgitdiff.align.sketch import Pair, Sketch
+from irgitdiff.align.strategies import Candidate
+from irgitdiff.sequence import heaviest_increasing
+
+_STEPS_AT_ONCE = 1000
+_BETWEEN = (SURE + ENOUGH) / 2
+_ROUNDS = (
+    (strategies.by_order_of_signatures, _BETWEEN, False),
+    (strategies.by_order_of_texts, _BETWEEN, False),
+    (strategies.by_order_of_ops, ENOUGH, False),
+    (strategies.by_order_of_texts, ENOUGH, True),
+    (strategies.by_order_of_ops, ENOUGH, True),
+    (strategies.by_place, ENOUGH, True),
+)
+"""What rests on order, the best founded first: with the evidence that it takes, and whether constants are among it."""
+
+
+class Growth:
+    def __init__(self, sketch: Sketch, scorer: Scorer, budget: Budget, considered: Considered | None) -> None:
+        self._sketch, self._scorer, self._budget, self._considered = sketch, scorer, budget, considered
+        self._queue: list[tuple[float, int, int]] = []
+        self._bonuses: dict[Pair, float] = {}
+        self._steps = 0
+        self._is_spent = False
+
+    def run(self, given: dict[int, int], settled_users: list[tuple[int, int]], unrelated: list[range]) -> None:
+        """The `given` pairs are taken unweighed. The order of `unrelated` old rows says nothing."""
+        sketch = self._sketch
+        neighbours = list(sketch.partners.items())
+        for pair in sorted(given.items()):
+            sketch.add(*pair)
+        for pair in list(sketch.pairs.items()):
+            self._offer(strategies.around(sketch, *pair))
+        self._offer((row + step, other_row + step, 0.0) for row, other_row in neighbours for step in (-1, 1))
+        self._offer(strategies.by_uses(sketch, settled_users))
+        self._offer(strategies.by_blocks(sketch))
+        self._offer(strategies.by_names(sketch))
+        self._offer(
+            _ordered_first(list(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free))))
+        )
+        self._take(SURE)
+        for strategy, least, with_sources in _ROUNDS:
+            for rows, other_rows in sketch.gaps(with_sources=with_sources) if sketch.free else ():
+                if not any(rows[len(rows) // 2] in stretch for stretch in unrelated):
+                    self._offer(strategy(sketch, rows, other_rows))
+            self._take(least)
+        self._offer(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free)))
+        self._take(ENOUGH)
+        self._budget.allows(self._steps)
+        self._review(sketch.pairs.keys() - given.keys())
+
+    def _review(self, rows: set[int]) -> None:
+        """A pair that was taken on a promise goes if that came to nothing, and may take its users with it."""
+        sketch, pending = self._sketch, sorted(rows, reverse=True)
+        while pending:
+            if (row := pending.pop()) in sketch.pairs and not self._scorer.holds(row, sketch.pairs[row]):
+                sketch.remove(row)
+                users = [user for result in sketch.ours.results[row] for user in sketch.ours.users.get(result, ())]
+                pending += rows.intersection([row - 1, row + 1, *users])
+
+    def _offer(self, candidates: Iterable[Candidate]) -> None:
+        free, other_free, bonuses = self._sketch.free, self._sketch.other_free, self._bonuses
+        for row, other_row, bonus in () if self._is_spent else candidates:
+            if row in free and other_row in other_free:
+                if bonus > (known := bonuses.get((row, other_row), 0.0)):
+                    known = bonuses[row, other_row] = bonus
+                score = self._scorer.evidence(row, other_row) + known
+                if score >= ENOUGH:
+                    heappush(self._queue, (-score, row, other_row))
+                if self._considered is not None:
+                    self._considered[row, other_row] = score
+                self._steps += 1
+                if self._steps > _STEPS_AT_ONCE:
+                    self._is_spent, self._steps = not self._budget.allows(self._steps), 0
+                    if self._is_spent:
+                        return
+
+    def _take(self, least: float) -> None:
+        sketch, queue = self._sketch, self._queue
+        while queue and -queue[0][0] >= least:
+            negated, row, other_row = heappop(queue)
+            if row in sketch.free and other_row in sketch.other_free:
+                # What was paired meanwhile may speak against it.
+                score = self._scorer.evidence(row, other_row) + self._bonuses.get((row, other_row), 0.0)
+                if score >= -negated:
+                    self._add(row, other_row)
+                elif score >= ENOUGH:
+                    heappush(queue, (-score, row, other_row))
+
+    def _add(self, row: int, other_row: int) -> None:
+        sketch = self._sketch
+        pairs = [(row, other_row)]
+        if sketch.ours.document.shapes[row].opens:
+            pairs += sketch.ours.side.closers_of(row, other_row).items()
+        for pair in pairs:
+            if pair[0] in sketch.free and pair[1] in sketch.other_free:
+                sketch.add(*pair)
+                self._offer(strategies.around(sketch, *pair))
+
+
+def _ordered_first(candidates: list[Candidate]) -> list[Candidate]:
+    """The first pairs say which order the others must keep, so a row that moved must not be among them."""
+    kept = heaviest_increasing([other_row for _, other_row, _ in candidates], [1] * len(candidates))
+    return [
+        (row, other_row, bonus if index in kept else max(bonus - ONLY_OF_ITS_TEXT, 0.0))
+        for index, (row, other_row, bonus) in enumerate(candidates)
+    ]

@@ -1,0 +1,264 @@
+"""Weighs what the strategies propose: the evidence for one pair, and the cost of a whole sketch."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import pairwise
+
+from irgitdiff.align.sketch import Leftovers, Sketch
+from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
+
+ENOUGH = 3.25
+"""Two rows pair from this much evidence. It is more than equal text gives, so something else must always agree."""
+SURE = 4.5
+"""Equal text, and operands or users that agree. Such pairs are taken before any that rest on the order of rows."""
+
+# The text.
+_SAME_OP = 1.0
+_SAME_TEXT = 2.0  # beyond the op
+_LIKE_TEXT = 1.5  # at most, by the share of common words
+_WORDS_BY_CHANCE = 0.3  # the share that unrelated statements of one language have in common
+_LABEL = 1.5  # all labels read alike, so this and any one tie is just enough
+_OTHER_RESULTS = -0.5
+# The operands, for all of them together.
+_OPERANDS = 2.0
+_NO_OPERANDS = 0.5  # nor results; a constant is better known by its users, and so waits for them
+_ONE_STEP_AWAY = 0.75  # of an agreeing one: it is swapped, or an op was put in between or taken out
+_LIKE_ORIGIN = 0.25  # neither is paired yet, and equal texts define them
+_WIDELY_USED = 0.3  # statements of other text that share an argument or a global have little in common
+_CONTRADICTED = -0.25
+_SOME_OPERANDS = 0.3  # the least share that must agree if the op is another
+_FEW_USERS = 6
+# The rest of the flow.
+_CONTENT = 2.0  # half of it for equal content, and half against for content with nothing in common
+_USED_ALIKE = 1.75
+_WANTED_ELSEWHERE = -0.75  # for each of the two whose users point to another row of its op
+_REAL_NAME = 2.0
+_NUMBERED_NAME = 0.01  # numbers shift, so they only break ties
+# The place.
+_ONE_NEIGHBOUR = 0.5
+_FIRST_OF_ITS_BLOCK = 1.5  # for a label, the row after it
+_BOTH_NEIGHBOURS = 2.75  # where nothing else changed, one thing in common will do
+_MOVED = -1.5
+
+# What a strategy knows of its proposal.
+ONLY_TWIN = 3.0
+"""Each is the only row with this text and these operands. It outweighs a move, and a like row in its place."""
+SAME_BLOCK = 2.5
+"""They are at one place in the only two blocks with this text."""
+IN_A_RUN = 1.0
+"""They are in a run of equal texts that chance would seldom make."""
+MOST_OF_ITS_GAP = 1.0
+"""Most rows between the same two pairs match in order, so this is an edited stretch and not a new one."""
+USED_ALIKE_IN_THE_END = 1.25
+"""Paired statements use the one, and what a few ops make of the other."""
+IN_STEP = 0.75
+"""They are at one place in gaps of one length."""
+ONLY_OF_ITS_TEXT = 1.5
+"""The same as a twin, but that none of its operands is paired yet."""
+
+# What a pair of unequal rows needs in the end.
+_SURROUNDINGS = 6  # rows on either side; with as many unpaired among them, little is left of the place
+_SYSTEMATIC = 3  # times that one change is made in a body, which chance does not do
+_ONE_EDIT = 2  # words: one for another
+
+# The cost of a report, in marked lines.
+_COST_UNPAIRED = 1.0
+_COST_CHANGED = 0.5  # like changes fold into one finding
+_COST_REWIRED = 1.0
+_COST_OF_A_JUMP = 0.9  # a move has up to three, and should beat the four rewirings of two like rows that swapped
+
+_ROWS_LOOKED_AHEAD = 16
+_LONGEST_TEXT_READ = 2000
+
+Considered = dict[tuple[int, int], float]
+"""The evidence for the pairs of rows that were weighed, old row first."""
+
+
+def can_pair(shape: Shape, other: Shape) -> bool:
+    """A closing row is paired only through the row that opened its region."""
+    return shape.kind == other.kind and shape.opens == other.opens and not shape.closes and not other.closes
+
+
+def have_like_slots(shape: Shape, other: Shape) -> bool:
+    return shape.roles == other.roles and not shape.roles.strip(DEFINES + USE) and can_pair(shape, other)
+
+
+class Words(dict[Shape, frozenset[str]]):
+    """Those of each text, remembered from one body to the next."""
+
+    def __missing__(self, shape: Shape) -> frozenset[str]:
+        words = self[shape] = frozenset(re.findall(r"[^\W_]+", shape.text[:_LONGEST_TEXT_READ]))
+        return words
+
+    def in_common(self, shape: Shape, other: Shape) -> float:
+        ours, theirs = self[shape], self[other]
+        common = len(ours & theirs)
+        return common / (len(ours) + len(theirs) - common or 1)
+
+
+class Scorer:
+    def __init__(self, sketch: Sketch, words: Words, changes: Counter[Hashable]) -> None:
+        """`changes` counts those of the bodies so far, and gets this one's."""
+        self._sketch, self._words, self._earlier_changes = sketch, words, changes
+        self._ours, self._theirs = sketch.ours, sketch.theirs
+        self._before, self._after = sketch.ours.document, sketch.theirs.document
+
+    def evidence(self, row: int, other_row: int) -> float:
+        sketch, shape, other = self._sketch, self._before.shapes[row], self._after.shapes[other_row]
+        if not can_pair(shape, other):
+            return 0.0
+        follows = sketch.partners.get(row - 1) == other_row - 1
+        precedes = sketch.partners.get(row + 1) == other_row + 1
+        if (row, other_row) in sketch.used_alike:
+            score = _USED_ALIKE
+        else:
+            score = _WANTED_ELSEWHERE * ((row in sketch.wanted) + (other_row in sketch.other_wanted))
+        if follows and precedes:
+            score += _BOTH_NEIGHBOURS
+        elif follows or precedes:
+            score += _FIRST_OF_ITS_BLOCK if precedes and shape.kind == BLOCK else _ONE_NEIGHBOUR
+        elif not sketch.keeps_order(row, other_row):
+            score += _MOVED
+        results, other_results = self._ours.results[row], self._theirs.results[other_row]
+        if results and other_results:
+            if (name := self._before.names[results[0]]) == self._after.names[other_results[0]]:
+                score += _REAL_NAME if name in self._ours.named and name in self._theirs.named else _NUMBERED_NAME
+        elif results or other_results:
+            score += _OTHER_RESULTS
+        if shape.kind == BLOCK:
+            is_entry = self._before.parents[row] == row - 1 and follows
+            return score + _LABEL + _USED_ALIKE * is_entry + max(self._content_evidence(row, other_row), 0.0)
+        if shape.opens:
+            score += self._content_evidence(row, other_row)
+        is_equal = self._ours.side.codes[row] == self._theirs.side.codes[other_row]
+        operands, names_another = self._operand_evidence(row, other_row, is_equal)
+        score += operands + (_SAME_TEXT if is_equal else self._text_evidence(shape, other))
+        return score + (_SAME_OP if shape.name == other.name and not names_another else 0.0)
+
+    def holds(self, row: int, other_row: int) -> bool:
+        """Whether a pair rests on more than its op and its order, now that all around it is known."""
+        sketch, shape, other = self._sketch, self._before.shapes[row], self._after.shapes[other_row]
+        follows = sketch.partners.get(row - 1) == other_row - 1
+        is_alone = follows and sketch.partners.get(row + 1) == other_row + 1
+        operands, others = self._ours.operands[row], self._theirs.operands[other_row]
+        if shape.opens or shape.closes or shape.kind == BLOCK or not operands or not others:
+            return True
+        agreeing = sum(map(set(others).__contains__, map(sketch.values.get, operands)))
+        evidence, names_another = self._operand_evidence(row, other_row, is_equal=True)
+        has_like_operands = evidence >= _OPERANDS * _SOME_OPERANDS
+        if self._ours.side.codes[row] == self._theirs.side.codes[other_row]:
+            is_tied = (agreeing or has_like_operands) and not self._ours.is_a_jump(row)  # many blocks end in one branch
+            return bool(follows or is_tied or sketch.is_anchor(row))
+        if (shape.name != other.name or names_another) and not has_like_operands:
+            return False
+        change = self._change(row)
+        if self._changes[change] < _SYSTEMATIC and self._is_amid_a_rewrite(row, other_row):
+            is_used_alike = (row, other_row) in sketch.used_alike or not self._ours.results[row]
+            return (
+                agreeing >= min(len(operands), len(others))
+                and is_used_alike
+                and len(change[1]) + len(change[2]) <= _ONE_EDIT
+            )
+        return bool(agreeing or has_like_operands or is_alone)
+
+    def _change(self, row: int) -> tuple[str, frozenset[str], frozenset[str]]:
+        """A paired row's op, and the words that it lost and gained. All numbers count as one word."""
+        shapes = self._before.shapes[row], self._after.shapes[self._sketch.pairs[row]]
+        ours, theirs = map(self._words.__getitem__, shapes)
+        lost, gained = (
+            frozenset("0" if word.isdigit() else word for word in words) for words in (ours - theirs, theirs - ours)
+        )
+        return shapes[0].name, lost, gained
+
+    @cached_property
+    def _changes(self) -> Counter[Hashable]:
+        codes, other_codes = self._ours.side.codes, self._theirs.side.codes
+        changes = [self._change(row) for row, other in self._sketch.pairs.items() if codes[row] != other_codes[other]]
+        # Numbers alone differ between any two like statements, unless they do in most of the body.
+        is_most = len(changes) > len(self._sketch.free)
+        self._earlier_changes.update(change for change in changes if is_most or change[1] | change[2] != {"0"})
+        return self._earlier_changes
+
+    def _is_amid_a_rewrite(self, row: int, other_row: int) -> bool:
+        near = [range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1) for at in (row, other_row)]
+        unpaired = len(self._sketch.free.intersection(near[0])) + len(self._sketch.other_free.intersection(near[1]))
+        return unpaired >= _SURROUNDINGS
+
+    def _content_evidence(self, row: int, other_row: int) -> float:
+        """Many loops have one header, and all blocks one label: what they hold tells them apart."""
+        ours, theirs = (
+            set(side.side.codes[start + 1 : min(side.end_of_content(start), start + _ROWS_LOOKED_AHEAD)])
+            for side, start in ((self._ours, row), (self._theirs, other_row))
+        )
+        share = len(ours & theirs) / (len(ours | theirs) or 1)
+        if self._before.shapes[row].opens:
+            inside = range(row + 1, min(self._before.closers[row], row + _ROWS_LOOKED_AHEAD))
+            partners = [self._sketch.pairs[one] for one in inside if one in self._sketch.pairs]
+            share = max(
+                share, sum(other_row < one < self._after.closers[other_row] for one in partners) / (len(inside) or 1)
+            )
+        return _CONTENT * (share - 0.5)
+
+    def _text_evidence(self, shape: Shape, other: Shape) -> float:
+        return _LIKE_TEXT * max(self._words.in_common(shape, other) - _WORDS_BY_CHANCE, 0) / (1 - _WORDS_BY_CHANCE)
+
+    def _operand_evidence(self, row: int, other_row: int, is_equal: bool) -> tuple[float, bool]:
+        """And whether they name different symbols, as calls of two functions do."""
+        ours, theirs = self._ours, self._theirs
+        operands, others = ours.operands[row], theirs.operands[other_row]
+        if not operands or not others:
+            return (0.0 if operands or others or ours.results[row] else _NO_OPERANDS), False
+        values, taken = self._sketch.values, self._sketch.taken
+        is_positional, symbols = len(operands) == len(others), len(self._before.names)
+        among = others if len(others) < 16 else set(others)
+        total, names_another = 0.0, False
+        for index, target in enumerate(operands):
+            value, other = values.get(target), others[index] if is_positional else None
+            if value is not None and value in among:
+                share = 1.0 if value == other or other is None else _ONE_STEP_AWAY
+                total += share if is_equal or self._is_telling(target) else share * _WIDELY_USED
+            elif value is not None and (other is None or other in taken):
+                total += _CONTRADICTED
+                names_another |= target >= symbols or target in ours.side.symbol_slots
+            elif other is None:
+                continue
+            elif value is not None:
+                total += _ONE_STEP_AWAY * (value in _operands_of_definer(theirs, other))
+            elif other in taken:
+                total += _ONE_STEP_AWAY * (other in map(values.get, _operands_of_definer(ours, target)))
+            elif target in ours.definers and other in theirs.definers:
+                total += _LIKE_ORIGIN * (
+                    ours.side.codes[ours.definers[target]] == theirs.side.codes[theirs.definers[other]]
+                )
+        return _OPERANDS * total / max(len(operands), len(others)), names_another
+
+    def _is_telling(self, target: int) -> bool:
+        """Whether sharing this value says much: it is a statement's result with few users, or a callee."""
+        if target >= len(self._before.names):
+            return True
+        return self._before.roles[target] == DEFINES and len(self._ours.users[target]) <= _FEW_USERS
+
+    def cost(self, settled_users: list[tuple[int, int]]) -> float:
+        """About how long the report would be. `settled_users` has the two targets at each use in the draft's rows."""
+        sketch, ours, theirs = self._sketch, self._ours, self._theirs
+        values, partners = sketch.values, sketch.partners
+        cost = _COST_UNPAIRED * (len(sketch.free) + len(sketch.other_free))
+        cost += _COST_REWIRED * sum(values.get(target) != other for target, other in settled_users)
+        for row, other_row in sketch.pairs.items():
+            cost += _COST_CHANGED * (ours.side.codes[row] != theirs.side.codes[other_row])
+            cost += _COST_REWIRED * sum(
+                values.get(target) != other
+                for target, other in zip(ours.operands[row], theirs.operands[other_row], strict=False)
+            )
+            parent = self._before.parents[row]
+            cost += _COST_OF_A_JUMP * (parent in partners and partners[parent] != self._after.parents[other_row])
+        in_order = [partners[row] for row in sorted(partners)]
+        return cost + 2 * _COST_OF_A_JUMP * sum(first > second for first, second in pairwise(in_order))
+
+
+def _operands_of_definer(side: Leftovers, target: int) -> list[int]:
+    return side.operands[side.definers[target]] if target in side.definers else []

@@ -1,0 +1,168 @@
+"""Pairs that are proposed for the rows which a draft has left, and which change nothing until they are chosen."""
+
+from __future__ import annotations
+
+from bisect import bisect, insort
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
+
+from irgitdiff.align.draft import Draft
+from irgitdiff.bulk import stretches
+from irgitdiff.ir.document import BLOCK, DEFINES
+from irgitdiff.ir.pairing import UNPAIRED
+
+Pair = tuple[int, int]
+
+OPEN = -1
+"""In a signature, a value that is not paired yet."""
+_FARTHEST_UPSTREAM = 3
+
+
+class Leftovers:
+    """One side's unpaired rows of a body, and the values that tie them together."""
+
+    def __init__(self, side: Draft, body: Sequence[int]) -> None:
+        self.side, self.document = side, side.document
+        self.rows = side.unpaired(body)
+        self.operands: dict[int, list[int]] = {}
+        self.results: dict[int, list[int]] = {}
+        self.definers: dict[int, int] = {}
+        self.users: dict[int, list[int]] = defaultdict(list)
+        targets, first_slots = side.document.targets, side.document.first_slots
+        types = side.type_slots
+        for row in self.rows:
+            self.operands[row], self.results[row] = operands, results = [], []
+            for slot in range(first_slots[row], first_slots[row + 1]):
+                if (target := targets[slot]) == slot:
+                    results.append(slot)
+                    self.definers[slot] = row
+                elif target not in types:
+                    operands.append(target)
+                    self.users[target].append(row)
+        self.sources = {
+            self.definers[one] for one in self.definers.keys() & self.users.keys() if self._is_a_source(one)
+        }
+        """Constants, weights and the like that leftovers use, by which they are better known than by their order."""
+        names = [(side.document.names[slots[0]], row) for row, slots in self.results.items() if slots]
+        times = Counter(name for name, _ in names)
+        self.named = {name: row for name, row in names if times[name] == 1 and not name[-1].isdigit()}
+        """The rows with a name of their own. Numbers shift, and say nothing."""
+
+    def upstream(self, row: int) -> Iterator[int]:
+        """A few leftovers that a row's value is made from, by way of each one's first such operand."""
+        for _ in range(_FARTHEST_UPSTREAM):
+            if (row := next((self.definers[one] for one in self.operands[row] if one in self.definers), OPEN)) == OPEN:
+                return
+            yield row
+
+    def _is_a_source(self, target: int) -> bool:
+        return (shape := self.document.shapes[self.definers[target]]).roles == DEFINES and shape.kind != BLOCK
+
+    def ends_a_block(self, row: int) -> bool:
+        shapes = self.document.shapes
+        return row + 1 < len(shapes) and shapes[row + 1].kind == BLOCK
+
+    def is_a_jump(self, row: int) -> bool:
+        return self.ends_a_block(row) and len(self.operands[row]) == 1
+
+    def end_of_content(self, row: int) -> int:
+        """Of the region that a row opens, or of the block that it labels."""
+        document = self.document
+        return document.closers[row] if document.shapes[row].opens else document.flow.block_of(row).rows.stop
+
+
+class Sketch:
+    def __init__(self, ours: Leftovers, theirs: Leftovers, bounds: Sequence[Pair]) -> None:
+        """The `bounds` are the places just before the two bodies, and just after."""
+        self.ours, self.theirs = ours, theirs
+        before, after = ours.side, theirs.side
+        self.pairs: dict[int, int] = {}
+        self.free, self.other_free = set(ours.rows), set(theirs.rows)
+        self.partners = dict(bounds)
+        """Of the proposed rows, and of the draft's rows next to a leftover."""
+        for row in _neighbours(ours.rows):
+            if row not in self.partners and before.partners[row] != UNPAIRED:
+                self.partners[row] = before.partners[row]
+        self.anchors = _in_order(self.partners, *bounds)
+        """The old rows of pairs that keep their order."""
+        free_names = len(before.document.names), len(after.document.names)
+        self.values = {
+            target: partner if (partner := before.slot_partners[target]) != UNPAIRED else ~target - 1
+            for target in ours.users
+            if before.slot_partners[target] != UNPAIRED or target >= free_names[0]
+        }
+        """What each old value is on the new side. One that can have no partner has a number that is no slot."""
+        self.taken = {one for one in theirs.users if after.slot_partners[one] != UNPAIRED or one >= free_names[1]}
+        """The new values that are paired, or cannot be."""
+        self.used_alike: set[Pair] = set()
+        """Rows whose values paired statements use in the same place, or whose regions hold paired statements."""
+        self.wanted: set[int] = set()
+        self.other_wanted: set[int] = set()
+        """Those among them of one op."""
+
+    def fork(self) -> Sketch:
+        fork = copy(self)
+        vars(fork).update({name: copy(value) for name, value in vars(self).items() if not isinstance(value, Leftovers)})
+        return fork
+
+    def add(self, row: int, other_row: int) -> None:
+        if self.keeps_order(row, other_row):
+            insort(self.anchors, row)
+        self.pairs[row] = self.partners[row] = other_row
+        self.free.remove(row)
+        self.other_free.remove(other_row)
+        results, other_results = self.ours.results[row], self.theirs.results[other_row]
+        if len(results) != len(other_results) and results and other_results:
+            alike = list(self.ours.side.like_definitions(row, other_row))
+            results, other_results = [one for one, _ in alike], [one for _, one in alike]
+        self.values.update(zip(results, other_results, strict=False))
+        self.taken.update(other_results[: len(results)])
+
+    def remove(self, row: int) -> None:
+        other_row = self.pairs.pop(row)
+        if self.is_anchor(row):
+            del self.anchors[bisect(self.anchors, row) - 1]
+        del self.partners[row]
+        self.free.add(row)
+        self.other_free.add(other_row)
+        for result in self.ours.results[row]:
+            self.taken.discard(self.values.pop(result, OPEN))
+
+    def is_anchor(self, row: int) -> bool:
+        return self.anchors[bisect(self.anchors, row) - 1] == row
+
+    def keeps_order(self, row: int, other_row: int) -> bool:
+        index = bisect(self.anchors, row)
+        return self.partners[self.anchors[index - 1]] < other_row < self.partners[self.anchors[index]]
+
+    def signature(self, row: int) -> Hashable:
+        """Equal to that of a new row with the same text and, as far as is known, the same operands."""
+        return self.ours.side.codes[row], *[self.values.get(one, OPEN) for one in self.ours.operands[row]]
+
+    def other_signature(self, row: int) -> Hashable:
+        return self.theirs.side.codes[row], *[one if one in self.taken else OPEN for one in self.theirs.operands[row]]
+
+    def gaps(self, *, with_sources: bool) -> Iterator[tuple[list[int], list[int]]]:
+        """The free rows of both sides between two neighbouring anchors."""
+        other_anchors = [self.partners[row] for row in self.anchors]
+        ours, theirs = defaultdict(list), defaultdict(list)
+        for row in sorted(self.free if with_sources else self.free - self.ours.sources):
+            ours[bisect(self.anchors, row)].append(row)
+        for row in sorted(self.other_free if with_sources else self.other_free - self.theirs.sources):
+            theirs[bisect(other_anchors, row)].append(row)
+        return ((rows, theirs[index]) for index, rows in ours.items() if index in theirs)
+
+
+def _neighbours(rows: list[int]) -> Iterator[int]:
+    for stretch in stretches(rows):
+        yield from (stretch.start - 1, stretch.stop)
+
+
+def _in_order(partners: dict[int, int], first: Pair, last: Pair) -> list[int]:
+    """The draft's pairs are in order, but for the symbols that may stand among a body's rows."""
+    anchors = [first[0]]
+    for row in sorted(partners):
+        if partners[anchors[-1]] < partners[row] < last[1] and first[0] < row < last[0]:
+            anchors.append(row)
+    return [*anchors, last[0]]

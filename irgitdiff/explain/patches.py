@@ -1,0 +1,156 @@
+"""Finds what came and went together: the statements, and the operands that were rewired for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from irgitdiff.check.differences import Difference, Edit, Move
+from irgitdiff.ir.document import TEXT, Document
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
+
+_LONG_HUNK = 3
+"""Rows. A shorter one is an edit that stands by itself, whatever happens near it."""
+_ISLAND = 2
+"""Rows that stayed. So few between two long hunks are part of one rewritten region."""
+
+
+class Patch:
+    """One change of one function, though its statements need not stand together."""
+
+    __slots__ = ("added", "edits", "moves", "removed")
+
+    def __init__(self) -> None:
+        self.removed: list[Difference] = []
+        self.added: list[Difference] = []
+        self.edits: list[Edit] = []
+        self.moves: list[Move] = []
+
+    @property
+    def old_rows(self) -> list[int]:
+        return [one.before for one in self.removed]
+
+    @property
+    def new_rows(self) -> list[int]:
+        return [one.after for one in self.added]
+
+
+class _Hunk:
+    """Consecutive rows that only one side has."""
+
+    __slots__ = ("differences", "leader", "rows")
+
+    def __init__(self, rows: range, differences: list[Difference]) -> None:
+        self.rows, self.differences = rows, differences
+        self.leader = self
+
+    def root(self) -> _Hunk:
+        hunk = self
+        while hunk.leader is not hunk:
+            hunk.leader = hunk = hunk.leader.leader
+        self.leader = hunk
+        return hunk
+
+    def join(self, other: _Hunk | None) -> None:
+        if other:
+            other.root().leader = self.root()
+
+
+class _Hunks:
+    def __init__(self, document: Document, by_row: dict[int, Difference]) -> None:
+        self.document = document
+        self.all: list[_Hunk] = []
+        self.of_row: dict[int, _Hunk] = {}
+        for row, difference in by_row.items():
+            last = self.of_row.get(row - 1)
+            if last and last.differences[-1].reason == difference.reason:
+                last.rows = range(last.rows.start, row + 1)
+                last.differences.append(difference)
+            else:
+                self.all.append(last := _Hunk(range(row, row + 1), [difference]))
+            self.of_row[row] = last
+
+    def _slots(self, hunk: _Hunk) -> range:
+        return range(self.document.first_slots[hunk.rows.start], self.document.first_slots[hunk.rows.stop])
+
+    def defining(self, target: int) -> _Hunk | None:
+        return self.of_row.get(self.document.row_of(target))
+
+    def join_related(self) -> None:
+        """Those that use each other's values, hold each other, or stand close in a rewritten region."""
+        document = self.document
+        for hunk in self.all if len(self.all) > 1 else ():
+            slots = self._slots(hunk)
+            for target in set(document.targets[slots.start : slots.stop]).difference(slots):
+                hunk.join(self.defining(target))
+            hunk.join(self.of_row.get(document.parents[hunk.rows.start]))
+        for first, second in pairwise(self.all):
+            between = range(first.rows.stop, second.rows.start)
+            is_dense = len(between) <= _ISLAND and min(len(first.rows), len(second.rows)) >= _LONG_HUNK
+            if is_dense and document.symbols.keys().isdisjoint(between):
+                first.join(second)
+
+    def named_in(self, row: int, holes: Iterable[int]) -> Iterator[_Hunk]:
+        first, targets = self.document.first_slots[row], self.document.targets
+        return filter(None, (self.defining(targets[first + hole]) for hole in holes))
+
+    def long_one_beside(self, row: int) -> _Hunk | None:
+        beside = (self.of_row.get(row - 1), self.of_row.get(self.document.end_of(row)))
+        return next((hunk for hunk in beside if hunk and len(hunk.rows) >= _LONG_HUNK), None)
+
+
+class Patches:
+    def __init__(self, pairing: Pairing, removed: dict[int, Difference], added: dict[int, Difference]) -> None:
+        """Each side's differences go by their rows, in order."""
+        self._pairing = pairing
+        self._old, self._new = _Hunks(pairing.before.document, removed), _Hunks(pairing.after.document, added)
+        self._edits: list[tuple[_Hunk, Edit]] = []
+        self._moves: list[tuple[_Hunk, Move]] = []
+        self._old.join_related()
+        self._new.join_related()
+        self._join_replacements()
+
+    def _join_replacements(self) -> None:
+        """What was removed, and what was added between the same two rows."""
+        partners, shapes = self._pairing.before.partners, (self._old.document.shapes, self._new.document.shapes)
+        for hunk in self._old.all if self._new.all else ():
+            start, end = hunk.rows.start, hunk.rows.stop
+            following = partners[end] if end < len(partners) else len(shapes[1])
+            preceding = partners[start - 1] if start else -1
+            for row in (preceding + 1 if preceding != UNPAIRED or not start else UNPAIRED, following - 1):
+                if row in self._new.of_row and (shapes[0][start].kind == TEXT) == (shapes[1][row].kind == TEXT):
+                    hunk.join(self._new.of_row[row])
+
+    def take_edit(self, edit: Edit) -> bool:
+        """Whether it follows from a patch, as it names a value or a block that came or went."""
+        if edit.definition or not (self._old.all or self._new.all):
+            return False
+        hunks = [
+            *self._old.named_in(edit.before, [hole for node in edit.delta.before for hole in node.holes]),
+            *self._new.named_in(edit.after, [hole for node in edit.delta.after for hole in node.holes]),
+        ]
+        for hunk in hunks:
+            hunk.join(hunks[0])
+        if hunks:
+            self._edits.append((hunks[0], edit))
+        return bool(hunks)
+
+    def take_moves(self, run: list[Move]) -> bool:
+        """Whether statements that moved together stood in a rewritten region, or now do."""
+        ends = run[0], run[-1]
+        beside = (self._new.long_one_beside(move.after) or self._old.long_one_beside(move.before) for move in ends)
+        if hunk := next(filter(None, beside), None):
+            self._moves += [(hunk, move) for move in run]
+        return hunk is not None
+
+    def patches(self) -> list[Patch]:
+        by_root: dict[_Hunk, Patch] = {}
+        for hunks in (self._new, self._old):
+            for hunk in hunks.all:
+                patch = by_root.get(root := hunk.root()) or by_root.setdefault(root, Patch())
+                (patch.added if hunks is self._new else patch.removed).extend(hunk.differences)
+        for hunk, edit in self._edits:
+            by_root[hunk.root()].edits.append(edit)
+        for hunk, move in self._moves:
+            by_root[hunk.root()].moves.append(move)
+        return list(by_root.values())

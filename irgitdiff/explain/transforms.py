@@ -1,0 +1,182 @@
+"""Recognises what a compiler did, where the structure shows it: inlining, unrolling, and copying."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from irgitdiff.bulk import column, positions
+from irgitdiff.english import counted
+from irgitdiff.explain.patches import Patch
+from irgitdiff.explain.spots import statement_name
+from irgitdiff.explain.wording import block_name, line_of_row
+from irgitdiff.ir.document import BLOCK, OP, SKIPPED, Document
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+
+ReadAlone = Callable[[str], Document | None]
+"""Reads a skipped unit as a file of its own."""
+
+_MOSTLY = 0.7
+"""Of a body's ops that its copy must have. An optimizer folds the rest away."""
+_DEEPEST_INLINING = 3
+_SHORTEST_COPY = 4
+_MOST_COPIES_TRIED = 50
+
+
+class Inlining:
+    def __init__(self, pairing: Pairing, read_alone: ReadAlone) -> None:
+        self._before, self._after, self._read_alone = pairing.before.document, pairing.after.document, read_alone
+        self._bodies: dict[tuple[Document, int, int], Counter[str]] = {}
+
+    def inlined_calls(self, patch: Patch) -> list[int]:
+        """The removed calls whose callees' ops are among the added ones, if those are most of what was added."""
+        calls = [row for row in patch.old_rows if self._before.callee(row)] if patch.added else []
+        added = _ops(self._after, patch.new_rows) if calls else Counter()
+        found, explained = [], Counter[str]()
+        for row in calls if added else ():
+            bodies = [body for body in self._versions(row) if body and (body & added).total() >= _MOSTLY * body.total()]
+            if bodies:
+                found.append(row)
+                explained += max(bodies, key=lambda body: (body & added).total())
+        return found if 2 * (explained & added).total() > added.total() else []
+
+    def _versions(self, call: int) -> Iterable[Counter[str]]:
+        """The callee as it was, with its own calls inlined too, and as it is now."""
+        if (callee := self._before.flow.callee(call)) is None:
+            return ()
+        versions = [self._body(self._before, callee, depth) for depth in (0, _DEEPEST_INLINING)]
+        now = self._after.flow.symbol_named(self._before.symbols[callee].name, -1)
+        return versions if now is None else [*versions, self._body(self._after, now, 0)]
+
+    def _body(self, document: Document, function: int, depth: int) -> Counter[str]:
+        if (key := (document, function, depth)) not in self._bodies:
+            self._bodies[key] = Counter()
+            rows: Sequence[int] = range(function + 1, document.end_of(function))
+            if document.shapes[function].kind == SKIPPED and (
+                alone := self._read_alone(document.shapes[function].text)
+            ):
+                document, rows, depth = alone, range(1, len(alone.shapes)), 0
+            ops = _ops(document, rows)
+            for row in rows if depth else ():
+                if (callee := document.flow.callee(row)) is not None and (
+                    inner := self._body(document, callee, depth - 1)
+                ):
+                    ops = ops - Counter([document.shapes[row].name]) + inner
+            self._bodies[key] = ops
+        return self._bodies[key]
+
+
+def _ops(document: Document, rows: Iterable[int]) -> Counter[str]:
+    """Without what ends a block or joins blocks, as every copy needs that anew."""
+    shapes = document.shapes
+    return Counter(
+        shapes[row].name
+        for row in rows
+        if shapes[row].kind == OP
+        and not shapes[row].closes
+        and not (
+            row + 1 < len(shapes)
+            and (shapes[row + 1].kind == BLOCK or shapes[row + 1].closes)
+            and row not in document.closers
+        )
+        and not _names_a_block(document, row)
+    )
+
+
+def _names_a_block(document: Document, row: int) -> bool:
+    if not document.labels or len(targets := document.flow.operands(row)) == 0 or targets[-1] >= len(document.names):
+        return False
+    definer = document.row_of(targets[-1])
+    return document.shapes[definer].kind == BLOCK and document.first_slots[definer] == targets[-1]
+
+
+def unrolling(pairing: Pairing, patch: Patch) -> str:
+    """A sentence, if a loop that stayed has some times the ops that it had, or the other way round."""
+    is_growth = len(patch.added) > len(patch.removed)
+    side, rows = (pairing.after, patch.new_rows) if is_growth else (pairing.before, patch.old_rows)
+    document, other = side.document, side.other.document
+    loops = Counter(filter(UNPAIRED.__ne__, (loop_around(document, row) for row in rows)))
+    for header, within in loops.most_common(3):
+        other_header = _loop_of_partner(side, header)
+        if other_header == UNPAIRED:
+            continue
+        many, one = _ops(document, loop_rows(document, header)), _ops(other, loop_rows(other, other_header))
+        copies = round(many.total() / (one.total() or 1))
+        # The exit test is not copied, and an index may take an op more in each copy.
+        for times in range(copies + 1, 1, -1) if one.total() > 1 and 2 * within >= one.total() else ():
+            matched = sum(count for name, count in one.items() if many[name] >= times * count)
+            if matched >= _MOSTLY * one.total() and times * matched >= _MOSTLY * many.total():
+                name = loop_name(pairing.after.document, header if is_growth else other_header)
+                return (
+                    f"{name} now has {times} copies of its body"
+                    if is_growth
+                    else f"{name} had {times} copies of its body, and now has one"
+                )
+    return ""
+
+
+def _loop_of_partner(side: Side, header: int) -> int:
+    """The other side's loop around most of the partners of a loop's rows."""
+    partners = filter(UNPAIRED.__ne__, column(side.partners, loop_rows(side.document, header)))
+    loops = Counter(loop_around(side.other.document, row) for row in partners)
+    return loops.most_common(1)[0][0] if loops else UNPAIRED
+
+
+def loop_around(document: Document, row: int) -> int:
+    """The first row of the innermost loop around a row: a header's label, or a statement."""
+    while row >= 0 and (parent := document.parents[row]) >= 0:
+        if parent in document.labels and (loop := document.flow.block_of(row).loop):
+            return loop.header.rows.start
+        row = next(document.ancestors(parent))
+        if document.is_loop(row):
+            return row
+    return UNPAIRED
+
+
+def loop_rows(document: Document, header: int) -> Sequence[int]:
+    if document.shapes[header].kind == BLOCK and (loop := document.flow.block_of(header).loop):
+        return sorted(row for block in loop.blocks for row in block.rows)
+    return range(header + 1, document.end_of(header))
+
+
+def loop_name(document: Document, header: int) -> str:
+    if document.shapes[header].kind == BLOCK:
+        return f"the loop at {block_name(document, header).removeprefix('block ')}"
+    return f"the loop ({statement_name(document, header)}) at line {line_of_row(document, header)}"
+
+
+def copying(side: Side, rows: list[int]) -> str:
+    """Such as `a copy of lines 200 to 310`, if consecutive rows read, and use each other, as others of the file do."""
+    document = side.document
+    if len(rows) < _SHORTEST_COPY or rows[-1] - rows[0] != len(rows) - 1:
+        return ""
+    texts = [shape.text.strip() for shape in document.shapes[rows[0] : rows[-1] + 1]]
+    rarest = max(range(len(texts)), key=lambda index: len(texts[index]))
+    starts = [row - rarest for row in positions(document.shapes, document.shapes[rows[rarest]]) if row >= rarest]
+    apart = [start for start in starts if abs(start - rows[0]) >= len(rows)]
+    for start in sorted(apart, key=lambda start: abs(start - rows[0]))[:_MOST_COPIES_TRIED]:
+        original = range(start, start + len(rows))
+        if [shape.text.strip() for shape in column(document.shapes, original)] == texts and (
+            wiring(document, original) == wiring(document, rows) and not side.unpaired(original)
+        ):
+            first, last = line_of_row(document, start), line_of_row(document, original[-1])
+            return f"a copy of lines {first} to {last} ({counted(len(rows), 'statement')})"
+    return ""
+
+
+def wiring(document: Document, rows: Sequence[int]) -> tuple[int | str, ...]:
+    """How some rows use one another's values. Of the values from outside, only symbols are told apart."""
+    slots = [slot for row in rows for slot in document.slots(row)]
+    within = {slot: number for number, slot in enumerate(slots)}
+
+    def outside(target: int) -> str:
+        is_symbol = target >= len(document.names) or (
+            (row := document.row_of(target)) in document.symbols
+            and target == document.first_slots[row]
+            and document.symbols[row].is_renameable
+        )
+        return document.target_name(target) if is_symbol else ""
+
+    return tuple(
+        [within[target] if target in within else outside(target) for target in column(document.targets, slots)]
+    )

@@ -1,0 +1,124 @@
+"""The causes that are symbols, or whole parts of a file, which only one side has."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import partial
+
+from irgitdiff.check.differences import Difference
+from irgitdiff.explain.causes import Cause, Causes, IsMarked
+from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.spots import Site
+from irgitdiff.explain.statements import language_notes, statement_marks
+from irgitdiff.explain.suggestions import Suggester
+from irgitdiff.explain.symbols import original_of, symbol_sentence
+from irgitdiff.explain.wording import some
+from irgitdiff.ir.document import bare_name
+from irgitdiff.result import Explanation, Mark
+from irgitdiff.settings import Settings
+
+_MANY = 4
+"""Functions that lost their last call. Fewer are each worth a look."""
+# Kinds of symbols that share a finding.
+_COPIES = "copies of functions that stay"
+_UNCALLED = "functions that are no longer called"
+_ACCESSORIES = "declarations and data that no other statements use"
+
+
+class SymbolCollector:
+    def __init__(
+        self,
+        causes: Causes,
+        suggester: Suggester,
+        settings: Settings,
+        differences: Sequence[Difference],
+        *,
+        is_new: bool,
+    ) -> None:
+        self._side = causes.pairing.after if is_new else causes.pairing.before
+        self._causes, self._suggester, self._document = causes, suggester, self._side.document
+        self._settings = settings
+        self._is_new, self._verb = is_new, "added" if is_new else "removed"
+        self._cause_of = causes.of_added_row if is_new else causes.of_removed_row
+        self.statements = {one.after if is_new else one.before: one for one in differences}
+        """By row, the differences that are part of no such symbol."""
+        self._members: dict[Cause, list[int]] = {}
+        self._symbols: dict[int, list[Difference]] = {}
+        for row in sorted(self._document.symbols.keys() & self.statements.keys()):
+            rows = range(row, self._document.end_of(row))
+            is_whole = len(self._side.unpaired(rows)) == len(rows)
+            if row in self.statements and (is_whole or self._document.symbols[row].name):
+                own = rows if is_whole else [row, rows[-1]]
+                self._symbols[row] = [self.statements.pop(one) for one in own if one in self.statements]
+
+    def collect(self) -> None:
+        """For after the patches. Symbols with bodies come first, as the others may have come or gone with them."""
+        document = self._document
+        owned = {row for row in self._symbols if document.symbols[row].owner}
+        with_body = [row for row in self._symbols if document.shapes[row].opens]
+        uncalled = set() if self._is_new else set(filter(self._uses, with_body))
+        for row in with_body:
+            is_copy = original_of(self._side, row)
+            self._file(row, _COPIES if is_copy else _UNCALLED if len(uncalled) >= _MANY and row in uncalled else row)
+        for row in reversed([row for row in self._symbols if not document.shapes[row].opens and row not in owned]):
+            # A table is written after the strings that it points to.
+            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            is_accessory = document.symbols[row].is_renameable or document.symbols[row].noun in ("function", "type")
+            if is_accessory and len(users) == 1 and (cause := users.pop()):
+                self._accompany(cause, row)
+            else:
+                self._file(row, _ACCESSORIES if is_accessory and len(users) > 1 and None not in users else row)
+        for row in sorted(owned):
+            owner = document.flow.symbol_named(document.symbols[row].owner, row)
+            if cause := self._cause_of.get(-1 if owner is None else owner):
+                self._accompany(cause, row, is_named=False)
+            else:
+                self._file(row, row)
+
+    def _uses(self, row: int) -> list[int]:
+        """Where its name is a slot or a free name."""
+        document, name = self._document, bare_name(self._document.symbols[row].name)
+        own = [slot for slot in document.slots(row) if bare_name(document.names[slot]) == name][:1]
+        return [use for slot in own for use in document.flow.uses(document.targets[slot]) if use != slot]
+
+    def _file(self, row: int, key: Hashable) -> None:
+        causes, document, differences = self._causes, self._document, self._symbols[row]
+        if (cause := causes.get((self._verb, key))) is None:
+            position = row if self._is_new else causes.position_of_old_row(row)
+            theme = f"{document.symbols[row].noun} {self._verb}"
+            cause = causes.add(
+                (self._verb, key), Cause(differences[0].reason, theme, partial(self._explain, key), position)
+            )
+        self._take(cause, row)
+        cause.symbols.update(
+            dict.fromkeys(document.symbols[one].name for one in self._rows(row) if one in document.symbols)
+        )
+        self._members.setdefault(cause, []).append(row)
+
+    def _accompany(self, cause: Cause, row: int, *, is_named: bool = True) -> None:
+        self._take(cause, row)
+        self._causes.companions.setdefault(cause, []).insert(0, (self._side, row, is_named))
+
+    def _take(self, cause: Cause, row: int) -> None:
+        cause.wholes += self._symbols[row]
+        self._cause_of.update(dict.fromkeys(self._rows(row), cause))
+
+    def _rows(self, symbol: int) -> list[int]:
+        return [one.after if self._is_new else one.before for one in self._symbols[symbol]]
+
+    def _explain(self, key: Hashable, cause: Cause, is_marked: IsMarked) -> Explanation:
+        document, members = self._document, sorted(self._members[cause])
+        rows = [row for member in members for row in self._rows(member)]
+        own: list[Mark] = statement_marks(document, rows)
+        uses = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._causes.pairing, is_marked)]
+        marks = merged([([], own) if self._is_new else (own, []), *uses, *self._causes.companion_marks(cause)])
+        notes = language_notes(document, rows) if self._is_new else []
+        if len(members) == 1:
+            message = symbol_sentence(self._side, members[0], self._verb)
+            notes += self._suggester.notes(self._side, members)
+        else:
+            names = some([document.display_name(document.symbols[row].name) for row in members])
+            message = f"{len(members):,} {key} were {self._verb}: {names}"
+        return Explanation(
+            self._causes.with_companions(message, cause), *marks, Site(self._side, members[0]).path(), notes
+        )
