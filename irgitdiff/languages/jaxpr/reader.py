@@ -136,10 +136,8 @@ class JaxprReader(GraphReader):
 
         callees: dict[Shape, Sequence[Span]] = {}
         document.shapes = list(map(cache(partial(self._new_shape, document, callees)), ends, middles))
-        for row in document.rows_with(
-            {one for one in document.distinct_shapes if re.search(_SWALLOWED, one.text.lstrip())}
-        ):
-            raise UnreadableError("the parameters of an equation do not end", document.row_start(row))
+        for row in document.rows_with(set(filter(_holds_more_than_a_row, document.distinct_shapes))):
+            raise UnreadableError("it cannot be told where this statement ends", document.row_start(row))
         check_regions(document)
         if callees:
             document.add_slots(_function_slots(document, callees))
@@ -184,6 +182,12 @@ def _pieces(code: str) -> tuple[list[str], list[str], list[str]]:
     if any(parts[::_GROUPS]):
         raise UnreadableError("some of it is no equation")
     return heads, middles, tails
+
+
+def _holds_more_than_a_row(shape: Shape) -> bool:
+    """Among operands, `lambda` has been lifted as a variable."""
+    has_other_lambda = len(re.findall(r"\{\s(?:lambda|\0\s++(?:;|\0:))", shape.text)) > shape.opens
+    return has_other_lambda or bool(re.search(_SWALLOWED, shape.text.lstrip()))
 
 
 def _row_name(middle: str, tail: str) -> str:

@@ -74,20 +74,24 @@ class GraphDocument(StatementDocument):
         for slot in functions:
             keys[slot] = None
         targets, is_definition, slots = [UNBOUND] * len(keys), defining_slots(self), numbers(len(keys))
+
+        def bind_scope(stretches: list[slice]) -> None:
+            defined: dict[str | None, int] = {}
+            for one in stretches:
+                wanted = is_definition[one]
+                defined.update(zip(compress(keys[one], wanted), compress(slots[one], wanted), strict=True))
+            for one in stretches:
+                targets[one] = map(defined.get, keys[one], repeat(UNBOUND))
+
         scopes: list[list[slice]] = [[]]
         cursor = 0
         for row in self.structural_rows:
             if shapes[row].closes:
-                stretches = [*scopes.pop(), slice(cursor, cursor := first_slots[row + closers_are_inside])]
-                defined: dict[str | None, int] = {}
-                for one in stretches:
-                    wanted = is_definition[one]
-                    defined.update(zip(compress(keys[one], wanted), compress(slots[one], wanted), strict=True))
-                for one in stretches:
-                    targets[one] = map(defined.get, keys[one], repeat(UNBOUND))
+                bind_scope([*scopes.pop(), slice(cursor, cursor := first_slots[row + closers_are_inside])])
             if shapes[row].opens:
                 scopes[-1].append(slice(cursor, cursor := first_slots[row + 1] - shapes[row].roles.count(PARAMETER)))
                 scopes.append([])
+        bind_scope([*scopes.pop(), slice(cursor, len(keys))])
         # In a file of several programs, a call means the latest function of its name.
         latest = {self.names[slot]: slot for slot in reversed(functions) if is_definition[slot]}
         for slot in functions:
