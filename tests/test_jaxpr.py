@@ -186,3 +186,7 @@ def test_it_is_told_by_its_content():
     assert irgitdiff.parse(PROGRAM).language == "jaxpr"
     assert looks_like_ir(PROGRAM.encode(), "dump.txt")
     assert not looks_like_ir(f'EXPECTED = """\n{PROGRAM}"""\n'.encode(), "test_model.py")
+
+
+def test_a_skipped_jaxpr_whose_callee_is_gone():
+    assert not checked_comparison(PROGRAM, PROGRAM.partition("\n")[2], "jaxpr").equal

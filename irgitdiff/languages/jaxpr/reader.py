@@ -84,7 +84,10 @@ _LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\
 _NOT_VARIABLES = rf":\w++\[[0-9,]*+\]\x01|:{TYPE}|\.\s*+\w++|[0-9]\w*+|\w++=|{_LITERAL}|\{{[^{{}}]*+\}}(?=:)"
 _VARIABLES = Lifter(NAME, stops=r":.{\w", opaque=_NOT_VARIABLES, start="[A-Za-z_]")
 
-_CALLEES = r"jaxpr\w*+=([^\s]+?)(?=\s|\]\Z)|(?:\A\}|\bbranches=\()((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)"
+_WORD = r"[^\s={)\]]++"
+"""The name of a shared jaxpr is that of a Python function, or an `einsum`'s formula."""
+_WORDS = rf"(?:\s*+{_WORD}(?=[\s)])|(?!))++"
+_CALLEES = rf"jaxpr\w*+=({_WORD})|(?:\A\}}|\bbranches=\()({_WORDS})"
 _OTHER_VALUES = r"\b(?!(?:name|fwd|bwd|jvp|branches|\w*jaxpr\w*)=)\w++=[(\s]*+([^\s,)\]]++)"
 _SWALLOWED = rf"\n[ ]*+(?:{_BINDER}[ ]=[ ]|in[ ]\()"
 _MAIN = "main"
@@ -108,10 +111,8 @@ class JaxprReader(GraphReader):
         return is_one and has_no_constants and bool(re.match(rf"let[ ]\S+[ ]=[ ]{LAMBDA}", unit))
 
     def unit_names(self, unit: str) -> list[str]:
-        """Any word that is the name of a shared jaxpr may be a call, unless it is the value of `name`."""
-        words = re.findall(r"(?<!\bname)=([^\s\]]++)|(?:branches=\(|\})((?:\s*+[^\s={)]++(?=[\s)])|(?!))++)", unit)
-        found = (name for value, branches in words for name in (value, *branches.split()))
-        return [unit.split(" ", 2)[1], *filter(self._shared.__contains__, found)]
+        calls = re.findall(rf"jaxpr\w*+=({_WORD})|(?:branches=\(|\}})({_WORDS})", unit)
+        return [unit.split(" ", 2)[1], *(name for value, branches in calls for name in (value or branches).split())]
 
     def cut(self, code: Text) -> GraphDocument:
         self._shared = Counter(re.findall(_SHARED, self.source.text))
@@ -172,7 +173,7 @@ class JaxprReader(GraphReader):
         bare = {one.name for one in shapes if one.text.lstrip().startswith(one.name)} - {RETURN}
         values = re.findall(_OTHER_VALUES, "\n".join(one.text for one in shapes)) if self._shared else []
         # Some parameters print a whole program, with shared jaxprs of its own that may shadow the file's.
-        odd = {name for name, times in self._shared.items() if times > 1 or not re.fullmatch(r"[^\s={)\]]+", name)}
+        odd = {name for name, times in self._shared.items() if times > 1 or not re.fullmatch(_WORD, name)}
         keep_names(document, bare | odd | (self._shared.keys() & values))
 
 

@@ -123,7 +123,7 @@ class GraphReader(Reader):
         raise NotImplementedError
 
     def unit_names(self, unit: str) -> list[str]:
-        """Its own name, and then at least all the functions that it calls."""
+        """Its own name, and then at least all the functions that it calls. They depend on nothing but its text."""
         raise NotImplementedError
 
     def cut(self, code: Text) -> GraphDocument:
