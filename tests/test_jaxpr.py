@@ -177,7 +177,9 @@ def test_source_lines():
     assert [document.origin(row) for row in (1, 2)] == ["net.py:35 (block)", ""]
 
 
-@pytest.mark.parametrize("after", [PROGRAM[:-3], PROGRAM.replace("(2, 2)] h", "(2, 2) h"), PROGRAM + "}", "x " + PROGRAM])
+@pytest.mark.parametrize(
+    "after", [PROGRAM[:-3], PROGRAM.replace("(2, 2)] h", "(2, 2) h"), PROGRAM + "}", "x " + PROGRAM]
+)
 def test_broken_text_is_compared_as_text(after):
     assert compare(PROGRAM, after).language == "text"
 
