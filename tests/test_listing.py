@@ -230,7 +230,7 @@ def test_each_line_is_listed_once_with_its_own_text(path, limit):
         for source, lines in ((before, [e.before for e in entries]), (after, [e.after for e in entries])):
             shown = [line for own in lines for line in own]
             assert set(Counter(line.number for line in shown).values()) <= {1}
-            texts = source.text.split("\n")
+            texts = source.text.replace("\t", "    ").split("\n")
             assert all(
                 line.text == texts[line.number - 1]
                 for line in shown
