@@ -129,8 +129,17 @@ def test_one_more_parameter_changes_no_other():
         return "\n".join(["ENTRY e {", *lines, "}"])
 
     comparison = checked_comparison(module("abcd"), module("anbcd"), "hlo")
-    errors = [mark for mismatch in comparison.mismatches for mark in mismatch.after]
-    assert {comparison.after.line_of(mark.start) for mark in errors} <= {1, 3}
+    assert findings(comparison) == [("op-added", [], ["n = f32[] parameter(1)"])]
+    assert reasons(checked_comparison(module("anbmcd"), module("abcd"), "hlo")) == ["op-removed"]
+
+
+def test_a_new_computation_goes_with_the_instruction_that_calls_it():
+    new = "\nmin {\n  ROOT a = f32[] parameter(0)\n}\n\nENTRY"
+    ((reason, _, marked),) = findings(
+        edited("\nENTRY", new, "  own =", "  low = f32[] call(top), to_apply=min\n  own =")
+    )
+    assert (reason, len(marked)) == ("op-added", 2)
+    assert marked[0] == "min {\n  ROOT a = f32[] parameter(0)\n}"
 
 
 def test_an_instruction_after_the_root_is_one_finding():
@@ -179,7 +188,6 @@ def test_narrow_floats_are_rounded_as_xla_rounds_them():
     ids=["pure", "scheduled", "collectives", "callees with effects"],
 )
 def test_reordering(text, is_free):
-    text = text.replace("top = f32[]", "top = f32[1]")
     assert checked_comparison(text, exchanged_lines(text, "sum ="), "hlo", **LOWERED).equal == is_free
 
 

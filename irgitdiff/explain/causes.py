@@ -111,7 +111,7 @@ class Causes:
 
     def companion_marks(self, cause: Cause) -> Iterator[Marks]:
         for side, row, _ in self.companions.get(cause, ()):
-            marks = [Mark(*side.document.row_span(row))]
+            marks = [Mark(side.document.row_span(row)[0], side.document.row_span(side.document.end_of(row) - 1)[1])]
             yield ([], marks) if side is self.pairing.after else (marks, [])
 
     def with_companions(self, message: str, cause: Cause) -> str:

@@ -56,6 +56,11 @@ class SymbolCollector:
         document = self._document
         owned = {row for row in self._symbols if document.symbols[row].owner}
         with_body = [row for row in self._symbols if document.shapes[row].opens]
+        for row in reversed(with_body):  # callers are written after their callees
+            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            if document.symbols[row].place_is_noise and len(users) == 1 and (cause := users.pop()):
+                self._accompany(cause, row)  # it is no more than a region of the statements that call it
+        with_body = [row for row in with_body if row not in self._cause_of]
         uncalled = set() if self._is_new else set(filter(self._uses, with_body))
         for row in with_body:
             is_copy = original_of(self._side, row)

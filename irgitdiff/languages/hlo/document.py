@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from irgitdiff.ir.document import Aside, Document
-from irgitdiff.ir.node import Node
+from irgitdiff.ir.node import OPERAND, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.hlo.parts import HloParser
 from irgitdiff.languages.hlo.syntax import (
@@ -19,7 +19,6 @@ from irgitdiff.languages.hlo.syntax import (
     METADATA,
     MODULE,
     NAME,
-    ROOT,
     STRING,
 )
 from irgitdiff.languages.reading.graphs import GraphDocument
@@ -146,15 +145,12 @@ class HloDocument(GraphDocument):
         return min(offset, len(shape.text.rstrip("\0"))) if shape.opens or shape.closes else offset
 
     def span(self, row: int, node: Node) -> tuple[int, int]:
-        """A slot that is not written stands for the instruction that has it: a parameter, or the root."""
-        shape = self.shapes[row]
-        if (shape.opens or shape.closes) and not node.children and node.start >= len(shape.text.rstrip("\0")):
-            slot = self.first_slots[row] + node.holes[0]
-            written = self.targets[slot] if shape.name == ROOT else next(self.flow.uses(slot), len(self.names))
-            if written < len(self.names):
-                row = self.row_of(written)
-                hole = written - self.first_slots[row]
-                node = next(one for one in self.row_parts(row).walk() if one.holes == (hole,) and not one.children)
+        """The closing brace's use of the root stands for the root's name."""
+        if self.shapes[row].closes and node.kind == OPERAND:
+            root = self.targets[self.first_slots[row] + node.holes[0]]
+            if root < len(self.names):
+                row = self.row_of(root)
+                node = self.row_parts(row).children[0]
         return super().span(row, node)
 
 

@@ -25,8 +25,14 @@ class HloParser(StatementParser):
         super().__init__(shape, _TOKENS)
         self._drops_operand_shapes = drops_operand_shapes
 
+    def parse(self) -> Node:
+        parts = super().parse()
+        if self.shape.closes:
+            parts.start = self.shape.text.index("}")
+        return parts
+
     def add(self, node: Node) -> None:
-        """The closing brace has a slot for the root, and nothing in `/*index=5*/` is news."""
+        """`ROOT` is left out, as the closing brace has a slot for the root."""
         if node.kind != "index" and not (node.key == ROOT and not self.nodes and not self.open_brackets):
             super().add(node)
 
@@ -62,6 +68,8 @@ class HloParser(StatementParser):
         if self.shape.opens:
             next(node for node in nodes if node.holes).kind = SYMBOL
             return nodes
+        if self.shape.closes:  # the root is written before the brace
+            return sorted(nodes, key=lambda node: not node.holes)
         end = next((index for index, node in enumerate(nodes) if node.key == ","), len(nodes))
         for node in nodes[:end]:
             if node.kind == WORD and node.key == self.shape.name:
