@@ -122,9 +122,9 @@ class BodyAligner:
                 continue
             is_free = target >= len(document.targets)
             if is_free or UNPAIRED not in (before.slot_partners[target], after.slot_partners[other_target]):
-                last = row
-                if not any(node.unordered and node.holes for node in document.row_parts(row).walk()):
-                    yield row
+                sets = (node.holes for node in document.row_parts(row).walk() if node.unordered)
+                if not any(len(holes) > 1 and slot - document.first_slots[row] in holes for holes in sets):
+                    yield (last := row)
 
     def _pair_runs(self, ours: Rows, theirs: Rows, runs: list[Run]) -> None:
         for i, j, length in runs:
