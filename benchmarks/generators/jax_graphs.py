@@ -7,7 +7,7 @@ from itertools import count, product
 from random import Random
 from string import ascii_lowercase
 
-from .dataflow import Op, Pair, exactly, insert_ops, scaled, tensor_program
+from .dataflow import Op, Pair, insert_ops, scaled, tensor_program
 
 _OPCODES = {
     "unary": ("tanh", "exponential", "negate", "abs", "rsqrt"),
@@ -53,7 +53,7 @@ def _computation(name: str, inputs: list[Op], body: Callable[[dict[Op, str]], li
 def _edited(ops: list[Op], edits: int, text: Callable[[], str]) -> Pair:
     before = text()
     insert_ops(Random(2), ops, edits, "unary")
-    return Pair(before, text(), exactly(edits))
+    return Pair(before, text(), range(1, edits + 1))
 
 
 def hlo(scale: float) -> Pair:
