@@ -39,6 +39,7 @@ class Result:
         hex_limit: int = -1,
         elide: int | None = None,
         max_mismatches: int | Literal["all"] | None = DEFAULT_MAX_MISMATCHES,
+        layout: Literal["unified", "side-by-side"] = "unified",
     ) -> str:
         """The caret report that `irgitdiff diff` prints."""
         style = style_of(
@@ -49,6 +50,7 @@ class Result:
             hex_limit=hex_limit,
             elide=elide,
             max_mismatches=max_mismatches,
+            layout=layout,
         )
         return render_comparison(self._comparison, style)
 

@@ -10,6 +10,7 @@ from irgitdiff.cli.output import terminal_width, write
 from irgitdiff.config.project import Project
 from irgitdiff.config.schema import KEYS, check_choice, check_positive
 from irgitdiff.errors import IrGitDiffError, did_you_mean
+from irgitdiff.render.style import LAYOUTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,6 +119,7 @@ def add_printing_options(parser: Parser) -> None:
 def add_mismatch_options(parser: Parser) -> None:
     parser.add_number("--context", "unchanged lines around a marked one (default: 1)")
     parser.add_number("--max-mismatches", "show at most N mismatches of a file, or 'all'")
+    parser.add_choice("--layout", LAYOUTS, "one column, or two if the window is wide enough (default: unified)")
     parser.add_argument("--width", type=positive, metavar="N", help="columns to fill (default: the terminal's, or 140)")
 
 

@@ -111,8 +111,8 @@ def style_of(values: Table, *, plain: bool = False) -> Style:
     """The style for `Project.values`. A plain one is for reports that no terminal shows."""
     chosen: Table = {
         key.replace("-", "_"): None if values[key] == "all" else values[key]
-        for key in ("context", "hex-limit", "elide", "max-mismatches")
-        if key in values
+        for key in ("context", "hex-limit", "elide", "max-mismatches", "layout")
+        if key in values and not (plain and key == "layout")
     }
     return Style(
         color=not plain and use_color(values.get("color")),

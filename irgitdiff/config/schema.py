@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.languages import BUILT_IN
 from irgitdiff.reasons import DEFAULT_SEVERITY, ERROR, IGNORE, REMARK
+from irgitdiff.render.style import LAYOUTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +77,10 @@ def _max_mismatches(key: str, value: object) -> None:
     expect(value == "all" or (type(value) is int and value > 0), key, "a whole number above 0, or 'all'", value)
 
 
+def _layout(key: str, value: object) -> None:
+    expect(value in LAYOUTS, key, " or ".join(f'"{layout}"' for layout in LAYOUTS), value)
+
+
 def _severity(key: str, value: Any) -> None:
     expect(isinstance(value, dict), key, "a table of reason codes", value)
     for reason, level in value.items():
@@ -119,6 +124,7 @@ FILE_KEYS: dict[str, Check] = {
     "hex-limit": _hex_limit,
     "elide": _count,
     "max-mismatches": _max_mismatches,
+    "layout": _layout,
 }
 """What can differ from one file to the next."""
 

@@ -35,31 +35,38 @@ class _Label:
 
 
 class Frame:
-    def __init__(self, style: Style, gutter: int) -> None:
+    def __init__(self, style: Style, gutter: int, width: int | None = None) -> None:
+        """The width is the style's, unless this is one of several columns."""
         self._style = style
         self._gutter = gutter
-        self._room = style.width - gutter - len(" | ")
-        self._lines: list[str] = []
+        self._room = (width or style.width) - gutter - len(" | ")
+        self.lines: list[str] = []
 
     def text(self) -> str:
-        return "".join([line + "\n" for line in self._lines])
+        return "".join([line + "\n" for line in self.lines])
+
+    def add(self, drawn: str) -> None:
+        self.lines.append(drawn)
 
     def heading(self, text: str) -> None:
         """It is one line, so that its path stays beside its function."""
-        self._lines.append(self._style.paint("title", printable(text)))
+        self.lines.append(self._style.paint("title", printable(text)))
 
     def title(self, code: str, text: str) -> None:
         """A code is such as `error[op-added]`."""
         head = f"{code}: "
         first, *rest = wrapped(printable(text), self._style.width - 2, used=len(head) - 2)
-        self._lines.append(self._worded(head + first, "title"))
-        self._lines += ["  " + self._style.paint("title", line) for line in rest]
+        self.lines.append(self._worded(head + first, "title"))
+        self.lines += ["  " + self._style.paint("title", line) for line in rest]
 
     def fold(self, what: str = "") -> None:
-        self._lines.append(self._style.paint("gutter", f"{CUT:<{self._gutter + 2}} {what}".rstrip()))
+        self.lines.append(self._style.paint("gutter", f"{CUT:<{self._gutter + 2}} {what}".rstrip()))
 
     def lead(self, text: str) -> None:
         self._paragraph("v", printable(text), "title")
+
+    def label(self, text: str) -> None:
+        self._paragraph("|", printable(text), "")
 
     def note(self, text: str) -> None:
         self._paragraph("=", printable(text), "")
@@ -85,16 +92,20 @@ class Frame:
 
     def whole(self, numbers: str, line: Line, sign: str = "|", role: str = "") -> None:
         """A visible line without carets, however narrow the window. With a sign, a huge one is cut."""
-        text = line.text
-        if role and len(text) >= _HUGE_LINE:
-            hidden = len(text) - _HEAD_OF_HUGE - _TAIL_OF_HUGE
-            text = f"{text[:_HEAD_OF_HUGE]} {CUT} {hidden:,} more characters {CUT} {text[-_TAIL_OF_HUGE:]}"
+        text = _unless_huge(line.text) if role else line.text
         is_highlighted = line.underlines and text is line.text
         painted = self._highlighted(line, role) if is_highlighted else self._style.paint(role, text)
         self._source(numbers, sign, role or "gutter", painted)
         for span in line.underlines:
             if span.label:
                 self._paragraph("|", printable(span.label), role)
+
+    def wrapped(self, numbers: str, line: Line, sign: str, role: str) -> None:
+        """The same within the width, for a column."""
+        shown = line if len(line.text) < _HUGE_LINE else Line(line.number, _unless_huge(line.text))
+        for index, piece in enumerate(pieces(shown, self._room) or [line]):
+            text = self._highlighted(piece, role) if shown.underlines else self._style.paint(role, piece.text)
+            self._source("" if index else numbers, sign, role, text)
 
     def marked(self, numbers: str, line: Line, sign: str, role: str) -> None:
         """A visible line with its carets. If no one window shows it well, it goes on in further lines, unless huge."""
@@ -110,7 +121,7 @@ class Frame:
     def _source(self, numbers: str, sign: str, role: str, text: str) -> None:
         paint = self._style.paint
         edge = f"{paint('gutter', numbers.rjust(self._gutter))} {paint('gutter' if sign == '|' else role, sign)}"
-        self._lines.append(f"{edge} {text}" if text else edge)
+        self.lines.append(f"{edge} {text}" if text else edge)
 
     def _highlighted(self, line: Line, role: str) -> str:
         text, done = "", 0
@@ -177,4 +188,11 @@ class Frame:
         return paint("old" if role == "new" and text != "added" else role, text)  # a label tells the old text
 
     def _under(self, text: str, sign: str = "|") -> None:
-        self._lines.append(f"{' ' * self._gutter} {self._style.paint('gutter', sign)} {text}")
+        self.lines.append(f"{' ' * self._gutter} {self._style.paint('gutter', sign)} {text}")
+
+
+def _unless_huge(text: str) -> str:
+    if len(text) < _HUGE_LINE:
+        return text
+    hidden = len(text) - _HEAD_OF_HUGE - _TAIL_OF_HUGE
+    return f"{text[:_HEAD_OF_HUGE]} {CUT} {hidden:,} more characters {CUT} {text[-_TAIL_OF_HUGE:]}"

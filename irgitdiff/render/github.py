@@ -17,7 +17,7 @@ from irgitdiff.render.new_lines import new_line_of
 from irgitdiff.render.outcome import Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
-from irgitdiff.render.unified import draw_listing
+from irgitdiff.render.terminal import draw_listing
 from irgitdiff.result import Comparison, Mark
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.

@@ -17,7 +17,7 @@ from irgitdiff.render.outcome import Outcome, Run
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import headline, ignored_line, nothing_compared
-from irgitdiff.render.unified import draw_listing
+from irgitdiff.render.terminal import draw_listing
 from irgitdiff.result import Comparison, Mismatch
 
 WHOLE_FILE = "(file)"

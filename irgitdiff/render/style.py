@@ -9,7 +9,9 @@ if TYPE_CHECKING:
 DEFAULT_MAX_MISMATCHES = 100
 HEX = '"0x'
 """How an encoded constant starts."""
+UNIFIED, SIDE_BY_SIDE = LAYOUTS = "unified", "side-by-side"
 _NARROWEST = 40
+_NARROWEST_FOR_TWO_COLUMNS = 120  # a column of less would wrap most statements
 
 
 class Style:
@@ -25,6 +27,7 @@ class Style:
         elide: int | None = None,
         max_mismatches: int | None = DEFAULT_MAX_MISMATCHES,
         hooks: PrintHooks | None = None,
+        layout: str = UNIFIED,
     ) -> None:
         self.color = color
         self.width = max(width, _NARROWEST)
@@ -37,11 +40,16 @@ class Style:
         self.max_mismatches = max_mismatches
         """None shows every mismatch, with every one of its places and lines."""
         self.hooks = hooks
+        self.layout = layout
         self._escapes = _escapes() if color else {}
 
     @property
     def shows_all(self) -> bool:
         return self.max_mismatches is None
+
+    @property
+    def has_two_columns(self) -> bool:
+        return self.layout == SIDE_BY_SIDE and self.width >= _NARROWEST_FOR_TWO_COLUMNS
 
     def may_respell(self, text: str) -> bool:
         """A cheap test for whether printing can change a piece of IR at all."""

@@ -1,4 +1,4 @@
-"""The report that people read in a terminal: a listing in one column."""
+"""The report that people read in a terminal."""
 
 from __future__ import annotations
 
@@ -16,10 +16,17 @@ def render_comparison(comparison: Comparison, style: Style) -> str:
     if not comparison.mismatches:
         return printable(summary_of(comparison)) + "\n" + notices
     from irgitdiff.render.listing.lister import Lister
-    from irgitdiff.render.unified import draw_listing
+    from irgitdiff.render.terminal import draw_listing
 
-    listing = Lister(comparison, style).listing()
-    return paragraph(summary_of(comparison), style.width) + notices + "\n" + draw_listing(listing, style)
+    # A file that came or went would leave one column empty.
+    is_split = style.has_two_columns and bool(comparison.before.text and comparison.after.text)
+    listing = Lister(comparison, style, with_every_old_line=is_split).listing()
+    return (
+        paragraph(summary_of(comparison), style.width)
+        + notices
+        + "\n"
+        + draw_listing(listing, style, side_by_side=is_split)
+    )
 
 
 def summary_of(comparison: Comparison) -> str:

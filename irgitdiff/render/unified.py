@@ -1,6 +1,5 @@
-"""Draws a listing in one column.
+"""Draws a hunk in one column.
 
-@main, b/model.ir:412: 9 to 10 ops
 411 411 |   %8 = stablehlo.exponential %7 : tensor<4xf32>
     412 +   %9 = stablehlo.floor %8 : tensor<4xf32>
 412 413 ~   %10 = stablehlo.add %9, %arg1 : tensor<4xf32>
@@ -14,38 +13,13 @@ from itertools import groupby
 
 from irgitdiff.render.frame import Frame
 from irgitdiff.render.line import Line
-from irgitdiff.render.listing.model import ADDED, CHANGED, MOVED, REMOVED, Entry, Fold, Listing, Section
-from irgitdiff.render.style import Style
-from irgitdiff.render.words import paragraph
+from irgitdiff.render.listing.model import ADDED, CHANGED, MOVED, REMOVED, Entry
 
-_ROLES = {ADDED: "new", REMOVED: "old", CHANGED: "changed", MOVED: "moved"}
+ROLES = {ADDED: "new", REMOVED: "old", CHANGED: "changed", MOVED: "moved"}
 
 
-def draw_listing(listing: Listing, style: Style) -> str:
-    blocks = [_draw_section(section, style) for section in listing.sections]
-    if listing.unshown:
-        sentence, *counts = listing.unshown
-        blocks.append(
-            paragraph(sentence, style.width) + "".join("  " + paragraph(one, style.width - 2) for one in counts)
-        )
-    return "\n".join(blocks)
-
-
-def _draw_section(section: Section, style: Style) -> str:
-    entries = [entry for entry in section.entries if isinstance(entry, Entry)]
-    digits = len(str(max((max(entry.before_number, entry.after_number) for entry in entries), default=0)))
-    frame = Frame(style, 2 * digits + 1)
-    if section.caption:
-        joint = " " if section.caption.text.endswith(" places") and section.heading.startswith("in ") else "; "
-        frame.title(section.caption.code, joint.join(filter(None, [section.caption.text, section.heading])))
-    else:
-        frame.heading(section.heading)
-    for is_entry, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
-        if is_entry:
-            _Hunk(frame, digits, [entry for entry in run if isinstance(entry, Entry)]).draw()
-        else:
-            frame.fold("; ".join(fold.text for fold in run if isinstance(fold, Fold) and fold.text))
-    return frame.text()
+def draw_unified(frame: Frame, digits: int, entries: Sequence[Entry]) -> None:
+    _Hunk(frame, digits, entries).draw()
 
 
 class _Hunk:
@@ -91,9 +65,9 @@ class _Hunk:
             # The carets of a rewritten line share the line that its caption takes anyway.
             needs_carets = entry.is_rewired or (entry.captions and self._frame.has_room_for(line))
             if is_whole and not (needs_carets and sign == ADDED):
-                self._frame.whole(gutter, line, sign, _ROLES[sign])
+                self._frame.whole(gutter, line, sign, ROLES[sign])
             else:
-                self._frame.marked(gutter, line, sign, _ROLES.get(sign, "gutter"))
+                self._frame.marked(gutter, line, sign, ROLES.get(sign, "gutter"))
 
 
 def _is_plainly_rewritten(entry: Entry) -> bool:

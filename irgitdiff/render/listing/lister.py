@@ -104,14 +104,16 @@ class Lister:
         return section
 
     def _free_place(self, mismatch: Mismatch, series: Series, main: Draft, taken: Sequence[set[int]]) -> Place | None:
-        """If it can be, one that is not even context."""
+        """If it can be, one that is not even context, and in which nothing else changed."""
         near = None
         around = range(-self._style.context, self._style.context + 1)
         for place in series.places[:_EXAMPLES_TRIED]:
             trial = self._draft()
             lines = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
             if not any(touch.line in taken[touch.side] or touch.line in main.touches[touch.side] for touch in lines):
-                if not any(touch.line + step in main.touches[touch.side] for touch in lines for step in around):
+                is_near = any(touch.line + step in main.touches[touch.side] for touch in lines for step in around)
+                new_lines = (touch.line for touch in lines if touch.side == AFTER and not touch.sign)
+                if not is_near and not any(self._unmarked.has_other_edits(line, mismatch) for line in new_lines):
                     return place
                 near = near or place
         return near

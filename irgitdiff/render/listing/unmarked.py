@@ -42,6 +42,10 @@ class Unmarked:
                 return MOVED
         return SAME
 
+    def has_other_edits(self, line: int, mismatch: Mismatch) -> bool:
+        edits = (self._edits[pairing].get(row, ()) for pairing, row in self._rows_in(line))
+        return any(other is not mismatch for own in edits for other, _ in own)
+
     def tell_rewirings(self, draft: Draft, line: int) -> None:
         """A new line that is shown always tells its old operands."""
         touch = draft.touches[AFTER].get(line)

@@ -1,0 +1,42 @@
+"""Draws a listing as text: its headings and folds, and its hunks in one of the two layouts."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from irgitdiff.render.frame import Frame
+from irgitdiff.render.listing.model import Entry, Fold, Listing, Section
+from irgitdiff.render.style import Style
+from irgitdiff.render.unified import draw_unified
+from irgitdiff.render.words import paragraph
+
+
+def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False) -> str:
+    """For `side_by_side`, the listing must have every old line."""
+    blocks = [_draw_section(section, style, side_by_side=side_by_side) for section in listing.sections]
+    if listing.unshown:
+        sentence, *counts = listing.unshown
+        lines = ["  " + paragraph(count, style.width - 2) for count in counts]
+        blocks.append("".join([paragraph(sentence, style.width), *lines]))
+    return "\n".join(blocks)
+
+
+def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> str:
+    entries = [entry for entry in section.entries if isinstance(entry, Entry)]
+    digits = len(str(max((max(entry.before_number, entry.after_number) for entry in entries), default=0)))
+    frame = Frame(style, digits if side_by_side else 2 * digits + 1)
+    if section.caption:
+        joint = " " if section.caption.text.endswith(" places") and section.heading.startswith("in ") else "; "
+        frame.title(section.caption.code, joint.join(filter(None, [section.caption.text, section.heading])))
+    else:
+        frame.heading(section.heading)
+    for is_hunk, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
+        if not is_hunk:
+            frame.fold("; ".join(fold.text for fold in run if isinstance(fold, Fold) and fold.text))
+        elif side_by_side:
+            from irgitdiff.render.side_by_side import draw_side_by_side
+
+            draw_side_by_side(frame, style, digits, [entry for entry in run if isinstance(entry, Entry)])
+        else:
+            draw_unified(frame, digits, [entry for entry in run if isinstance(entry, Entry)])
+    return frame.text()
