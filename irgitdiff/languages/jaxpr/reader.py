@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import add
 
 from irgitdiff.bulk import holds, positions
@@ -33,7 +33,8 @@ _ANNOTATIONS = Lifter(
 _COMMENT = r"\s*+((?:#|//)[^\n]*+)"
 
 _BINDER = rf"{NAME}:{TYPE}"
-_UNTYPED = rf"{NAME}(?:\s++{NAME}|(?!))*+"
+_GAP = r"(?:[ ]*+\n(?(margin)(?P=margin)[ ])|[ ])\s*+"
+_UNTYPED = rf"{NAME}(?:{_GAP}{NAME}|(?!))*+"
 _BINDS = r"[ ]*+(?:=\s|<-|,)"
 _ATOM = rf"(?:[^\s;\[\](){{}}]++|\[[0-9,]*+\]|{BRACKETS}|(?!))++"
 _RETURN = r"in\s*+\("
@@ -58,17 +59,17 @@ _FOLLOWS = (
     rf"(?:{_RETURN}|[;\n](?:\s*+(?!{_NEXT}){_PLAIN_ATOM}|\s*+;|(?!))*+\s*+(?:{_NEXT}|(?<=\s)=\s|\[\s*+{KEY}))"
 )
 _PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBDA})\{{|(?!))*+(?:\]|{LAMBDA}|\Z)"
-_SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]+?)[ ]=[ ]{LAMBDA}"
+_SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]{{1,200}}?)[ ]=[ ]{LAMBDA}"
 _OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
 
 _OUTPUTS = (
-    rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:\s++{_BINDER}|(?!))*+"
+    rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:{_GAP}{_BINDER}|(?!))*+"
     rf"|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
 )
 _HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
     rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
-    rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]+?[ ]=[ ])?{LAMBDA}"
+    rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]{{1,200}}?[ ]=[ ])?{LAMBDA}"
     rf"|{UNIT}|{_PRIMITIVE}|[^\n]++"
 )
 _INPUTS = r"(?<=\{[ ]lambda)(?:[^.{]++|\.(?!\s+let\b)|(?!\{[ ]lambda)\{|(?!))*+\.\s++let\b"
@@ -77,7 +78,7 @@ _TAIL = rf"{_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS}"
 _USUAL_MIDDLE = r"[ ]=[ ]\w++(?=[ ])"
 _USUAL_TAIL = r"[ a-z]*+(?=\n(?P=margin)\w)"
 _ROW = rf"({_HEAD})({_USUAL_MIDDLE}|{_MIDDLE})({_USUAL_TAIL}|{_TAIL})"
-_GROUPS = 6  # those three, the margin, the indent, and what stands between two rows
+_ROWS_AT_ONCE = 1000  # so that the work stays in the processor's cache
 
 _END_OF_HEAD, _END_OF_TAIL = "\x01", "\x02"
 _LITERAL = rf"(?:inf|nan|True|False)(?=:)(?![^\x01\x02]*+(?:{_END_OF_HEAD}|(?<=\.[ ]let){_END_OF_TAIL}))"
@@ -126,17 +127,19 @@ class JaxprReader(GraphReader):
             start = comment.end()
         if _END_OF_HEAD in text or _END_OF_TAIL in text:
             raise UnreadableError("it has control characters")
-        heads, middles, tails = _pieces(text[start:])
-        ends = list(map(_END_OF_HEAD.join, zip(heads, tails, strict=True)))
-        lengths = map(add, map(len, ends), map(len, middles))
-        document.starts = list(map(add, accumulate(lengths, initial=start), range(0, -len(ends), -1)))
-        del heads, tails
-        kept, document.names = _VARIABLES.split(_END_OF_TAIL.join([*ends, ""]))
-        ends = HOLE.join(kept).split(_END_OF_TAIL)[:-1]
-        del kept
-
         callees: dict[Shape, Sequence[Span]] = {}
-        document.shapes = list(map(cache(partial(self._new_shape, document, callees)), ends, middles))
+        shape_of = cache(partial(self._new_shape, document, callees))
+        lengths: list[int] = []
+        for heads, middles, tails in _batches(text, start):
+            lengths += map(add, map(add, map(len, heads), map(len, middles)), map(len, tails))
+            ends = map(_END_OF_HEAD.join, zip(heads, tails, strict=True))
+            kept, names = _VARIABLES.split(_END_OF_TAIL.join([*ends, ""]))
+            known: dict[str, str] = {}
+            document.names += map(known.setdefault, names, names)
+            document.shapes += map(shape_of, HOLE.join(kept).split(_END_OF_TAIL), middles)
+        document.starts = list(accumulate(lengths, initial=start))
+        if document.starts.pop() != len(text):
+            raise UnreadableError("some of it is no equation")
         for row in document.rows_with(set(filter(_holds_more_than_a_row, document.distinct_shapes))):
             raise UnreadableError("it cannot be told where this statement ends", document.row_start(row))
         check_regions(document)
@@ -177,12 +180,12 @@ class JaxprReader(GraphReader):
         keep_names(document, bare | odd | (self._shared.keys() & values))
 
 
-def _pieces(code: str) -> tuple[list[str], list[str], list[str]]:
-    parts = re.split(_ROW, code)
-    heads, middles, tails = (parts[group::_GROUPS] for group in (1, 3, 4))
-    if any(parts[::_GROUPS]):
-        raise UnreadableError("some of it is no equation")
-    return heads, middles, tails
+def _batches(text: str, start: int) -> Iterator[tuple[Sequence[str], Sequence[str], Sequence[str]]]:
+    """The heads, middles and tails of some rows."""
+    rows = map(re.Match.groups, re.compile(_ROW).finditer(text, start))
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        heads, _margins, middles, tails, _indents = zip(*batch, strict=True)
+        yield heads, middles, tails
 
 
 def _holds_more_than_a_row(shape: Shape) -> bool:
