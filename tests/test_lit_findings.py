@@ -165,6 +165,11 @@ def test_a_line_goes_by_its_op(line, name):
     assert told(before, before.replace("7", "8"))[0][2] == f"in CHECK: 7 became 8 in {name}"
 
 
+def test_replaced_lit_lines_are_told_on_both_sides():
+    before, after = "; RUN: a\n; XFAIL: *\n", "; RUN: a\n; REQUIRES: x86\n; UNSUPPORTED: windows\n"
+    assert told(before, after) == [("check-changed", [], "`XFAIL: *` became 2 REQUIRES and UNSUPPORTED lines")]
+
+
 def test_a_dimension_is_told_as_in_the_input():
     before = "// CHECK: x.a : tensor<4x8xf32>\n"
     assert told(before, before.replace("8", "16"))[0][2] == (

@@ -34,13 +34,22 @@ def sentence_on_checks(differences: Sequence[Difference], pairing: Pairing, pref
     if not isinstance(first, Addition | Removal):
         name = document.shapes[row].name
         return usual.replace(f"`{name}` in {name}", f"`{name}`")
-    rows = [max(one.before, one.after) for one in differences if type(one) is type(first)]
+    usual = usual.replace("at the end of its block", "at the end").replace("at the end of the file", "at the end")
+    removed, added = _unpaired_rows(differences)
+    if removed and added:
+        return usual
+    rows = removed or added
     names = [document.shapes[one].name for one in rows if not document.shapes[one].closes]
     if len(names) == 1 and isinstance(first, Removal) and (lost := _lost_directive(pairing, row)):
         return lost
     if row in document.symbols or not all(name[:1].isalpha() and not name.startswith(prefix) for name in names[:1]):
         return _came_or_went(document, row, first, "check", len(names))
-    return usual.replace("at the end of its block", "at the end").replace("at the end of the file", "at the end")
+    return usual
+
+
+def _unpaired_rows(differences: Sequence[Difference]) -> tuple[list[int], list[int]]:
+    removed = [one.before for one in differences if isinstance(one, Removal)]
+    return removed, [one.after for one in differences if isinstance(one, Addition)]
 
 
 def sentence_on_lines(differences: Sequence[Difference], pairing: Pairing, usual: str) -> str:
@@ -48,8 +57,10 @@ def sentence_on_lines(differences: Sequence[Difference], pairing: Pairing, usual
     first = differences[0]
     document, row = place_of(pairing, first)
     if isinstance(first, Addition | Removal):
-        names = dict.fromkeys(document.shapes[place_of(pairing, one)[1]].name for one in differences)
-        return _came_or_went(document, row, first, listed(list(names)), len(differences))
+        removed, added = _unpaired_rows(differences)
+        if removed and added:
+            return f"{_lines(pairing.before.document, removed)} became {_lines(pairing.after.document, added)}"
+        return _came_or_went(document, row, first, _keywords(document, removed or added), len(removed or added))
     if not isinstance(first, Edit) or not document.shapes[row].roles:
         return usual
     spot, others = Spot(pairing, first), len({one.after for one in differences}) - 1
@@ -62,9 +73,19 @@ def sentence_on_lines(differences: Sequence[Difference], pairing: Pairing, usual
     return sentence + (f"; the same in {others:,} more" if others else "")
 
 
+def _keywords(document: Document, rows: Sequence[int]) -> str:
+    return listed(list(dict.fromkeys(document.shapes[row].name for row in rows)))
+
+
+def _lines(document: Document, rows: Sequence[int]) -> str:
+    if len(rows) > 1:
+        return counted(len(rows), f"{_keywords(document, rows)} line")
+    return f"`{document.source.excerpt(*document.row_span(rows[0]), _LONGEST_QUOTE)}`"
+
+
 def _came_or_went(document: Document, row: int, difference: Difference, noun: str, lines: int) -> str:
     verb = "added" if isinstance(difference, Addition) else "removed"
-    quote = f"`{document.source.excerpt(*document.row_span(row), _LONGEST_QUOTE)}`"
+    quote = _lines(document, [row])
     return f"{quote} was {verb}" if lines == 1 else f"{counted(lines, f'{noun} line')} were {verb}, from {quote} on"
 
 
