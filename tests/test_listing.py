@@ -105,6 +105,13 @@ def test_a_sweeping_change_comes_first_once_and_is_unmarked_in_the_listing():
     assert len(underlined(report(before, after, max_mismatches=None))) == 2001
 
 
+def test_an_attachment_that_went_is_one_sweep_whatever_it_referred_to():
+    loads = "".join(f"  %v{n} = load i8, ptr %p, !note !{n}\n" for n in range(9))
+    before = f"define void @f(ptr %p) {{\n{loads}  ret void\n}}\n"
+    text = report(before + "".join(f"!{n} = !{{i32 {n}}}\n" for n in range(9)), re.sub(r", !note !\d", "", before))
+    assert len(lines_with("~", text)) == 1 and "the same at 8 more places" in text
+
+
 def test_a_remark_with_many_places_comes_last():
     before = "".join(function(f'"demo.op{n}"() {{k = 1}} : () -> ()', name=f"f{n}") for n in range(2))
     before += function(*(f"%{n} = arith.addi %a, %b : i32" for n in range(9)))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cache
 
 from irgitdiff.check.differences import Edit, Lookalike
+from irgitdiff.check.nodes import Delta
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.node import Node
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import SAMPLED, Place, documents_of
@@ -36,10 +39,11 @@ def series_of(places: list[Place], reason: str, *, is_widespread: bool) -> list[
         return [Series(places, SAMPLED[reason], are_alike=False)]
     if len(places) < 2:
         return [Series([place]) for place in places]
+    look_of_delta = cache(_look_of_delta)  # rows of one shape share their deltas
     by_look: dict[Hashable, list[Place]] = {}
     for place in places:
         if place.edits:
-            look = _look_of_edits(place, by_identity=not is_widespread)
+            look = _look_of_edits(place, look_of_delta, by_identity=not is_widespread)
         else:
             look = _look_of_runs(place) if is_widespread and (place.added or place.removed) else place
         by_look.setdefault(look, []).append(place)
@@ -53,15 +57,17 @@ def series_of(places: list[Place], reason: str, *, is_widespread: bool) -> list[
     return found
 
 
-def _look_of_edits(place: Place, *, by_identity: bool) -> Hashable:
+def _look_of_edits(
+    place: Place, look_of_delta: Callable[[Delta], tuple[Hashable, bool]], *, by_identity: bool
+) -> Hashable:
     look: list[Hashable] = []
     has_values = False
     for edit in place.edits:
         if not isinstance(edit, Edit):
             return Lookalike if isinstance(edit, Lookalike) else edit
-        for nodes in (edit.delta.before, edit.delta.after):
-            look.append(tuple([node.key for node in nodes if node.key != ","]))
-            has_values = has_values or any(node.holes for node in nodes)
+        keys, has_holes = look_of_delta(edit.delta)
+        look.append(keys)
+        has_values |= has_holes
     if has_values and place.pairing:
         old, new = (list(place.targets(side)) for side in (BEFORE, AFTER))
         partners = [place.pairing.before.slot_partners[target] for target in old]
@@ -73,6 +79,21 @@ def _look_of_edits(place: Place, *, by_identity: bool) -> Hashable:
             before, after = documents_of(place.pairing)
             look += [*(_kind_of_value(before, one) for one in old), *(_kind_of_value(after, one) for one in new)]
     return tuple(look)
+
+
+def _look_of_delta(delta: Delta) -> tuple[Hashable, bool]:
+    """Also whether it involves values. An attachment that came or went is known by its name, whatever it refers to."""
+    sides = delta.before, delta.after
+    is_one_sided = not all(sides)
+    keys = tuple(
+        tuple([node.label if is_one_sided and _is_attachment(node) else node.key for node in nodes if node.key != ","])
+        for nodes in sides
+    )
+    return keys, any(node.holes for nodes in sides for node in nodes)
+
+
+def _is_attachment(node: Node) -> bool:
+    return bool(node.label) and not node.holes and any(inner.definition for inner in node.walk())
 
 
 def _kind_of_value(document: Document, target: int) -> Hashable:
@@ -104,7 +125,7 @@ def likeness(comparison: Comparison, mismatch: Mismatch) -> Hashable:
     if isinstance(first := part.differences[0], Edit):
         place = Place(pairing)
         place.edits = [one for one in part.differences if one.after == first.after]
-        return _look_of_edits(place, by_identity=False)
+        return _look_of_edits(place, _look_of_delta, by_identity=False)
     before, after = (document.shapes for document in documents_of(pairing))
     return tuple(
         [(before[one.before] if one.after == UNPAIRED else after[one.after]).text.strip() for one in part.differences]

@@ -106,7 +106,9 @@ def _of_spot(comparison: Comparison, spot: Spot) -> Iterator[Replacement]:
             replacement.rewiring = spot
         if replacement.was and not replacement.is_indirect and replacement.was == _text(comparison.after, after):
             replacement.was, replacement.is_indirect = "", True  # the same words now stand for something else
-        replacement.is_indirect |= bool(spot.delta.inner)
+        replacement.is_indirect |= bool(spot.delta.inner) or any(
+            part.definition for node in nodes for part in node.walk()
+        )
         yield replacement
 
 

@@ -28,10 +28,14 @@ class _Written:
         self.is_run = bool(self.first.sign)
         self.last = own[-1] if self.is_run and own else self.first
         """Where its notes go, and its caption if that line has carets."""
-        if own and rewired and len(own) <= _NEAR and rewired[0].side == AFTER and _is_only_rewired(rewired[0]):
+        self.end = self.last
+        """Where the note on its repeats goes."""
+        if own and rewired and rewired[0].side == AFTER:
             line = rewired[0].line if own[-1].side == AFTER else rewired[0].counterpart
             if 0 < line - own[-1].line <= _NEAR:
-                self.last = rewired[0]
+                self.end = rewired[0]
+                if len(own) <= _NEAR and _is_only_rewired(self.end):
+                    self.last = self.end
 
 
 def _is_only_rewired(touch: Touch) -> bool:
@@ -80,7 +84,7 @@ class Writer:
                 if own or rewired:
                     yield (written := _Written(place, own, rewired))
             if written and one.repeats:
-                written.last.notes.append(captions.describe_repeats(one, self._map.sources))
+                written.end.notes.append(captions.describe_repeats(one, self._map.sources))
 
     def _speak(self, mismatch: Mismatch, written: _Written) -> None:
         remark = ""
