@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from irgitdiff.check.differences import Edit
 from irgitdiff.check.nodes import Delta
 from irgitdiff.ir import node as kinds
-from irgitdiff.ir.document import Document
+from irgitdiff.ir.document import PARAMETER, Document
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.pairing import Pairing, Side
 from irgitdiff.ir.paths import node_steps, row_path, steps_within
@@ -45,7 +45,13 @@ class Site:
         return self.span(content[0])[0], self.span(content[-1])[1]
 
     def text(self, nodes: Sequence[Node]) -> str:
-        return self.document.source.excerpt(*self.extent(nodes))
+        written = self.document.source.excerpt(*self.extent(nodes))
+        if written or not all(is_hole(node) and self._role(node) == PARAMETER for node in nodes):
+            return written
+        return ", ".join(f"argument {self.document.target_name(self.target(node))}" for node in nodes)
+
+    def _role(self, node: Node) -> str:
+        return self.document.shapes[self.row].roles[node.holes[0]]
 
     def target(self, node: Node) -> int:
         """What a node that is a hole refers to."""
