@@ -9,7 +9,7 @@ from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.draft import Draft, Touch
 from irgitdiff.render.listing.line_map import LineMap
-from irgitdiff.render.listing.model import AFTER
+from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.repeats import Series, series_of
 from irgitdiff.result import Mismatch
@@ -23,9 +23,10 @@ class _Written:
     """The lines of one place."""
 
     def __init__(self, place: Place, own: list[Touch], rewired: list[Touch]) -> None:
-        self.place = place
         self.first = (own or rewired)[0]
         self.is_run = bool(self.first.sign)
+        self.rank = not self.is_run, place.is_declaration
+        """The lower, the better a place for the caption."""
         self.last = own[-1] if self.is_run and own else self.first
         """Where its notes go, and its caption if that line has carets."""
         self.end = self.last
@@ -60,7 +61,7 @@ class Writer:
         written = list(self._write_places(draft, mismatch, series))
         if not written:
             return False
-        first = min(written, key=self._order) if len(written) > 1 else written[0]
+        first = self._first_of(written)
         if speaks:
             self._speak(mismatch, first)
         if mismatch.reason not in captions.LINE_BY_LINE:
@@ -68,11 +69,15 @@ class Writer:
             first.last.notes[:0] = [captions.describe_note(note, self._map.sources) for note in notes]
         return True
 
-    def _order(self, written: _Written) -> tuple[bool, bool, int, int]:
+    def _first_of(self, written: Sequence[_Written]) -> _Written:
         """The caption goes to the first statements that came or went, if there are any."""
-        touch = written.first
-        position = touch.line if touch.side == AFTER else self._map.position(touch.line)
-        return not written.is_run, written.place.is_declaration, position, touch.side
+        first_of_side: dict[int, _Written] = {}
+        for one in sorted(written, key=lambda one: (one.rank, one.first.line)):
+            first_of_side.setdefault(one.first.side, one)
+        if len(first_of_side) == 1:
+            return first_of_side.popitem()[1]
+        old, new = first_of_side[BEFORE], first_of_side[AFTER]
+        return old if (old.rank, self._map.position(old.first.line)) <= (new.rank, new.first.line) else new
 
     def _write_places(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
         for one in series:
