@@ -211,11 +211,6 @@ class Comparison:
             for part in mismatch.parts or [mismatch]
         ]
 
-    def restrict_to(self, mismatches: list[Mismatch]) -> None:
-        """Makes it a comparison about these findings alone, as a pass's is about those that no earlier dump showed."""
-        self.mismatches = mismatches
-        self.equal = all(mismatch.severity != ERROR for mismatch in mismatches)
-
 
 def _is_about_rows(mismatch: Mismatch) -> bool:
     return any(one.before != UNPAIRED or one.after != UNPAIRED for one in mismatch.differences[:1])

@@ -184,7 +184,7 @@ def test_paddle(changes):
     [
         ("after-all.log", "3", "before", "%2 = arith.addi %0, %arg0 : index"),
         ("opt-after-all.log", "licm", "after", "%3 = mul i32 %1, %1"),
-        ("opt-after-all.log", "20", "after", "nofree"),
+        ("opt-after-all.log", "20", "after", "#0"),
         ("clang.log", "twoaddressinstruction", "after", "TiedOpsRewritten"),
         ("paddle.log", "1", "before", '"pd_op.sin"'),
     ],

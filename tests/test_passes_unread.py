@@ -8,13 +8,6 @@ from test_passes import LOGS, passes, written
 
 __all__ = ["passes"]
 
-GARBLES = {
-    "have a prefix, such as '2026-03-01T10:00:00Z '": lambda text: re.sub(
-        "(?m)^(?=.|\n)", "2026-03-01T10:00:00Z ", text
-    ),
-    "have a prefix, such as '12: '": lambda text: re.sub("(?m)^(?=.|\n)", "12: ", text),
-    "are indented": lambda text: re.sub("(?m)^(?=.|\n)", "    ", text),
-}
 REAL = ["after-all.log", "module-scope.log", "debuginfo.log", "opt-after-all.log", "opt-changed.log", "paddle.log"]
 
 
@@ -23,18 +16,9 @@ def mlir_log(*values):
     return "".join(f"// -----// IR Dump After P{n} (p{n}) //----- //\n{body.format(v)}" for n, v in enumerate(values))
 
 
-def indented_second_dump(log):
+def broken_second_dump(log):
     first, second, *rest = re.split("(?=// -----// )", log)[1:]
-    return "".join([first, GARBLES["are indented"](second), *rest])
-
-
-@pytest.mark.parametrize("name", REAL)
-@pytest.mark.parametrize("cause", GARBLES)
-def test_a_log_that_cannot_be_read_is_refused_with_the_cause(passes, name, cause):
-    log = written(GARBLES[cause]((LOGS / name).read_text()))
-    for logs in ([log], [log, log], [LOGS / name, log]):
-        status, printed = passes(*logs)
-        assert status == 2 and cause in printed and "do not diverge" not in printed
+    return "".join([first, second.replace("\n}", ""), *rest])
 
 
 @pytest.mark.parametrize("name", REAL)
@@ -64,22 +48,24 @@ def test_a_garbled_log_hides_no_change(passes, name):
 
 
 def test_some_unread_dumps_leave_no_verdict(passes):
-    good, bad = (written(indented_second_dump(mlir_log(1, n, 4)), f"{n}.log") for n in (2, 3))
+    good, bad = (written(broken_second_dump(mlir_log(1, n, 4)), f"{n}.log") for n in (2, 3))
     for logs in ([good, bad], [written(mlir_log(1, 2, 4)), bad]):
         status, printed = passes(*logs)
         assert status == 2 and printed.startswith("not all of the runs could be compared: 2 dumps are")
-        assert ".log:7: cannot read this dump: its lines are indented; 1 of 3 dumps could not be read" in printed
+        assert (
+            ".log:7: cannot read this dump: no whole IR follows its banner; 1 of 3 dumps could not be read" in printed
+        )
     record = json.JSONDecoder().raw_decode(passes(good, bad, "--format", "json")[1])[0]
-    assert record["verdict"] == "error" and "indented" in record["error"]
+    assert record["verdict"] == "error" and "no whole IR" in record["error"]
 
 
 def test_a_divergence_after_an_unread_dump_may_be_late(passes):
-    status, printed = passes(*(written(indented_second_dump(mlir_log(1, n, n)), f"{n}.log") for n in (2, 3)))
+    status, printed = passes(*(written(broken_second_dump(mlir_log(1, n, n)), f"{n}.log") for n in (2, 3)))
     assert status == 1 and "diverge after pass 3" in printed and "they may diverge earlier: 2.log:7" in printed
 
 
 def test_one_log_lists_what_it_can_and_blames_no_later_pass(passes):
-    log = written(indented_second_dump(mlir_log(1, 2, 2, 2)))
+    log = written(broken_second_dump(mlir_log(1, 2, 2, 2)))
     status, printed = passes(log)
     assert status == 2 and "the dump cannot be read" in printed and "(or by a pass from 2 on)" in printed
     assert [passes(log, "--pass", number)[0] for number in (2, 4)] == [2, 0]

@@ -17,6 +17,7 @@ from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.history import Result, choose, steps_of
 from irgitdiff.passes.logs import read_dumps
 from irgitdiff.passes.narrowing import check_patterns, is_dump_left_out, narrowed_to
+from irgitdiff.passes.rows import Row, rows_of
 from irgitdiff.passes.text import render_divergence, render_notices, render_result, render_table
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
@@ -40,7 +41,8 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
         "passes",
         "LOG | GOOD BAD",
         "List the passes that changed the IR, or find the first at which two runs diverge. A log is what mlir-opt, "
-        "opt, clang or Paddle printed between passes, or a folder of numbered dumps. '-' is standard input.",
+        "opt, llc, clang, TVM or Paddle printed between passes, or a folder of dumps such as XLA's. "
+        "'-' is standard input.",
     )
     add = parser.add_argument
     add("--pass", action="append", dest="passes", metavar="PASS", help="show the diff of a pass: 7, 7-12 or its name")
@@ -89,7 +91,9 @@ def _step_through(log: str, read: Read, options: argparse.Namespace, settings: S
     elif shows_diffs:
         _write_diffs(results(), style, shows_all=options.all or len(steps) == 1)
     else:
-        write(for_log(render_table(results(), style, shows_all=options.all, is_folder=os.path.isdir(log))))
+        write(
+            for_log(render_table(rows_of(steps, settings), style, shows_all=options.all, is_folder=os.path.isdir(log)))
+        )
     if options.format != "json":
         write(render_notices(notices))
     if trouble:
@@ -106,7 +110,7 @@ def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) ->
         else:
             quiet.append(result)
     if not separator:
-        write(for_log(render_table(quiet, style, shows_all=False)))
+        write(for_log(render_table(map(Row.of, quiet), style, shows_all=False)))
 
 
 def _diverge(logs: list[str], read: Read, options: argparse.Namespace, settings: Settings, style: Style) -> int:

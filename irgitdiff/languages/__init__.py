@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.outline import Outline
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.settings import Settings
@@ -63,6 +64,13 @@ _LANGUAGE_OF_EXTENSION = {
     ".mlirbc": "mlir",
     ".ir": None,
 }
+_OUTLINES = {
+    "mlir": "MlirOutline",
+    "llvm": "LlvmOutline",
+    "mir": "MirOutline",
+    "pir": "PirOutline",
+    "tvmscript": "TvmScriptOutline",
+}
 _READ_PROSE = ("mlir", "pir", "mir")
 """Their readers tell prose from IR wherever it stands."""
 _LIKE_MESSAGES = ("tvmscript", "hlo")
@@ -99,6 +107,14 @@ def check_name(language: str, settings: Settings) -> None:
     if language not in known:
         hint = did_you_mean(language, known) or f"; the languages are {', '.join(known)}"
         raise IrGitDiffError(f"unknown language '{language}'{hint}")
+
+
+def outline(language: str | None, text: str) -> Outline:
+    """That of a language which has none of its own takes the whole text for one unit."""
+    if language not in _OUTLINES:
+        return Outline(text, language)
+    own: type[Outline] = getattr(__import__(f"{__name__}.{language}.outlining", fromlist=["*"]), _OUTLINES[language])
+    return own(text, language)
 
 
 def open_reader(language: str, source: Source, settings: Settings) -> Reader:

@@ -8,7 +8,8 @@ from itertools import zip_longest
 
 from irgitdiff.engine import compare_sources
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, MODULE, OUTSIDE, Dump, Fragment, Piece
+from irgitdiff.ir.outline import MODULE
+from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump, Fragment, Piece, Program
 from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.narrowing import is_dump_left_out, narrowed_to
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
@@ -41,7 +42,7 @@ class Divergence:
 
 
 def find_divergence(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
-    ours, theirs = ({piece.language for dump in run for piece in dump.pieces} for run in (good, bad))
+    ours, theirs = ({piece.outline.language for dump in run for piece in dump.pieces} for run in (good, bad))
     if ours and theirs and None not in ours | theirs and ours.isdisjoint(theirs):
         raise IrGitDiffError(f"{good[0].log.name} and {bad[0].log.name} are logs of different languages")
     notices, unread = left_out_of(good, bad), unread_in(good) or unread_in(bad)
@@ -76,7 +77,7 @@ def _borrow_scopes(run: Sequence[Dump], other: Sequence[Dump]) -> None:
 
 
 def _search(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
-    states, pairer = (State(), State()), _Pairer()
+    states, pairer = (State(good), State(bad)), _Pairer()
     printed = [{(piece.kind, piece.name) for dump in run for piece in dump.pieces} for run in (good, bad)]
     agreed = 0
     unmatched: list[Meeting] = []
@@ -133,7 +134,8 @@ def _unread_dump(meeting: Meeting, unreadable: dict[str, Dump]) -> Dump | None:
 def _part(dump: Dump) -> str:
     """The whole program is `module` here, whatever its name."""
     is_whole = any(piece.is_whole and piece.name == dump.scope for piece in dump.pieces)
-    return MODULE if is_whole or dump.when == OUTSIDE else dump.part
+    is_one_of_several = any(isinstance(piece, Program) for piece in dump.pieces)
+    return MODULE if is_whole or (dump.when == OUTSIDE and not is_one_of_several) else dump.part
 
 
 def _overlap(one: Dump, other: Dump) -> bool:
@@ -201,7 +203,7 @@ def _meetings(good: Sequence[Dump], bad: Sequence[Dump]) -> list[Meeting]:
     # Namesakes can be told apart only if both logs print them by themselves.
     tells_apart = not any(_part(dump) != MODULE and dump.pieces[0].is_whole for dump in (*good, *bad) if dump.pieces)
     for side, run in enumerate((good, bad)):
-        state = State()
+        state = State(run)
         for dump in run:
             state.update(dump)
             scopes[state.enclosing() if tells_apart else "", _part(dump)][side].append(dump)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
 
 from irgitdiff.engine import compare_sources
 from irgitdiff.garbage import collect_when_due
+from irgitdiff.ir.outline import Outline, Span, Unit
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import TEXT
-from irgitdiff.passes.excerpt import Excerpt, Span, subtract
+from irgitdiff.passes.excerpt import Excerpt, subtract
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
@@ -27,36 +29,39 @@ OMITTED = "omitted"  # the pass changed nothing, so nothing was printed
 CUT_SHORT = "cut short"
 UNREADABLE = "unreadable"
 
-# Scopes.
-MODULE = "module"
+# A scope, beside `MODULE` and the names of units.
 LOOP = "loop"  # with its name, if it has one, and ` in @function`
 
 ELIDED = "the dumps leave out the data of some constants, which was not compared"
-_SIGNS_OF_ELISION = ("elided", "dense_resource", "metadata[")  # only to spare a reader's work
 
 
 class Piece:
-    """A program, or a function or other named part of one. A language overrides what it knows better."""
+    """A program, or a function or other named part of one. A tool overrides what it prints in its own way."""
 
     is_confined = True
     """Whether a pass that prints this piece can change nothing outside it."""
 
-    def __init__(
-        self, log: Source, span: Span, language: str | None, kind: str = MODULE, name: str = "", *, whole: bool = False
-    ) -> None:
+    def __init__(self, log: Source, outline: Outline, unit: Unit) -> None:
         self.log = log
-        self.span = span
-        self.language = language
-        self.kind = kind
-        self.name = name
-        self.is_whole = whole
-        """Whether it is surely the whole program."""
+        self.outline = outline
+        self.unit = unit
+        self.span, self.kind, self.name, self.is_whole = unit.span, unit.kind, unit.name, unit.is_whole
         self.root = self
         """The outermost piece that was printed with it."""
 
     @property
     def text(self) -> str:
         return self.log.text[self.span[0] : self.span[1]]
+
+    @property
+    def is_program(self) -> bool:
+        """Whether it is the whole program, or one of several that have nothing to do with each other."""
+        return self.is_whole
+
+    @property
+    def manner(self) -> Hashable:
+        """All that bears on its comparisons beside its text. None if that is not known."""
+        return None
 
     @cached_property
     def children(self) -> dict[str, Piece]:
@@ -71,31 +76,36 @@ class Piece:
         return ()
 
     @cached_property
+    def symbols_inside(self) -> frozenset[str]:
+        """The names of the innermost parts, which tell a module from its namesakes."""
+        names = (name for child in self.children.values() for name in child.symbols_inside or [child.name])
+        return frozenset(filter(None, names))
+
+    @cached_property
     def definitions(self) -> dict[str, Span]:
         """Of a root: the aliases, metadata nodes and the like that were printed with it."""
-        return {}
-
-    def mentions(self, text: str) -> Iterable[str]:
-        """At least the definitions that a text names."""
-        return ()
+        return self.outline.definitions(self.unit)
 
     def used_definitions(self, spans: Iterable[Span]) -> dict[str, Span]:
         """The definitions that parts of the log lead to."""
         used: dict[str, Span] = {}
         known = self.root.definitions
         while known and (text := "".join([self.log.text[start:end] for start, end in spans])):
-            found = {name: known[name] for name in set(self.mentions(text)) if name in known and name not in used}
+            found = {
+                name: known[name] for name in set(self.outline.references(text)) if name in known and name not in used
+            }
             used |= found
             spans = found.values()
         return used
 
+    @cached_property
     def unprinted_definitions(self) -> dict[Span, str]:
         """The used definitions that a dump of this piece alone would lack, with their content, in the order of use."""
         return {}
 
     def left_out(self) -> str:
         """A notice, if it refers to content that it does not print."""
-        if not (self.is_whole and any(sign in self.text for sign in _SIGNS_OF_ELISION)):
+        if not (self.is_program and self.outline.may_elide(self.text)):
             return ""
         mismatches = self.compare(self, Settings()).mismatches
         return ELIDED if any(mismatch.reason == "constant-elided" for mismatch in mismatches) else ""
@@ -140,7 +150,7 @@ class Piece:
     def compare_excerpts(self, before: Excerpt, after: Excerpt, settings: Settings) -> Comparison:
         collect_when_due(len(before.text) + len(after.text))
         settings = copy(settings)
-        settings.language = settings.language or self.language
+        settings.language = settings.language or self.outline.language
         notices: list[str] = []
         if settings.language != TEXT:
             comparison = compare_sources(before, after, settings)
@@ -157,6 +167,14 @@ class Piece:
             for ours, theirs in counted_lines()
         ]
         return comparison
+
+
+class Program(Piece):
+    """One of several that a run compiles, known by its name."""
+
+    @property
+    def is_program(self) -> bool:
+        return True
 
 
 class Fragment(Piece):
@@ -204,6 +222,10 @@ class Dump:
         self.pieces: Sequence[Piece] = ()
         self.unprinted: Piece | None = None
         """An empty piece that names the function which the pass changed without printing it."""
+        self.notice = ""
+        """What was passed over beside it."""
+        self.file = os.path.basename(log.name)
+        """What a list of a folder calls it."""
         self.number = 0
         """Of its pass, from 1. The dumps before and after one pass share it."""
 
@@ -214,7 +236,8 @@ class Dump:
     @property
     def part(self) -> str:
         """Its scope, or the function if that is a loop."""
-        return self.scope.rpartition(" in ")[2]
+        _, found, function = self.scope.partition(" in @") if self.scope.lower().startswith(LOOP) else ("", "", "")
+        return f"@{function}" if found else self.scope
 
     @property
     def line(self) -> int:

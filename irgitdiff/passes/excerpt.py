@@ -6,11 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
+from irgitdiff.ir.outline import Span
 from irgitdiff.ir.source import Source
 from irgitdiff.result import Mark
-
-Span = tuple[int, int]
-"""Offsets of a log. A span ends after a line end."""
 
 
 class Excerpt(Source):

@@ -22,9 +22,10 @@ def left_out_of(*runs: Sequence[Dump]) -> list[str]:
     notices: dict[str, None] = {}
     for run in runs:
         pieces = [piece for dump in run for piece in dump.pieces]
-        # Whole programs take a reader to look into, and the last one is what came of the run.
-        last_whole = [piece for piece in pieces if piece.is_whole][-1:]
-        for group in (last_whole, (piece for piece in pieces if not piece.is_whole)):
+        notices |= dict.fromkeys(dump.notice for dump in run if dump.notice)
+        # Programs take a reader to look into, and the last dump of each is what came of the run.
+        last = {piece.is_whole or piece.name: piece for piece in pieces if piece.is_program}
+        for group in (last.values(), (piece for piece in pieces if not piece.is_program)):
             if notice := next(filter(None, (piece.left_out() for piece in group)), ""):
                 notices[notice] = None
     return list(notices)

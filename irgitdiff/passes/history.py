@@ -25,19 +25,17 @@ class Step:
         self.pairs: list[Pair] = []
         self.is_covered = False
         """Whether the pairs cover all that the pass ran on."""
+        self.is_ambiguous = False
+        """Whether they do not because the log does not tell which of several namesakes that is."""
 
 
 class Result:
     """A step, compared."""
 
     def __init__(self, step: Step, settings: Settings) -> None:
-        self.dump = step.dump
+        self.dump, self.is_ambiguous = step.dump, step.is_ambiguous
         self.findings = findings_of(step.pairs, settings)
-        changes = [finding for finding in self.findings if not finding.comparison.equal]
-        if self.dump.event == DELETED or any(finding.is_certain for finding in changes):
-            self.status = CHANGED
-        else:
-            self.status = UNCERTAIN if changes else UNCHANGED if step.is_covered else UNKNOWN
+        self.status = status_of(step, [one.is_certain for one in self.findings if not one.comparison.equal])
 
     @property
     def differs(self) -> bool:
@@ -45,18 +43,30 @@ class Result:
 
     @property
     def is_notable(self) -> bool:
-        return bool(self.findings) or self.dump.event in (FAILED, DELETED) or bool(self.dump.problem)
+        return bool(self.findings) or self.is_ambiguous or is_eventful(self.dump)
+
+
+def status_of(step: Step, certainties: Sequence[bool]) -> str:
+    """Given, for each change, whether this pass surely made it."""
+    if step.dump.event == DELETED or any(certainties):
+        return CHANGED
+    return UNCERTAIN if certainties else UNCHANGED if step.is_covered else UNKNOWN
+
+
+def is_eventful(dump: Dump) -> bool:
+    return dump.event in (FAILED, DELETED) or bool(dump.problem)
 
 
 def steps_of(dumps: Sequence[Dump]) -> list[Step]:
     """Nothing is compared yet. What a dump before a pass shows anew is the work of the pass that was running."""
-    state = State()
+    state = State(dumps)
     steps: dict[int, Step] = {}
     unnamed: dict[Dump, Step] = {}
     unread: list[Dump] = []
     unread_before: dict[Piece, int] = {}
     for dump in dumps:
         pairs, is_covered = state.pairs(dump)
+        is_ambiguous = not is_covered and state.is_ambiguous(dump)
         state.update(dump)
         for pair in pairs:
             if (missed := unread_before.get(pair.before.root, len(unread))) < len(unread):
@@ -68,7 +78,7 @@ def steps_of(dumps: Sequence[Dump]) -> list[Step]:
             step.dump = dump
         if dump.when == AFTER:
             step.pairs += pairs
-            step.is_covered = is_covered and not dump.problem
+            step.is_covered, step.is_ambiguous = is_covered and not dump.problem, is_ambiguous
             continue
         for pair in pairs:
             if pair.owner and steps[pair.owner.number].dump.when == BEFORE:

@@ -9,7 +9,8 @@ from copy import copy
 from irgitdiff.check.narrowing import chosen_symbols, patterns_matching
 from irgitdiff.engine import read
 from irgitdiff.errors import UnreadableError, no_symbol_matches
-from irgitdiff.passes.dump import MODULE, Dump, Piece
+from irgitdiff.ir.outline import MODULE
+from irgitdiff.passes.dump import Dump, Piece
 from irgitdiff.settings import Settings
 
 
@@ -55,17 +56,17 @@ def _names(dumps: Sequence[Dump], settings: Settings) -> Iterator[str]:
         if name not in seen:
             seen.add(name)
             yield name
-    wholes = [piece for piece in pieces if piece.is_whole]
+    wholes = [piece for piece in pieces if piece.is_program]
     outlined = [piece for piece in wholes if piece.children]
     for piece in [*outlined[:1], *outlined[1:][-1:], *(piece for piece in wholes if not piece.children)]:
         own = copy(settings)
-        own.language = settings.language or piece.language
+        own.language = settings.language or piece.outline.language
         with suppress(UnreadableError):
             document = read(piece.excerpt(), own)
             yield from (document.symbols[row].name for row in chosen_symbols(document, ["*"]))
 
 
 def _outlined(pieces: Sequence[Piece]) -> Iterator[str]:
-    yield from (piece.name for piece in pieces)
+    yield from (piece.name for piece in pieces if piece.is_whole or not piece.is_program)
     for piece in pieces:
         yield from _outlined(list(piece.children.values()))

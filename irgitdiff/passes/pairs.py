@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import Dump, Fragment, Piece
 from irgitdiff.passes.narrowing import is_left_out, settings_for
 from irgitdiff.result import Comparison, Mark, Mismatch
 from irgitdiff.settings import Settings
+
+Inputs = tuple[tuple[object, ...], list[str]]
 
 
 class Finding:
@@ -35,9 +38,20 @@ class Pair:
     def reverse(self) -> None:
         self.before, self.after = self.after, self.before
 
+    @property
+    def is_repeat(self) -> bool:
+        """Whether the text shows at once that they are equal."""
+        return not self.without and self.before.is_same(self.after)
+
+    def inputs(self) -> Inputs | None:
+        """All that the result depends on, if that is known: its manner, and texts, the two sides' first."""
+        manners = self.before.manner, self.after.manner
+        if self.without or None in manners:
+            return None
+        return (type(self), manners, self.is_strict, bool(self.since)), [self.before.text, self.after.text]
+
     def compare(self, settings: Settings) -> Finding | None:
-        """None if the text shows at once that they are equal."""
-        if self.before.is_same(self.after) and not self.without:
+        if self.is_repeat:
             return None
         if self.is_strict and not self.without:
             return Finding(self.before.compare_strictly(self.after, settings), self.since)
@@ -47,23 +61,32 @@ class Pair:
 class DefinitionsPair(Pair):
     """One function in two dumps of the module, for only those definitions that the dumps between them lacked."""
 
+    @property
+    def is_repeat(self) -> bool:
+        old, new = self.before.unprinted_definitions, self.after.unprinted_definitions
+        return not old or not new or list(old.values()) == list(new.values())
+
+    def inputs(self) -> Inputs | None:
+        inputs, sides = super().inputs(), (self.before, self.after)
+        compared = ["".join(side.unprinted_definitions.values()) for side in sides]
+        return inputs and (inputs[0], compared + [side.excerpt().text for side in sides])
+
     def compare(self, settings: Settings) -> Finding | None:
-        old, new = self.before.unprinted_definitions(), self.after.unprinted_definitions()
-        if not old or not new or list(old.values()) == list(new.values()):
+        if self.is_repeat:
             return None
+        old, new = self.before.unprinted_definitions, self.after.unprinted_definitions
         comparison = self.before.compare_in_full(self.after, settings)
         old_lines, new_lines = (
             {piece.log.line_of(start) for start, _ in spans} for piece, spans in ((self.before, old), (self.after, new))
         )
-        comparison.restrict_to(
-            [
-                mismatch
-                for mismatch in comparison.mismatches
-                if mismatch.reason in ("definition-changed", "constant-changed")
-                and _lie_in(mismatch.before, comparison.before, old_lines)
-                and _lie_in(mismatch.after, comparison.after, new_lines)
-            ]
-        )
+        comparison.mismatches = [
+            mismatch
+            for mismatch in comparison.mismatches
+            if mismatch.reason in ("definition-changed", "constant-changed")
+            and _lie_in(mismatch.before, comparison.before, old_lines)
+            and _lie_in(mismatch.after, comparison.after, new_lines)
+        ]
+        comparison.equal = are_equal_in(comparison.mismatches, settings)
         comparison.ignored = {}
         return Finding(comparison, self.since)
 
@@ -84,6 +107,14 @@ class PatchedPair(Pair):
     def reverse(self) -> None:
         """Its sides are not alike, so it keeps its direction."""
 
+    @property
+    def is_repeat(self) -> bool:
+        return False
+
+    def inputs(self) -> Inputs | None:
+        inputs = super().inputs()
+        return inputs and ((inputs[0], self._last is None), inputs[1] + [one.text for one in self._fragments])
+
     def compare(self, settings: Settings) -> Finding | None:
         function, after, last = self.before, self.after, self._last
         is_fragment = isinstance(after, Fragment)
@@ -94,12 +125,12 @@ class PatchedPair(Pair):
         comparison = before.compare(after, settings)
         if last and is_certain and comparison.equal:  # the pass undid what the fragments showed
             return Finding(last.compare(last.counterpart(after), settings))
-        self._drop_what_was_shown(comparison, keeps_one=is_certain)
+        self._drop_what_was_shown(comparison, settings, keeps_one=is_certain)
         finding = Finding(comparison, self.since)
         finding.is_certain |= is_certain
         return finding
 
-    def _drop_what_was_shown(self, comparison: Comparison, *, keeps_one: bool) -> None:
+    def _drop_what_was_shown(self, comparison: Comparison, settings: Settings, *, keeps_one: bool) -> None:
         old_lines: set[int] = set()
         new_lines: set[int] = set()
         for fragment in self._untouched():
@@ -112,10 +143,10 @@ class PatchedPair(Pair):
                 not is_removal or _lie_in(mismatch.before, comparison.before, old_lines)
             )
 
-        mismatches = comparison.mismatches
-        comparison.restrict_to([mismatch for mismatch in mismatches if not was_shown(mismatch)])
-        if keeps_one and comparison.equal:
-            comparison.restrict_to(mismatches)
+        unshown = [mismatch for mismatch in comparison.mismatches if not was_shown(mismatch)]
+        is_equal = are_equal_in(unshown, settings)
+        if not (keeps_one and is_equal):
+            comparison.mismatches, comparison.equal = unshown, is_equal
 
     def _untouched(self) -> Iterator[Fragment]:
         """The parts of the later dump that are as a fragment left them."""
@@ -126,6 +157,11 @@ class PatchedPair(Pair):
                 yield now
             elif isinstance(self.after, Fragment):
                 return  # a loop's inner loops come right before it
+
+
+def are_equal_in(mismatches: Iterable[Mismatch], settings: Settings) -> bool:
+    """The checker's verdict on some findings alone, such as those that no earlier dump has shown."""
+    return Verdict([one for mismatch in mismatches for one in mismatch.differences], settings.severity).equal
 
 
 def _lie_in(marks: Sequence[Mark], source: Source, lines: set[int]) -> bool:

@@ -15,7 +15,12 @@ Record = dict[str, object]
 
 def results_json(results: Iterable[Result], notices: Sequence[str], trouble: str) -> str:
     passes = [
-        {**_dump_record(result.dump), "status": result.status, "comparisons": _finding_records(result.findings)}
+        {
+            **_dump_record(result.dump),
+            "status": result.status,
+            "ambiguous": result.is_ambiguous,
+            "comparisons": _finding_records(result.findings),
+        }
         for result in results
         if result.dump.number or result.findings
     ]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
-from irgitdiff.passes.dump import AFTER, BEFORE, MODULE, Dump, Fragment, Piece
+from irgitdiff.ir.outline import MODULE
+from irgitdiff.passes.dump import AFTER, BEFORE, Dump, Fragment, Piece
 from irgitdiff.passes.pairs import DefinitionsPair, Pair, PatchedPair
 
 _MOST_NAMESAKES = 16
@@ -49,6 +51,11 @@ class Known:
         self.loops = Loops()
         self.before_pass: dict[str, Piece] = {}
         """By name, the passes that have printed it since its parent was printed, each with what it was given."""
+        self.first_dump: Dump | None = None
+        """If it was printed by itself before anything around it was."""
+
+    def top(self) -> Known:
+        return self.parent.top() if self.parent else self
 
     def owner(self) -> Dump | None:
         """The pass that started last, on this part or around it."""
@@ -62,7 +69,8 @@ class Known:
 
 
 class State:
-    def __init__(self) -> None:
+    def __init__(self, run: Sequence[Dump]) -> None:
+        self._run = run
         self._whole: Known | None = None
         self._by_name: dict[tuple[str, str], dict[Known, None]] = {}
         self._unexpanded: deque[Known] = deque()
@@ -90,14 +98,24 @@ class State:
         touched = []
         for piece in dump.pieces:
             found = self._find(piece, dump)
+            for possible in () if found or piece.is_whole else self._candidates(piece):
+                if possible.top() is self._whole:  # then it is one of them
+                    _note_doubt(possible, dump)
             if found and dump.when == AFTER:
                 found.before_pass.setdefault(dump.name, found.piece)
             known = found if found and isinstance(piece, Fragment) else self._replace(found, piece)
+            known.first_dump = known.first_dump if found else dump
             if isinstance(piece, Fragment):
                 _take_fragment(known, piece, dump)
             _note_printing(known, piece, dump)
             touched.append(known)
         self._last = touched or self._last
+
+    def is_ambiguous(self, dump: Dump) -> bool:
+        """Whether namesakes of what it prints are known, and it cannot be told whether it is one of them, or which."""
+        return any(
+            not piece.is_whole and not self._find(piece, dump) and self._candidates(piece) for piece in dump.pieces
+        )
 
     def enclosing(self) -> str:
         """The names of the parts around what the last dump printed, but for the whole program's."""
@@ -126,13 +144,33 @@ class State:
         while self._unexpanded:
             self._expand(self._unexpanded.popleft())
         if not piece.is_whole:
-            return _likeliest(self._namesakes(piece), piece, dump.name)
+            return _likeliest(self._plausible(piece, dump), piece, dump.name)
         # An earlier dump may have been of the whole program without saying so.
         is_nested = piece.kind != MODULE or piece.name in piece.children
         return None if is_nested else next((known for known in self._namesakes(piece) if not known.parent), None)
 
     def _namesakes(self, piece: Piece) -> Iterable[Known]:
         return self._by_name.get((piece.kind, piece.name), ())
+
+    def _candidates(self, piece: Piece) -> list[Known]:
+        return [known for known in self._namesakes(piece) if known.piece.may_be(piece)]
+
+    def _plausible(self, piece: Piece, dump: Dump) -> list[Known]:
+        candidates = self._candidates(piece)
+        if not candidates or (len(candidates) == 1 and candidates[0].top() is self._whole):
+            return candidates
+        candidates = _related(candidates, piece)
+        # Each of several namesakes first shows at the same pass, and so does one whose pipeline repeats that pass.
+        firsts = {(one.when, one.name) for known in candidates if (one := known.first_dump)}
+        is_first = not self._whole and (dump.when, dump.name) in firsts and (piece.kind, piece.name) in self._repeated
+        return [] if is_first else candidates
+
+    @cached_property
+    def _repeated(self) -> set[tuple[str, str]]:
+        """The kinds and names that several parts have, when the program is first printed whole."""
+        whole = next((piece for dump in self._run for piece in dump.pieces if piece.is_whole), None)
+        times = Counter((part.kind, part.name) for part in _parts(whole)) if whole else {}
+        return {key for key in times if times[key] > 1}
 
     def _expand(self, known: Known) -> None:
         known.children = {name: Known(child, known) for name, child in known.piece.children.items()}
@@ -152,7 +190,7 @@ class State:
         """The parts that were printed by themselves before this piece ever was."""
         for child in piece.children.values() if self._by_name else ():
             orphans = (known for known in self._namesakes(child) if not known.parent and known is not self._whole)
-            if (orphan := _likeliest(orphans, child)) and not isinstance(orphan.piece, Fragment):
+            if (orphan := _likeliest(_related(orphans, child), child)) and not isinstance(orphan.piece, Fragment):
                 yield orphan, child
             else:
                 yield from self._orphans_in(child)
@@ -172,6 +210,22 @@ class State:
         return known
 
 
+def _parts(piece: Piece) -> Iterator[Piece]:
+    for child in piece.children.values():
+        yield child
+        yield from _parts(child)
+
+
+def _related(namesakes: Iterable[Known], piece: Piece) -> list[Known]:
+    """Without those that hold other symbols altogether."""
+    inside = piece.symbols_inside
+    return [
+        known
+        for known in namesakes
+        if known.piece.may_be(piece) and (inside & (theirs := known.piece.symbols_inside) or not (inside and theirs))
+    ]
+
+
 def _note_printing(known: Known, piece: Piece, dump: Dump) -> None:
     # A pass that ends also ends those that started after it, or whose dump was left out as it changed nothing.
     if dump.when == BEFORE:
@@ -184,9 +238,15 @@ def _note_printing(known: Known, piece: Piece, dump: Dump) -> None:
             known.since = known.since or dump.number
 
 
-def _likeliest(namesakes: Iterable[Known], piece: Piece, pass_name: str = "") -> Known | None:
+def _note_doubt(known: Known, dump: Dump) -> None:
+    """The pass may have changed it."""
+    known.since = known.since or dump.number
+    while known.parent:
+        known.is_newer, known = True, known.parent
+
+
+def _likeliest(candidates: Sequence[Known], piece: Piece, pass_name: str = "") -> Known | None:
     """A dump does not say which of several namesakes it prints. Among equals, the one that has waited longest."""
-    candidates = [known for known in namesakes if known.piece.may_be(piece)]
     if len(candidates) <= 1:
         return next(iter(candidates), None)
     # Passes go through them in order, so one that has changed is among the next or the latest.

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.ir.demangling import DisplayNames
+from irgitdiff.ir.document import bare_name
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, UNREADABLE, Dump
 from irgitdiff.passes.effects import effect_of
 from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
 from irgitdiff.passes.pairs import Finding
-from irgitdiff.render.overview.stat import FunctionStat, largest_first, stats_of
+from irgitdiff.passes.rows import Row, Tally
+from irgitdiff.render.overview.stat import FunctionStat, largest_first
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import by_reason, listed
@@ -37,7 +38,7 @@ _COUNTED = {
 }
 
 
-def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is_folder: bool = False) -> str:
+def render_table(results: Iterable[Row], style: Style, *, shows_all: bool, is_folder: bool = False) -> str:
     """A dump's place is its line, or its file if the dumps are in a folder."""
     counts: Counter[str] = Counter()
     rows = [["#", "pass", "on", "file" if is_folder else "line", "changes"]]
@@ -45,7 +46,7 @@ def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is
         dump = result.dump
         counts[result.status] += bool(dump.number)
         if (shows_all and dump.number) or result.is_notable:
-            place = os.path.basename(dump.log.name) if is_folder else str(dump.line)
+            place = dump.file if is_folder else str(dump.line)
             rows.append(
                 list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, _outcome(result))))
             )
@@ -62,13 +63,15 @@ def render_table(results: Iterable[Result], style: Style, *, shows_all: bool, is
     return "\n".join([*table, f"{counted(counts.total(), 'pass')}{tally and f': {tally}'}", ""])
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Row) -> str:
     parts = [_EVENTS[result.dump.event]] if result.dump.event in _EVENTS else []
-    for doubt in sorted(set(map(_doubt, result.findings))):
-        chosen = [finding.comparison for finding in result.findings if _doubt(finding) == doubt]
-        stats = largest_first(stat for comparison in chosen for stat in stats_of(comparison))
-        remarks = [mismatch for comparison in chosen for mismatch in comparison.mismatches]
-        parts.append((effect_of(stats) + _where(stats, result.dump) if stats else f"only {by_reason(remarks)}") + doubt)
+    for doubt in sorted(set(map(_doubt, result.tallies))):
+        chosen = [tally for tally in result.tallies if _doubt(tally) == doubt]
+        stats = largest_first(stat for tally in chosen for stat in tally.stats)
+        only = f"only {by_reason([mismatch for tally in chosen for mismatch in tally.remarks])}"
+        parts.append((effect_of(stats) + _where(stats, result.dump) if stats else only) + doubt)
+    if result.is_ambiguous:
+        parts.append("not compared: the log does not tell which of several with this name it is")
     if result.status == UNKNOWN and not parts:
         return "no later dump" if result.dump.when == BEFORE else "no earlier dump"
     return "; ".join(parts) or "no change"
@@ -76,7 +79,7 @@ def _outcome(result: Result) -> str:
 
 def _where(stats: Sequence[FunctionStat], dump: Dump) -> str:
     functions = {stat.symbol: stat.name for stat in stats if stat.symbol}
-    if all(f" in {dump.scope}".endswith(f" in {symbol}") for symbol in functions):
+    if all(bare_name(symbol) == bare_name(dump.part) for symbol in functions):
         return ""
     return f"; in {listed(list(functions.values()), _MOST_FUNCTIONS)}"
 
@@ -85,7 +88,7 @@ def _demangled(scope: str, names: DisplayNames) -> str:
     return re.sub(_SYMBOL, lambda symbol: names.of(symbol[1]) or symbol[0], scope)
 
 
-def _doubt(finding: Finding) -> str:
+def _doubt(finding: Tally) -> str:
     return f" ({'partly' if finding.is_certain else 'or'} by a pass from {finding.since} on)" if finding.since else ""
 
 
@@ -93,7 +96,7 @@ def render_result(result: Result, style: Style) -> str:
     """One pass's diff."""
     heading = style.paint("title", printable(f"{_described(result.dump)} ({_place(result.dump)})"))
     if not result.findings or result.dump.event in _EVENTS:
-        heading += f": {_EVENTS.get(result.dump.event) or _outcome(result)}"
+        heading += f": {_EVENTS.get(result.dump.event) or _outcome(Row.of(result))}"
     return heading + "\n" + _findings(result.findings, style)
 
 

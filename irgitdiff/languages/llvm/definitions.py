@@ -112,7 +112,7 @@ class Definitions:
         text = definition.text
         if definition.noun == ATTRIBUTE_GROUP:
             nodes = PartsParser(" " + text[1:-1], use).parse()
-            if isinstance(definition, CommentedGroup):
+            if isinstance(definition, CommentedGroup) and definition.number_counts:
                 nodes.append(Node(ATTRIBUTE, definition.name, len(text) - 1, len(text) - 1))
             return _attribute_group(nodes, len(text))
         node = PartsParser(self._roles.without_description(definition), use).parse()[-1]

@@ -10,6 +10,8 @@ from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, NAME, STRING
 
 LEAD = "; Function Attrs: "
+NOT_PRINTED = '{ "not printed" }'
+"""Defines a group whose number means nothing, as in a dump that is compared with another."""
 
 _OTHER_COMMENTS = r"(?:;.*\s*+|(?!))*+"
 _HEADER = re.compile(
@@ -21,7 +23,11 @@ _HEADER = re.compile(
 class CommentedGroup(Definition):
     """Its `start` is an offset of the source. The comment leaves out string attributes, so its number counts too."""
 
-    __slots__ = ()
+    __slots__ = ("number_counts",)
+
+    def __init__(self, name: str, text: str, start: int, *, number_counts: bool) -> None:
+        super().__init__(name, ATTRIBUTE_GROUP, text, start)
+        self.number_counts = number_counts
 
 
 def read_group_comments(
@@ -32,14 +38,15 @@ def read_group_comments(
     for start, end in spans:
         header = _HEADER.match(source_text, end)
         known = definitions.get(header["group"]) if header else None
-        if (known and not isinstance(known, CommentedGroup)) or (has_groups and not header):
+        is_stand_in = known is not None and known.text == NOT_PRINTED
+        if (known and not is_stand_in and not isinstance(known, CommentedGroup)) or (has_groups and not header):
             continue
         comment = source_text[start:end]
         text = f"{{{comment.removeprefix(LEAD)}}}"
         if not header:
             yield Aside("comment-changed", comment, start, end)
-        elif not known:
+        elif not known or is_stand_in:
             name = header["group"]
-            definitions[name] = CommentedGroup(name, ATTRIBUTE_GROUP, text, start + len(LEAD) - len("{"))
+            definitions[name] = CommentedGroup(name, text, start + len(LEAD) - len("{"), number_counts=not known)
         elif known.text != text:  # each dump of a log numbers its groups anew
             yield Aside("attribute-changed", f"{header['function']} {text}", start, end)

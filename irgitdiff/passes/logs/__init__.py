@@ -6,31 +6,37 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import chain
 
 from irgitdiff.errors import IrGitDiffError
+from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.outline import MODULE, Outline, Unit
 from irgitdiff.ir.source import Source
-from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, LOOP, MODULE, OUTSIDE, UNREADABLE, Dump, Fragment, Piece
+from irgitdiff.passes.dump import AFTER, BEFORE, LOOP, OUTSIDE, UNREADABLE, Dump, Fragment, Piece
 from irgitdiff.passes.gaps import unread_in
+from irgitdiff.passes.logs import xla
+from irgitdiff.passes.logs.prefixes import without_prefixes, without_terminal_codes
+from irgitdiff.passes.logs.unread import check_file, form_of_binary
 
+# Each pattern starts with a literal, which makes it many times faster to search for than their union.
 _BANNERS = {
-    "mlir": r"// (?:-----//|\*\*\*) IR Dump ",
-    "llvm": r"\*\*\* IR (?<!// \*\*\* IR )(?:Dump|Pass|Deleted) ",
-    "pir": r"IRPrinting on \S+ (?:before|after) |IR (?:before|after) [\w ]+ = *\{",
+    "mlir": (r"// (?:-----//|\*\*\*) IR Dump ",),
+    "llvm": (r"\*\*\* IR (?<!// \*\*\* IR )(?:Dump|Pass|Deleted) ",),
+    "pir": (r"IR(?:Printing on \S+ (?:before|after) | (?:before|after) [\w ]+ = *\{)",),
+    "tvm": ("After Running Pass: ", "Before Running Pass: "),
 }
 
 
 def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
     if os.path.isdir(path):
-        dumps = [dump for file in _numbered_files(path) for dump in _dumps_of_file(read(file))]
-        if not dumps:
-            raise IrGitDiffError(f"{path} has no file with a number in its name, such as 1_canonicalize.mlir")
-    else:
-        log = read(path)
-        if not (dumps := _dumps_of_log(log)):
-            raise IrGitDiffError(
-                f"{log.name} has no dump of IR; the tools print those to standard error, as in "
-                "'mlir-opt --mlir-print-ir-after-all 2> LOG' or 'opt -print-after-all 2> LOG'"
-            )
+        dumps = _dumps_of_folder(path, read)
+    elif not (dumps := _dumps_of_log(log := read(path))):
+        if log.binary:
+            raise IrGitDiffError(f"cannot read {log.name}: it is {form_of_binary(log)}")
+        raise IrGitDiffError(
+            f"{log.name} has no dump of IR; the tools print those to standard error, as in "
+            "'mlir-opt --mlir-print-ir-after-all 2> LOG' or 'opt -print-after-all 2> LOG'"
+        )
     if all(dump.problem for dump in dumps):
         raise IrGitDiffError(unread_in(dumps))
     _number(dumps)
@@ -38,12 +44,33 @@ def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
     return dumps
 
 
+def _dumps_of_folder(top: str, read: Callable[[str], Source]) -> list[Dump]:
+    files = list(_files(top))
+    if xla.is_dump_folder(files):
+        return xla.read_folder(top, files, read)
+    if not (dumps := [dump for file in _numbered(files) for dump in _dumps_of_file(read(file))]):
+        raise IrGitDiffError(f"{top} has no file with a number in its name, such as 1_canonicalize.mlir")
+    return dumps
+
+
+def _banners(text: str) -> dict[str, list[int]]:
+    found = {
+        tool: sorted(banner.start() for pattern in patterns for banner in re.finditer(pattern, text))
+        for tool, patterns in _BANNERS.items()
+    }
+    return {tool: offsets for tool, offsets in found.items() if offsets}
+
+
 def _dumps_of_log(log: Source) -> list[Dump]:
     """The first banner tells the tool."""
-    found = {tool: re.search(banner, log.text) for tool, banner in _BANNERS.items()}
-    starts = sorted((banner.start(), tool) for tool, banner in found.items() if banner)
-    if not starts:
+    text = without_terminal_codes(log.text)
+    if not (banners := _banners(text)):
         return []
+    if (plain := without_prefixes(text, sorted(chain(*banners.values())))) is not text:
+        banners = _banners(plain)
+    if plain is not log.text:
+        log = Source(plain, log.name)
+    starts = sorted((offsets[0], tool) for tool, offsets in banners.items())
     dumps: list[Dump] = list(import_module(f"{__name__}.{starts[0][1]}").read(log))
     for start, tool in starts[1:]:
         foreign = Dump(log, start, OUTSIDE, f"({tool})")
@@ -57,16 +84,15 @@ def _dumps_of_file(file: Source) -> list[Dump]:
     """A file with no banner is a whole program, named after its pass."""
     if dumps := _dumps_of_log(file):
         return dumps
-    stem = os.path.splitext(os.path.basename(file.name))[0]
+    stem = os.path.splitext(os.path.basename(unzipped_name(file.name)))[0]
     dump = Dump(file, 0, AFTER, re.sub(r"^(?:\d+[-_. ]+)+", "", stem), scope=MODULE)
-    dump.pieces = [Piece(file, (0, len(file.text)), None, whole=True)]
-    if not file.text:
-        dump.event, dump.problem, dump.pieces = CUT_SHORT, "the file is empty", ()
+    dump.pieces = [Piece(file, Outline(file.text, None), Unit((0, len(file.text)), whole=True))]
+    check_file(dump)
     return [dump]
 
 
-def _numbered_files(top: str) -> list[str]:
-    files = [file for file in _files(top) if re.search(r"\d", os.path.splitext(os.path.basename(file))[0])]
+def _numbered(files: list[str]) -> list[str]:
+    files = [file for file in files if re.search(r"\d", os.path.splitext(os.path.basename(unzipped_name(file)))[0])]
     if any(re.search(r"_no-symbol-name|^builtin_module_", part) for file in files for part in file.split(os.sep)):
         # In MLIR's tree a name starts with the number of the last dump of each op around, and then its own.
         return sorted(files, key=lambda file: (_leading_numbers(os.path.basename(file)), _natural(file)))

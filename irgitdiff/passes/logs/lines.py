@@ -6,22 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from irgitdiff.passes.excerpt import Span
-
-
-def line_start(text: str, offset: int) -> int:
-    return text.rfind("\n", 0, offset) + 1
-
-
-def next_line(text: str, offset: int) -> int:
-    return text.find("\n", offset) + 1 or len(text)
-
-
-def next_text(text: str, offset: int) -> int:
-    """The start of the next line that is not empty."""
-    while text.startswith("\n", offset):
-        offset += 1
-    return offset
+from irgitdiff.ir.outline import Span, line_start, next_line
 
 
 def sections(text: str, banner: str) -> Iterator[tuple[re.Match[str], Span]]:

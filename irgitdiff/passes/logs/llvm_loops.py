@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cached_property, lru_cache
 
+from irgitdiff.ir.outline import FUNCTION, Outline, Span, Unit
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.llvm.loose_blocks import Block, Blocks, Numbering
+from irgitdiff.languages.llvm.outlining import function_around
 from irgitdiff.passes.dump import Fragment, Piece
-from irgitdiff.passes.excerpt import Excerpt, Span
-from irgitdiff.passes.logs.llvm_blocks import DEFINED_NUMBER, NUMBER, Block, Blocks
-from irgitdiff.passes.logs.llvm_pieces import FUNCTION, left_out_of_function, stand_ins
-from irgitdiff.reasons import ERROR
+from irgitdiff.passes.excerpt import Excerpt
+from irgitdiff.passes.logs.llvm_pieces import left_out_of_function
+from irgitdiff.passes.pairs import are_equal_in
 from irgitdiff.result import Comparison, Explanation, Mismatch
 from irgitdiff.settings import Settings
 
@@ -20,15 +21,22 @@ from irgitdiff.settings import Settings
 class Loop(Fragment):
     is_confined = False
 
-    def __init__(self, log: Source, span: Span, function: str, blocks: list[Block] | None = None) -> None:
+    def __init__(
+        self, log: Source, outline: Outline, span: Span, function: str, blocks: list[Block] | None = None
+    ) -> None:
         """It has all the blocks in its span, unless some are given."""
-        super().__init__(log, span, "llvm", FUNCTION, function)
+        super().__init__(log, outline, Unit(span, FUNCTION, function))
+        self._is_as_printed = blocks is None
         if blocks is not None:
             self._blocks = blocks
 
     @cached_property
     def _blocks(self) -> list[Block]:
         return _blocks_of(self).all
+
+    @property
+    def manner(self) -> Hashable:
+        return "loop"
 
     def left_out(self) -> str:
         return left_out_of_function(self.text)
@@ -39,14 +47,20 @@ class Loop(Fragment):
 
     def shared_with(self, other: Piece) -> Fragment:
         theirs = _blocks_of(other).by_text
-        return Loop(other.log, other.span, self.name, [theirs[one.text] for one in self._blocks if one.text in theirs])
+        return Loop(
+            other.log,
+            other.outline,
+            other.span,
+            self.name,
+            [theirs[one.text] for one in self._blocks if one.text in theirs],
+        )
 
     def is_in(self, other: Piece) -> bool:
         return all(block.text in _blocks_of(other).by_text for block in self._blocks)
 
     def counterpart(self, other: Piece) -> Fragment:
         theirs = _blocks_of(other)
-        return Loop(other.log, other.span, self.name, theirs.most_like(self._blocks) or theirs.all)
+        return Loop(other.log, other.outline, other.span, self.name, theirs.most_like(self._blocks) or theirs.all)
 
     def continues(self, earlier: Fragment) -> bool:
         assert isinstance(earlier, Loop)
@@ -55,58 +69,36 @@ class Loop(Fragment):
         return self.is_same(earlier) or _resemble(self._blocks, earlier._blocks)
 
     def is_same(self, other: Piece) -> bool:
-        return isinstance(other, Loop) and self._renumbered == other._renumbered
+        if not isinstance(other, Loop):
+            return False
+        is_repeat = self._is_as_printed and other._is_as_printed and self.text == other.text
+        return is_repeat or self._numbering.renumbered == other._numbering.renumbered
 
     @cached_property
-    def _text(self) -> str:
-        return "".join(block.text for block in self._blocks)
-
-    @cached_property
-    def _defined(self) -> set[int]:
-        return set(map(int, DEFINED_NUMBER.findall(self._text)))
-
-    @cached_property
-    def _first_shifting(self) -> int:
-        """A change to these blocks leaves the numbers before them as they are."""
-        return min(self._defined, default=len(self.log.text))
-
-    @cached_property
-    def _renumbered(self) -> str:
-        numbers: dict[str, str] = {}
-
-        def renumber(number: re.Match[str]) -> str:
-            is_fixed = int(number[0]) < self._first_shifting
-            return number[0] if is_fixed else numbers.setdefault(number[0], f"<{len(numbers)}>")
-
-        return NUMBER.sub(renumber, self._text)
-
-    def _is_outside(self, name: str, first_shifting: int) -> bool:
-        """Whether a name is a number that may have shifted, and is not defined in these blocks."""
-        is_number = name[:1] == "%" and name[1:].isdecimal()
-        return is_number and int(name[1:]) >= first_shifting and int(name[1:]) not in self._defined
+    def _numbering(self) -> Numbering:
+        return Numbering(self._blocks)
 
     def excerpt(self, without: Collection[str] = ()) -> Excerpt:
-        name = self.name[1:] if re.fullmatch(r"@[\w$.-]+", self.name) else f'"{self.name[1:]}"'
         spans = [block.span for block in self._blocks] or [self.span]
-        tail = "}\n" + stand_ins("".join(self.log.text[start:end] for start, end in spans))
-        return Excerpt(self.log, spans, head=f"define void @{name}(...) {{\n", tail=tail)
+        head, tail = function_around(self.name, "".join(self.log.text[start:end] for start, end in spans))
+        return Excerpt(self.log, spans, head=head, tail=tail)
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
         assert isinstance(after, Loop)
         old, new = self.excerpt(), after.excerpt()
         comparison = self.compare_excerpts(old, new, settings)
 
-        first = min(self._first_shifting, after._first_shifting)
+        first = min(self._numbering.first_shifting, after._numbering.first_shifting)
 
         def is_shift(mismatch: Mismatch) -> bool:
             return mismatch.reason in ("operand-changed", "successor-changed") and all(
-                marks and all(loop._is_outside(source.text[mark.start : mark.end], first) for mark in marks)
+                marks and all(loop._numbering.is_outside(source.text[mark.start : mark.end], first) for mark in marks)
                 for loop, source, marks in ((self, old, mismatch.before), (after, new, mismatch.after))
             )
 
         # The blocks are not the same, so shifts may go only if something else tells of that.
         mismatches = [mismatch for mismatch in comparison.mismatches if not is_shift(mismatch)]
-        if any(mismatch.severity == ERROR for mismatch in mismatches):
+        if not are_equal_in(mismatches, settings):
             comparison.mismatches = mismatches
         comparison.mismatches = [_in_log_order(mismatch, old, new) for mismatch in comparison.mismatches]
         return comparison
@@ -114,7 +106,7 @@ class Loop(Fragment):
 
 @lru_cache(maxsize=8)
 def _blocks_of(piece: Piece) -> Blocks:
-    return Blocks(piece.log, piece.span)
+    return Blocks(piece.log.text, piece.span)
 
 
 def _resemble(blocks: list[Block], others: list[Block]) -> bool:

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from itertools import takewhile
+from collections.abc import Sequence
 
+from irgitdiff import forms
+from irgitdiff.ir.outline import Outline, Span, Unit, next_line
+from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import CUT_SHORT, UNREADABLE, Dump
-from irgitdiff.passes.excerpt import Span
-from irgitdiff.passes.logs.lines import line_start, next_line
 
-_BANNERS_OWN_START = r"(?:// (?:-----//|\*\*\*)|[;#] )\Z"
-_STRING_OR_COMMENT = r'"(?:[^"\\\n]++|\\.|(?!))*+"|//.*'
 _LONGEST_QUOTE = 40
 
 
-def give_up(dump: Dump, section: Span, stray: int | None = None) -> None:
-    """`section` is all that stands under its banner, and `stray` the offset of a line there that breaks up its IR."""
+def check_whole(dump: Dump, outline: Outline, units: Sequence[Unit], section: Span) -> None:
+    """Gives up on a dump unless the units are all the IR in the section under its banner."""
+    stray = outline.break_in(units, section) if units else section[1]
+    if stray is None:
+        return
     text, event = dump.log.text, UNREADABLE
-    first = re.compile(r"(?m)^.*\S.*").search(text, *section)
-    if first and first[0].endswith("\r"):
-        dump.problem = "its lines end in a stray carriage return"
-    elif first and (prefix := _prefix(text[line_start(text, dump.offset) : dump.offset], first[0])):
-        what = "are indented" if prefix.isspace() else f"have a prefix, such as {prefix[:_LONGEST_QUOTE]!r}"
-        dump.problem = f"its lines {what}"
-    elif stray is not None and next_line(text, stray) < section[1]:
+    if next_line(text, stray) < section[1]:
         line = text[stray : next_line(text, stray)].rstrip("\n")
         dump.problem = f"line {dump.log.line_of(stray)}, {line[:_LONGEST_QUOTE]!r}, breaks up its IR"
     elif section[1] == len(text):
@@ -33,16 +28,15 @@ def give_up(dump: Dump, section: Span, stray: int | None = None) -> None:
     dump.event, dump.pieces = dump.event or event, ()
 
 
-def _prefix(before_banner: str, line: str) -> str:
-    """What a line has in common with the start of the banner's, but for the digits of a time."""
-    lead = re.sub(_BANNERS_OWN_START, "", before_banner)
-    ours, theirs = (re.sub(r"\d", "0", one[: len(lead)]) for one in (lead, line))
-    return line[: len(list(takewhile(bool, map(str.__eq__, ours, theirs))))]
+def check_file(dump: Dump) -> None:
+    """Gives up on a dump that is a whole file, if that cannot hold IR."""
+    if not dump.log.text:
+        dump.event, dump.problem, dump.pieces = CUT_SHORT, "the file is empty", ()
+    elif dump.log.binary and form_of_binary(dump.log) == forms.UTF16:
+        dump.event, dump.problem, dump.pieces = UNREADABLE, f"it is {forms.UTF16}", ()
 
 
-def has_balanced_braces(text: str, span: Span) -> bool:
-    """An op's end is found by its layout, and this confirms that it was not found too soon."""
-    if text.count("{", *span) == text.count("}", *span):
-        return True
-    bare = re.sub(_STRING_OR_COMMENT, "", text[span[0] : span[1]])
-    return bare.count("{") == bare.count("}")
+def form_of_binary(file: Source) -> str:
+    head = file.text[: forms.ENOUGH_BYTES].encode("utf-8", "surrogateescape")
+    lacks_mark = any(all(head[parity::2]) and not any(head[1 - parity :: 2]) for parity in (0, 1))
+    return forms.form_of(head) or (forms.UTF16 if lacks_mark else "binary data")

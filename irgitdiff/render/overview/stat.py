@@ -75,7 +75,6 @@ def stats_of(comparison: Comparison) -> list[FunctionStat]:
             stats += _Tally(comparison.pairing).of(of_input)
         elif of_input:
             stats.append(_of_lines("(text)", comparison, [(None, of_input)]))
-        stats += [_of_finding(comparison, mismatch) for mismatch in errors if not mismatch.differences and not stats]
         if of_checks := [mismatch for mismatch in errors if mismatch.pairing]:
             stats.append(_of_lines("(check lines)", comparison, [(one.pairing, one.differences) for one in of_checks]))
     return largest_first(stats)
@@ -221,13 +220,6 @@ def _whole_file(source: Source, document: Document | None, *, is_added: bool) ->
         size = Size(half.census, function)
         stat.before, stat.after = (None, size) if is_added else (size, None)
     return [stat for stat in stats.values() if stat.weight or stat.symbol or len(stats) == 1]
-
-
-def _of_finding(comparison: Comparison, mismatch: Mismatch) -> FunctionStat:
-    """One that a pass log shows outside the IR, such as in a function's comment."""
-    stat = FunctionStat(mismatch.symbol, comparison.after.name, mismatch.symbol)
-    stat.changed = 1
-    return stat
 
 
 def _of_text(comparison: Comparison, differences: Iterable[Difference]) -> FunctionStat:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
+import sys
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from irgitdiff.ir.source import Source
-from irgitdiff.passes.excerpt import Span
-from irgitdiff.passes.logs.llvm_pieces import LABEL
+from irgitdiff.ir.outline import Span
+from irgitdiff.languages.llvm.outlining import LABEL
 
-NUMBER = re.compile(r"(?<=%)\d+\b|^\d+(?=:)", re.MULTILINE)
-DEFINED_NUMBER = re.compile(r"^(?:  %)?(\d+)(?::| =)", re.MULTILINE)
+_NUMBER = re.compile(r"(?<=%)\d+\b|^\d+(?=:)", re.MULTILINE)
+_DEFINED_NUMBER = re.compile(r"^(?:  %)?(\d+)(?::| =)", re.MULTILINE)
 
 _BLOCK = re.compile(rf"^(?:(?={LABEL}).*\n)?(?:  .*\n)+", re.MULTILINE)
 _VOLATILE = re.compile(r" +; (?:preds = |No pred).*|(?<=[!#])\d+")
@@ -30,18 +30,18 @@ class Block:
     @cached_property
     def lines(self) -> Counter[str]:
         """Its instructions, without numbers."""
-        return Counter(NUMBER.sub("", self.text).splitlines()[bool(self.label) :])
+        return Counter(_NUMBER.sub("", self.text).splitlines()[bool(self.label) :])
 
     @cached_property
     def number(self) -> int:
         """Its label's, or else its first value's, or -1."""
-        found = DEFINED_NUMBER.search(self.text)
+        found = _DEFINED_NUMBER.search(self.text)
         return int(found[1]) if found else -1
 
 
 class Blocks:
-    def __init__(self, log: Source, span: Span) -> None:
-        self.all = [Block(found) for found in _BLOCK.finditer(log.text, *span)]
+    def __init__(self, text: str, span: Span) -> None:
+        self.all = [Block(found) for found in _BLOCK.finditer(text, *span)]
         self.by_text = {block.text: block for block in self.all}
         self._by_name = {block.label: block for block in self.all if not block.label.isdecimal()}
         self._numbered = sorted((block for block in self.all if block.label.isdecimal()), key=lambda one: one.number)
@@ -66,6 +66,30 @@ class Blocks:
     def _near(self, block: Block) -> list[Block]:
         index = bisect_left(self._numbered, block.number, key=lambda one: one.number)
         return self._numbered[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
+
+
+class Numbering:
+    """Of the values of some blocks. A change to the blocks shifts the numbers from their first on."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._text = "".join(block.text for block in blocks)
+        self._defined = set(map(int, _DEFINED_NUMBER.findall(self._text)))
+        self.first_shifting = min(self._defined, default=sys.maxsize)
+
+    @cached_property
+    def renumbered(self) -> str:
+        numbers: dict[str, str] = {}
+
+        def renumber(number: re.Match[str]) -> str:
+            is_fixed = int(number[0]) < self.first_shifting
+            return number[0] if is_fixed else numbers.setdefault(number[0], f"<{len(numbers)}>")
+
+        return _NUMBER.sub(renumber, self._text)
+
+    def is_outside(self, name: str, first_shifting: int) -> bool:
+        """Whether a name is a number that may have shifted, and is not defined in these blocks."""
+        is_number = name[:1] == "%" and name[1:].isdecimal()
+        return is_number and int(name[1:]) >= first_shifting and int(name[1:]) not in self._defined
 
 
 def _likeness(block: Block, other: Block) -> tuple[float, int]:

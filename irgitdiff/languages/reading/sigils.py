@@ -1,0 +1,47 @@
+"""The outline that languages share whose definitions are `#name = ...` or `!name = ...`, each on a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from irgitdiff.bulk import holds
+from irgitdiff.ir.outline import Outline, Span
+
+_STEM = r"(?:[\w$.]++|-(?!>)|(?!))++"
+_NAME = f"[#!]{_STEM}"
+_DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"'
+# Strings and comments are matched only to be stepped over.
+_REFERENCE = rf"({_STRING}|//.*|; .*|#{_STEM}|!{_STEM})"
+_FALSE_COMMENT = r"(?:; |//).*"
+_VALUE = r'[%^]([\w$.-]+|"[^"]*")'
+
+
+class SigilOutline(Outline):
+    naming_noise: tuple[tuple[str, str], ...] = ()
+    """The noise that names values: a word that each kind has, and a pattern for its start."""
+
+    def contents(self) -> list[tuple[str, str, bool]]:
+        if "#" not in self.text and "!" not in self.text:
+            return []
+        found = re.findall(_DEFINITION, "\n" + self.text)
+        return [(name, body, name[1:].isdigit() or body.startswith("loc(")) for name, body in found]
+
+    def split_at_references(self, text: str) -> list[str]:
+        return re.split(_REFERENCE, text)
+
+    def references_as_text(self, prose: str, code: str) -> Iterable[str]:
+        return re.findall(_NAME, "\n".join([prose, *re.findall(_FALSE_COMMENT, code)]))
+
+    def names_in_noise(self) -> Iterator[tuple[int, list[Span]]]:
+        starts, value = [start for word, start in self.naming_noise if holds(self.text, word)], re.compile(_VALUE)
+        for noise in re.finditer(f"(?:{'|'.join(starts)}).*", self.text) if starts else ():
+            yield noise.start(), [name.span(1) for name in value.finditer(self.text, *noise.span())]
+
+    def has_balanced_braces(self, span: Span) -> bool:
+        """An op's end is found by its layout, and this confirms that it was not found too soon."""
+        if self.text.count("{", *span) == self.text.count("}", *span):
+            return True
+        bare = re.sub(f"{_STRING}|//.*", "", self.text[span[0] : span[1]])
+        return bare.count("{") == bare.count("}")

@@ -1,0 +1,206 @@
+"""`irgitdiff passes` on logs as CI keeps them, on XLA's and TVM's, and on parts that share a name."""
+
+import gzip
+import re
+from pathlib import Path
+
+import pytest
+from test_passes import LOGS, changes, passes, records, written
+from test_passes_unread import REAL, mlir_log
+
+__all__ = ["changes", "passes", "records"]
+
+PREFIXES = {
+    "github": lambda n: f"2026-03-01T10:{n // 60 % 60:02}:{n % 60:02}.{n:07}Z ",
+    "gh": lambda n: f"build (x64, 3.11)\tRun tests\t2026-03-01T10:00:00.{n:07}Z ",
+    "gitlab": lambda n: f"2026-03-01T10:00:00.{n:06}Z 01{'OE'[n % 2]} ",
+    "jenkins": lambda n: f"[2026-03-01T10:00:{n % 60:02}.123Z] [linux] ",
+    "jenkins-clock": lambda n: f"10:00:{n % 60:02}  ",
+    "buildkit": lambda n: f"#12 {n * 0.731:.4} ",
+    "compose": lambda n: "\x1b[36mcompiler-1  | \x1b[0m",
+    "kubernetes": lambda n: f"2026-03-01T10:00:00.{n}Z std{['out', 'err'][n % 2]} F ",
+    "glog": lambda n: f"{'IW'[n % 2]}0301 10:00:00.{n:06} {n:7} {['log', 'pass_manager'][n % 2]}.cc:{n}] ",
+    "bazel": lambda n: f"(10:00:{n % 60:02}) ",
+    "uptime": lambda n: f"[{n * 1.37:9.3f}] ",
+    "ctest": lambda n: "12: ",
+    "pytest": lambda n: "E   ",
+    "indented": lambda n: "    ",
+}
+
+
+def prefixed(text, prefix, *, trims=False):
+    lines = [prefix(number) + line for number, line in enumerate(text.splitlines())]
+    return "".join((line.rstrip() if trims else line) + "\n" for line in lines)
+
+
+@pytest.mark.parametrize("name", REAL)
+@pytest.mark.parametrize("tool", PREFIXES)
+def test_a_prefixed_log_reads_as_the_plain_one(passes, name, tool):
+    text = (LOGS / name).read_text()
+    expected = passes(written(text), "--diff")
+    assert expected[0] == 1
+    assert passes(written(prefixed(text, PREFIXES[tool], trims=len(tool) % 2)), "--diff") == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda text: text.replace("\n", "\r\r\n").encode(),
+        lambda text: re.sub(r"(?m)^(.+)$", "\x1b[1;31m\\1\x1b[0m\x1b[K", text).encode(),
+        lambda text: re.sub(r"(?m)^(.+)$", r"^[[36;1m\1^[[0m", text).encode(),
+        lambda text: gzip.compress(prefixed(text, PREFIXES["github"]).encode()),
+        lambda text: re.sub(r"(?m)^(?=.*IR Dump)", "I0301 10:00:00.1 7 log.cc:9] ", text).encode(),
+    ],
+)
+@pytest.mark.parametrize("name", ["after-all.log", "clang.log"])
+def test_so_does_one_with_colours_or_packed(passes, name, form):
+    text = (LOGS / name).read_text()
+    expected = passes(written(text))
+    Path("edited.log").write_bytes(form(text))
+    assert passes("edited.log") == expected
+
+
+def test_a_line_that_gitlab_broke_is_one_line(passes):
+    log = prefixed(mlir_log(1234), PREFIXES["gitlab"]).replace("12", "12\n2026-03-01T10:00:00.000002Z 01O+")
+    assert [passes(written(mlir_log(value), "plain.log"), written(log))[0] for value in (1234, 12)] == [0, 1]
+
+
+def test_another_jobs_line_is_not_taken_for_ir(passes):
+    text = prefixed((LOGS / "opt-after-all.log").read_text(), PREFIXES["ctest"])
+    log = written(text.replace("\n12: define", "\n13: Linking\n12: define", 1))
+    status, printed = passes(log)
+    assert status == 2 and "'13: Linking', breaks up" in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_named(passes, tmp_path, encoding):
+    Path("1_cse.log").write_bytes(mlir_log(1).encode(encoding))
+    for log in ("1_cse.log", tmp_path):
+        status, printed = passes(log)
+        assert status == 2 and "UTF-16" in printed
+
+
+def llvm_dump(title, name, *lines, comment=""):
+    body = "".join(f"  {line}\n" for line in lines)
+    return f"; *** IR Dump {title} ***\n{comment}define i32 @{name}(i32 %x){' #0' * bool(comment)} {{\n{body}}}\n"
+
+
+@pytest.mark.parametrize("name", ["-[Foo bar:]", "a on b", "sum in place", "f (g)", "loop over"])
+@pytest.mark.parametrize("title", ["InstCombinePass on {}", "Require<A, B<C>> on {}", "CGPass on ({})"])
+def test_a_function_may_have_any_name(changes, name, title):
+    title = title.format(name)
+    before = llvm_dump(f"Before {title}", f'"{name}"', "%a = add i32 %x, 0", "ret i32 %a")
+    log = written(before + llvm_dump(f"After {title}", f'"{name}"', "ret i32 %x"))
+    assert changes(log) == changes(log, "--function", name) == [(title.partition(" on ")[0], f"@{name}")]
+
+
+def test_the_comment_on_a_lone_function_counts_and_its_number_does_not(changes):
+    dumps = [
+        llvm_dump(f"After P{n} on {name}", name, "ret i32 %x", comment=f"; Function Attrs: {attributes}\n")
+        for n, (name, attributes) in enumerate([("f", "cold"), ("g", "cold"), ("f", "cold"), ("f", "cold nofree")])
+    ]
+    log = written("".join([*dumps[:2], dumps[2].replace("#0", "#4"), dumps[3]]))
+    assert changes(log) == [("P3", "@f")]
+    assert changes(log, "--ignore-symbol", "f") == changes(log, "--ignore-attribute", "nofree") == []
+
+
+def test_functions_that_change_alike_are_each_told_apart(passes, records):
+    """The list compares one of them, and JSON all."""
+    runs = {"a": (2, 3), "b": (4, 5), "c": (6, 6), "d": (255, -1), "e": (254, -1), "f": (7, 7)}
+    dumps = [
+        llvm_dump(f"{when} P on {name}", name, f"%{value} = add i8 0, {number}", "ret i32 %x")
+        for name, numbers in runs.items()
+        for when, value, number in zip(("Before", "After"), "vw", numbers, strict=True)
+    ]
+    log = written("".join(dumps))
+    changed = [one["scope"] for one in records(log)["passes"] if one["status"] == "changed"]
+    assert re.findall(r"@\w", passes(log)[1]) == changed and {"@a", "@b", "@e"} <= set(changed) and "@c" not in changed
+
+
+def variant(function, indent=""):
+    return "".join(f"{indent}{line}\n" for line in ["module @variant {", f"  func.func private @{function}()", "}"])
+
+
+def mlir_dumps(*dumps):
+    return written("".join(f"// -----// IR Dump After {name} ({name}) //----- //\n{ir}\n" for name, ir in dumps))
+
+
+def test_a_sibling_module_of_one_name_is_no_renaming(passes, changes, records):
+    dumps = [("a", variant("matmul")), ("a", variant("softmax")), ("b", variant("matmul")), ("b", variant("softmax"))]
+    log = mlir_dumps(*dumps)
+    assert changes(log) == [] and "does not tell which" in passes(log)[1]
+    assert [one["status"] for one in records(log)["passes"]] == ["unknown", "unknown", "unchanged", "unchanged"]
+
+
+def test_siblings_that_only_a_later_dump_shows_to_be_two(changes):
+    one, other = "func.func private @f(i32)\n", "func.func private @f(f32)\n"
+    whole = f"module {{\n  module @a {{\n    {one}  }}\n  module @b {{\n    {other}  }}\n}}\n\n"
+    assert changes(mlir_dumps(("p", one), ("p", other), ("q", whole))) == []
+
+
+def test_the_only_module_of_its_name_may_be_renamed_within(changes):
+    whole = f"module {{\n{variant('old', '  ')}}}\n\n"
+    assert changes(mlir_dumps(("a", whole), ("b", variant("new")))) == [("b", "@variant")]
+
+
+def xla_folder(name, op="multiply", first=0):
+    Path(name).mkdir()
+    hlo = "HloModule {}\n\nENTRY %main (x: f32[2]) -> f32[2] {{\n  %x = f32[2] parameter(0)\n"
+    hlo += "  ROOT %y = f32[2] {}(%x, %x)\n}}\n"
+    for number, module in enumerate(["jit_f", "jit_g.7", "jit_f"], first):
+        last = op if number == first + 1 else "multiply"
+        for suffix, text in {
+            "before_optimizations.txt": hlo.format(module, "add"),
+            "0000.simplification.after_pipeline-start.before_algsimp.txt": hlo.format(module, "add"),
+            "0001.simplification.after_algsimp.before_pipeline-end.txt": hlo.format(module, last),
+            "sm_8.0_gpu_after_optimizations.txt": hlo.format(module, last),
+            "sm_8.0_gpu_after_optimizations-buffer-assignment.txt": f"allocation {number}\n",
+            "obj-file.o": f"\0{name}",
+        }.items():
+            written(text, f"{name}/module_{number:04}.{module}.{suffix}")
+    return name
+
+
+def test_xla_is_read_by_module_and_in_order(passes, changes):
+    assert changes(xla_folder("good")) == [("algsimp", scope) for scope in ("jit_f", "jit_g.7", "jit_f (2)")]
+    status, printed = passes("good", xla_folder("again", first=8))
+    assert status == 0 and "not XLA's other files" in printed
+    status, printed = passes("good", xla_folder("bad", "subtract"))
+    assert status == 1 and "after pass 4, algsimp on jit_g.7" in printed
+
+
+def test_a_module_that_one_xla_run_lacks_is_a_divergence(passes):
+    for file in Path(xla_folder("bad")).glob("module_0001*"):
+        file.unlink()
+    assert passes(xla_folder("good"), "bad")[0] == passes("bad", "good")[0] == 1
+
+
+def tvm_dump(name, op, function="main", when="After"):
+    return (
+        f'{when} Running Pass: transform.PassInfo(opt_level=0, name="{name}", required=())\n'
+        "# from tvm.script import ir as I\n\n@I.ir_module\nclass Module:\n    @R.function\n"
+        f'    def {function}(x: R.Tensor((2,), dtype="float32")):\n        y = R.{op}(x)\n        return y\n\n'
+    )
+
+
+def test_tvm(passes, changes):
+    log = tvm_dump("A", "exp", when="Before") + tvm_dump("A", "log") + "done\n" + tvm_dump("Inner", "abs", "folded")
+    log += tvm_dump("B", "log") + tvm_dump("C", "sin")
+    assert (
+        changes(written(log))
+        == changes(written(prefixed(log, PREFIXES["github"])))
+        == [
+            ("A", "module"),
+            ("C", "module"),
+        ]
+    )
+    older = "The meta data of the pass - pass name: \\1, opt_level: 0, required passes: []"
+    assert changes(written(re.sub(r'transform.*name="(\w+)".*', older, log))) == [("A", "module"), ("C", "module")]
+    status, printed = passes(written(log), written(log.replace("R.sin", "R.cos"), "bad.log"))
+    assert status == 1 and "pass 4, C on module" in printed
+    assert passes(written(log.replace("        return", "warning: slow\n        return", 1)))[0] == 2
+
+
+def test_machine_code_is_read_as_such(records):
+    steps = records(LOGS / "clang.log", "--pass", "twoaddressinstruction")["passes"]
+    assert steps[0]["comparisons"][0]["language"] == "mir"
