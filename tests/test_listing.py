@@ -105,6 +105,12 @@ def test_a_sweeping_change_comes_first_once_and_is_unmarked_in_the_listing():
     assert len(underlined(report(before, after, max_mismatches=None))) == 2001
 
 
+def test_an_edit_of_a_definition_has_its_sentence():
+    before = 'define void @f() #0 {\n  ret void\n}\nattributes #0 = { "target-features"="+cx8,+mmx,+sse,+sse2,+x87" }\n'
+    result = compare(before, before.replace("+cx8", "+avx,+cx8"))
+    assert result.mismatches[0].message in result.report(width=300)
+
+
 def test_an_attachment_that_went_is_one_sweep_whatever_it_referred_to():
     loads = "".join(f"  %v{n} = load i8, ptr %p, !note !{n}\n" for n in range(9))
     before = f"define void @f(ptr %p) {{\n{loads}  ret void\n}}\n"

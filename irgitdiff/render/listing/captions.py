@@ -36,7 +36,7 @@ def sentence(mismatch: Mismatch) -> Caption:
 def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told: Sequence[Replacement]) -> Caption:
     """For a finding's replacements in one line. It has to tell the old text of some; the old line shows the rest."""
     only_edits = _has_only_edits(mismatch)
-    says_all = len(told) == len(replacements) and is_plain(mismatch, told)
+    says_all = len(told) == len(replacements) and is_plain(mismatch, told) and any(one.was for one in told)
     elsewhere = f" (1 of {mismatch.places:,} places)" if mismatch.places > 1 else ""
     if mismatch.reason in LINE_BY_LINE:
         text = joint_label(told) or mismatch.message
@@ -48,7 +48,13 @@ def beside_carets(mismatch: Mismatch, replacements: Sequence[Replacement], told:
         text = joint_label(told) + elsewhere
     else:
         text = mismatch.message
-        if only_edits and len(text) > _LONGEST_SENTENCE and not any(one.is_indirect for one in replacements):
+        shows_old_line = len(told) < len(replacements)
+        if (
+            shows_old_line
+            and only_edits
+            and len(text) > _LONGEST_SENTENCE
+            and not any(one.is_indirect for one in replacements)
+        ):
             text = f"{counted(len(replacements), 'difference')} from the old line{elsewhere}"
         if untold := [one for one in told if one.was and not one.is_indirect and not _quotes(text, one.was)]:
             label = joint_label(untold)

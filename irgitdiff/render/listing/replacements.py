@@ -30,7 +30,7 @@ class Replacement:
         self.was = was
         """The old text, if a label can tell it."""
         self.is_indirect = False
-        """Whether what changed is not the text itself but what it stands for, which takes a sentence to tell."""
+        """Whether it is in a definition or in what the text stands for, which takes a sentence to tell."""
         self.rewiring: Spot | None = None
         """Set if it is one operand for another."""
 
@@ -106,9 +106,8 @@ def _of_spot(comparison: Comparison, spot: Spot) -> Iterator[Replacement]:
             replacement.rewiring = spot
         if replacement.was and not replacement.is_indirect and replacement.was == _text(comparison.after, after):
             replacement.was, replacement.is_indirect = "", True  # the same words now stand for something else
-        replacement.is_indirect |= bool(spot.delta.inner) or any(
-            part.definition for node in nodes for part in node.walk()
-        )
+        refers = any(part.definition for node in nodes for part in node.walk())
+        replacement.is_indirect |= refers or bool(spot.delta.inner or spot.after.definition)
         yield replacement
 
 
