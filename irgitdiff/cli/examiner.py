@@ -7,7 +7,7 @@ import os
 
 from irgitdiff.change import Change, Placement
 from irgitdiff.cli.comparing import Reader, compare_change
-from irgitdiff.cli.output import describe, style_of
+from irgitdiff.cli.output import describe, style_of, wants_page
 from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.header import events, render_header
@@ -21,12 +21,13 @@ _MISMATCHES_IN_A_JOB_SUMMARY = 500
 class Examiner:
     """Each renderer is imported only if its output is wanted."""
 
-    def __init__(self, project: Project, output: str, read: Reader, *, is_of_many: bool) -> None:
+    def __init__(self, project: Project, output: str, read: Reader, *, is_of_many: bool, files: int = 1) -> None:
         self.project = project
         self.output = output
         self.read = read
         self._is_of_many = is_of_many
         """Whether the output opens with a summary, and shows a change that many files share once."""
+        self._files = files
         self._is_used = False
 
     def __call__(self, change: Change) -> Outcome:
@@ -74,6 +75,11 @@ class Examiner:
 
             remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
+        if wants_page(self.project.flags):
+            from irgitdiff.render.html.sheet import CONTEXT_LINES, PAGE_DEFAULTS, anchor_of, draw_sheet
+
+            style = style_of(PAGE_DEFAULTS | values, plain=True)
+            outcome.sheet = draw_sheet(comparison, style, anchor_of(change.path), CONTEXT_LINES // self._files)
         if not (comparison.after if change.after else comparison.before).has_lines_of_file:
             _point_at_whole_file(outcome)
         elif change.placement and comparison.mismatches and (outcome.annotations or outcome.cases):
@@ -87,13 +93,14 @@ class Examiner:
     def _survey(self, outcome: Outcome, comparison: Comparison, settings: Settings) -> None:
         """Notes what the overview needs."""
         is_summarised = self._writes_markdown or (self._is_of_many and self.output != "json")
-        if is_summarised or "stat" in self.project.flags:
+        has_page = wants_page(self.project.flags)
+        if is_summarised or has_page or "stat" in self.project.flags:
             from irgitdiff.render.overview.stat import caveats, stats_of
 
             outcome.stats = stats_of(comparison)
             outcome.weigh(comparison)
             outcome.notices += caveats(comparison) if "stat" in self.project.flags else []
-        if is_summarised and self._is_of_many and "stat" not in self.project.flags:
+        if self._is_of_many and (has_page or (is_summarised and "stat" not in self.project.flags)):
             from irgitdiff.render.overview.likeness import likeness_of
 
             outcome.likeness = likeness_of(comparison, outcome.notices)

@@ -78,15 +78,19 @@ def positive(word: str) -> int:
     return int(word)
 
 
-def _report_file(path: str) -> str:
+def _report_file(kind: str) -> Callable[[str], str]:
     """Someone who takes `--junit` for a switch puts a file to compare after it, which must not be overwritten."""
-    if not path:
-        raise argparse.ArgumentTypeError("expected the name of a file")
-    if os.path.isfile(path) and not path.lower().endswith(".xml"):
-        with open(path, "rb") as file:
-            if file.read(1) not in (b"", b"<"):
-                raise argparse.ArgumentTypeError(f"{path} is not XML, and the report would overwrite it")
-    return path
+
+    def checked(path: str) -> str:
+        if not path:
+            raise argparse.ArgumentTypeError("expected the name of a file")
+        if os.path.isfile(path) and not path.lower().endswith(f".{kind.lower()}"):
+            with open(path, "rb") as file:
+                if file.read(1) not in (b"", b"<"):
+                    raise argparse.ArgumentTypeError(f"{path} is not {kind}, and the report would overwrite it")
+        return path
+
+    return checked
 
 
 def add_reading_options(parser: Parser) -> None:
@@ -141,13 +145,20 @@ def add_function_option(parser: Parser) -> None:
     parser.add_argument("--function", action="append", metavar="GLOB", help=summary)
 
 
+def add_page_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--html", type=_report_file("HTML"), metavar="FILE", help="also write a page for the browser to this file")
+    add("--open", action="store_true", default=None, help="show that page in the browser; --html is then optional")
+
+
 def add_report_options(parser: Parser) -> None:
     """All that `diff` and `report` share."""
     formats = ("text", "json", "github", "markdown")
     parser.add_choice("--format", formats, "what to print (default: text, or github under GitHub Actions)")
     add_stat_option(parser)
     add_function_option(parser)
-    parser.add_argument("--junit", type=_report_file, metavar="FILE", help="also write JUnit XML to this file")
+    parser.add_argument("--junit", type=_report_file("XML"), metavar="FILE", help="also write JUnit XML to this file")
+    add_page_options(parser)
     parser.add_choice("--fail-on", ("error", "remark", "never"), "what gives exit status 1 (default: error)")
     parser.add_argument("--include", action="append", metavar="GLOB", help="also take files of this pattern as IR")
     parser.add_argument(

@@ -81,6 +81,10 @@ def complain(message: str) -> None:
         _discard(sys.stderr.fileno())
 
 
+def wants_page(flags: Table) -> bool:
+    return "html" in flags or "open" in flags
+
+
 def in_github_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 

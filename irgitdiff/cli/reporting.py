@@ -17,6 +17,7 @@ from irgitdiff.cli.output import (
     for_log,
     in_github_actions,
     style_of,
+    wants_page,
     write,
     write_file,
 )
@@ -43,7 +44,8 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
         changes, read = find(run)
         if not changes:
             project.settings()  # A wrong setting is an error on a quiet day too.
-        run.outcomes += _outcomes(Examiner(project, output, read, is_of_many=summarise), changes, flags.get("jobs"))
+        examiner = Examiner(project, output, read, is_of_many=summarise, files=len(changes))
+        run.outcomes += _outcomes(examiner, changes, flags.get("jobs"))
         _check_patterns(run)
         style = style_of(project.values())
         if output in ("text", "github"):
@@ -58,6 +60,11 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
 
         write_file(flags["junit"], render_junit(run))
     _print(run, output, text, Style(max_mismatches=style.max_mismatches), is_stat="stat" in flags)
+    if wants_page(flags):
+        from irgitdiff.cli.page import place_page
+        from irgitdiff.render.html.files import render_files
+
+        place_page(render_files(run), flags)
     return _status(run, flags.get("fail-on", "error"))
 
 

@@ -16,6 +16,25 @@ _TF32_SHIFT = 13
 
 def tally_block(tally: Tally, element: ElementFormat, before: bytes, after: bytes, start: int) -> None:
     """Adds the elements from index `start` on, whose numbers are at most 64 bits wide."""
+    changed, differs, old, error = _compare(tally, element, before, after)
+    with np.errstate(all="ignore"):
+        _measure_largest(tally, old[differs], error[differs])
+    indices = np.flatnonzero(_by_element(differs, element))
+    tally.add(len(indices), [start + int(index) for index in indices[:LISTED_INDICES]])
+    tally.excused += int(np.count_nonzero(_by_element(changed, element))) - len(indices)
+
+
+def differing_elements(
+    tally: Tally, element: ElementFormat, before: bytes, after: bytes
+) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """The indices of those that the tally's tolerances do not excuse, and their absolute errors."""
+    _, differs, _, error = _compare(tally, element, before, after)
+    indices = np.flatnonzero(_by_element(differs, element))
+    return indices, np.where(differs, error, 0).astype(np.float64).reshape(-1, element.parts)[indices].max(axis=1)
+
+
+def _compare(tally: Tally, element: ElementFormat, before: bytes, after: bytes) -> tuple[NDArray[Any], ...]:
+    """For each number: whether its bits changed, whether that counts, its old value, and its error."""
     number = element.number
     old_bits, new_bits = _bits(before, number.size), _bits(after, number.size)
     changed = old_bits != new_bits
@@ -23,15 +42,9 @@ def tally_block(tally: Tally, element: ElementFormat, before: bytes, after: byte
         if isinstance(number, FloatFormat):
             old = _floats(number, old_bits)
             error = abs(_floats(number, new_bits) - old)
-            differs = changed & ~tally.tolerates(old, error)
-        else:
-            old, new = _integers(number, old_bits), _integers(number, new_bits)
-            error = (np.maximum(old, new) - np.minimum(old, new)).view(np.uint64)
-            differs = changed
-        _measure_largest(tally, old[differs], error[differs])
-    indices = np.flatnonzero(_by_element(differs, element))
-    tally.add(len(indices), [start + int(index) for index in indices[:LISTED_INDICES]])
-    tally.excused += int(np.count_nonzero(_by_element(changed, element))) - len(indices)
+            return changed, changed & ~tally.tolerates(old, error), old, error
+        old, new = _integers(number, old_bits), _integers(number, new_bits)
+        return changed, changed, old, (np.maximum(old, new) - np.minimum(old, new)).view(np.uint64)
 
 
 def _by_element(flags: NDArray[np.bool_], element: ElementFormat) -> NDArray[np.bool_]:

@@ -10,6 +10,7 @@ from irgitdiff.result import Comparison
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.render.github import Annotation
+    from irgitdiff.render.html.sheet import Sheet
     from irgitdiff.render.junit import Case
     from irgitdiff.render.overview.likeness import Likeness
     from irgitdiff.render.overview.stat import FunctionStat
@@ -46,6 +47,7 @@ class Outcome:
         self.cases: list[Case] = []
         self.annotations: list[Annotation] = []
         self.markdown = ""
+        self.sheet: Sheet | None = None
 
     def count(self, comparison: Comparison) -> None:
         self.ignored = {noun: number for noun, number in comparison.ignored.items() if number}

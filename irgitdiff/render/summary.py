@@ -35,7 +35,7 @@ def groups_of(run: Run, style: Style) -> list[Group]:
 
 def render_summary(run: Run, style: Style, groups: Sequence[Group]) -> str:
     stats = _stats(run)
-    lines = [*([total_line(stats)] if stats else []), *_rewrites(groups), *_equal_files(run)]
+    lines = [*([total_line(stats)] if stats else []), *rewrites(groups), *equal_files(run)]
     text = _title(run, style) + _indented(lines, style)
     if causes := _themes(run, style):
         text += style.paint("title", "causes:") + "\n" + _indented(causes, style)
@@ -52,7 +52,7 @@ def render_run_stat(run: Run, style: Style) -> str:
     if len(run.outcomes) == 1 and run.outcomes[0].trouble:
         return ""
     stats = _stats(run)
-    lines = [*([total_line(stats)] if stats else []), *_equal_files(run)]
+    lines = [*([total_line(stats)] if stats else []), *equal_files(run)]
     if remarks := run.total(REMARK):
         lines.append(f"{counted(remarks, 'remark')}, which the table leaves out")
     shown = [outcome for outcome in run.outcomes if not outcome.is_narrowed_away]
@@ -73,16 +73,20 @@ def _indented(lines: Iterable[str], style: Style) -> str:
     return "".join("  " + "\n    ".join(wrapped(printable(line), style.width - 4, used=-2)) + "\n" for line in lines)
 
 
-def _footnotes(run: Run, style: Style) -> str:
+def ignored_in(run: Run) -> list[str]:
     ignored: Counter[str] = Counter()
     for outcome in run.outcomes:
         ignored.update(outcome.ignored)
-    lines = list(map(printable, ignored_line(dict(ignored.most_common()))))
+    return ignored_line(dict(ignored.most_common()))
+
+
+def _footnotes(run: Run, style: Style) -> str:
+    lines = list(map(printable, ignored_in(run)))
     lines += [f"{style.paint('remark', 'remark')}: {printable(remark)}" for remark in run.remarks]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _rewrites(groups: Sequence[Group]) -> list[str]:
+def rewrites(groups: Sequence[Group]) -> list[str]:
     different = [group for group in groups if group[0].verdict == "different"]
     lines = [f"{len(group):,} files changed alike, as {group[0].path} shows" for group in different if group[1:]]
     if rest := lines[_MOST_REWRITES:]:
@@ -116,8 +120,8 @@ def nothing_compared(run: Run) -> str:
     return "no file was compared" if run.is_partial else "no IR file changed"
 
 
-def _themes(run: Run, style: Style) -> list[str]:
-    """Errors before remarks, and first those that touch the most statements."""
+def ranked_themes(run: Run) -> dict[tuple[str, str], tuple[int, str]]:
+    """By severity and theme: its places, and its extent in words. Errors come first, those with the most statements."""
     places: Counter[tuple[str, str]] = Counter()
     files: Counter[tuple[str, str]] = Counter()
     weights: Counter[tuple[str, str]] = Counter()
@@ -125,21 +129,28 @@ def _themes(run: Run, style: Style) -> list[str]:
         places.update(outcome.themes)
         weights.update(outcome.weights)
         files.update(outcome.themes.keys())
-    ranked = sorted(places, key=lambda key: (key[0] != ERROR, -weights[key], -files[key], key))
+    return {
+        key: (
+            places[key],
+            f"at {counted(places[key], 'place')} in {counted(files[key], 'file')}"
+            + (f": {weights[key]:,} statements" if weights[key] > places[key] else "")
+            + ("" if key[0] == ERROR else f" ({key[0]})"),
+        )
+        for key in sorted(places, key=lambda key: (key[0] != ERROR, -weights[key], -files[key], key))
+    }
+
+
+def _themes(run: Run, style: Style) -> list[str]:
+    ranked = list(ranked_themes(run).items())
     shown = ranked if style.max_mismatches is None else ranked[:_MOST_THEMES]
-    lines = [
-        f"{theme} at {counted(places[severity, theme], 'place')} in {counted(files[severity, theme], 'file')}"
-        + (f": {weights[severity, theme]:,} statements" if weights[severity, theme] > places[severity, theme] else "")
-        + ("" if severity == ERROR else f" ({severity})")
-        for severity, theme in shown
-    ]
+    lines = [f"{theme} {extent}" for (_, theme), (_, extent) in shown]
     if rest := ranked[len(shown) :]:
-        others = counted(sum(places[key] for key in rest), "place")
+        others = counted(sum(places for _, (places, _) in rest), "place")
         lines.append(f"{counted(len(rest), 'other kind')} of change at {others}; --max-mismatches all lists them")
     return lines
 
 
-def _equal_files(run: Run) -> list[str]:
+def equal_files(run: Run) -> list[str]:
     kinds = Counter(_kind(outcome) for outcome in run.outcomes if outcome.verdict == "equal" and not outcome.themes)
     lines = [f"{counted(number, 'file')} {kind}" for kind, number in kinds.most_common()]
     return [*lines, f"{counted(run.identical, 'file')} identical"] if run.identical else lines

@@ -13,7 +13,7 @@ from irgitdiff.render.text import summary_of
 from irgitdiff.render.words import paragraph
 from irgitdiff.result import Comparison
 
-_MEASURES = ("ops", "blocks", "loops")
+MEASURES = ("ops", "blocks", "loops")
 _LONGEST_BAR = 40
 _SHORTEST_BAR = 10
 _MOST_KINDS = 3
@@ -33,8 +33,8 @@ def draw_table(stats: Sequence[FunctionStat], style: Style, *, with_details: boo
     """A row is one line of figures. Under it stand its place, and the ops and callees that it gained and lost."""
     if not stats:
         return ""
-    measures = _MEASURES if with_details else _MEASURES[:1]
-    columns = [[measure, *(_transition(stat, measure) for stat in stats)] for measure in measures]
+    measures = MEASURES if with_details else MEASURES[:1]
+    columns = [[measure, *(transition(stat, measure) for stat in stats)] for measure in measures]
     columns = [column for column in columns if set(column[1:]) - {"", "0"}]
     columns.append(["change", *(f"{stat.weight:,}" for stat in stats)])
     widths = [max(map(len, column)) for column in columns]
@@ -52,7 +52,7 @@ def draw_table(stats: Sequence[FunctionStat], style: Style, *, with_details: boo
             name = ""
         lines.append(f"{name}{' ' * (name_width - cells(name))}{row} {_bar(stat, largest, bar_width, style)}".rstrip())
         if with_details:
-            lines += [_INDENT + line for line in packed(_details(stat, style), style.width - len(_INDENT))]
+            lines += [_INDENT + line for line in packed(details(stat, style), style.width - len(_INDENT))]
     return "".join(f"{indent}{line}\n" for line in lines)
 
 
@@ -60,7 +60,7 @@ def _with_place(stat: FunctionStat) -> str:
     return f"{stat.name}, {stat.place}"
 
 
-def _transition(stat: FunctionStat, measure: str) -> str:
+def transition(stat: FunctionStat, measure: str) -> str:
     if not stat.before and not stat.after:
         return ""
     before, after = (getattr(size, measure, 0) for size in (stat.before, stat.after))
@@ -74,7 +74,7 @@ def _bar(stat: FunctionStat, largest: int, width: int, style: Style) -> str:
     return "".join(style.paint(role, sign * max(int(count * scale), 1)) for role, sign, count in parts if count)
 
 
-def _details(stat: FunctionStat, style: Style) -> list[str]:
+def details(stat: FunctionStat, style: Style) -> list[str]:
     """Phrases, each with the punctuation that follows it."""
     most_kinds, most_callees = (None, None) if style.shows_all else (_MOST_KINDS, _MOST_CALLEES)
     callees = [*_ranked(+stat.callees, "+", most_callees), *_ranked(-stat.callees, "-", most_callees)]

@@ -1,0 +1,27 @@
+"""Places the review page: in its file, and on request in the browser."""
+
+from __future__ import annotations
+
+import os
+
+from irgitdiff.cli.output import complain, write_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.config.schema import Table
+
+
+def place_page(page: str, flags: Table) -> None:
+    """With only `--open`, it goes to a new file that nobody else can read. The browser needs it after we end."""
+    if not (path := flags.get("html")):
+        from tempfile import mkstemp
+
+        descriptor, path = mkstemp(".html", "irgitdiff-")
+        os.close(descriptor)
+    write_file(path, page.encode())
+    if "open" in flags:
+        import webbrowser
+        from pathlib import Path
+
+        if not webbrowser.open(Path(path).absolute().as_uri()):
+            complain(f"found no browser to show {path}; the variable BROWSER names one")

@@ -1,0 +1,1 @@
+"""The review page. `sheet` draws one comparison, and `page` puts sheets together in one file."""

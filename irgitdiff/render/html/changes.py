@@ -1,0 +1,36 @@
+"""The rows that a comparison's findings are about, whether its listing shows them or not."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+
+from irgitdiff.check.differences import Difference, Edit, Lookalike
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.result import Comparison
+
+
+class ChangedRows:
+    """Of one pairing."""
+
+    def __init__(self, comparison: Comparison, pairing: Pairing) -> None:
+        self.differences = [
+            difference
+            for mismatch in comparison.mismatches
+            for own, part in comparison.parts_of(mismatch)
+            if own is pairing
+            for difference in part.differences
+            if not (isinstance(difference, Edit) and difference.definition)
+        ]
+        self._rows = (
+            sorted({one.before for one in self.differences} - {UNPAIRED}),
+            sorted({one.after for one in self.differences} - {UNPAIRED}),
+        )
+        self.edits: dict[int, list[Difference]] = {}
+        """By their new row."""
+        for one in self.differences:
+            if isinstance(one, Edit | Lookalike):
+                self.edits.setdefault(one.after, []).append(one)
+
+    def among(self, side: int, rows: range) -> list[int]:
+        own = self._rows[side]
+        return own[bisect_left(own, rows.start) : bisect_left(own, rows.stop)]

@@ -1,0 +1,25 @@
+"""The ways in which text and data get into a page."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable
+
+from irgitdiff.render.printable import printable
+
+
+def escaped(text: str) -> str:
+    """Safe as an element's content, and as an attribute's value between double quotes."""
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def paragraphs(sentences: Iterable[str], kind: str) -> str:
+    return "".join(f'<p class="{kind}">{escaped(sentence)}</p>' for sentence in sentences)
+
+
+def packed(name: str, data: object) -> str:
+    """An inert element with what the script unpacks on request. It costs the browser nothing until then."""
+    deflated = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
+    return f'<script type="application/octet-stream" class="{name}">{b64encode(deflated).decode()}</script>'

@@ -1,0 +1,99 @@
+"""Draws a listing's entries as the rows of a table: the old line's number and text, and then the new line's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from irgitdiff.render.html.markup import escaped
+from irgitdiff.render.html.tokens import Token, Tokens, attribute_of
+from irgitdiff.render.line import Line, windows
+from irgitdiff.render.listing.line_map import LineMap
+from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, MOVED, REMOVED, Caption, Entry
+from irgitdiff.sequence import common_length
+
+ROWS_IN_A_TABLE = 40
+"""About a screenful. The browser lays out, and the script colours, only the tables that are near."""
+_LONGEST_LINE = 600  # characters, or some eight wrapped lines; what is longer is a constant as a rule
+_CLASSES = {ADDED: "added", REMOVED: "removed", CHANGED: "changed", MOVED: "moved"}
+_SIGNS = {ADDED: " +", REMOVED: "- ", CHANGED: "-+", MOVED: ">>"}
+_NUMBERS = ("<td class=b>", "<td class=a>")
+_MARKS = ("del", "ins")
+_INDENT = "\xa0"  # it is kept without a style sheet, and browsers copy and find it as a space
+_COLUMNS = '<colgroup><col width="5%"><col width="45%"><col width="5%"><col width="45%"></colgroup>'
+
+
+class Rows:
+    def __init__(self, line_map: LineMap) -> None:
+        self._map = line_map
+        self.tokens = Tokens(line_map)
+
+    def draw(self, entries: Sequence[Entry]) -> list[str]:
+        """A row for each."""
+        old = self._tokens_by_line(BEFORE, [entry.before_number for entry in entries])
+        new = self._tokens_by_line(AFTER, [entry.after_number for entry in entries])
+        rows = []
+        for entry in entries:
+            signs = _SIGNS.get(entry.sign, "  ")
+            rows.append(
+                (f"<tr class={_CLASSES[entry.sign]}>" if entry.sign in _CLASSES else "<tr>")
+                + self._cells(BEFORE, entry.before_number, entry.before, signs[BEFORE], old)
+                + self._cells(AFTER, entry.after_number, entry.after, signs[AFTER], new)
+            )
+        return rows
+
+    def _tokens_by_line(self, side: int, numbers: Iterable[int]) -> dict[int, list[Token]]:
+        """Consecutive lines share a list."""
+        found: dict[int, list[Token]] = {}
+        for _, run in groupby(enumerate(sorted(set(numbers) - {0})), lambda pair: pair[1] - pair[0]):
+            lines = [line for _, line in run]
+            found |= dict.fromkeys(lines, self.tokens.of_lines(side, lines[0], lines[-1]))
+        return found
+
+    def _cells(self, side: int, number: int, lines: Sequence[Line], sign: str, tokens: dict[int, list[Token]]) -> str:
+        if not number:
+            return "<td><td class=none>"
+        source, codes = self._map.sources[side], []
+        start, end = source.line_span(number)
+        written = source.text[start : min(end, start + _LONGEST_LINE)]
+        for line in lines:
+            for window in windows(line, _LONGEST_LINE) if len(line.text) > _LONGEST_LINE else [line]:
+                kept = written if window.text == written else written[: _common(written, window.text)]
+                attribute = attribute_of(tokens[number], start, kept) if tokens[number] else ""
+                opening = f'<code data-t="{attribute}">' if attribute else "<code>"
+                codes.append(f"{opening}{_marked(window, _MARKS[side])}</code>")
+        return f"{_NUMBERS[side]}{number} {escaped(sign)}<td>{'<br>'.join(codes)}"
+
+
+def _marked(line: Line, tag: str) -> str:
+    indent = line.indent
+    text, parts, done = line.text, [_INDENT * indent], indent
+    for span in line.underlines:
+        start, end = max(span.start, done), max(span.end, done)
+        if start < end or span.start == span.end == start:
+            parts.append(f"{escaped(text[done:start])}<{tag}>{escaped(text[start:end])}</{tag}>")
+            done = end
+    return "".join(parts) + escaped(text[done:])
+
+
+def sentence(caption: Caption, anchor: str) -> str:
+    """Its code is the link to it."""
+    return f'<a class="code" href="#{anchor}">{escaped(caption.code)}</a> {escaped(caption.text)}'
+
+
+def wide_row(kind: str, content: str, attributes: str = "") -> str:
+    return f'<tr class="{kind}"{attributes}><td colspan=4>{content}'
+
+
+def table(rows: Sequence[str]) -> str:
+    """Its class tells the style sheet how much room to keep for it."""
+    size = min(max(round(len(rows) / 10), 0), ROWS_IN_A_TABLE // 10)
+    return f'<table class="lines size{size}" width="100%">{_COLUMNS}{"".join(rows)}</table>'
+
+
+def tables(rows: Sequence[str]) -> str:
+    return "".join(table(rows[start : start + ROWS_IN_A_TABLE]) for start in range(0, len(rows), ROWS_IN_A_TABLE))
+
+
+def _common(written: str, printed: str) -> int:
+    return common_length(written, 0, printed, 0, min(len(written), len(printed)))
