@@ -111,6 +111,12 @@ def test_an_edit_of_a_definition_has_its_sentence():
     assert result.mismatches[0].message in result.report(width=300)
 
 
+def test_the_places_of_an_edit_in_many_definitions_are_their_own_lines():
+    before = "".join(f"declare void @f{n}() #{n}\n" for n in range(5))
+    before += "".join(f'attributes #{n} = {{ "k{n}" "target-features"="+sse" }}\n' for n in range(5))
+    assert "the same at 4 more places: lines 7, 8, 9 and 10" in report(before, before.replace("+sse", "+avx,+sse"))
+
+
 def test_an_attachment_that_went_is_one_sweep_whatever_it_referred_to():
     loads = "".join(f"  %v{n} = load i8, ptr %p, !note !{n}\n" for n in range(9))
     before = f"define void @f(ptr %p) {{\n{loads}  ret void\n}}\n"

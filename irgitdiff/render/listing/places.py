@@ -45,6 +45,8 @@ class Place:
         if self.pairing is None:
             side = AFTER if self.marks[AFTER] else BEFORE
             return side, self.marks[side][0].start
+        if self.edits and isinstance(edit := self.edits[0], Edit) and edit.definition:
+            return AFTER, self.pairing.after.document.locate(edit.definition.after.start)
         side, row = self._first_row
         return side, documents_of(self.pairing)[side].row_start(row)
 
