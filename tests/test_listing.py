@@ -169,6 +169,13 @@ def test_a_new_alias_is_printed_with_the_statement_that_names_it():
     assert lines_with("+", report(old + function(uses[0]), old + new + function(*uses))) == [new.strip(), uses[1]]
 
 
+def test_a_new_attribute_group_is_printed_with_its_declaration():
+    added = ["declare void @g() #1", "attributes #1 = { cold }"]
+    before = "declare void @f() #0\nattributes #0 = { nounwind }\n"
+    after = f"declare void @f() #0\n{added[0]}\nattributes #0 = {{ nounwind }}\n{added[1]}\n"
+    assert lines_with("+", report(before, after)) == added
+
+
 def test_a_new_part_is_printed_with_its_separator():
     added = "// -----\nmodule {\n" + function(name="g") + "}\n"
     assert lines_with("+", report(function(), function() + added)) == [line.strip() for line in added.splitlines()]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from irgitdiff.check.differences import Edit
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
 from irgitdiff.render.listing.draft import Draft
@@ -42,7 +44,7 @@ def add_new_definitions(draft: Draft, comparison: Comparison) -> None:
     if not comparison.documents:
         return
     before, after = comparison.documents
-    if not (named := list(_named_definitions(draft, after))):
+    if not (named := set(_named_definitions(draft, after))):
         return
     known = {definition.text for definition in before.definitions.values()}
     changed = {
@@ -55,8 +57,9 @@ def add_new_definitions(draft: Draft, comparison: Comparison) -> None:
         # The text of one that names others tells nothing, as those are renumbered.
         if definition.text in known or definition in changed or any(after.definition_mentions(definition)):
             continue
-        start, end = after.locate(definition.start), after.locate(definition.start + len(definition.text.rstrip()))
-        lines = list(lines_between(after.source, start, end))
+        if not definition.parts:
+            continue
+        lines = list(lines_between(after.source, *after.definition_span(definition, definition.parts)))
         if lines[0] not in draft.touches[AFTER] and not list(rows_on(after, lines[0])):
             for line in lines:
                 draft.touch(AFTER, line).sign = ADDED
@@ -65,5 +68,8 @@ def add_new_definitions(draft: Draft, comparison: Comparison) -> None:
 def _named_definitions(draft: Draft, document: Document) -> Iterator[Definition]:
     if document.definitions:
         shapes = {document.shapes[row] for own, rows in draft.new_rows if own is document for row in rows}
-        names = {name for shape in shapes for name in document.mentions(shape.text)}
-        yield from filter(None, map(document.definitions.get, names))
+        for shape in shapes:
+            if named := list(filter(None, map(document.definitions.get, document.mentions(shape.text)))):
+                with suppress(UnreadableError):  # a row that the comparison never had to parse
+                    document.parts(shape)  # gives the definitions their parts
+                    yield from named

@@ -45,8 +45,9 @@ class Place:
         if self.pairing is None:
             side = AFTER if self.marks[AFTER] else BEFORE
             return side, self.marks[side][0].start
-        if self.edits and isinstance(edit := self.edits[0], Edit) and edit.definition:
-            return AFTER, self.pairing.after.document.locate(edit.definition.after.start)
+        edit = self.edits[0] if self.edits else None
+        if isinstance(edit, Edit) and edit.definition and (parts := edit.definition.after.parts):
+            return AFTER, self.pairing.after.document.definition_span(edit.definition.after, parts)[0]
         side, row = self._first_row
         return side, documents_of(self.pairing)[side].row_start(row)
 
