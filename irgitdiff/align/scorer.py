@@ -69,7 +69,8 @@ _ONE_EDIT = 2  # words: one for another
 _COST_UNPAIRED = 1.0
 _COST_CHANGED = 0.5  # like changes fold into one finding
 _COST_REWIRED = 1.0
-_COST_OF_A_JUMP = 0.9  # a move has up to three, and should beat the four rewirings of two like rows that swapped
+_COST_OF_A_JUMP = 1.0  # on each side; two rewirings do as well, and four, as of two like rows that swapped, do not
+_COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, however many are reordered
 
 _ROWS_LOOKED_AHEAD = 16
 _LONGEST_TEXT_READ = 2000
@@ -256,8 +257,11 @@ class Scorer:
             )
             parent = self._before.parents[row]
             cost += _COST_OF_A_JUMP * (parent in partners and partners[parent] != self._after.parents[other_row])
-        in_order = [partners[row] for row in sorted(partners)]
-        return cost + 2 * _COST_OF_A_JUMP * sum(first > second for first, second in pairwise(in_order))
+        for row, following in pairwise(sorted(partners)):
+            if partners[row] > partners[following]:
+                is_free = any(one in sketch.pairs and self._before.flow.is_free_of_effects(one) for one in (row, following))
+                cost += 2 * (_COST_OF_A_FREE_JUMP if is_free else _COST_OF_A_JUMP)
+        return cost
 
 
 def _operands_of_definer(side: Leftovers, target: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable
 from functools import partial
 from itertools import groupby
@@ -10,9 +11,9 @@ from irgitdiff.check.differences import ChangedDefinition, Edit
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
-from irgitdiff.explain.folding import FAMILY, ROUNDED, Folder, is_swap
+from irgitdiff.explain.folding import FAMILY, ROUNDED, Folder, Key, is_swap
 from irgitdiff.explain.marks import marks_of, merged
-from irgitdiff.explain.spots import Spot, is_hole, is_one_value
+from irgitdiff.explain.spots import Spot, is_hole, is_one_value, written_keys
 from irgitdiff.explain.statements import language_notes
 from irgitdiff.explain.wording import at_places, sentence, theme_of
 from irgitdiff.result import Explanation, Mark, Note
@@ -43,7 +44,7 @@ class ChangeCollector:
         for key, alike in Folder(self._pairing).groups(rows).items():
             reason = min({edit.reason for edit in alike}, key=_MOST_TELLING_FIRST.index)
             leader = next(edit for edit in alike if edit.reason == reason)
-            theme = "constants rounded" if key == ROUNDED else theme_of(leader.delta, reason)
+            theme = "constants rounded" if key[0] == ROUNDED else theme_of(leader.delta, reason)
             cause = self._causes.add(leader, Cause(reason, theme, partial(self._explain, key, leader), leader.after))
             cause.edits = alike
             rows_reached = {*_users(alike), *(edit.after for edit in alike)}
@@ -86,7 +87,7 @@ class ChangeCollector:
                     return cause_of[definer]
         return None
 
-    def _explain(self, key: Hashable, leader: Edit, cause: Cause, is_marked: IsMarked) -> Explanation:
+    def _explain(self, key: Key, leader: Edit, cause: Cause, is_marked: IsMarked) -> Explanation:
         groups = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
         users, notes = _users(cause.edits), []
         if users:
@@ -100,21 +101,21 @@ class ChangeCollector:
             self._message(key, leader, cause), *merged(groups), Spot(self._pairing, leader).path(), notes
         )
 
-    def _message(self, key: Hashable, leader: Edit, cause: Cause) -> str:
+    def _message(self, key: Key, leader: Edit, cause: Cause) -> str:
         places = len({edit.definition or edit.after for edit in cause.edits})
         if cause.reason == "text-changed":
             return "1 line changed"
-        if key == ROUNDED:
+        if key[0] == ROUNDED:
             old, new = (nodes[0].constant for nodes in (leader.delta.before, leader.delta.after))
             assert old and new
             what = "a constant was" if places == 1 else f"{places:,} constants were"
             return f"{what} only rounded from {old.element_type} to {new.element_type}"
         here = [edit for edit in cause.edits if (edit.definition or edit.after) == (leader.definition or leader.after)]
         message = self._clauses([leader, *(edit for edit in here if edit is not leader)])
-        if isinstance(key, tuple) and key[0] == FAMILY:
+        if key[0] == FAMILY:
             return f"{message}, and the like at {counted(places - 1, 'more place')}"
-        rows = {*_users(cause.edits), *(edit.after for edit in cause.edits if not edit.definition)}
-        if len(rows) > 1 and all(map(self._is_a_latch, rows)):
+        rows = {*(users := _users(cause.edits)), *(edit.after for edit in cause.edits if not edit.definition)}
+        if users and len(rows) > 1 and all(map(self._is_a_latch, rows)):
             return message + at_places(len(rows), "loop")
         return message + at_places(places)
 
@@ -140,11 +141,11 @@ class ChangeCollector:
             edits = [edit for edit in edits if not is_one_value(edit.delta)]
         distinct: dict[Hashable, Spot] = {}
         for spot in (Spot(self._pairing, edit) for edit in edits):
-            keys = tuple(
-                tuple(node.key for node in side if node.key != ",") for side in (spot.delta.before, spot.delta.after)
-            )
-            distinct.setdefault(spot.targets() if is_one_value(spot.delta) else keys, spot)
-        clauses += [sentence(spot, self._settings) for spot in list(distinct.values())[:_MOST_CLAUSES]]
+            distinct.setdefault(spot.targets() if is_one_value(spot.delta) else written_keys(spot.delta), spot)
+        owner = re.compile(rf" (?:in|of|to|from) {re.escape(first.after.owner)}(?!\S)")
+        for spot in list(distinct.values())[:_MOST_CLAUSES]:
+            told = sentence(spot, self._settings)
+            clauses.append(owner.sub("", told, 1) if clauses else told)  # the first says where
         if len(distinct) > _MOST_CLAUSES:
             clauses.append(f"and {counted(len(distinct) - _MOST_CLAUSES, 'more difference')}")
         return "; ".join(dict.fromkeys(clauses))

@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 
 from irgitdiff.check.differences import Edit
 from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
-from irgitdiff.explain.spots import Spot, is_numbered, is_one_value
+from irgitdiff.explain.spots import Spot, is_numbered, is_one_value, written_keys
 from irgitdiff.explain.wording import changed_items
 from irgitdiff.ir.node import CONSTANT, DIMENSION, Node
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 
-Groups = dict[Hashable, list[Edit]]
+Key = tuple[Hashable, ...]
+"""It starts with what the edits have in common, which is one of the following."""
+Groups = dict[Key, list[Edit]]
 
-ROUNDED = "rounded"
-FAMILY = "family"
+ROUNDED = "a constant was rounded to a new type"
+FAMILY = "all but their numbers"
+_CONTENT = "the old nodes and the new"
+_DEFINITION = "what the definition that they now use has anew"
+_STATEMENT = "all that changed in their statements"
+_VALUES = "the old value and the new"
 
-_PRECEDENCE = ["op-changed", "successor-changed", "operand-changed"]
-"""A new op, or other operands, explain all else that changed in the statement."""
+_EXPLAIN_THE_REST = ("op-changed", "successor-changed", "operand-changed")
+"""A new op, or another list of operands, accounts for all else that changed in the statement."""
+_OWN_FINDING = ("definition-changed", "text-changed")
 _SMALLEST_FAMILY = 5
 """Changes that differ only in their numbers. Fewer are each worth a look."""
 
@@ -28,147 +35,177 @@ _SMALLEST_FAMILY = 5
 class Folder:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._before, self._after = pairing, pairing.before.document, pairing.after.document
-        self._families: dict[Hashable, Hashable] = {}
-        """By key, what it has in common with keys that differ in their numbers."""
+        self._family_of: dict[Key, Key] = {}
 
-    def groups(self, rows: Iterable[list[Edit]]) -> Groups:
+    def groups(self, places: Iterable[list[Edit]]) -> Groups:
         """Given the edits of each row, and of each definition."""
         groups: Groups = defaultdict(list)
-        known: dict[Hashable, list[Hashable]] = {}
-        for edits in rows:
-            look = tuple([edit.delta for edit in edits])
-            if (keys := known.get(look)) is None:
-                keys = self._keys_of_row(edits)
-                if not any(map(is_one_value, look)):
-                    known[look] = keys
+        known: dict[Hashable, list[Key]] = {}
+        for edits in places:
+            deltas = tuple([edit.delta for edit in edits])
+            if (keys := known.get(deltas)) is None:
+                keys = self._keys(edits)
+                if not any(map(is_one_value, deltas)) and edits[0].reason not in _OWN_FINDING:
+                    known[deltas] = keys
             for key, edit in zip(keys, edits, strict=True):
                 groups[key].append(edit)
-        return _in_the_same_places(self._in_families(self._with_exchanges(_with_sizes(_with_uses(groups)))))
+        for step in (
+            _with_uses,
+            _with_sizes,
+            _with_types,
+            self._with_rewirings,
+            self._in_families,
+            _in_the_same_places,
+        ):
+            groups = step(groups)
+        return groups
 
-    def _keys_of_row(self, edits: list[Edit]) -> list[Hashable]:
-        name = self._after.shapes[edits[0].after].name
-        if not self._is_one_change(edits):
-            return [self._key(edit, name) for edit in edits]
-        if edits[0].reason == "definition-changed" or edits[0].reason == "text-changed":
-            return [(edits[0].reason, edits[0].after)] * len(edits)
-        key = name, self._before.shapes[edits[0].before].name, *[self._key(edit, name) for edit in edits]
-        self._families[key] = key[:2], *[(edit.reason, _outline(edit.delta)) for edit in edits]
+    def _keys(self, edits: list[Edit]) -> list[Key]:
+        first = edits[0]
+        names = self._before.shapes[first.before].name, self._after.shapes[first.after].name
+        if first.definition:
+            return [self._key(edit, "") for edit in edits]
+        if first.reason in _OWN_FINDING:
+            return [(_STATEMENT, first.after)] * len(edits)
+        if is_swap(self._pairing, edits):
+            parts = [edit.delta.after[0].holes if is_one_value(edit.delta) else self._key(edit, "") for edit in edits]
+            return [(_STATEMENT, names, *parts)] * len(edits)
+        if not any(edit.reason in _EXPLAIN_THE_REST and not is_one_value(edit.delta) for edit in edits):
+            return [self._key(edit, names[1]) for edit in edits]
+        key = _STATEMENT, names, *[self._key(edit, "") for edit in edits]
+        self._family_of[key] = FAMILY, names, *[(edit.reason, _kinds(edit.delta)) for edit in edits]
         return [key] * len(edits)
 
-    def _is_one_change(self, edits: list[Edit]) -> bool:
-        if edits[0].definition:
-            return False
-        if edits[0].reason in ("definition-changed", "text-changed") or is_swap(self._pairing, edits):
-            return True
-        return any(
-            edit.reason == "op-changed" or (edit.reason in _PRECEDENCE and not is_one_value(edit.delta))
-            for edit in edits
-        )
-
-    def _key(self, edit: Edit, name: str) -> Hashable:
+    def _key(self, edit: Edit, op: str) -> Key:
         reason, delta = edit.reason, edit.delta
         if reason == DEBUG_INFO_CHANGED:
-            return reason
+            return _CONTENT, reason
         if is_one_value(delta):
-            return ("value", *Spot(self._pairing, edit).targets())
+            return _VALUES, *Spot(self._pairing, edit).targets()
         if _was_rounded(delta):
-            return ROUNDED
-        key, labels = _content(delta), tuple(node.label for node, _ in delta.trail if node.label)
-        if reason == "constant-changed" and not edit.definition:
-            key = key, name
-            if (numbers := _numbers(delta)) and all(node.kind == CONSTANT for node in delta.after):
-                self._families[key] = name, numbers[1] - numbers[0]  # as when all later ones were renumbered
-        elif reason != "type-changed":
-            outermost = next((pair for pair in delta.trail if pair[0].label), None)
-            if outermost and not (edit.definition or delta.inner or _numbers(delta)):
-                key = outermost[0].key, outermost[1].key  # the elements of one attribute change together
-            elif not delta.inner:
-                key = key, labels
-            if label := labels or [node.label for node in (*delta.before, *delta.after) if node.label][:1]:
-                self._families[key] = *label, bool(delta.before), bool(delta.after)
+            return (ROUNDED,)
+        if delta.inner and (definition := delta.after[0].definition) and is_numbered(definition):
+            return _DEFINITION, *map(_content, delta.inner)
+        if reason == "type-changed":
+            return _CONTENT, _content(delta)
+        numbers, labelled = _numbers(delta), [pair for pair in delta.trail if pair[0].label]
+        labels = tuple(node.label for node, _ in labelled)
+        if reason == "constant-changed":
+            key: Key = _CONTENT, _content(delta), op
+            if numbers:
+                self._family_of[key] = FAMILY, op, numbers[1] - numbers[0]  # as when all later ones were renumbered
+            return key
+        key = _CONTENT, _content(delta), labels
+        if labelled and not (edit.definition or delta.inner or numbers):
+            key = _CONTENT, labelled[0][0].key, labelled[0][1].key  # the elements of one attribute change together
+        if label := labels or tuple(node.label for node in (*delta.before, *delta.after) if node.label)[:1]:
+            self._family_of[key] = FAMILY, label, bool(delta.before), bool(delta.after)
         return key
 
-    def _with_exchanges(self, groups: Groups) -> Groups:
+    def _with_rewirings(self, groups: Groups) -> Groups:
         """Two values that took each other's place are one change, and so is the same rewiring in each layer."""
-        partners = self._pairing.before.slot_partners
-        merged: Groups = defaultdict(list)
-        for key, edits in groups.items():
-            if isinstance(key, tuple) and key[0] == "value" and (old := partners[key[1]]) != UNPAIRED:
-                key = "values", *sorted((old, key[2]))
-            merged[key] += edits
-        folded: Groups = defaultdict(list)
-        for key, edits in merged.items():
-            if isinstance(key, tuple) and key[0] == "values":
-                users = [(self._after.shapes[edit.after].text.strip(), edit.delta.after[0].holes) for edit in edits]
-                key = key[2] - key[1], *map(self._origin, key[1:]), *users
-            elif isinstance(key, tuple) and len(key) > 2 and _names_values(key[2:]) and is_swap(self._pairing, edits):
-                key = "swapped", key[0], *(part for part in key[2:] if not _names_values([part]))
-            folded[key] += edits
-        return folded
+
+        def values(edit: Edit) -> list[int]:
+            old, new = Spot(self._pairing, edit).targets()
+            return sorted((self._pairing.before.slot_partners[old], new))
+
+        def as_a_set(key: Key, edits: list[Edit]) -> Key:
+            return (_VALUES, None, *two) if key[0] == _VALUES and UNPAIRED not in (two := values(edits[0])) else key
+
+        def by_look(key: Key, edits: list[Edit]) -> Key:
+            if key[:2] != (_VALUES, None):
+                return key
+            first, second = values(edits[0])
+            users = [(self._after.shapes[edit.after].text.strip(), edit.delta.after[0].holes) for edit in edits]
+            return _CONTENT, second - first, self._origin(first), self._origin(second), *users
+
+        return _merged(_merged(groups, as_a_set), by_look)
 
     def _origin(self, target: int) -> Hashable:
+        """The op that defines a value. A symbol is itself."""
         after = self._after
-        if target >= len(after.names) or (
-            (row := after.row_of(target)) in after.symbols and target == after.first_slots[row]
-        ):
-            return target
-        return after.shapes[row].name
+        return target if after.flow.is_symbol(target) else after.shapes[after.row_of(target)].name
 
     def _in_families(self, groups: Groups) -> Groups:
-        """Many changes of one outline are one, unless most are the same: a place that differs then stands alone."""
-        members: dict[Hashable, list[Hashable]] = defaultdict(list)
-        for key in groups:
-            if key in self._families:
-                members[self._families[key]].append(key)
-        merged: Groups = defaultdict(list)
-        family_of = {
-            key: (FAMILY, family)
-            for family, keys in members.items()
-            if _is_a_family([groups[key] for key in keys])
-            for key in keys
-        }
+        members: dict[Key, list[list[Edit]]] = defaultdict(list)
         for key, edits in groups.items():
-            merged[family_of.get(key, key)] += edits
-        return merged
-
-
-def _names_values(keys: Sequence[Hashable]) -> bool:
-    return any(isinstance(key, tuple) and key[0] == "value" for key in keys)
-
-
-def _is_a_family(members: list[list[Edit]]) -> bool:
-    if len(members) < 2:
-        return False
-    if all(not edit.delta.after and edit.reason == "attribute-changed" for edits in members for edit in edits):
-        return True  # what an attribute said before it was removed tells no place from another
-    sizes = list(map(len, members))
-    return len(members) >= _SMALLEST_FAMILY and 2 * max(sizes) <= sum(sizes)
+            if key in self._family_of:
+                members[self._family_of[key]].append(edits)
+        families = {family for family, alike in members.items() if _is_a_family(alike)}
+        return _merged(groups, lambda key, _: self._family_of[key] if self._family_of.get(key) in families else key)
 
 
 def is_swap(pairing: Pairing, edits: list[Edit]) -> bool:
     """For the edits of one statement."""
-    values = [edit for edit in edits if edit.after == edits[0].after and is_one_value(edit.delta)]
+    values = [edit for edit in edits if is_one_value(edit.delta)]
     if len(values) != 2:
         return False
     (first, new_first), (second, new_second) = (Spot(pairing, edit).targets() for edit in values)
     return (pairing.before.slot_partners[first], pairing.before.slot_partners[second]) == (new_second, new_first)
 
 
+def _merged(groups: Groups, new_key: Callable[[Key, list[Edit]], Key]) -> Groups:
+    merged: Groups = defaultdict(list)
+    for key, edits in groups.items():
+        merged[new_key(key, edits)] += edits
+    return merged
+
+
+def _is_a_family(members: list[list[Edit]]) -> bool:
+    """Not if most places have one change: a place that differs from those stands alone."""
+    if all(edit.reason == "attribute-changed" and not edit.delta.after for edits in members for edit in edits):
+        return len(members) > 1  # what an attribute said before it was removed tells no place from another
+    sizes = list(map(len, members))
+    return len(members) >= _SMALLEST_FAMILY and 2 * max(sizes) <= sum(sizes)
+
+
+def _with_uses(groups: Groups) -> Groups:
+    """Uses that turned to another definition join the definitions that changed in the same way."""
+    known = {_content(edits[0].delta): key for key, edits in groups.items() if edits[0].definition}
+    return _merged(
+        groups, lambda key, _: known[key[1]] if key[0] == _DEFINITION and known.keys() >= set(key[1:]) else key
+    )
+
+
+def _with_sizes(groups: Groups) -> Groups:
+    """A size that changed in types is the same change in attributes, constants and loop bounds."""
+    numbers = {key: _numbers(edits[0].delta) for key, edits in groups.items() if key[0] == _CONTENT}
+    sizes = {numbers[key]: key for key in reversed(numbers) if numbers[key] and groups[key][0].reason == "type-changed"}
+    return _merged(groups, lambda key, _: sizes.get(numbers.get(key), key))
+
+
+def _with_types(groups: Groups) -> Groups:
+    """A constant that has its old value in a new type goes with that type."""
+    of_types = {key: edits for key, edits in groups.items() if key[0] == _CONTENT and edits[0].reason == "type-changed"}
+    constants = [key for key, (edit, *_) in of_types.items() if _is_a_constant(edit.delta)]
+    if not constants:
+        return groups
+    key_of_row = {
+        edit.after: key for key, edits in of_types.items() if not _is_a_constant(edits[0].delta) for edit in edits
+    }
+    for key in constants:
+        for edit in groups.pop(key):
+            groups.setdefault(key_of_row.get(edit.after, key), []).append(edit)
+    return groups
+
+
+def _in_the_same_places(groups: Groups) -> Groups:
+    """Changes with one reason that were made in just the same statements, or definitions, are one."""
+    first_keys: dict[Hashable, Key] = {}
+
+    def first_key(key: Key, edits: list[Edit]) -> Key:
+        places = frozenset([edit.definition or edit.after for edit in edits])
+        return first_keys.setdefault((edits[0].reason, key[0] == ROUNDED, places), key)
+
+    return _merged(groups, first_key)
+
+
 def _content(delta: Delta) -> Hashable:
-    """A use that turned to another numbered definition goes by what that has anew, as a changed definition does."""
-    definition = delta.after[0].definition if delta.inner else None
-    if definition and is_numbered(definition):
-        return "within", *[_own_content(inner) for inner in delta.inner]
-    return _own_content(delta)
+    items = changed_items(delta)
+    return (delta.after[0].label, *map(tuple, items)) if items else written_keys(delta)
 
 
-def _own_content(delta: Delta) -> Hashable:
-    if items := changed_items(delta):
-        return delta.after[0].label, *map(tuple, items)
-    return tuple(tuple([node.key for node in side if node.key != ","]) for side in (delta.before, delta.after))
-
-
-def _outline(delta: Delta) -> Hashable:
+def _kinds(delta: Delta) -> Hashable:
     return tuple(tuple({node.kind: None for node in side if node.key != ","}) for side in (delta.before, delta.after))
 
 
@@ -185,6 +222,10 @@ def _number(node: Node) -> int | None:
     return int(found[1]) if found else None
 
 
+def _is_a_constant(delta: Delta) -> bool:
+    return len(delta.after) == 1 and delta.after[0].constant is not None and not _numbers(delta)
+
+
 def _was_rounded(delta: Delta) -> bool:
     if len(delta.before) != 1 or len(delta.after) != 1:
         return False
@@ -194,68 +235,3 @@ def _was_rounded(delta: Delta) -> bool:
     from irgitdiff.constants.conversion import has_same_values, was_rounded
 
     return was_rounded(old, new) and not has_same_values(old, new)
-
-
-def _with_uses(groups: Groups) -> Groups:
-    """Uses that turned to another definition join the definitions that changed in the same way."""
-    of_definitions = {_own_content(edits[0].delta): key for key, edits in groups.items() if edits[0].definition}
-    merged: Groups = defaultdict(list)
-    for key, edits in groups.items():
-        if isinstance(key, tuple) and key[0] == "within" and all(content in of_definitions for content in key[1:]):
-            key = of_definitions[key[1]]
-        merged[key] += edits
-    return merged
-
-
-def _with_sizes(groups: Groups) -> Groups:
-    """A size that changed in types is the same change in attributes, constants and loop bounds. And a constant that
-    only has a new type goes with that type."""
-    sizes = {
-        _numbers(edits[0].delta): key
-        for key, edits in reversed(groups.items())
-        if edits[0].reason == "type-changed" and _is_uniform(edits)
-    }
-    types = (
-        {edit.after: key for key, edits in groups.items() if _is_of_types(edits) for edit in edits}
-        if any(map(_is_retyped_constant, groups.values()))
-        else {}
-    )
-    merged: Groups = defaultdict(list)
-    for key, edits in groups.items():
-        if (numbers := _numbers(edits[0].delta)) in sizes and numbers and _is_uniform(edits):
-            merged[sizes[numbers]] += edits
-        elif _is_retyped_constant(edits):
-            for edit in edits:
-                merged[types.get(edit.after, key)].append(edit)
-        else:
-            merged[key] += edits
-    return merged
-
-
-def _is_uniform(edits: list[Edit]) -> bool:
-    """As against all the edits of a statement, which share its key."""
-    return len(edits) == 1 or len({_own_content(delta) for delta in {edit.delta for edit in edits}}) == 1
-
-
-def _is_retyped_constant(edits: list[Edit]) -> bool:
-    delta = edits[0].delta
-    return (
-        edits[0].reason == "type-changed"
-        and len(delta.after) == 1
-        and delta.after[0].constant is not None
-        and not _numbers(delta)
-    )
-
-
-def _is_of_types(edits: list[Edit]) -> bool:
-    return edits[0].reason == "type-changed" and not _is_retyped_constant(edits)
-
-
-def _in_the_same_places(groups: Groups) -> Groups:
-    """Changes with one reason that were made in just the same statements, or definitions, are one."""
-    first_keys: dict[Hashable, Hashable] = {}
-    merged: Groups = defaultdict(list)
-    for key, edits in groups.items():
-        places = edits[0].reason, frozenset([edit.definition or edit.after for edit in edits])
-        merged[first_keys.setdefault(places, key)] += edits
-    return merged

@@ -10,7 +10,7 @@ from irgitdiff.check.differences import Move
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.patches import Patches
 from irgitdiff.explain.spots import Site, statement_name
-from irgitdiff.explain.statements import heads_of, listing, statement_marks
+from irgitdiff.explain.statements import heads_of, listing, statement_marks, subject
 from irgitdiff.explain.symbols import symbol_title
 from irgitdiff.explain.transforms import loop_around, loop_name, loop_rows
 from irgitdiff.explain.wording import at_places, line_of_row, some
@@ -58,7 +58,8 @@ class MoveCollector:
                 self._file(key, "statements reordered", self._reordered, [move for run in runs for move in run])
                 continue
             for run in runs:
-                content = tuple(self._before.shapes[move.before].text.strip() for move in run), self._way(run[0].before)
+                names = tuple(self._before.shapes[move.before].name for move in run)
+                content = self._after.symbol_at(run[0].after), names, self._way(run[0].before)
                 cause = self._file(
                     content, f"{self._before.shapes[run[0].before].name} moved", partial(self._moved, run), run
                 )
@@ -111,8 +112,7 @@ class MoveCollector:
         )
 
     def _subject(self, rows: list[int]) -> str:
-        heads = heads_of(self._after, _whole(self._after, rows))
-        return f"{listing(self._after, heads)} {'was' if len(heads) == 1 else 'were'}"
+        return subject(self._after, heads_of(self._after, _whole(self._after, rows)))
 
     def _same_dataflow(self, old: list[int], new: list[int]) -> str:
         return f"{self._reordered(old, new)}, with the same dataflow"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 
 from irgitdiff.check.differences import Difference, Edit, Move
 from irgitdiff.ir.document import TEXT, Document
-from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 
 _LONG_HUNK = 3
 """Rows. A shorter one is an edit that stands by itself, whatever happens near it."""
@@ -18,13 +18,15 @@ _ISLAND = 2
 class Patch:
     """One change of one function, though its statements need not stand together."""
 
-    __slots__ = ("added", "edits", "moves", "removed")
+    __slots__ = ("added", "edits", "moves", "parameters", "removed")
 
     def __init__(self) -> None:
         self.removed: list[Difference] = []
         self.added: list[Difference] = []
         self.edits: list[Edit] = []
         self.moves: list[Move] = []
+        self.parameters = 0
+        """How many came or went that only its statements use."""
 
     @property
     def old_rows(self) -> list[int]:
@@ -94,6 +96,16 @@ class _Hunks:
         first, targets = self.document.first_slots[row], self.document.targets
         return filter(None, (self.defining(targets[first + hole]) for hole in holes))
 
+    def only_user(self, row: int, holes: list[int]) -> _Hunk | None:
+        """The hunk, with those joined to it, that alone uses some parameters of a function."""
+        document = self.document
+        slots = [document.first_slots[row] + hole for hole in holes]
+        if row not in document.symbols or any(document.targets[slot] != slot for slot in slots):
+            return None
+        users = [self.of_row.get(document.row_of(use)) for slot in slots for use in document.flow.uses(slot)]
+        roots = {hunk and hunk.root() for hunk in users}
+        return roots.pop() if len(roots) == 1 else None
+
     def long_one_beside(self, row: int) -> _Hunk | None:
         beside = (self.of_row.get(row - 1), self.of_row.get(self.document.end_of(row)))
         return next((hunk for hunk in beside if hunk and len(hunk.rows) >= _LONG_HUNK), None)
@@ -106,6 +118,7 @@ class Patches:
         self._old, self._new = _Hunks(pairing.before.document, removed), _Hunks(pairing.after.document, added)
         self._edits: list[tuple[_Hunk, Edit]] = []
         self._moves: list[tuple[_Hunk, Move]] = []
+        self._parameters: list[tuple[_Hunk, int]] = []
         self._old.join_related()
         self._new.join_related()
         self._join_replacements()
@@ -129,6 +142,16 @@ class Patches:
             *self._old.named_in(edit.before, [hole for node in edit.delta.before for hole in node.holes]),
             *self._new.named_in(edit.after, [hole for node in edit.delta.after for hole in node.holes]),
         ]
+        if not hunks and not (edit.delta.before and edit.delta.after):
+            side, row, nodes = (
+                (self._new, edit.after, edit.delta.after)
+                if edit.delta.after
+                else (self._old, edit.before, edit.delta.before)
+            )
+            holes = [hole for node in nodes for hole in node.holes]
+            if hunk := side.only_user(row, holes):
+                hunks = [hunk]
+                self._parameters.append((hunk, len(holes)))
         for hunk in hunks:
             hunk.join(hunks[0])
         if hunks:
@@ -153,4 +176,39 @@ class Patches:
             by_root[hunk.root()].edits.append(edit)
         for hunk, move in self._moves:
             by_root[hunk.root()].moves.append(move)
+        for hunk, count in self._parameters:
+            by_root[hunk.root()].parameters += count
         return list(by_root.values())
+
+
+def ties(pairing: Pairing, patch: Patch) -> Hashable:
+    """How a patch's statements use each other and the values around them, and how it rewired others."""
+    numbers: dict[Hashable, int] = {}
+
+    def number(side: Side, target: int) -> Hashable:
+        document = side.document
+        if document.flow.is_symbol(target):
+            return document.target_name(target)
+        partner = side.slot_partners[target] if side is pairing.before else target
+        return numbers.setdefault(~target if partner == UNPAIRED else partner, len(numbers))
+
+    def numbered(side: Side, row: int, holes: Iterable[int]) -> tuple[Hashable, ...]:
+        first, targets = side.document.first_slots[row], side.document.targets
+        return tuple([number(side, targets[first + hole]) for hole in holes])
+
+    own = [
+        numbered(side, row, range(len(side.document.slots(row))))
+        for side, rows in ((pairing.before, patch.old_rows), (pairing.after, patch.new_rows))
+        for row in rows
+    ]
+    turned = frozenset(
+        tuple(
+            numbered(side, row, [hole for node in nodes for hole in node.holes])
+            for side, row, nodes in (
+                (pairing.before, edit.before, edit.delta.before),
+                (pairing.after, edit.after, edit.delta.after),
+            )
+        )
+        for edit in patch.edits
+    )
+    return tuple(own), turned

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from irgitdiff.check.differences import Edit
 from irgitdiff.check.nodes import Delta
@@ -124,6 +124,11 @@ def statement_name(document: Document, row: int) -> str:
 def is_numbered(definition: Definition) -> bool:
     """A sentence does not name it then, as its number is noise."""
     return definition.name[1:].isdigit()
+
+
+def written_keys(delta: Delta) -> Hashable:
+    """What a delta's two sides say, without their commas."""
+    return tuple(tuple([node.key for node in side if node.key != ","]) for side in (delta.before, delta.after))
 
 
 def is_hole(node: Node) -> bool:

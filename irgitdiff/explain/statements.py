@@ -26,16 +26,27 @@ def heads_of(document: Document, rows: list[int]) -> list[int]:
 def listing(document: Document, heads: list[int]) -> str:
     """Such as `5 blocks (61 statements: load, add, store and 4 more)`, with the most frequent ops first."""
     labels = [row for row in heads if document.shapes[row].kind == BLOCK]
-    if len(heads) == 1:
-        return block_name(document, heads[0]) if labels else _name(document, heads[0])
-    ops = Counter(document.shapes[row].name for row in heads if document.shapes[row].kind != BLOCK)
+    ops = Counter(_op(document, row) for row in heads if document.shapes[row].kind != BLOCK)
+    if not labels and len(heads) == len(ops) <= 2:
+        return " and ".join(_name(document, row) for row in heads)
     statements, names = counted(ops.total(), "statement"), some([name for name, _ in ops.most_common()])
     if not labels:
-        if len(heads) == 2:
-            return " and ".join(_name(document, row) for row in heads) if len(ops) == 2 else f"{statements} ({names})"
         return f"{statements} ({names})"
-    blocks = block_name(document, labels[0]) if labels == heads[:1] else counted(len(labels), "block")
-    return f"{blocks} ({statements}: {names})" if ops else blocks
+    if not ops:
+        return f"the label of {block_name(document, labels[0])}" if len(labels) == 1 else counted(len(labels), "label")
+    blocks = block_name(document, labels[0]) if len(labels) == 1 else counted(len(labels), "block")
+    return f"{blocks} ({statements}: {names})"
+
+
+def subject(document: Document, heads: list[int]) -> str:
+    """Their listing, with `was` or `were`."""
+    labels = sum(document.shapes[row].kind == BLOCK for row in heads)
+    return f"{listing(document, heads)} {'was' if (labels or len(heads)) == 1 else 'were'}"
+
+
+def _op(document: Document, row: int) -> str:
+    callee = document.callee(row)
+    return f"{document.shapes[row].name} {document.display_name(callee)}" if callee else document.shapes[row].name
 
 
 def _name(document: Document, row: int) -> str:

@@ -157,26 +157,17 @@ def copying(side: Side, rows: list[int]) -> str:
     for start in sorted(apart, key=lambda start: abs(start - rows[0]))[:_MOST_COPIES_TRIED]:
         original = range(start, start + len(rows))
         if [shape.text.strip() for shape in column(document.shapes, original)] == texts and (
-            wiring(document, original) == wiring(document, rows) and not side.unpaired(original)
+            _wiring(document, original) == _wiring(document, rows) and not side.unpaired(original)
         ):
             first, last = line_of_row(document, start), line_of_row(document, original[-1])
             return f"a copy of lines {first} to {last} ({counted(len(rows), 'statement')})"
     return ""
 
 
-def wiring(document: Document, rows: Sequence[int]) -> tuple[int | str, ...]:
-    """How some rows use one another's values. Of the values from outside, only symbols are told apart."""
-    slots = [slot for row in rows for slot in document.slots(row)]
-    within = {slot: number for number, slot in enumerate(slots)}
-
-    def outside(target: int) -> str:
-        is_symbol = target >= len(document.names) or (
-            (row := document.row_of(target)) in document.symbols
-            and target == document.first_slots[row]
-            and document.symbols[row].is_renameable
-        )
-        return document.target_name(target) if is_symbol else ""
-
-    return tuple(
-        [within[target] if target in within else outside(target) for target in column(document.targets, slots)]
-    )
+def _wiring(document: Document, rows: Sequence[int]) -> list[int | None]:
+    """How consecutive rows use one another's values. Of the values from outside, only symbols are told apart."""
+    slots = range(document.first_slots[rows[0]], document.first_slots[rows[-1] + 1])
+    return [
+        slots.start - target if target in slots else target if document.flow.is_symbol(target) else None
+        for target in column(document.targets, slots)
+    ]

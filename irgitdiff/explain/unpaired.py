@@ -10,11 +10,11 @@ from irgitdiff.bulk import stretches
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.marks import marks_of, merged
-from irgitdiff.explain.patches import Patch
+from irgitdiff.explain.patches import Patch, ties
 from irgitdiff.explain.spots import Site, statement_name
-from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks
+from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks, subject
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.transforms import Inlining, copying, unrolling, wiring
+from irgitdiff.explain.transforms import Inlining, copying, unrolling
 from irgitdiff.explain.wording import at_places, block_name, some
 from irgitdiff.ir.document import BLOCK, TEXT, Document, Shape
 from irgitdiff.ir.node import DIMENSION
@@ -71,10 +71,11 @@ class PatchCollector:
         return (self._pairing.before, patch.old_rows), (self._pairing.after, patch.new_rows)
 
     def _content(self, patch: Patch) -> Hashable:
-        return tuple(
-            (*[self._content_of(side.document, side.document.shapes[row]) for row in rows], wiring(side.document, rows))
+        texts = [
+            [self._content_of(side.document, side.document.shapes[row]) for row in rows]
             for side, rows in self._sides(patch)
-        )
+        ]
+        return *map(tuple, texts), ties(self._pairing, patch)
 
     def _content_of(self, document: Document, shape: Shape) -> Hashable:
         """Without its dimensions, which follow from the place."""
@@ -129,6 +130,8 @@ class PatchCollector:
         else:
             side, rows = self._sides(first)[bool(first.added)]
             message = _one_sided(side, rows, is_new=bool(first.added), says_where=len(patches) == 1)
+        if first.parameters:
+            message += f", with {counted(first.parameters, 'parameter')}"
         if first.moves:
             message += f", and {counted(len(first.moves), 'statement')} moved"
         return message + at_places(len(patches))
@@ -138,12 +141,7 @@ def _replacement(old: tuple[Document, list[int]], new: tuple[Document, list[int]
     old_heads, new_heads = heads_of(*old), heads_of(*new)
     if old[0].shapes[old[1][0]].kind == TEXT:
         return f"{counted(len(old_heads), 'line')} replaced by {len(new_heads):,}"
-    return f"{listing(old[0], old_heads)} {_verb(old[0], old_heads)} replaced by {listing(new[0], new_heads)}"
-
-
-def _verb(document: Document, heads: list[int]) -> str:
-    labels = [row for row in heads if document.shapes[row].kind == BLOCK]
-    return "was" if len(heads) == 1 or labels == heads[:1] else "were"
+    return f"{subject(old[0], old_heads)} replaced by {listing(new[0], new_heads)}"
 
 
 def _one_sided(side: Side, rows: list[int], *, is_new: bool, says_where: bool) -> str:
@@ -153,7 +151,7 @@ def _one_sided(side: Side, rows: list[int], *, is_new: bool, says_where: bool) -
         return f"{counted(len(heads), 'line')} {'added' if is_new else 'removed'}"
     if first.closes:
         return f"a region was {'added to' if is_new else 'removed from'} {statement_name(document, heads[0])}"
-    what = f"{listing(document, heads)} {_verb(document, heads)}"
+    what = subject(document, heads)
     if any(
         len(side.unpaired(whole := range(row, document.end_of(row)))) < len(whole)
         for row in document.closers.keys() & heads

@@ -21,6 +21,7 @@ _MANY = 4
 """Functions that lost their last call. Fewer are each worth a look."""
 # Kinds of symbols that share a finding.
 _COPIES = "copies of functions that stay"
+_HELPERS = "private functions that only one change uses"
 _UNCALLED = "functions that are no longer called"
 _ACCESSORIES = "declarations and data that no other statements use"
 
@@ -63,8 +64,15 @@ class SymbolCollector:
         with_body = [row for row in with_body if row not in self._cause_of]
         uncalled = set() if self._is_new else set(filter(self._uses, with_body))
         for row in with_body:
-            is_copy = original_of(self._side, row)
-            self._file(row, _COPIES if is_copy else _UNCALLED if len(uncalled) >= _MANY and row in uncalled else row)
+            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            key: tuple[str, Hashable] = "", row
+            if original_of(self._side, row):
+                key = _COPIES, None
+            elif len(uncalled) >= _MANY and row in uncalled:
+                key = _UNCALLED, None
+            elif document.symbols[row].is_renameable and len(users) == 1 and None not in users:
+                key = _HELPERS, users.pop()
+            self._file(row, key)
         for row in reversed([row for row in self._symbols if not document.shapes[row].opens and row not in owned]):
             # A table is written after the strings that it points to.
             users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
@@ -72,13 +80,15 @@ class SymbolCollector:
             if is_accessory and len(users) == 1 and (cause := users.pop()):
                 self._accompany(cause, row)
             else:
-                self._file(row, _ACCESSORIES if is_accessory and len(users) > 1 and None not in users else row)
+                self._file(
+                    row, (_ACCESSORIES, None) if is_accessory and len(users) > 1 and None not in users else ("", row)
+                )
         for row in sorted(owned):
             owner = document.flow.symbol_named(document.symbols[row].owner, row)
             if cause := self._cause_of.get(-1 if owner is None else owner):
                 self._accompany(cause, row, is_named=False)
             else:
-                self._file(row, row)
+                self._file(row, ("", row))
 
     def _uses(self, row: int) -> list[int]:
         """Where its name is a slot or a free name."""
@@ -86,13 +96,13 @@ class SymbolCollector:
         own = [slot for slot in document.slots(row) if bare_name(document.names[slot]) == name][:1]
         return [use for slot in own for use in document.flow.uses(document.targets[slot]) if use != slot]
 
-    def _file(self, row: int, key: Hashable) -> None:
+    def _file(self, row: int, key: tuple[str, Hashable]) -> None:
         causes, document, differences = self._causes, self._document, self._symbols[row]
         if (cause := causes.get((self._verb, key))) is None:
             position = row if self._is_new else causes.position_of_old_row(row)
             theme = f"{document.symbols[row].noun} {self._verb}"
             cause = causes.add(
-                (self._verb, key), Cause(differences[0].reason, theme, partial(self._explain, key), position)
+                (self._verb, key), Cause(differences[0].reason, theme, partial(self._explain, key[0]), position)
             )
         self._take(cause, row)
         cause.symbols.update(
@@ -111,7 +121,7 @@ class SymbolCollector:
     def _rows(self, symbol: int) -> list[int]:
         return [one.after if self._is_new else one.before for one in self._symbols[symbol]]
 
-    def _explain(self, key: Hashable, cause: Cause, is_marked: IsMarked) -> Explanation:
+    def _explain(self, kind: str, cause: Cause, is_marked: IsMarked) -> Explanation:
         document, members = self._document, sorted(self._members[cause])
         rows = [row for member in members for row in self._rows(member)]
         own: list[Mark] = statement_marks(document, rows)
@@ -123,7 +133,7 @@ class SymbolCollector:
             notes += self._suggester.notes(self._side, members)
         else:
             names = some([document.display_name(document.symbols[row].name) for row in members])
-            message = f"{len(members):,} {key} were {self._verb}: {names}"
+            message = f"{len(members):,} {kind} were {self._verb}: {names}"
         return Explanation(
             self._causes.with_companions(message, cause), *marks, Site(self._side, members[0]).path(), notes
         )

@@ -44,7 +44,8 @@ def line_of_row(document: Document, row: int) -> int:
 def block_name(document: Document, row: int) -> str:
     label = next((node for node in document.row_parts(row).walk() if is_hole(node)), None)
     written = document.source.excerpt(*document.span(row, label)).rstrip(":") if label else ""
-    return f"block {written or document.names[document.first_slots[row]]}" if label else "a block"
+    is_telling = written and not written.isdigit()  # a bare number would pass for a count
+    return f"block {written if is_telling else document.names[document.first_slots[row]]}" if label else "a block"
 
 
 def describe_value(document: Document, target: int, age: str = "") -> str:
@@ -158,7 +159,7 @@ def _content(site: Site, nodes: Sequence[Node]) -> str:
     """Quotes some nodes. A numbered definition among them goes by its content."""
     references = [one for node in nodes for one in node.walk() if one.definition and is_numbered(one.definition)]
     if not references:
-        return f"`{site.text(nodes)}`"
+        return f"`{text}`" if (text := site.text(nodes)) else "a part that is not written"
     definition = references[0].definition
     assert definition and definition.parts
     name = site.document.source.excerpt(site.extent(nodes)[0], site.span(references[0])[0]).strip(" ,")

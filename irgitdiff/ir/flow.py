@@ -46,6 +46,14 @@ class Flow:
         """The slots that use what a row defines."""
         return [use for slot in self._document.defined_by(row) for use in self.uses(slot)]
 
+    def is_symbol(self, target: int) -> bool:
+        """Whether a target is a free name or a private symbol, and not a value of some function."""
+        document = self._document
+        symbol = document.symbols.get(row := document.row_of(target))
+        return target >= len(document.names) or bool(
+            symbol and symbol.is_renameable and target == document.first_slots[row]
+        )
+
     def operands(self, row: int) -> list[int]:
         """The targets of a row's uses."""
         start, end = self._document.first_slots[row : row + 2]
