@@ -55,6 +55,7 @@ class Growth:
                     self._offer(strategy(sketch, rows, other_rows))
             self._take(least)
         self._offer(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free)))
+        self._offer(strategies.by_ends_of_blocks(sketch))
         self._take(ENOUGH)
         self._budget.allows(self._steps)
         self._review(sketch.pairs.keys() - given.keys())

@@ -55,6 +55,7 @@ MOST_OF_ITS_GAP = 1.0
 """Most rows between the same two pairs match in order, so this is an edited stretch and not a new one."""
 USED_ALIKE_IN_THE_END = 1.25
 """Paired statements use the one, and what a few ops make of the other."""
+END_OF_ITS_BLOCK = 1.0
 IN_STEP = 0.75
 """They are at one place in gaps of one length."""
 ONLY_OF_ITS_TEXT = 1.5
@@ -153,7 +154,8 @@ class Scorer:
         has_like_operands = evidence >= _OPERANDS * _SOME_OPERANDS
         if self._ours.side.codes[row] == self._theirs.side.codes[other_row]:
             is_tied = (agreeing or has_like_operands) and not self._ours.is_a_jump(row)  # many blocks end in one branch
-            return bool(follows or is_tied or sketch.is_anchor(row))
+            ends_its_block = self._ours.ends_a_block(row) and sketch.end_of_partner_block(row) == other_row
+            return bool(follows or is_tied or ends_its_block or sketch.is_anchor(row))
         if (shape.name != other.name or names_another) and not has_like_operands:
             return False
         change = self._change(row)
@@ -259,7 +261,9 @@ class Scorer:
             cost += _COST_OF_A_JUMP * (parent in partners and partners[parent] != self._after.parents[other_row])
         for row, following in pairwise(sorted(partners)):
             if partners[row] > partners[following]:
-                is_free = any(one in sketch.pairs and self._before.flow.is_free_of_effects(one) for one in (row, following))
+                is_free = any(
+                    one in sketch.pairs and self._before.flow.is_free_of_effects(one) for one in (row, following)
+                )
                 cost += 2 * (_COST_OF_A_FREE_JUMP if is_free else _COST_OF_A_JUMP)
         return cost
 

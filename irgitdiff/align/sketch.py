@@ -129,6 +129,14 @@ class Sketch:
         for result in self.ours.results[row]:
             self.taken.discard(self.values.pop(result, OPEN))
 
+    def end_of_partner_block(self, row: int) -> int:
+        """The last row of the block whose label is paired with that of a row's block, or `UNPAIRED`."""
+        before, after = self.ours.document, self.theirs.document
+        label = before.flow.block_of(row).rows.start
+        partner = self.partners.get(label, self.ours.side.partners[label])
+        is_label = partner != UNPAIRED and before.shapes[label].kind == BLOCK
+        return after.flow.block_of(partner).rows[-1] if is_label else UNPAIRED
+
     def is_anchor(self, row: int) -> bool:
         return self.anchors[bisect(self.anchors, row) - 1] == row
 

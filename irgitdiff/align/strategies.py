@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 
 from irgitdiff.align.scorer import (
+    END_OF_ITS_BLOCK,
     IN_A_RUN,
     IN_STEP,
     MOST_OF_ITS_GAP,
@@ -49,6 +50,12 @@ def _blocks(side: Leftovers) -> dict[int, range]:
     return {row: side.document.flow.block_of(row).rows for row in labels}
 
 
+def by_ends_of_blocks(sketch: Sketch) -> Iterator[Candidate]:
+    """What ends two paired blocks."""
+    rows = filter(sketch.ours.ends_a_block, sorted(sketch.free))
+    return ((row, sketch.end_of_partner_block(row), END_OF_ITS_BLOCK) for row in rows)
+
+
 def by_names(sketch: Sketch) -> Iterator[Candidate]:
     """Blocks and values that have one real name."""
     theirs = sketch.theirs.named
@@ -61,9 +68,21 @@ def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) 
         ours = sketch.ours
         if not ours.operands[row]:  # a constant or a weight is better known by its users
             yield row, other_row, 0.0 if ours.results[row] or ours.ends_a_block(row) else ONLY_TWIN
+        elif _has_unlike_origins(sketch, row, other_row):
+            yield row, other_row, 0.0
         else:
             is_known = any(map(sketch.values.__contains__, ours.operands[row])) and not ours.is_a_jump(row)
             yield row, other_row, ONLY_TWIN if is_known else ONLY_OF_ITS_TEXT
+
+
+def _has_unlike_origins(sketch: Sketch, row: int, other_row: int) -> bool:
+    """Whether an operand that is not paired yet comes from another op on each side."""
+    ours, theirs = sketch.ours, sketch.theirs
+    return any(
+        ours.document.shapes[ours.definers[one]].name != theirs.document.shapes[theirs.definers[other]].name
+        for one, other in zip(ours.operands[row], theirs.operands[other_row], strict=True)
+        if one not in sketch.values and one in ours.definers and other in theirs.definers
+    )
 
 
 def around(sketch: Sketch, row: int, other_row: int) -> Iterator[Candidate]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.differences import Move
 from irgitdiff.check.reordering import merely_reordered
-from irgitdiff.ir.document import TEXT
+from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.sequence import heaviest_increasing
 
@@ -58,7 +58,7 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
 
     movable = set(filter(is_movable, document.symbols.keys() & family))
     # No number of symbols outweighs one statement, so statements that kept their own order are never blamed.
-    weights = [1 if row in movable else len(family) * (document.end_of(row) - row) for row in family]
+    weights = [1 if row in movable else len(family) * _size(document, row) for row in family]
     kept = heaviest_increasing(partners, weights)
     # A symbol may pass other symbols, but a statement such as `#ifdef` may say what it means.
     statements = [index for index in sorted(kept) if family[index] not in document.symbols]
@@ -75,6 +75,11 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
                 moved.append(row)
     reordered = merely_reordered(before, family, moved) if moved else ()
     yield from ((row, "op-reordered" if row in reordered else "op-moved") for row in moved)
+
+
+def _size(document: Document, row: int) -> int:
+    """A label weighs as its block, so that statements leave a block, and not the block them."""
+    return len(document.flow.block_of(row).rows) if document.shapes[row].kind == BLOCK else document.end_of(row) - row
 
 
 def _out_of_sequence(before: Side, symbols: list[int]) -> set[int]:

@@ -39,7 +39,7 @@ class ChangeCollector:
         self._after = self._pairing.after.document
 
     def collect(self, edits: Iterable[Edit]) -> None:
-        own = [edit for edit in edits if not (self._follows_from_a_symbol(edit) or self._is_implied(edit))]
+        own = [edit for edit in edits if not self._follows_from_a_symbol(edit)]
         rows = (list(of_row) for _, of_row in groupby(own, lambda edit: edit.definition or edit.after))
         for key, alike in Folder(self._pairing).groups(rows).items():
             reason = min({edit.reason for edit in alike}, key=_MOST_TELLING_FIRST.index)
@@ -56,21 +56,6 @@ class ChangeCollector:
         if cause:
             cause.edits.append(edit)
             cause.symbols[self._after.symbol_at(edit.after)] = None
-        return cause is not None
-
-    def _is_implied(self, edit: Edit) -> bool:
-        """A parameter that its header does not spell out comes and goes with the statement that declares it."""
-        if edit.definition or (edit.delta.before and edit.delta.after):
-            return False
-        spot = Spot(self._pairing, edit)
-        site, nodes = (spot.after, edit.delta.after) if edit.delta.after else (spot.before, edit.delta.before)
-        if not all(is_hole(node) and len(set(site.span(node))) == 1 for node in nodes):
-            return False
-        cause_of = self._causes.of_added_row if edit.delta.after else self._causes.of_removed_row
-        users = (site.document.row_of(use) for node in nodes for use in site.document.flow.uses(site.target(node)))
-        cause = next(filter(None, map(cause_of.get, users)), None)
-        if cause:
-            cause.wholes.append(edit)
         return cause is not None
 
     def _cause_of_its_data(self, edit: Edit) -> Cause | None:
