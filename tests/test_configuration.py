@@ -141,3 +141,9 @@ def test_a_language_may_be_declared_under_the_name_of_a_later_reader(top, name):
     assert compare_sources(Source("v1 = one\nret v1\n"), Source("v2 = one\nret v2\n"), own).mismatches == []
     hlo = "ENTRY e {\n  x = f32[] parameter(0)\n}\n"
     assert compare_sources(Source(hlo), Source(hlo.replace("x", "y")), other).equal
+
+
+def test_a_table_with_only_files_under_such_a_name_still_declares_a_language(top):
+    top.write({".irgitdiff.toml": "[languages.hlo]\nfiles = ['*.toy']\n"})
+    (found,) = compare_sources(Source("a = one\n"), Source("b = one\n"), Project().settings("a.toy")).mismatches
+    assert found.message == "`a` became `b` in one"

@@ -44,7 +44,7 @@ def only(comparison):
             '"x.op"(%a) : (i32) -> ()',
             '"x.op"(%a, %b) : (i32, i32) -> ()',
             "operand-changed",
-            "`%b` was added to x.op; `i32` was added to x.op",
+            "`%b` was added to x.op; `i32` was added",
             "x.op > operand 1",
         ),
     ],

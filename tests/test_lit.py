@@ -322,3 +322,10 @@ def test_filecheck_tells_apart_nothing_that_is_equal():
     script = Path(__file__).parent.parent / "scripts" / "differential_checks.py"
     done = subprocess.run([sys.executable, script, "--mutants", "60"], capture_output=True, text=True, check=False)
     assert (done.returncode, "equal, not told apart" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def test_check_lines_that_nothing_runs_and_one_side_lacks_are_comments():
+    plain, checked = "%0 = x.a\n", "// CHECK: x.a\n%0 = x.a\n"
+    assert [found.reason for found in compare(plain, checked).mismatches] == ["comment-changed"]
+    run = "// RUN: x-opt %s | FileCheck %s\n"
+    assert not compare(run + checked, run + plain).equal

@@ -156,8 +156,11 @@ class Scorer:
             is_tied = (agreeing or has_like_operands) and not self._ours.is_a_jump(row)  # many blocks end in one branch
             ends_its_block = self._ours.ends_a_block(row) and sketch.end_of_partner_block(row) == other_row
             return bool(follows or is_tied or ends_its_block or sketch.is_anchor(row))
-        if (shape.name != other.name or names_another) and not has_like_operands:
-            return False
+        if shape.name != other.name or names_another:
+            origins = [*map(self._ours.definers.get, operands)], [*map(self._theirs.definers.get, others)]
+            ends_a_replaced_run = not (sketch.free.isdisjoint(origins[0]) and sketch.other_free.isdisjoint(origins[1]))
+            if not has_like_operands or (ends_a_replaced_run and len(operands) != len(others)):
+                return False
         change = self._change(row)
         if self._changes[change] < _SYSTEMATIC and self._is_amid_a_rewrite(row, other_row):
             is_used_alike = (row, other_row) in sketch.used_alike or not self._ours.results[row]

@@ -78,8 +78,8 @@ def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) 
 def _has_unlike_origins(sketch: Sketch, row: int, other_row: int) -> bool:
     """Whether an operand that is not paired yet comes from another op on each side."""
     ours, theirs = sketch.ours, sketch.theirs
-    return any(
-        ours.document.shapes[ours.definers[one]].name != theirs.document.shapes[theirs.definers[other]].name
+    return not all(
+        _of_one_op(sketch, [ours.definers[one]], [theirs.definers[other]])
         for one, other in zip(ours.operands[row], theirs.operands[other_row], strict=True)
         if one not in sketch.values and one in ours.definers and other in theirs.definers
     )
@@ -142,7 +142,13 @@ def _users_of(side: Leftovers, rows: list[int]) -> list[int]:
 
 def _of_one_op(sketch: Sketch, rows: list[int], other_rows: list[int]) -> list[Candidate]:
     ours, theirs = sketch.ours.document.shapes, sketch.theirs.document.shapes
-    return [(row, other, 0.0) for row in rows for other in other_rows if ours[row].name == theirs[other].name]
+    codes, other_codes = sketch.ours.side.codes, sketch.theirs.side.codes
+    return [
+        (row, other, 0.0)
+        for row in rows
+        for other in other_rows
+        if ours[row].name == theirs[other].name or codes[row] == other_codes[other]
+    ]
 
 
 def by_order_of_signatures(sketch: Sketch, rows: list[int], other_rows: list[int]) -> Iterator[Candidate]:

@@ -26,7 +26,7 @@ class Configuration:
         self.folder = folder
         self.table = table
         written: dict[str, Table] = table.get("languages", {})
-        self.declared = {name: _resolve(name, one) for name, one in written.items() if declares_a_language(name, one)}
+        self.declared = {name: _resolve(name, one) for name, one in written.items() if declares_a_language(name)}
         self.languages = written | self.declared
 
     @property

@@ -96,9 +96,8 @@ def _overrides(key: str, value: Any) -> None:
             raise IrGitDiffError(f"{key}[{number}]: the key 'files' is missing")
 
 
-def declares_a_language(name: str, table: Table) -> bool:
-    """A table that has only `files` for a built-in language gives it those files."""
-    return name not in LANGUAGES or (name not in _RESERVED and bool(table.keys() - {"files"}))
+def declares_a_language(name: str) -> bool:
+    return name not in _RESERVED
 
 
 def _languages(key: str, value: Any) -> None:
@@ -106,7 +105,7 @@ def _languages(key: str, value: Any) -> None:
     expect(isinstance(value, dict), key, f"[{key}.NAME] tables", value)
     for name, table in value.items():
         expect(isinstance(table, dict), f"{key}.{name}", "a table", table)
-        if not declares_a_language(name, table):
+        if not declares_a_language(name):
             _check_table(f"{key}.{name}", table, {"files": _patterns})
         else:
             _patterns(f"{key}.{name}.files", table.get("files", []))

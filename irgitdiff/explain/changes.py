@@ -102,6 +102,9 @@ class ChangeCollector:
         rows = {*(users := _users(cause.edits)), *(edit.after for edit in cause.edits if not edit.definition)}
         if users and len(rows) > 1 and all(map(self._is_a_latch, rows)):
             return message + at_places(len(rows), "loop")
+        shapes, symbols = self._after.shapes, self._after.symbols
+        if len({edit.definition or symbols.get(edit.after) or shapes[edit.after].name for edit in cause.edits}) > 1:
+            return f"{message}, and at {counted(places - 1, 'more place')}"  # the sentence names only the first
         return message + at_places(places)
 
     def _is_a_latch(self, row: int) -> bool:

@@ -24,6 +24,9 @@ def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", ""))
             _element_marks(spot.before, ours[0], found.indices, found.count),
             _element_marks(spot.after, theirs[0], found.indices, found.count),
         )
+    site, nodes = (spot.after, theirs) if theirs else (spot.before, ours)
+    if not (ours and theirs) and len(set(site.extent(nodes))) == 1:
+        return [], []  # the text only implies it
     if not ours:
         added = Mark(*spot.after.extent(theirs), "new")
         return _vacancy(spot, spot.before, spot.after, added), [added]

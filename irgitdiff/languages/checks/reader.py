@@ -47,19 +47,22 @@ class Test:
         )
         return old, new
 
-    def _leads(self) -> Iterator[str]:
+    def _leads(self, sides: Iterable[int] = (0, 1), *, of_checks: bool = True) -> Iterator[str]:
         """What stands before each directive on its line."""
-        for side, source in enumerate(self.sources):
-            matches = chain(self.scripts[side].lines, self.diagnostics[side])
-            for start in chain((one.start() for one in matches), *(pair[side].line_starts for pair in self.checks)):
-                yield source.text[source.text.rfind("\n", 0, start) + 1 : start]
+        for side in sides:
+            text, matches = self.sources[side].text, chain(self.scripts[side].lines, self.diagnostics[side])
+            checks = [pair[side].line_starts for pair in self.checks] if of_checks else []
+            for start in chain((one.start() for one in matches), *checks):
+                yield text[text.rfind("\n", 0, start) + 1 : start]
 
     @property
     def has_directives(self) -> bool:
-        """Neither a string nor a label that reads like one makes a test of a compiler's output."""
-        if any(lead.count('"') % 2 == 0 and re.search(_COMMENT_START, lead) for lead in self._leads()):
-            return True
-        return any(script.commands for script in self.scripts)
+        """Check lines alone make a test only if both sides have some, or nothing says that a command reads them."""
+        return (
+            any(script.commands for script in self.scripts)
+            or _any_is_a_comment(self._leads(of_checks=False))
+            or all(_any_is_a_comment(self._leads([side])) for side in (0, 1))
+        )
 
     def commands(self, side: int) -> list[list[int]]:
         """Each as the indices of its documents."""
@@ -88,6 +91,11 @@ class Test:
     @cached_property
     def of_text(self) -> Remainder:
         return Remainder(self._directive, self._comment_prefixes, comment_mark(self._leads()))
+
+
+def _any_is_a_comment(leads: Iterable[str]) -> bool:
+    """Neither a string nor a label that reads like a directive makes a test of a compiler's output."""
+    return any(lead.count('"') % 2 == 0 and re.search(_COMMENT_START, lead) for lead in leads)
 
 
 def _headers(document: CheckDocument, other: CheckDocument) -> set[int]:
