@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from generators import jax_graphs, lit_tests, llvm_modules, mir, mlir_modules, tensor_graphs, tvmscript, xls
+from generators import jax_graphs, lit_tests, llvm_modules, mir, mlir_modules, pass_logs, tensor_graphs, tvmscript, xls
 from generators.dataflow import Pair
 
 GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
@@ -45,6 +45,8 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "jaxpr": (".jaxpr", jax_graphs.jaxpr),
     "mlir-log": (".log", mlir_modules.pass_log),
     "llvm-log": (".log", llvm_modules.pass_log),
+    "clang-log": (".log", pass_logs.alike),
+    "clang-log-varied": (".log", pass_logs.varied),
 }
 SIDES = ("before", "after")
 

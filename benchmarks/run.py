@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import truediv
 from pathlib import Path
 from statistics import median
@@ -117,6 +118,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tool", metavar="PATH", help="the irgitdiff command (default: this environment's)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the inputs' sizes (default: 1)")
     parser.add_argument("--no-scaling", action="store_true", help="skip the comparison with a tenth of the size")
+    parser.add_argument("--against", type=Path, metavar="PATH", help="make another irgitdiff command every peer")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in WORKLOADS and name not in GROUPS]:
         parser.error(f"unknown workload '{unknown[0]}'; --help lists them")
@@ -134,16 +136,25 @@ def _run(benchmark: Benchmark, chosen: list[Workload], *, with_scaling: bool) ->
             print(f"{workload.name}: {_size(data.size)} in {data.folder}", flush=True)
         return
     for group, members in GROUPS.items():
-        workloads = [workload for workload in members if workload in chosen]
+        workloads = [workload for member in members for workload in chosen if workload.name == member.name]
         benchmark.print_table(group.capitalize(), SPEED_COLUMNS, workloads, benchmark.speed_row)
     if with_scaling:
         scalable = [workload for workload in chosen if workload.input != "small"]
         benchmark.print_table("Scaling", SCALING_COLUMNS, scalable, benchmark.scaling_row)
 
 
+def _against(other: Path, workload: Workload) -> Workload:
+    def other_irgitdiff(_tool: Path, data: Input) -> Job:
+        return workload.interface(other.absolute(), data)
+
+    return replace(workload, peer=other_irgitdiff, must=None, aim=None)
+
+
 def main() -> int:
     options = _parse_arguments()
     chosen = [one for name in options.names or GROUPS for one in GROUPS.get(name) or [WORKLOADS[name]]]
+    if options.against:
+        chosen = [_against(options.against, workload) for workload in chosen]
     with TemporaryDirectory() as scratch:
         root = Path(options.keep or scratch).absolute()
         benchmark = Benchmark(root, Path(options.tool).absolute(), options.runs, options.scale)

@@ -61,6 +61,9 @@ _INTERFACES = [
         for interface in (jobs.passes, jobs.divergence)
         for language in ("mlir", "llvm")
     ],
+    Workload("passes-clang", "clang-log", interface=jobs.passes),
+    Workload("passes-clang-varied", "clang-log-varied", interface=jobs.passes),
+    Workload("show-clang-debug", "clang-debug", interface=jobs.show),
 ]
 
 GROUPS = {"goals": _GOALS, "untuned": _UNTUNED, "interfaces": _INTERFACES}

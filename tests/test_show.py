@@ -206,3 +206,20 @@ def test_an_insertion_changes_few_lines(show, ops, most, inserted, position):
     before = show(chain(ops), "--stable-names").splitlines()
     after = show(chain([*ops[:position], inserted, *ops[position:]]), "--stable-names").splitlines()
     assert 1 <= sum(line.startswith("+ ") for line in difflib.unified_diff(before, after)) <= most
+
+
+PACKS = """func.func @f(%a: i1) -> i32 {
+  %2:2 = "toy.pair"() {note = "%2 ^x"} : () -> (i32, i32)  // %2 stays
+  cf.br ^x
+^x:  // pred: ^bb0
+  return %2#1 : i32
+}
+"""
+
+
+@pytest.mark.parametrize("text", [BRANCHES, LLVM, PACKS, LLVM.replace("\n}", "\n  }").replace("define", " define")])
+def test_the_quick_way_to_stable_names_gives_what_the_checked_one_does(show, monkeypatch, text):
+    quick = show(text, "--stable-names")
+    monkeypatch.setattr("irgitdiff.render.stable.values.ValueNames.in_bulk", lambda _: None)
+    assert quick == show(text, "--stable-names") != text
+    assert compare(text, quick).equal

@@ -15,6 +15,7 @@ from irgitdiff.errors import IrGitDiffError, UnreadableError
 from irgitdiff.git.encoding import as_git_stores_it
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
+from irgitdiff.languages import outline
 from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.render.printable import printable
 from irgitdiff.render.printing.page import Page
@@ -96,7 +97,7 @@ def _printed(source: Source, path: str, options: argparse.Namespace) -> str:
     if options.stable_names:
         from irgitdiff.render.stable import with_stable_names
 
-        text = with_stable_names(text, read_text, settings.declared)
+        text = with_stable_names(text, read_text, outline, settings.declared)
         if not options.annotate and not style.may_respell(text):
             return text
     document = read_text(text)

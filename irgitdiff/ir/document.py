@@ -23,6 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.ir.demangling import DisplayNames
     from irgitdiff.ir.flow import Flow
+    from irgitdiff.ir.outline import Renamer
 
 # Kinds of row.
 OP = "op"
@@ -250,6 +251,9 @@ class Document:
     def branches(self, block: range) -> Iterable[int]:
         """The rows of a block that name its successors."""
         return block[-1:]
+
+    def renamer(self) -> Renamer | None:
+        return None
 
     @property
     def first_respelled_slot(self) -> int:

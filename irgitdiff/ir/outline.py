@@ -5,10 +5,12 @@ An outline only says where to look. Whatever is compared is read by a reader.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 Span = tuple[int, int]
 """Offsets of a text. A span of lines ends after a line end."""
+Edit = tuple[int, int, str]
+"""A span, and its new text."""
 
 # Kinds of unit that languages share. Any other is the name of an op.
 MODULE = "module"
@@ -88,6 +90,17 @@ class Outline:
     def names_in_noise(self) -> Iterator[tuple[int, list[Span]]]:
         """The offset of each comment or debug record that names values or blocks, and those names without sigils."""
         return iter(())
+
+
+class Renamer:
+    """A language's quick way to write new names into a document's text. In it, any identifier is a mere name."""
+
+    unwritten: Collection[int] = ()
+    """The slots that have no name in the text."""
+
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
+        """`names` are by target, and an empty one leaves the old. None if the text is not laid out as expected."""
+        raise NotImplementedError
 
 
 def line_start(text: str, offset: int) -> int:

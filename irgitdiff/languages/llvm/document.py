@@ -22,6 +22,7 @@ from irgitdiff.languages.llvm.trivia import Code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Renamer
     from irgitdiff.languages.llvm.debug_links import LinkedDebugInfo
 
 # Some builds compile for the host, and give BPF as the target only to `llc`.
@@ -35,6 +36,11 @@ class LlvmDocument(Document):
         self._trivia = code
         self._resolver = Definitions(code, MetadataRoles(source.text, other_text, code.definitions))
         self.definitions = code.definitions
+
+    def renamer(self) -> Renamer:
+        from irgitdiff.languages.llvm.renaming import LlvmRenamer
+
+        return LlvmRenamer(self)
 
     def written_offset(self, row: int, offset: int) -> int:
         shape = self.shapes[row]

@@ -10,10 +10,12 @@ from functools import cached_property
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import OP, SKIPPED, TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
+from irgitdiff.ir.outline import Renamer
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.cases import even_out_cases
+from irgitdiff.languages.mlir.hardware import has_hardware
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
@@ -52,6 +54,11 @@ class MlirDocument(Document):
         assert isinstance(after, MlirDocument)
         even_out_cases(self, after)
         bind_private_symbols(*(MlirPrivateSymbols(one, one._growth) for one in (self, after)))
+
+    def renamer(self) -> Renamer | None:
+        from irgitdiff.languages.mlir.renaming import MlirRenamer
+
+        return None if has_hardware(self) else MlirRenamer(self)
 
     def written_offset(self, row: int, offset: int) -> int:
         if row not in self._growth:

@@ -24,6 +24,10 @@ def is_hardware_module(op_name: str) -> bool:
     return _is_of_circt(op_name) and bool(re.search(r"\.\w*(?:module|component|primitive|entity)", op_name))
 
 
+def has_hardware(document: Document) -> bool:
+    return any(_is_of_circt(shape.name) for shape in document.distinct_shapes)
+
+
 def find_fixed_names(document: Document) -> dict[int, str]:
     names = set(filter(_is_of_circt, {shape.name for shape in document.distinct_shapes}))
     shapes = {shape for shape in document.distinct_shapes if shape.name in names and _takes_names(shape)}

@@ -7,25 +7,33 @@ from collections.abc import Callable, Collection, Container
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
-from irgitdiff.render.stable.definitions import names_that_are_text, with_stable_definitions
-from irgitdiff.render.stable.values import with_stable_values
+from irgitdiff.ir.outline import Outline
+from irgitdiff.render.stable.definitions import Definitions
+from irgitdiff.render.stable.values import ValueNames
 
 Reader = Callable[[str], Document]
+Outliner = Callable[[str | None, str], Outline]
+"""Given a language, or None for one that has no outline, and a text."""
 
 
-def with_stable_names(text: str, read: Reader, declared: Container[str]) -> str:
-    """The result means what the text does: distinct things keep distinct names, and `read` confirms it."""
+def with_stable_names(text: str, read: Reader, outline_of: Outliner, declared: Container[str]) -> str:
+    """The result means what the text does, as distinct things keep distinct names.
+
+    Unless the language vouches for the new names, `read` confirms it.
+    """
     document = read(text)
-    renamed, meaning = with_stable_values(document), _Meaning(document)
     # In a declared language, only the declared names may be renamed.
-    definitions = None if document.language in declared else {one.name for one in document.definitions.values()}
-    literal = names_that_are_text(document)
-    del document  # so that only one is in memory at a time
-    if slots := meaning.misread_slots(renamed, read):
-        renamed = with_stable_values(read(text), numbered=slots)
-        if meaning.misread_slots(renamed, read):
-            renamed = text
-    return renamed if definitions is None else with_stable_definitions(renamed, definitions, kept=literal)
+    language = None if document.language in declared else document.language
+    outline = outline_of(language, text)
+    definitions, values = Definitions(document, outline), ValueNames(document, outline)
+    if (renamed := values.in_bulk()) is None:
+        renamed, meaning = values.one_by_one(), _Meaning(document)
+        del document, values  # so that only one is in memory at a time
+        if slots := meaning.misread_slots(renamed, read):
+            renamed = ValueNames(read(text), outline).one_by_one(numbered=slots)
+            if meaning.misread_slots(renamed, read):
+                renamed = text
+    return definitions.with_stable_names(outline_of(language, renamed))
 
 
 class _Meaning:

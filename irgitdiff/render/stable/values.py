@@ -10,30 +10,52 @@ from functools import lru_cache
 from heapq import merge
 from itertools import chain, count
 
-from irgitdiff.bulk import holds
-from irgitdiff.ir.document import BLOCK, Document, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import Node
+from irgitdiff.ir.outline import Edit, Outline
 from irgitdiff.ir.stems import stem
 from irgitdiff.render.stable.identities import digest, identities
-from irgitdiff.render.stable.written import RESULT_NUMBER, Edit, Leaves, WrittenNames, bare_name
+from irgitdiff.render.stable.written import RESULT_NUMBER, Leaves, WrittenNames, bare_name
 
 _REGIONS_KEPT = 64
 _NUMBERS = 1_000_000
-# Noise that names values: a block's predecessors, and debug records.
-_TRIVIA = r"(?:; preds =|// (?:pred|\d+ preds):|#dbg_\w+\(|call void @llvm\.dbg\.).*"
+_NO_RESULT = -1
 
 
-def with_stable_values(document: Document, numbered: Container[int] = ()) -> str:
-    """The names that the `numbered` slots define keep their form, and get only new digits."""
-    digests: dict[Shape, int] = {}
-    leaves: dict[Shape, Leaves] = {}
-    for shape in document.distinct_shapes:
-        parts = document.passing_parts(shape)
-        digests[shape], leaves[shape] = digest(parts.key), list(_leaves(parts))
-    written = WrittenNames(document, leaves)
-    names = _Namer(document, digests, written.is_written, numbered).names
-    _join_branches(document, names)
-    return written.replaced(names, merge(_names_in_trivia(document, names), document.respellings(names)))
+class ValueNames:
+    def __init__(self, document: Document, outline: Outline) -> None:
+        self._document, self._outline = document, outline
+        self._digests: dict[Shape, int] = {}
+
+    def in_bulk(self) -> str | None:
+        """The text with new names, if its language has a quick way that suits it."""
+        document = self._document
+        if not (renamer := document.renamer()):
+            return None
+        self._digests = {shape: digest(document.passing_parts(shape).key) for shape in document.distinct_shapes}
+        is_written = bytearray([True]) * len(document.names)
+        for slot in renamer.unwritten:
+            is_written[slot] = False
+        names = self._names(is_written, ())
+        return renamer.renamed(names, _names_in_noise(document, self._outline, names))
+
+    def one_by_one(self, numbered: Container[int] = ()) -> str:
+        """The names that the `numbered` slots define keep their form, and get only new digits."""
+        document = self._document
+        leaves: dict[Shape, Leaves] = {}
+        for shape in document.distinct_shapes:
+            parts = document.passing_parts(shape)
+            self._digests[shape], leaves[shape] = digest(parts.key), list(_leaves(parts))
+        written = WrittenNames(document, leaves)
+        names = self._names(written.is_written, numbered)
+        return written.replaced(
+            names, merge(_names_in_noise(document, self._outline, names), document.respellings(names))
+        )
+
+    def _names(self, is_written: bytearray, numbered: Container[int]) -> list[str]:
+        names = _Namer(self._document, self._digests, is_written, numbered).names
+        _join_branches(self._document, names)
+        return names
 
 
 def _leaves(parts: Node) -> Iterator[tuple[int, int, int]]:
@@ -58,7 +80,11 @@ class _Namer:
         """By target. Those whose name has a meaning have none."""
         kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
         self._outer = set(map(bare_name, kept))
-        self._stems = {shape: _stem(shape) for shape in document.distinct_shapes}
+        self._stems = {shape: _stem(shape) + "_" for shape in document.distinct_shapes}
+        is_plain = not (numbered or document.fixed_names)
+        self._sole_results = {shape: _sole_result(shape) if is_plain else None for shape in document.distinct_shapes}
+        for row in document.symbols:
+            self._sole_results[document.shapes[row]] = None
 
         outside: list[int] = []
         functions, cursor = [], 0
@@ -84,9 +110,22 @@ class _Namer:
                 self.names[slot] = self._claim(slot, f"{name}_{suffix}" if times[name] > 1 else name, taken)
 
     def _name_rows(self, rows: Sequence[int], taken: set[str]) -> None:
-        document, names, shapes = self._document, self.names, self._document.shapes
+        document, names, first_slots = self._document, self.names, self._document.first_slots
+        targets, is_written, outer = document.targets, self._is_written, self._outer
+        shapes = list(map(document.shapes.__getitem__, rows))
+        suffixes = identities(list(map(self._digests.__getitem__, shapes)))
+        stems, results = map(self._stems.__getitem__, shapes), map(self._sole_results.__getitem__, shapes)
         unwritten = 0
-        for row, suffix in zip(rows, identities([self._digests[shapes[row]] for row in rows]), strict=True):
+        for row, lead, suffix, result in zip(rows, stems, suffixes, results, strict=True):
+            name = lead + suffix
+            if result is not None:  # the way of nearly every row
+                slot = first_slots[row] + result
+                if result == _NO_RESULT:
+                    continue
+                if is_written[slot] and targets[slot] == slot and name not in taken and name not in outer:
+                    taken.add(name)
+                    names[slot] = name
+                    continue
             slots = document.defined_by(row)
             symbol = document.symbols.get(row)
             if symbol and slots and (symbol.is_renameable or document.names[slots[0]] == symbol.name):
@@ -103,8 +142,7 @@ class _Namer:
                 elif symbol and symbol.noun == "function":
                     names[slot] = self._claim(slot, f"arg{number}", taken)
                 else:
-                    wanted = f"{self._stems[shapes[row]]}_{suffix}{f'v{number}' if number else ''}"
-                    names[slot] = self._claim(slot, wanted, taken)
+                    names[slot] = self._claim(slot, f"{name}v{number}" if number else name, taken)
 
     def _claim(self, slot: int, wanted: str, taken: set[str]) -> str:
         form = re.split(r"\d+", bare_name(self._document.names[slot])) if slot in self._numbered else []
@@ -121,6 +159,12 @@ class _Namer:
 def _in_form(name: str, form: Sequence[str]) -> str:
     """Given what stands around an old name's numbers, the name becomes the first number, and the others 0."""
     return f"{form[0]}{digest(name) % _NUMBERS}{'0'.join(form[1:])}" if form else name
+
+
+def _sole_result(shape: Shape) -> int | None:
+    """Its slot, or `_NO_RESULT`. None if the shape may define more."""
+    defining = shape.roles.replace(USE, "")
+    return shape.roles.index(DEFINES) if defining == DEFINES else None if defining else _NO_RESULT
 
 
 def _stem(shape: Shape) -> str:
@@ -142,9 +186,10 @@ def _join_branches(document: Document, names: list[str]) -> None:
                 names[slot] = outliving[document.names[slot]]
 
 
-def _names_in_trivia(document: Document, names: list[str]) -> Iterator[Edit]:
+def _names_in_noise(document: Document, outline: Outline, names: list[str]) -> Iterator[Edit]:
     text, first_slots, parents = document.source.text, document.first_slots, document.parents
-    if not document.shapes or not (holds(text, "pred") or holds(text, "dbg")):
+    noise = outline.names_in_noise()
+    if not document.shapes or not (first := next(noise, None)):
         return
     # The region changes at each row that opens one, and at each row after one that ends a statement.
     changes = sorted({0, *document.closers, *(row + 1 for row in document.structural_rows)} - {len(document.shapes)})
@@ -161,10 +206,9 @@ def _names_in_trivia(document: Document, names: list[str]) -> Iterator[Edit]:
         stretches = (range(first_slots[first], first_slots[end]) for first, end in zip(firsts, ends, strict=True))
         return {bare_name(document.names[slot]): names[slot] for slot in chain(*stretches) if names[slot]}
 
-    reference = re.compile(r'[%^]([\w$.-]+|"[^"]*")')
-    for trivia in re.finditer(_TRIVIA, text):
-        row = changes[max(bisect_right(starts, trivia.start()) - 1, 0)]
+    for offset, spans in chain([first], noise):
+        row = changes[max(bisect_right(starts, offset) - 1, 0)]
         visible = names_in(row if document.shapes[row].opens else parents[row])
-        for found in reference.finditer(text, *trivia.span()):
-            if new := visible.get(found[1]):
-                yield *found.span(1), new
+        for start, end in spans:
+            if new := visible.get(text[start:end]):
+                yield start, end, new

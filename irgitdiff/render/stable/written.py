@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 
 from irgitdiff.ir.document import Document, Shape
+from irgitdiff.ir.outline import Edit
 
-Edit = tuple[int, int, str]
 Leaves = Sequence[tuple[int, int, int]]
 """For each of a shape's nodes that is a hole: its start, its end, and which hole it is."""
 
@@ -53,6 +53,8 @@ class WrittenNames:
         slots = [slot for _, slot in found]
         bare_of = {name: bare_name(name) for name in {names[slot] for slot in slots}}
         for slot, start in zip(slots, document.code.locate_all([offset for offset, _ in found]), strict=True):
+            if text[start - 1] == ":" and RESULT_NUMBER in names[slot] and document.targets[slot] == slot:
+                continue  # the count of `%5:5`
             start += text[start] in _SIGILS
             if text.startswith(bare := bare_of[names[slot]], start):
                 self._ends.append(start + len(bare))
