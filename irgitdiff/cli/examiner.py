@@ -76,9 +76,10 @@ class Examiner:
             remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)
         if wants_page(self.project.flags):
-            from irgitdiff.render.html.sheet import CONTEXT_LINES, PAGE_DEFAULTS, anchor_of, draw_sheet
+            from irgitdiff.cli.page import page_style
+            from irgitdiff.render.html.sheet import CONTEXT_LINES, anchor_of, draw_sheet
 
-            style = style_of(PAGE_DEFAULTS | values, plain=True)
+            style = page_style(values)
             outcome.sheet = draw_sheet(comparison, style, anchor_of(change.path), CONTEXT_LINES // self._files)
         if not (comparison.after if change.after else comparison.before).has_lines_of_file:
             _point_at_whole_file(outcome)

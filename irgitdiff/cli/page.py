@@ -4,11 +4,27 @@ from __future__ import annotations
 
 import os
 
-from irgitdiff.cli.output import complain, write_file
+from irgitdiff.cli.output import complain, style_of, write_file
+from irgitdiff.render.html.sheet import PAGE_DEFAULTS
+from irgitdiff.render.style import Style
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.config.schema import Table
+
+
+def page_style(values: Table) -> Style:
+    return style_of(PAGE_DEFAULTS | values, plain=True)
+
+
+class PageRequest:
+    """For a command whose files all have one style."""
+
+    def __init__(self, flags: Table, values: Table) -> None:
+        self.style, self._flags = page_style(values), flags
+
+    def place(self, page: str) -> None:
+        place_page(page, self._flags)
 
 
 def place_page(page: str, flags: Table) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from irgitdiff.cli.inputs import STDIN, converters_of, read_source
-from irgitdiff.cli.options import Parser, add_file_options, add_function_option, project_of
-from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, write
+from irgitdiff.cli.options import Parser, add_file_options, add_function_option, add_page_options, project_of
+from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, style_of, wants_page, write
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.divergence import find_divergence
@@ -22,6 +22,10 @@ from irgitdiff.passes.text import render_divergence, render_notices, render_resu
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.cli.page import PageRequest
+
 Read = Callable[[str], Source]
 
 
@@ -31,9 +35,14 @@ def run(arguments: list[str]) -> int:
     configured_as = [log for log in reversed(logs) if log != STDIN and project.holds(log)]
     settings, style = project.settings(*configured_as), style_of(project.values(*configured_as))
     read = partial(read_source, converters_of(project))
+    page = None
+    if wants_page(project.flags):
+        from irgitdiff.cli.page import PageRequest
+
+        page = PageRequest(project.flags, project.values(*configured_as))
     if len(logs) == 2:
-        return _diverge(logs, read, options, settings, style)
-    return _step_through(logs[0], read, options, settings, style)
+        return _diverge(logs, read, options, settings, style, page)
+    return _step_through(logs[0], read, options, settings, style, page)
 
 
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
@@ -49,6 +58,7 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     add("--diff", action="store_true", help="show the diff of every pass that changed something")
     add("--all", action="store_true", help="also list the passes that changed nothing")
     parser.add_choice("--format", ("text", "json"), "what to print (default: text)")
+    add_page_options(parser)
     add_function_option(parser)
     add_file_options(parser)
     options = parser.parse(arguments)
@@ -62,7 +72,9 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     return options, logs
 
 
-def _step_through(log: str, read: Read, options: argparse.Namespace, settings: Settings, style: Style) -> int:
+def _step_through(
+    log: str, read: Read, options: argparse.Namespace, settings: Settings, style: Style, page: PageRequest | None
+) -> int:
     """A list is no verdict, so only diffs give the status `DIFFERENT`."""
     dumps = read_dumps(log, read)
     check_patterns(dumps, settings)
@@ -75,6 +87,11 @@ def _step_through(log: str, read: Read, options: argparse.Namespace, settings: S
     steps = [step for step in steps if not is_dump_left_out(step.dump, settings.chosen_symbols)]
     trouble = unread_in(dumps)
     shows_diffs, differs = bool(options.passes or options.diff), False
+    drawing = None
+    if page:
+        from irgitdiff.passes.page import LogPage
+
+        drawing = LogPage("<stdin>" if log == STDIN else log, len(steps), page.style)
 
     def results() -> Iterator[Result]:
         """One at a time, as each holds its documents."""
@@ -82,6 +99,8 @@ def _step_through(log: str, read: Read, options: argparse.Namespace, settings: S
         for step in steps:
             result = Result(step, settings)
             differs |= result.differs
+            if drawing:
+                drawing.add(result)
             yield result
 
     if options.format == "json":
@@ -91,11 +110,12 @@ def _step_through(log: str, read: Read, options: argparse.Namespace, settings: S
     elif shows_diffs:
         _write_diffs(results(), style, shows_all=options.all or len(steps) == 1)
     else:
-        write(
-            for_log(render_table(rows_of(steps, settings), style, shows_all=options.all, is_folder=os.path.isdir(log)))
-        )
+        rows = map(Row.of, results()) if drawing else rows_of(steps, settings)
+        write(for_log(render_table(rows, style, shows_all=options.all, is_folder=os.path.isdir(log))))
     if options.format != "json":
         write(render_notices(notices))
+    if page and drawing:
+        page.place(drawing.render([*filter(None, [trouble]), *notices]))
     if trouble:
         raise IrGitDiffError(trouble)
     return DIFFERENT if differs and shows_diffs else EQUAL
@@ -113,7 +133,9 @@ def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) ->
         write(for_log(render_table(map(Row.of, quiet), style, shows_all=False)))
 
 
-def _diverge(logs: list[str], read: Read, options: argparse.Namespace, settings: Settings, style: Style) -> int:
+def _diverge(
+    logs: list[str], read: Read, options: argparse.Namespace, settings: Settings, style: Style, page: PageRequest | None
+) -> int:
     good, bad = (read_dumps(log, read) for log in logs)
     check_patterns([*good, *bad], settings)
     divergence = find_divergence(good, bad, settings)
@@ -123,6 +145,10 @@ def _diverge(logs: list[str], read: Read, options: argparse.Namespace, settings:
         write(divergence_json(divergence))
     else:
         write(for_log(render_divergence(divergence, logs, style, is_narrowed=bool(options.function))))
+    if page:
+        from irgitdiff.passes.page import render_divergence_page
+
+        page.place(render_divergence_page(divergence, logs, page.style, is_narrowed=bool(options.function)))
     if divergence.trouble and not divergence.meeting:
         raise IrGitDiffError(divergence.trouble)
     return DIFFERENT if divergence.meeting else EQUAL

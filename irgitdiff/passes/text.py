@@ -48,7 +48,7 @@ def render_table(results: Iterable[Row], style: Style, *, shows_all: bool, is_fo
         if (shows_all and dump.number) or result.is_notable:
             place = dump.file if is_folder else str(dump.line)
             rows.append(
-                list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, _outcome(result))))
+                list(map(printable, (str(dump.number or "-"), dump.title, dump.scope, place, outcome_of(result))))
             )
     names = DisplayNames({name for row in rows for name in re.findall(_SYMBOL, row[2])})
     for row in rows:
@@ -59,11 +59,16 @@ def render_table(results: Iterable[Row], style: Style, *, shows_all: bool, is_fo
         f"{row[0]:>{number}}  {row[1]:{title}}  {row[2]:{scope}}  {row[3]:{align}{line}}  {row[4]}" for row in rows
     ]
     table = [style.paint("title", lines[0]), *lines[1:], ""] if lines[1:] else []
+    return "\n".join([*table, tally_of(counts), ""])
+
+
+def tally_of(counts: Counter[str]) -> str:
+    """Of passes, by status."""
     tally = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED.items() if counts[status])
-    return "\n".join([*table, f"{counted(counts.total(), 'pass')}{tally and f': {tally}'}", ""])
+    return f"{counted(counts.total(), 'pass')}{tally and f': {tally}'}"
 
 
-def _outcome(result: Row) -> str:
+def outcome_of(result: Row) -> str:
     parts = [_EVENTS[result.dump.event]] if result.dump.event in _EVENTS else []
     for doubt in sorted(set(map(_doubt, result.tallies))):
         chosen = [tally for tally in result.tallies if _doubt(tally) == doubt]
@@ -94,9 +99,9 @@ def _doubt(finding: Tally) -> str:
 
 def render_result(result: Result, style: Style) -> str:
     """One pass's diff."""
-    heading = style.paint("title", printable(f"{_described(result.dump)} ({_place(result.dump)})"))
+    heading = style.paint("title", printable(f"{described(result.dump)} ({_place(result.dump)})"))
     if not result.findings or result.dump.event in _EVENTS:
-        heading += f": {_EVENTS.get(result.dump.event) or _outcome(Row.of(result))}"
+        heading += f": {_EVENTS.get(result.dump.event) or outcome_of(Row.of(result))}"
     return heading + "\n" + _findings(result.findings, style)
 
 
@@ -105,15 +110,23 @@ def _findings(findings: Sequence[Finding], style: Style) -> str:
 
     blocks = []
     for finding in findings:
-        part = "some of this" if finding.is_certain else "this"
-        doubt = f"note: an earlier pass, from {finding.since} on, may have done {part} without printing it\n"
-        blocks.append((doubt if finding.since else "") + render_comparison(finding.comparison, style))
+        doubt = render_notices(filter(None, [doubt_about(finding)]))
+        blocks.append(doubt + render_comparison(finding.comparison, style))
     return "\n".join(blocks)
 
 
-def _described(dump: Dump) -> str:
+def doubt_about(finding: Finding) -> str:
+    part = "some of this" if finding.is_certain else "this"
+    return f"an earlier pass, from {finding.since} on, may have done {part} without printing it" * bool(finding.since)
+
+
+def scope_of(dump: Dump) -> str:
+    return _demangled(dump.scope, DisplayNames(()))
+
+
+def described(dump: Dump) -> str:
     """`pass 3, cse on @main`."""
-    scope = f" on {_demangled(dump.scope, DisplayNames(()))}" if dump.scope else ""
+    scope = f" on {scope_of(dump)}" if dump.scope else ""
     return (f"pass {dump.number}, " if dump.number else "") + dump.title + scope
 
 
@@ -126,36 +139,42 @@ def render_notices(notices: Iterable[str]) -> str:
 
 
 def render_divergence(divergence: Divergence, names: Sequence[str], style: Style, *, is_narrowed: bool) -> str:
+    heading, *lines = map(printable, account_of(divergence, names, is_narrowed=is_narrowed))
+    text = "".join(f"{line}\n" for line in [style.paint("title" if divergence.meeting else "", heading), *lines])
+    return text + ("\n" + _findings(divergence.findings, style) if divergence.findings else "")
+
+
+def account_of(divergence: Divergence, names: Sequence[str], *, is_narrowed: bool) -> list[str]:
+    """A heading, and the lines that stand between it and the findings."""
     agreed = f"{counted(divergence.agreed, 'dump')} {'is' if divergence.agreed == 1 else 'are'} structurally equal"
     notes = list(_unmatched(divergence.unmatched, names))
     if divergence.agreed or not divergence.meeting or is_narrowed:
         notes += render_notices(divergence.notices).splitlines()
     if divergence.meeting is None:
         verdict = "not all of the runs could be compared" if divergence.trouble else "the runs do not diverge"
-        return "".join(printable(line) + "\n" for line in [f"{verdict}: {agreed}", *notes])
+        return [f"{verdict}: {agreed}", *notes]
     if divergence.trouble:
         notes.append(f"note: they may diverge earlier: {divergence.trouble}")
     old, new = divergence.meeting
     dump = new or old
     assert dump is not None
-    seen = f"at the {dump.name.strip('()')}" if dump.when == OUTSIDE else f"{dump.when} {_described(dump)}"
-    heading = f"the runs diverge {f'in {_described(divergence.culprit)}, as seen ' if divergence.culprit else ''}{seen}"
+    seen = f"at the {dump.name.strip('()')}" if dump.when == OUTSIDE else f"{dump.when} {described(dump)}"
+    heading = f"the runs diverge {f'in {described(divergence.culprit)}, as seen ' if divergence.culprit else ''}{seen}"
     lines = [f"  {_place(one)}{f': {_EVENTS[one.event]}' if one.event in _EVENTS else ''}" for one in (old, new) if one]
     if not (old and new and old.name == new.name):
         lines.append(f"note: {_difference(divergence.meeting, names)}")
     lines.append(
         f"before that, {agreed}" if divergence.agreed else "no earlier dump is in both, so the inputs may differ"
     )
-    text = style.paint("title", printable(heading)) + "\n" + "".join(printable(line) + "\n" for line in lines + notes)
-    return text + ("\n" + _findings(divergence.findings, style) if divergence.findings else "")
+    return [heading, *lines, *notes]
 
 
 def _difference(meeting: Meeting, names: Sequence[str]) -> str:
     old, new = meeting
     if old and new:
-        return f"{names[0]} has {_described(old)} where {names[1]} has {_described(new)}"
+        return f"{names[0]} has {described(old)} where {names[1]} has {described(new)}"
     return next(
-        f"only {name} has {'a dump before ' * (dump.when == BEFORE)}{_described(dump)}"
+        f"only {name} has {'a dump before ' * (dump.when == BEFORE)}{described(dump)}"
         for name, dump in zip(names, meeting, strict=True)
         if dump
     )

@@ -17,6 +17,7 @@ from irgitdiff.render.style import Style
 from irgitdiff.result import Comparison
 
 _CAUSES_IN_VIEW = 6
+_FINDINGS_AT_A_GLANCE = 3  # in one function; an overview would only push them out of the window
 _BAR_WIDTH = 72  # pixels
 
 
@@ -28,7 +29,8 @@ def render_files(run: Run) -> str:
     stats = [stat for outcome in outcomes for stat in outcome.stats]
     facts = [*([total_line(stats)] if stats else []), *summary.rewrites(groups), *summary.equal_files(run)]
     overview = paragraphs([*facts, *summary.ignored_in(run)], "fact") + paragraphs(run.remarks, "notice")
-    overview += _causes(run, outcomes) + _table(outcomes)
+    if outcomes[1:] or stats[1:] or sum(run.total(severity) for severity in (ERROR, REMARK)) > _FINDINGS_AT_A_GLANCE:
+        overview += _causes(run, outcomes) + _table(outcomes)
     is_one = len(outcomes) == 1 and not run.scope and not run.patterns and not run.failure and not run.identical
     title = f"{outcomes[0].path}: {_tally(outcomes[0])}" if is_one else summary.headline(run)
     return assemble("files", title, overview, _contents(outcomes) if outcomes[1:] else "", chapters)

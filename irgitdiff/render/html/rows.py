@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -15,11 +16,17 @@ from irgitdiff.sequence import common_length
 ROWS_IN_A_TABLE = 40
 """About a screenful. The browser lays out, and the script colours, only the tables that are near."""
 _LONGEST_LINE = 600  # characters, or some eight wrapped lines; what is longer is a constant as a rule
-_CLASSES = {ADDED: "added", REMOVED: "removed", CHANGED: "changed", MOVED: "moved"}
+_STARTS = {
+    ADDED: "<tr class=added>",
+    REMOVED: "<tr class=removed>",
+    CHANGED: "<tr class=changed>",
+    MOVED: "<tr class=moved>",
+}
 _SIGNS = {ADDED: " +", REMOVED: "- ", CHANGED: "-+", MOVED: ">>"}
 _NUMBERS = ("<td class=b>", "<td class=a>")
 _MARKS = ("del", "ins")
 _INDENT = "\xa0"  # it is kept without a style sheet, and browsers copy and find it as a space
+_PADDING = re.compile(" " * 12 + "+")  # before a comment, where it would only make the line wrap
 _COLUMNS = '<colgroup><col width="5%"><col width="45%"><col width="5%"><col width="45%"></colgroup>'
 
 
@@ -36,7 +43,7 @@ class Rows:
         for entry in entries:
             signs = _SIGNS.get(entry.sign, "  ")
             rows.append(
-                (f"<tr class={_CLASSES[entry.sign]}>" if entry.sign in _CLASSES else "<tr>")
+                _STARTS.get(entry.sign, "<tr>")
                 + self._cells(BEFORE, entry.before_number, entry.before, signs[BEFORE], old)
                 + self._cells(AFTER, entry.after_number, entry.after, signs[AFTER], new)
             )
@@ -73,7 +80,7 @@ def _marked(line: Line, tag: str) -> str:
         if start < end or span.start == span.end == start:
             parts.append(f"{escaped(text[done:start])}<{tag}>{escaped(text[start:end])}</{tag}>")
             done = end
-    return "".join(parts) + escaped(text[done:])
+    return _PADDING.sub(r'<span class="padding">\g<0></span>', "".join(parts) + escaped(text[done:]))
 
 
 def sentence(caption: Caption, anchor: str) -> str:
@@ -92,6 +99,22 @@ def table(rows: Sequence[str]) -> str:
 
 
 def tables(rows: Sequence[str]) -> str:
+    """Lines that went stand beside those that came in their place, though neither stands for the other."""
+    runs = [(start, list(run)) for start, run in groupby(rows, lambda row: row[: row.index(">") + 1])]
+    parts: list[str] = []
+    plain: list[str] = []
+    for index, (start, run) in enumerate(runs):
+        if index and (runs[index - 1][0], start) == (_STARTS[REMOVED], _STARTS[ADDED]):
+            gone = runs[index - 1][1]
+            parts.append(_tables(plain[: -len(gone)]))
+            parts.append(f'<div class="replaced"><div>{_tables(gone)}</div><div>{_tables(run)}</div></div>')
+            plain = []
+        else:
+            plain += run
+    return "".join(parts) + _tables(plain)
+
+
+def _tables(rows: Sequence[str]) -> str:
     return "".join(table(rows[start : start + ROWS_IN_A_TABLE]) for start in range(0, len(rows), ROWS_IN_A_TABLE))
 
 

@@ -49,7 +49,7 @@ class _Errors:
                 self.decades.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
     def shade(self, decade: int) -> str:
-        return _SHADES[max(len(_SHADES) - 1 - sum(other > decade for other in self.decades), 0)]
+        return _SHADES[-1 - sum(other > decade for other in self.decades) * len(_SHADES) // len(self.decades)]
 
 
 def draw_tensor(before: Constant, after: Constant, settings: Settings) -> str:

@@ -174,7 +174,7 @@ def _gather(node: Node, colour: str, leaves: list[_Leaf]) -> None:
 def attribute_of(tokens: list[Token], start: int, printed: str) -> str:
     """For a line that starts at an offset, and the part of it that is printed just as it is written."""
     own = tokens[bisect_left(tokens, (start,)) : bisect_left(tokens, (start + len(printed),))]
-    spans = [(first - start, last - start, kind) for first, last, kind in own]
+    spans = [(first - start, last - start, kind) for first, last, kind in own if last - start <= len(printed)]
     if not printed.isascii():
         spans = [(_units(printed[:first]), _units(printed[:last]), kind) for first, last, kind in spans]
     return "".join([f"{first} {last - first} {kind};" for first, last, kind in spans])

@@ -1,6 +1,7 @@
 // Draws a function's control flow, with both versions in one graph.
 
 const CHARACTER_WIDTH = 7.3; // pixels, of the graph's font
+const MARGIN = 20;
 const SIGNS = /** @type {Record<string, string>} */ ({ added: "+ ", removed: "- ", changed: "~ ", same: "" });
 
 /** @param {HTMLElement} heading */
@@ -18,7 +19,11 @@ async function showGraph(heading) {
     dialog.close();
     goTo((await rowOfLine(sheet, block.side, block.line)) ?? heading);
   };
-  canvas.replaceChildren(drawGraph(graph, visit));
+  const drawing = /** @type {SVGSVGElement} */ (drawGraph(graph, visit));
+  canvas.replaceChildren(drawing);
+  const box = drawing.getBBox(); // the size that the library gives leaves out the edges
+  const [width, height] = [box.width + 2 * MARGIN, box.height + 2 * MARGIN];
+  assign(drawing, { width, height, viewBox: `${box.x - MARGIN} ${box.y - MARGIN} ${width} ${height}` });
   const first = one(".block:not(.same)", canvas) ?? one(".block", canvas);
   first.scrollIntoView({ block: "center", inline: "center" });
   first.focus({ preventScroll: true });
@@ -26,15 +31,14 @@ async function showGraph(heading) {
 
 /** @param {Graph} graph @param {(block: Block) => void} visit */
 function drawGraph({ blocks, edges }, visit) {
-  const layout = new dagre.graphlib.Graph().setGraph({ nodesep: 22, ranksep: 32, marginx: 20, marginy: 20 });
+  const layout = new dagre.graphlib.Graph().setGraph({ nodesep: 22, ranksep: 32 });
   for (const [index, { name, detail, state }] of blocks.entries()) {
     const characters = Math.max(SIGNS[state].length + name.length, detail.length);
     layout.setNode(index, { width: characters * CHARACTER_WIDTH + 22, height: detail ? 44 : 26 });
   }
   for (const [from, to] of edges) layout.setEdge(from, to, {});
   dagre.layout(layout);
-  const { width, height } = layout.graph();
-  const drawing = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
+  const drawing = svg("svg", {});
   for (const state of ["same", "added", "removed"]) {
     const size = { markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", refX: 8, refY: 4, orient: "auto" };
     drawing.append(svg("marker", { id: `arrow-${state}`, class: state, ...size }, svg("path", { d: "M0 0L8 4L0 8z" })));

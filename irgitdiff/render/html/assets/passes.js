@@ -29,7 +29,7 @@ function filterPasses() {
     link.classList.toggle("idle", isIdle);
   }
   for (const section of all(".sheet > section[data-symbol]")) {
-    section.hidden = Boolean(picker.value) && section.dataset.symbol !== picker.selectedOptions[0].dataset.symbol;
+    section.hidden = Boolean(picker.value) && section.dataset.symbol !== picker.value;
   }
   drawPlot();
 }
@@ -59,14 +59,14 @@ function drawPlot() {
     svg("path", { class: "line", d: line }),
     svg("text", { x: left - 8, y: top + 4, "text-anchor": "end" }, most.toLocaleString("en")),
     svg("text", { x: left - 8, y: base, "text-anchor": "end" }, "0"),
-    svg("text", { x: left, y: height - 4 }, "ops along the pipeline"),
+    svg("text", { x: left, y: height - 4 }, picker.value ? "ops of this function" : "ops of the functions that change"),
     svg("text", { x: width - 8, y: height - 4, "text-anchor": "end" }, `pass ${one("b", passes[passes.length - 1].link).textContent}`),
   );
   for (const [at, { link }] of passes.entries()) {
     if (link.hidden || link.matches(".idle")) continue;
     const isCurrent = link.ariaCurrent === "true";
     if (isCurrent) drawing.append(svg("path", { class: "cursor", d: `M${x(at)} ${top - 4}V${base}` }));
-    const dot = svg("circle", { cx: x(at), cy: y(sizes[at]), r: isCurrent ? 5 : 2.5, class: isCurrent ? "current" : "" });
+    const dot = svg("circle", { cx: x(at), cy: y(sizes[at]), r: isCurrent ? 5 : 2, class: isCurrent ? "current" : "" });
     dot.append(svg("title", {}, `${link.textContent}: ${counted(sizes[at], "op")}`));
     dot.addEventListener("click", () => link.click());
     drawing.append(dot);

@@ -21,10 +21,15 @@ function button(label, action) {
   return made;
 }
 
+/** @param {Element} element @param {Record<string, string | number>} attributes */
+function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+}
+
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
 function svg(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  assign(made, attributes);
   made.append(...children);
   return made;
 }

@@ -72,8 +72,9 @@ async function follow(token) {
   const { definitions, renamings } = await factsOf(own.sheet);
   if (followed !== own) return;
   const names = renamings[own.thing];
-  const fate = /^[og]/.test(own.thing) ? "only on the old side" : names ? `was ${names[0]}, is ${names[1]}` : "";
-  one("span", box).textContent = fate;
+  const isOld = token.matches("td.b + td *") && !document.body.classList.contains("one-name");
+  const renamed = names ? (isOld ? `is now ${names[1]}` : `was ${names[0]}`) : "";
+  one("span", box).textContent = /^[og]/.test(own.thing) ? "only on the old side" : renamed;
   if (isReference) one("pre", box).textContent = definitions[Number(own.thing.slice(1))];
 }
 
