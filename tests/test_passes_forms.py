@@ -204,3 +204,14 @@ def test_tvm(passes, changes):
 def test_machine_code_is_read_as_such(records):
     steps = records(LOGS / "clang.log", "--pass", "twoaddressinstruction")["passes"]
     assert steps[0]["comparisons"][0]["language"] == "mir"
+
+
+def test_a_change_of_metadata_alone_counts_no_blocks(passes):
+    def module(title, body, bound):
+        return f"; *** IR Dump After {title} on [module] ***\n; ModuleID = 'm'\n{body}\n!0 = !{{i32 0, i32 {bound}}}\n"
+
+    before = "define i32 @f(ptr %p) {\n  br label %a\n\na:\n  %v = load i32, ptr %p, !range !0\n  ret i32 %v\n}\n"
+    after = before.replace("  br label %a\n\na:\n", "")
+    log = module("A", before, 5) + f"; *** IR Dump After B on f ***\n{after}" + module("C", after, 6)
+    rows = passes(written(log))[1].splitlines()
+    assert "-1 block" in rows[1] and "1 op changed" in rows[2] and "block" not in rows[2]

@@ -21,6 +21,8 @@ class Finding:
         """The first pass that may have made some of these changes unseen, or 0."""
         self.is_certain = not since
         """Whether the last pass made at least one."""
+        self.is_of_definitions = False
+        """Whether the statements, which may differ too, were left to other findings."""
 
 
 class Pair:
@@ -88,7 +90,9 @@ class DefinitionsPair(Pair):
         ]
         comparison.equal = are_equal_in(comparison.mismatches, settings)
         comparison.ignored = {}
-        return Finding(comparison, self.since)
+        finding = Finding(comparison, self.since)
+        finding.is_of_definitions = True
+        return finding
 
 
 class PatchedPair(Pair):

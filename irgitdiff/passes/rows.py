@@ -25,6 +25,8 @@ class Tally:
         comparison = finding.comparison
         self.since, self.is_certain, self.differs = finding.since, finding.is_certain, not comparison.equal
         self.stats = stats_of(comparison)
+        for stat in self.stats if finding.is_of_definitions else ():
+            stat.before = stat.after
         self.remarks = [] if self.stats else [Mismatch(one.reason, _UNWORDED) for one in comparison.mismatches]
 
     def for_twin(self, pair: Pair) -> Tally:

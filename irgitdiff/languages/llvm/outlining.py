@@ -30,7 +30,7 @@ _REST_OF_MODULE = re.compile(r"\n(?:(?:define|declare) [^@\n]*@|attributes #\d|[
 _DEBUG_INFO = r"!(?:dbg|srcloc|DIAssignID|heapallocsite) !\d+|#dbg_.*|@llvm\.dbg\..*"
 # Intrinsics, 0 and 1 have meanings that a reader knows, and a float has several spellings.
 _INTERCHANGEABLE = re.compile(rf"([ !#@](?:(?<=@)(?!llvm\.){PLAIN_NAME}|\d(?<! [01](?!\d))\d*+(?![\w.:])))")
-_NEGATIVE = re.compile(r"-\d")
+_NEGATIVE = re.compile(r" -\d")
 _INTEGER = re.compile(r" -?\d+")
 
 

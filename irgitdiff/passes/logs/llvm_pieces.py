@@ -60,7 +60,13 @@ class Function(Piece):
         return contents
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
-        return self._compare_alone(after, settings, numbers_count=False)
+        return self._compare_alone(after, settings, numbers_count=self._keeps_numbers_in(after))
+
+    def _keeps_numbers_in(self, after: Piece) -> bool:
+        """Then the numbers can be compared as they are, which is quicker than pairing them."""
+        return references_but_for_debug_info(self.text) == references_but_for_debug_info(after.text) and not (
+            has_debug_info(self.text) or has_debug_info(after.text)
+        )
 
     def compare_strictly(self, after: Piece, settings: Settings) -> Comparison:
         """With nothing else changed, a number can differ only because what it stands for does."""
@@ -71,7 +77,11 @@ class Function(Piece):
         )
         is_explained = commented_attributes(self.text) != commented_attributes(after.text)
         if comparison.equal and is_numbered_alike and not is_explained and not has_debug_info(self.text + after.text):
-            by_numbers = self._compare_alone(after, settings, numbers_count=True)
+            by_numbers = (
+                comparison
+                if self._keeps_numbers_in(after)
+                else self._compare_alone(after, settings, numbers_count=True)
+            )
             if not by_numbers.equal:
                 by_numbers.notices.append(
                     "an attribute group or metadata node that the log does not print has changed; "

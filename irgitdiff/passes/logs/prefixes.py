@@ -59,6 +59,8 @@ def _stripped_sections(text: str, leads: dict[int, str]) -> Iterator[str]:
         section, lead = _rejoined(text[start:end]), leads[start][:_LONGEST]
         job = found[0] if (found := _JOB.match(lead)) else ""
         lines = section.split("\n", _LINES_TRIED + 1)[1 : _LINES_TRIED + 1]
+        if lines and len(lines[0]) > len(lead) and lines[0].startswith(job):
+            del lines[1:]
         heads = tuple(line[len(job) : 2 * len(lead)].translate(_MASK) for line in lines if line.startswith(job))
         prefix = _prefix(job, lead[len(job) :].translate(_MASK), heads) if lead and heads else None
         if not prefix and lead and known and known.match("\n" + lead):  # a banner may have no lines under it
