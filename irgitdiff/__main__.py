@@ -6,6 +6,6 @@ if __name__ == "__main__":
     if not sys.flags.safe_path:
         del sys.path[0]  # The current folder may be a stranger's clone, with a `git.py` of its own.
 
-    from irgitdiff.cli import main
+    from irgitdiff.cli import program
 
-    sys.exit(main())
+    sys.exit(program())

@@ -10,8 +10,8 @@ import pytest
 from irgitdiff.constants import difference
 from irgitdiff.constants.decode import elements
 from irgitdiff.constants.difference import compare_constants
-from irgitdiff.constants.encode import element_size, from_bytes, from_literals
-from irgitdiff.constants.formats import FLOATS
+from irgitdiff.constants.encode import from_bytes, from_literals
+from irgitdiff.constants.formats import FLOATS, element_size
 from irgitdiff.constants.locate import literal_span
 
 TYPES = [*FLOATS, "i1", "si1", "i4", "ui4", "i8", "i17", "ui48", "i64", "ui64", "index", "i128", "i1100"]

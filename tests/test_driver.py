@@ -307,6 +307,20 @@ def test_no_module_of_the_repository_is_imported(repo):
     assert not (repo.path / "imported").exists()
 
 
+@pytest.mark.parametrize(
+    ("after", "needless"),
+    [
+        ("m.mlir", ["align.scorer", "align.sketch", "explain.causes", "render.listing"]),
+        ("n.mlir", ["check.reordering", "explain.moves", "explain.renamings", "render.listing.selection"]),
+    ],
+)
+def test_a_diff_imports_only_what_its_change_needs(repo, after, needless):
+    command = [sys.executable, "-X", "importtime", "-m", "irgitdiff", "diff", "m.mlir", after]
+    imported = repo.write({"n.mlir": CHANGED}).run(*command).stderr.split()
+    assert "irgitdiff.engine" in imported
+    assert not {f"irgitdiff.{name}" for name in needless}.intersection(imported)
+
+
 def test_a_small_diff_imports_nothing_slow(repo):
     repo.write({"n.mlir": CHANGED, "pyproject.toml": '[project]\ndependencies = ["irgitdiff"]\n'})
     slow = {"git", "tomli", "numpy", "junit_xml", "json", "subprocess", "typing", "dataclasses", "shutil", "colorama"}

@@ -9,7 +9,6 @@ from irgitdiff.align.bodies import BodyAligner
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.draft import Draft, new_pairing
 from irgitdiff.align.parameters import pair_parameters
-from irgitdiff.align.scorer import Considered
 from irgitdiff.align.symbols import SymbolPairer
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.nodes import Differ
@@ -17,6 +16,10 @@ from irgitdiff.check.pairing import Proposal
 from irgitdiff.ir.document import STEM_COUNTS, Document, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.align.scorer import Considered
 
 
 class Workings:

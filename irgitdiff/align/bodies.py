@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.doubts import doubtful_rows
 from irgitdiff.align.draft import Draft
-from irgitdiff.align.growth import Growth
 from irgitdiff.align.parameters import pair_parameters
 from irgitdiff.align.rewrites import Revision
-from irgitdiff.align.scorer import Considered, Scorer, Words
-from irgitdiff.align.sketch import Leftovers, Sketch
 from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.nodes import Differ
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.sequence import Run, gaps, matching_runs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.align.scorer import Considered, Words
 
 Rows = Sequence[int]
 
@@ -29,8 +31,13 @@ class BodyAligner:
     def __init__(self, before: Draft, differ: Differ, budget: Budget, considered: Considered | None) -> None:
         self._before, self._after = before, before.other
         self._differ, self._budget, self._considered = differ, budget, considered
-        self._words = Words()
         self._changes: Counter[Hashable] = Counter()
+
+    @cached_property
+    def _words(self) -> Words:
+        from irgitdiff.align.scorer import Words
+
+        return Words()
 
     def align(self, ours: Rows, theirs: Rows) -> None:
         """The rows must be unpaired, and each region must be among them whole or not at all."""
@@ -71,6 +78,10 @@ class BodyAligner:
         before, after = self._before, self._after
         if UNPAIRED not in column(before.partners, ours) or UNPAIRED not in column(after.partners, theirs):
             return {}
+        from irgitdiff.align.growth import Growth
+        from irgitdiff.align.scorer import Scorer
+        from irgitdiff.align.sketch import Leftovers, Sketch
+
         bounds = (ours[0] - 1, theirs[0] - 1), (ours[-1] + 1, theirs[-1] + 1)
         blank = Sketch(Leftovers(before, ours), Leftovers(after, theirs), bounds)
         settled_users = [

@@ -8,7 +8,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.align.scorer import have_like_slots
 from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.sequence import Run, gaps, matching_runs
@@ -50,6 +49,8 @@ class Revision:
 
 def _adopt_rewritten_codes(side: Draft, rows: Stretch, runs: list[Run]) -> None:
     """Gives each old row the code that most rows with its text have on the new side."""
+    from irgitdiff.align.scorer import have_like_slots
+
     ours, theirs = column(side.codes, rows[0]), column(side.other.codes, rows[1])
     pairs: Counter[tuple[int, int]] = Counter()
     for i, j, length in runs:
@@ -147,6 +148,8 @@ def _with_gaps_narrowed(runs: list[Run], ours: list[Shape], theirs: list[Shape])
 
 
 def _alike_rows(ours: list[Shape], theirs: list[Shape]) -> int:
+    from irgitdiff.align.scorer import have_like_slots
+
     return len(list(takewhile(bool, map(have_like_slots, ours, theirs))))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect, insort
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from copy import copy
 
 from irgitdiff.align.draft import Draft
 from irgitdiff.bulk import stretches
@@ -102,6 +101,8 @@ class Sketch:
         """Those among them of one op."""
 
     def fork(self) -> Sketch:
+        from copy import copy
+
         fork = copy(self)
         vars(fork).update({name: copy(value) for name, value in vars(self).items() if not isinstance(value, Leftovers)})
         return fork

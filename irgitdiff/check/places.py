@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 
 from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.differences import Move
-from irgitdiff.check.reordering import merely_reordered
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.sequence import heaviest_increasing
@@ -73,8 +72,11 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
                     yield row, "symbol-moved"
             else:
                 moved.append(row)
-    reordered = merely_reordered(before, family, moved) if moved else ()
-    yield from ((row, "op-reordered" if row in reordered else "op-moved") for row in moved)
+    if moved:
+        from irgitdiff.check.reordering import merely_reordered
+
+        reordered = merely_reordered(before, family, moved)
+        yield from ((row, "op-reordered" if row in reordered else "op-moved") for row in moved)
 
 
 def _size(document: Document, row: int) -> int:

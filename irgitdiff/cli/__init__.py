@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -26,6 +28,20 @@ INTERRUPTED = 130
 _WITHOUT_COLLECTOR = ("diff", "report", "git-driver")
 
 
+def program() -> int:
+    """`main` as a process of its own, which ends without freeing its objects: that takes a tenth of a small run."""
+    status = None
+
+    @atexit.register  # Handlers run last first, so those of the libraries that a command imports still do.
+    def leave() -> None:
+        if status is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)
+
+    return (status := main())
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     try:
@@ -37,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(describe(error))
         return TROUBLE
     finally:
-        gc.freeze()  # Spares Python a last search for garbage on its way out.
+        gc.freeze()  # Or the collector would start by searching all that was made while it was off.
         gc.enable()
 
 

@@ -24,12 +24,6 @@ _FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
 _INTEGER_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
-def element_size(element_type: str) -> int | None:
-    """The bytes that one element takes, or None if the type is not a number type."""
-    element = element_format(element_type)
-    return element.size if element else None
-
-
 def from_literals(element_type: str, shape: Sequence[int], literals: Sequence[str]) -> Constant | None:
     """The constant with these scalars, two for each complex element; one element's worth is a splat.
 

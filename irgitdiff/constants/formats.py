@@ -180,3 +180,9 @@ def element_format(element_type: str) -> ElementFormat | None:
         width = int(digits)
         return ElementFormat(IntegerFormat(name, width), parts) if 0 < width <= _WIDEST_INTEGER else None
     return None
+
+
+def element_size(element_type: str) -> int | None:
+    """The bytes that one element takes, or None if the type is not a number type."""
+    element = element_format(element_type)
+    return element.size if element else None

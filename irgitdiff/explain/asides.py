@@ -8,7 +8,6 @@ from operator import attrgetter
 
 from irgitdiff.check.differences import AsideHunk, Elision, Verdict
 from irgitdiff.english import counted
-from irgitdiff.explain.text import hunk_marks
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark, Mismatch
 
@@ -44,6 +43,8 @@ def aside_mismatches(before: Document, after: Document, verdict: Verdict) -> Ite
 
 
 def _explain(before: Document, after: Document, hunks: list[AsideHunk], noun: str) -> Explanation:
+    from irgitdiff.explain.text import hunk_marks
+
     ours: list[Mark] = []
     theirs: list[Mark] = []
     changed = added = removed = 0

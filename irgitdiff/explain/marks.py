@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors
-from irgitdiff.explain.text import word_marks
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
 from irgitdiff.result import ElementMark, Mark
@@ -36,6 +35,8 @@ def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", ""))
     old, new = spot.before.extent(ours), spot.after.extent(theirs)
     is_one_token = len(ours) == len(theirs) == 1 and not (ours[0].children or ours[0].constant or ours[0].holes)
     if is_one_token and min(old[1] - old[0], new[1] - new[0]) > _LONGEST_TOKEN_MARKED_WHOLE:
+        from irgitdiff.explain.text import word_marks
+
         return word_marks(spot.before.document.source, spot.after.document.source, old, new)
     return [Mark(*old, labels[0])], [Mark(*new, labels[1])]
 

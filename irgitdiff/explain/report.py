@@ -6,25 +6,30 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from irgitdiff.align.aligner import Workings
-from irgitdiff.check.differences import Addition, Edit, Lookalike, Move, Removal, Renaming, UnusedDefinitions, Verdict
+from irgitdiff.check.differences import (
+    Addition,
+    Edit,
+    FixedName,
+    Lookalike,
+    Move,
+    Removal,
+    Renaming,
+    UnusedDefinitions,
+    Verdict,
+)
 from irgitdiff.errors import did_you_mean
 from irgitdiff.explain.asides import aside_mismatches
-from irgitdiff.explain.causes import Causes
-from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.explain.ignored import count_noise
-from irgitdiff.explain.moves import MoveCollector
-from irgitdiff.explain.patches import Patches
-from irgitdiff.explain.reach import add_users_of_private_data
-from irgitdiff.explain.renamings import RenamingCollector
-from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.transforms import Inlining, ReadAlone
-from irgitdiff.explain.unpaired import PatchCollector
-from irgitdiff.explain.unpaired_symbols import SymbolCollector
-from irgitdiff.explain.unused import unused_mismatch
 from irgitdiff.ir.document import Document, bare_name
 from irgitdiff.ir.pairing import Pairing
-from irgitdiff.result import Comparison
+from irgitdiff.result import Comparison, Mismatch
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.explain.causes import Causes
+    from irgitdiff.explain.suggestions import Suggester
+    from irgitdiff.explain.transforms import Inlining, ReadAlone
 
 
 def explain(
@@ -36,14 +41,12 @@ def explain(
     read_alone: ReadAlone = lambda unit: None,
 ) -> None:
     before, after = pairing.before.document, pairing.after.document
-    suggester, inlining = Suggester(pairing, verdict, workings.considered, settings), Inlining(pairing, read_alone)
-    placed = [
-        found
-        for part in verdict.by_severity()
-        for found in _causes(pairing, part, suggester, inlining, settings).mismatches()
-    ]
-    comparison.mismatches = [mismatch for _, mismatch in sorted(placed, key=itemgetter(0))]
-    comparison.mismatches += [unused_mismatch(before, after, unused) for unused in verdict.of(UnusedDefinitions)]
+    if verdict.differences:
+        comparison.mismatches = _findings_on_rows(pairing, verdict, workings, settings, read_alone)
+    if unused := verdict.of(UnusedDefinitions):
+        from irgitdiff.explain.unused import unused_mismatch
+
+        comparison.mismatches += [unused_mismatch(before, after, one) for one in unused]
     if lookalikes := verdict.of(Lookalike):
         from irgitdiff.explain.lookalikes import lookalike_mismatches
 
@@ -61,18 +64,51 @@ def explain(
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")
 
 
+def _findings_on_rows(
+    pairing: Pairing, verdict: Verdict, workings: Workings, settings: Settings, read_alone: ReadAlone
+) -> list[Mismatch]:
+    from irgitdiff.explain.suggestions import Suggester
+    from irgitdiff.explain.transforms import Inlining
+
+    suggester, inlining = Suggester(pairing, verdict, workings.considered, settings), Inlining(pairing, read_alone)
+    placed = [
+        found
+        for part in verdict.by_severity()
+        for found in _causes(pairing, part, suggester, inlining, settings).mismatches()
+    ]
+    return [mismatch for _, mismatch in sorted(placed, key=itemgetter(0))]
+
+
 def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: Inlining, settings: Settings) -> Causes:
+    """A collector is imported only if it has work."""
+    from irgitdiff.explain.causes import Causes
+    from irgitdiff.explain.patches import Patches
+    from irgitdiff.explain.reach import add_users_of_private_data
+    from irgitdiff.explain.unpaired_symbols import SymbolCollector
+
     causes = Causes(pairing)
     removed = SymbolCollector(causes, suggester, settings, verdict.of(Removal), is_new=False)
     added = SymbolCollector(causes, suggester, settings, verdict.of(Addition), is_new=True)
     patches = Patches(pairing, removed.statements, added.statements)
     edits = [edit for edit in verdict.of(Edit) if edit.renaming or not patches.take_edit(edit)]
-    MoveCollector(causes).collect(verdict.of(Move), patches)
-    PatchCollector(causes, inlining, suggester, settings).collect(patches.patches())
+    if moves := verdict.of(Move):
+        from irgitdiff.explain.moves import MoveCollector
+
+        MoveCollector(causes).collect(moves, patches)
+    if found := patches.patches():
+        from irgitdiff.explain.unpaired import PatchCollector
+
+        PatchCollector(causes, inlining, suggester, settings).collect(found)
     removed.collect()
     added.collect()
-    RenamingCollector(causes, settings).collect(verdict)
-    ChangeCollector(causes, settings).collect(edits)
+    if verdict.of(Renaming) or verdict.of(FixedName):
+        from irgitdiff.explain.renamings import RenamingCollector
+
+        RenamingCollector(causes, settings).collect(verdict)
+    if edits:
+        from irgitdiff.explain.changes import ChangeCollector
+
+        ChangeCollector(causes, settings).collect(edits)
     add_users_of_private_data(causes)
     return causes
 

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from irgitdiff.align.scorer import ENOUGH, Considered, Words, can_pair
 from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
 from irgitdiff.check.nodes import Differ
 from irgitdiff.english import counted
@@ -17,6 +16,10 @@ from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.align.scorer import Considered, Words
+
 _NEAREST_CANDIDATES = 20
 _MOST_REJECTIONS = 5
 _WORTH_SUGGESTING = 3.0
@@ -26,8 +29,13 @@ class Suggester:
     def __init__(self, pairing: Pairing, verdict: Verdict, considered: Considered | None, settings: Settings) -> None:
         self._pairing, self._before, self._verdict = pairing, pairing.before, verdict
         self._considered, self._settings = considered, settings
-        self._words = Words()
         self._differ = Differ(pairing.before, settings)
+
+    @cached_property
+    def _words(self) -> Words:
+        from irgitdiff.align.scorer import Words
+
+        return Words()
 
     @cached_property
     def _unpaired_rows(self) -> tuple[list[int], list[int]]:
@@ -68,6 +76,8 @@ class Suggester:
 
     def _score(self, side: Side, row: int, candidate: int) -> float:
         if row not in side.document.symbols:
+            from irgitdiff.align.scorer import can_pair
+
             document, other = side.document, side.other.document
             shapes = document.shapes[row], other.shapes[candidate]
             operands = {side.slot_partners[target] for target in document.flow.operands(row)}
@@ -100,6 +110,8 @@ class Suggester:
         return Note(code, text, () if is_before else marks, marks if is_before else ())
 
     def _rejections(self, side: Side, rows: list[int], nearby: list[tuple[float, int, int]]) -> list[Note]:
+        from irgitdiff.align.scorer import ENOUGH
+
         weighed = [
             (score, row, candidate) for row in rows for candidate, score in self._weighed[side is self._before][row]
         ]

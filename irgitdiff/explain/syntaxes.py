@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from shlex import quote
 
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import NAME
@@ -39,6 +38,8 @@ def explain_syntaxes(pairing: Pairing, comparison: Comparison, settings: Setting
     if _names(generic, range(len(generic.shapes)))[False]:
         comparison.notices.append(_some_ops(generic, custom, switched))
         return
+    from shlex import quote
+
     message = (
         f"{generic.source.name} is in generic syntax and {custom.source.name} in custom syntax, so their ops cannot "
         f"be compared; `{custom.to_generic_syntax} {quote(custom.source.name)}` converts it"

@@ -11,7 +11,6 @@ from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.spots import Site
 from irgitdiff.explain.statements import language_notes, statement_marks
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.symbols import original_of, symbol_sentence
 from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import bare_name
 from irgitdiff.result import Explanation, Mark
@@ -64,6 +63,8 @@ class SymbolCollector:
         with_body = [row for row in with_body if row not in self._cause_of]
         uncalled = set() if self._is_new else set(filter(self._uses, with_body))
         for row in with_body:
+            from irgitdiff.explain.symbols import original_of
+
             users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
             key: tuple[str, Hashable] = "", row
             if original_of(self._side, row):
@@ -129,6 +130,8 @@ class SymbolCollector:
         marks = merged([([], own) if self._is_new else (own, []), *uses, *self._causes.companion_marks(cause)])
         notes = language_notes(document, rows) if self._is_new else []
         if len(members) == 1:
+            from irgitdiff.explain.symbols import symbol_sentence
+
             message = symbol_sentence(self._side, members[0], self._verb)
             notes += self._suggester.notes(self._side, members)
         else:

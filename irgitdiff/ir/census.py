@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
-from irgitdiff.ir.blocks import loops_of
 from irgitdiff.ir.document import OP, Document
 
 OUTSIDE = -1
@@ -57,6 +56,8 @@ class Census:
         return further + (function != OUTSIDE)
 
     def loops(self, function: int) -> int:
+        from irgitdiff.ir.blocks import loops_of
+
         document, openers = self._document, self._openers(function)
         structured = sum(is_op(document, row) and document.is_loop(row) for row in openers if row != OUTSIDE)
         return structured + sum(len(loops_of(document.flow.blocks(row))) for row in openers if row in document.labels)

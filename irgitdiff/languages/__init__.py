@@ -7,10 +7,13 @@ from collections.abc import Callable
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.forms import unzipped_name
-from irgitdiff.ir.outline import Outline
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Outline
 
 TEXT = "text"
 
@@ -48,6 +51,12 @@ _SIGNATURES = {
         r"|body: +\|\s*+(?:[;#].*\s*+|(?!))*+bb\.\d"
     ),
 }
+_USUAL_LINES = {
+    "mlir": ("\nmodule {", "\nmodule @", "\nmodule attributes", "\nfunc.func @", "\n  func.func @"),
+    "llvm": ("\nsource_filename =", "\ntarget triple =", "\ntarget datalayout ="),
+}
+"""The signatures match these too, but take as long to compile as a small file takes to read."""
+_NEAR_THE_TOP = 1 << 12
 _LOOKALIKES = r"(?:def|fun|decl) @|#\[version"
 """Relay and Koopa, whose later lines would pass for ours."""
 _LANGUAGE_OF_EXTENSION = {
@@ -87,6 +96,8 @@ def detect(source: Source) -> str | None:
     head = "\n" + source.text[:_SEARCHED_CHARACTERS]
     language, end = None, len(head)
     likely = _LANGUAGE_OF_EXTENSION.get(_extension(source))
+    if likely in _USUAL_LINES and any(head.find(line, 0, _NEAR_THE_TOP) >= 0 for line in _USUAL_LINES[likely]):
+        return likely
     for candidate in sorted(BUILT_IN, key=lambda name: name != likely):
         if match := re.compile(rf"\n[ \t]*(?:{_SIGNATURES[candidate]})", re.MULTILINE).search(head, 0, end):
             if candidate == likely:
@@ -111,6 +122,8 @@ def check_name(language: str, settings: Settings) -> None:
 
 def outline(language: str | None, text: str) -> Outline:
     """That of a language which has none of its own takes the whole text for one unit."""
+    from irgitdiff.ir.outline import Outline
+
     if language not in _OUTLINES:
         return Outline(text, language)
     own: type[Outline] = getattr(__import__(f"{__name__}.{language}.outlining", fromlist=["*"]), _OUTLINES[language])

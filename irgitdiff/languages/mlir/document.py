@@ -10,7 +10,6 @@ from functools import cached_property
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import OP, SKIPPED, TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node, group
-from irgitdiff.ir.outline import Renamer
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
@@ -25,6 +24,7 @@ from irgitdiff.languages.reading.prose import Span, parse_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Renamer
     from irgitdiff.languages.mlir.origins import Origins
 
 LOCATION_ALIAS = "location alias"

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from binascii import a2b_hex
 from collections.abc import Callable
 from math import prod
 
 from irgitdiff.bulk import holds
-from irgitdiff.constants.encode import element_size, from_bytes, from_literals
+from irgitdiff.constants.formats import element_size
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
 from irgitdiff.languages.mlir.syntax import STRING
@@ -59,6 +58,8 @@ def may_be_spelling(text: str) -> bool:
 def set_number_type(node: Node, text: str, type_name: str) -> None:
     """Rounds or wraps a number to its type. If it does not fit, it keeps the key of its spelling."""
     if node.constant is None and element_size(type_name):
+        from irgitdiff.constants.encode import from_literals
+
         node.constant = from_literals(type_name, (), [text])
     if node.constant is None:
         return
@@ -93,6 +94,8 @@ def set_dense_value(
 
 def _from_list(text: str, element_type: str, shape: tuple[int, ...]) -> Constant | None:
     """A long list is encoded a piece at a time, as its literals would take ten times its memory."""
+    from irgitdiff.constants.encode import from_literals
+
     is_complex, size = element_type.startswith("complex"), element_size(element_type) or 0
     if not _is_nested_as(text, shape if "[" in text else (), is_complex=is_complex):
         return None
@@ -134,6 +137,10 @@ def _literals(text: str) -> list[str]:
 def _from_hex(
     digits: str, element_type: str, shape: tuple[int, ...], expand: Callable[[str], str], *, is_resource: bool
 ) -> Constant | None:
+    from binascii import a2b_hex
+
+    from irgitdiff.constants.encode import from_bytes
+
     head, rest = digits[:_ALIGNMENT_DIGITS], digits[_ALIGNMENT_DIGITS:]
     try:
         first, data = a2b_hex(head), a2b_hex(expand(rest))  # `bytes.fromhex` would allow spaces

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from operator import eq
 
-from irgitdiff.constants.encode import element_size
+from irgitdiff.constants.formats import element_size
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import GROUP, PUNCTUATION, TYPE, Node
 from irgitdiff.languages.mlir.literals import resolved

@@ -14,7 +14,6 @@ from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
 from irgitdiff.render.listing.places import Place, places_of
 from irgitdiff.render.listing.repeats import Series
-from irgitdiff.render.listing.selection import account_for, select
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.listing.writer import Writer
 from irgitdiff.render.printout import Printout, last_line
@@ -44,10 +43,13 @@ class Lister:
     def listing(self, mismatches: Sequence[Mismatch] | None = None, symbol: str = "") -> Listing:
         """Of all mismatches or of some. With a symbol, each shows only its places in that symbol."""
         mismatches = self._comparison.mismatches if mismatches is None else mismatches
-        chosen = set(select(self._comparison, mismatches, self._style.max_mismatches))
-        shown = [mismatch for mismatch in mismatches if mismatch in chosen]
-        listing = Listing()
-        listing.unshown = account_for(self._comparison, [mismatch for mismatch in mismatches if mismatch not in chosen])
+        listing, shown, limit = Listing(), mismatches, self._style.max_mismatches
+        if limit is not None and len(mismatches) > limit:
+            from irgitdiff.render.listing.selection import account_for, select
+
+            chosen = set(select(self._comparison, mismatches, limit))
+            shown = [mismatch for mismatch in mismatches if mismatch in chosen]
+            listing.unshown = account_for(self._comparison, [one for one in mismatches if one not in chosen])
         writer = Writer(self.line_map, shown, shows_all=self._style.shows_all)
         main, sweeps = self._draft(), {}
         for mismatch in shown:

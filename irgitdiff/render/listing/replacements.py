@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.check.differences import Difference, Edit, FixedName, Lookalike
 from irgitdiff.explain.marks import hole_mark, marks_of
 from irgitdiff.explain.spots import Spot, is_hole, is_one_value
-from irgitdiff.explain.text import word_marks
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.model import AFTER
@@ -59,6 +58,8 @@ def of_edits(comparison: Comparison, pairing: Pairing, edits: Sequence[Differenc
         if isinstance(edit, Edit):
             yield from _of_spot(comparison, Spot(pairing, edit))
         elif isinstance(edit, Lookalike):
+            from irgitdiff.explain.text import word_marks
+
             spans = before.row_span(edit.before), after.row_span(edit.after)
             yield from of_marks(comparison, *word_marks(before.source, after.source, *spans))
         elif isinstance(edit, FixedName):
