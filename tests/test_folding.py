@@ -168,3 +168,12 @@ def test_statements_do_not_pair_on_their_op_alone():
 def test_no_move_is_from_a_line_to_the_same_line():
     before, after = "x.gone 1\nx.gone 2\nx.a %v\nx.b\nx.c\nx.end", "x.b\nx.c\nx.a %v\nx.end"
     assert "x.a moved to just before x.end" in messages(before, after, "mlir")
+
+
+def test_unused_duplicates_in_another_order_are_one_reordering():
+    def text(ops):
+        body = [f"  %{index} = arith.{op} %a, %b : i32" for index, op in enumerate(ops)]
+        return "\n".join(["func.func @f(%a: i32, %b: i32) {", *body, "  return", "}", ""])
+
+    ops = ["addi", "addi", "muli", "muli", "muli", "subi", "subi", "xori", "xori", "ori", "ori"]
+    assert [reason for reason, _ in summary(text(ops), text(ops[::-1]))] == ["op-reordered"]

@@ -49,6 +49,7 @@ class Growth:
             _ordered_first(list(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free))))
         )
         self._take(SURE)
+        self._offer(strategies.by_unused_twins(sketch))
         for strategy, least, with_sources in _ROUNDS:
             for rows, other_rows in sketch.gaps(with_sources=with_sources) if sketch.free else ():
                 if not any(rows[len(rows) // 2] in stretch for stretch in unrelated):

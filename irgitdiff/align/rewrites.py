@@ -72,25 +72,30 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
     shorter = min(len(ours), len(theirs))
     names, other_names = (tuple([shape.name for shape in shapes]) for shapes in (ours, theirs))
     named_alike = len(_shared_windows(names, other_names)) * _CONVINCING_RUN
+    common_texts = count_in_common(column(side.codes, rows[0]), column(side.other.codes, rows[1]))
     if named_alike >= _NEARLY_ALL * shorter:
-        return None
+        return None if common_texts >= _MOSTLY * shorter else _runs_of_ops(ours, theirs)
 
     def have_like_ops() -> bool:
         return named_alike >= _LONG or any(_are_alike(*pair) for pair in _samples(names, other_names))
 
-    def may_be_reordered() -> bool:
-        return count_in_common(column(side.codes, rows[0]), column(side.other.codes, rows[1])) >= _NEARLY_ALL * shorter
-
+    may_be_reordered = common_texts >= _NEARLY_ALL * shorter
     numbers: dict[Hashable, int] = {}
     wiring, other_wiring = _wiring(before, rows[0], numbers), _wiring(after, rows[1], numbers)
     shared = _shared_windows(wiring, other_wiring)
     is_telling = 2 * len(set(shared)) > len(shared)  # as that of a chain, or of many equal layers, is not
-    if not is_telling and wiring == other_wiring and not (may_be_reordered() or have_like_ops()):
+    if not is_telling and wiring == other_wiring and not (may_be_reordered or have_like_ops()):
         return [(0, 0, shorter)]
     if is_telling and len(shared) * _CONVINCING_RUN >= _MOSTLY * shorter:
         long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN]
         return _with_gaps_narrowed(long_runs, ours, theirs)
     return None if have_like_ops() else []
+
+
+def _runs_of_ops(ours: list[Shape], theirs: list[Shape]) -> list[Run] | None:
+    """Where the ops stayed and few texts did, the ops are all that there is to go by."""
+    keys = ([(one.name, one.roles, one.kind, one.opens, one.closes) for one in shapes] for shapes in (ours, theirs))
+    return [run for run in matching_runs(*keys) if run[2] >= _CONVINCING_RUN] or None
 
 
 def _samples(ours: Names, theirs: Names) -> Iterator[tuple[Names, Names]]:

@@ -58,6 +58,11 @@ class Leftovers:
     def _is_a_source(self, target: int) -> bool:
         return (shape := self.document.shapes[self.definers[target]]).roles == DEFINES and shape.kind != BLOCK
 
+    def is_unused(self, row: int) -> bool:
+        """Whether it has results, and nothing at all uses them."""
+        results, uses = self.results[row], self.document.flow.uses
+        return bool(results) and all(next(uses(one), None) is None for one in results)
+
     def ends_a_block(self, row: int) -> bool:
         shapes = self.document.shapes
         return row + 1 < len(shapes) and shapes[row + 1].kind == BLOCK

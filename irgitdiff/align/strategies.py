@@ -75,6 +75,17 @@ def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) 
             yield row, other_row, ONLY_TWIN if is_known else ONLY_OF_ITS_TEXT
 
 
+def by_unused_twins(sketch: Sketch) -> Iterator[Candidate]:
+    """Rows with one text and the same operands that nothing uses are interchangeable, if both sides have as many."""
+    ours, theirs = sketch.ours, sketch.theirs
+    groups = _by_key(filter(ours.is_unused, sorted(sketch.free)), sketch.signature)
+    other_groups = _by_key(filter(theirs.is_unused, sorted(sketch.other_free)), sketch.other_signature)
+    for signature, rows in groups.items():
+        is_known = all(map(sketch.values.__contains__, ours.operands[rows[0]]))
+        if is_known and len(rows) == len(other_rows := other_groups.get(signature, ())):
+            yield from ((row, other_row, ONLY_TWIN) for row, other_row in zip(rows, other_rows, strict=True))
+
+
 def _has_unlike_origins(sketch: Sketch, row: int, other_row: int) -> bool:
     """Whether an operand that is not paired yet comes from another op on each side."""
     ours, theirs = sketch.ours, sketch.theirs
