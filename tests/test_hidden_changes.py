@@ -7,6 +7,7 @@ from soundness import checked_comparison
 
 from irgitdiff.engine import read
 from irgitdiff.ir.source import Source
+from irgitdiff.languages import outline
 from irgitdiff.render.stable import with_stable_names
 from irgitdiff.settings import Settings
 
@@ -21,7 +22,7 @@ def test_the_change_counts(case):
 def test_stable_names_keep_the_change_and_make_no_other(case):
     language, *texts = PAIRS[case]
     settings = Settings(language=language)
-    stable = [with_stable_names(text, lambda text: read(Source(text), settings), ()) for text in texts]
+    stable = [with_stable_names(text, lambda text: read(Source(text), settings), outline, ()) for text in texts]
     assert stable[0] != stable[1]
     assert all(compare(*pair, language=language).equal for pair in zip(texts, stable, strict=True))
 

@@ -6,6 +6,7 @@ import irgitdiff
 from irgitdiff.engine import read
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.source import Source
+from irgitdiff.languages import outline
 from irgitdiff.languages.resemblance import looks_like_ir
 from irgitdiff.render.stable import with_stable_names
 from irgitdiff.settings import Settings
@@ -251,7 +252,7 @@ def test_stable_names_reach_computations_and_signatures():
         text = MODULE
         for old, new in zip(replacements[::2], replacements[1::2], strict=True):
             text = text.replace(old, new)
-        return with_stable_names(text, lambda text: read(Source(text), Settings()), ())
+        return with_stable_names(text, lambda text: read(Source(text), Settings()), outline, ())
 
     first = stable("add {", "f.1 {", "=add", "=f.1", "max {", "f.2 {", "=max", "=f.2")
     second = stable("add {", "f.4 {", "=add", "=f.4", "max {", "f.3 {", "=max", "=f.3", "main", "main.9", "y:", "y.2:")

@@ -9,6 +9,7 @@ from test_llvm import BRANCHES, DEBUG, LOCATION, findings, function, llvm, reaso
 from irgitdiff.engine import read
 from irgitdiff.ir.node import LABEL
 from irgitdiff.ir.source import Source
+from irgitdiff.languages import outline
 from irgitdiff.render.stable import with_stable_names
 from irgitdiff.settings import Settings
 
@@ -25,7 +26,7 @@ def written(text, is_wanted):
 
 def assert_differ(before, after, expected):
     assert reasons(before, after) == expected
-    assert len({with_stable_names(text, document_of, ()) for text in (before, after)}) == 2
+    assert len({with_stable_names(text, document_of, outline, ()) for text in (before, after)}) == 2
 
 
 @pytest.mark.parametrize(

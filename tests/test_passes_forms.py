@@ -215,3 +215,11 @@ def test_a_change_of_metadata_alone_counts_no_blocks(passes):
     log = module("A", before, 5) + f"; *** IR Dump After B on f ***\n{after}" + module("C", after, 6)
     rows = passes(written(log))[1].splitlines()
     assert "-1 block" in rows[1] and "1 op changed" in rows[2] and "block" not in rows[2]
+
+
+def test_an_objective_c_method_in_machine_code(records):
+    text = (LOGS / "clang.log").read_text()
+    name = re.search(r"# Machine code for function (\w+)", text)[1]
+    log = written(text.replace(f"code for function {name}", "code for function \x01-[Foo bar:]"))
+    step = records(log, "--pass", "twoaddressinstruction")["passes"][0]
+    assert (step["scope"], step["comparisons"][0]["language"]) == ("@\\01-[Foo bar:]", "mir")

@@ -84,7 +84,8 @@ def outcome_of(result: Row) -> str:
 
 def _where(stats: Sequence[FunctionStat], dump: Dump) -> str:
     functions = {stat.symbol: stat.name for stat in stats if stat.symbol}
-    if all(bare_name(symbol) == bare_name(dump.part) for symbol in functions):
+    is_one_function = [piece.is_program or bool(piece.children) for piece in dump.pieces] == [False]
+    if is_one_function or all(bare_name(symbol) == bare_name(dump.part) for symbol in functions):
         return ""
     return f"; in {listed(list(functions.values()), _MOST_FUNCTIONS)}"
 

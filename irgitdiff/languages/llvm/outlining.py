@@ -55,8 +55,9 @@ class LlvmOutline(SigilOutline):
         return functions
 
     def program_start(self, cursor: int) -> int | None:
+        """Of a module that a tool prints as its result. One that is part of a `.mir` file is not the result."""
         start = self.text.find(_MODULE_START, cursor)
-        return line_start(self.text, start) if start >= 0 else None
+        return None if start < 0 or self.text.endswith("--- |\n  ", 0, start) else line_start(self.text, start)
 
     def break_in(self, units: Sequence[Unit], section: Span) -> int | None:
         text, last = self.text, units[-1]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irgitdiff.ir.outline import Span, Unit, next_line
-from irgitdiff.languages.llvm.outlining import LlvmOutline
+from irgitdiff.languages.llvm.outlining import LlvmOutline, symbol_for
 from irgitdiff.languages.mir.syntax import DUMP_END, DUMP_START
 from irgitdiff.languages.reading.sigils import SigilOutline
 
@@ -19,4 +19,4 @@ class MirOutline(SigilOutline):
         if not start or (last := text.find(f"\n{DUMP_END}", start, end)) < 0:
             return []
         name = text[start + len(DUMP_START) : next_line(text, start)].rpartition(":")[0]
-        return [Unit((start, next_line(text, last + 1)), MACHINE_CODE, f"@{name}")]
+        return [Unit((start, next_line(text, last + 1)), MACHINE_CODE, symbol_for(name))]

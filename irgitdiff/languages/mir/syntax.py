@@ -9,8 +9,8 @@ DUMP_END = "# End machine code for function "
 
 END = "\x06"
 """Ends a YAML document, which need not say so itself."""
-OUTERMOST = "\x01"
-"""Follows a key that is not indented."""
+OUTERMOST = "\x07"
+"""Follows a key that is not indented. Not `\\x01`, with which the names of Objective-C methods start."""
 BLOCK_SIGIL, GLOBAL_SIGIL = "^", "@"
 """Before a hole."""
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from irgitdiff.bulk import holds
 from irgitdiff.ir.outline import Outline, Span
 
-_STEM = r"(?:[\w$.]++|-(?!>)|(?!))++"
+_WORD = r"[0-9A-Za-z_\w$.]"  # the ranges are looked up in a table, which is quicker than `\w`
+_STEM = rf"(?:{_WORD}++|-(?!>)|(?!))++"
 _NAME = f"[#!]{_STEM}"
 _DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"'

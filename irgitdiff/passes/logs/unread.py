@@ -39,4 +39,4 @@ def check_file(dump: Dump) -> None:
 def form_of_binary(file: Source) -> str:
     head = file.text[: forms.ENOUGH_BYTES].encode("utf-8", "surrogateescape")
     lacks_mark = any(all(head[parity::2]) and not any(head[1 - parity :: 2]) for parity in (0, 1))
-    return forms.form_of(head) or (forms.UTF16 if lacks_mark else "binary data")
+    return forms.form_of(head) or (forms.UTF16 if lacks_mark else "binary data (of compressed logs, only gzip is read)")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.outline import Outline
@@ -25,7 +26,7 @@ class Definitions:
     def with_stable_names(self, outline: Outline) -> str:
         found = outline.contents()
         # A name that several parts of a split file define has no one content.
-        counts = Counter(name for name, _, _ in found)
+        counts = Counter([name for name, _, _ in found])
         bodies = {
             name: body
             for name, body, is_debug_info in found
@@ -34,17 +35,22 @@ class Definitions:
         if not bodies:
             return outline.text
         # Definitions may form cycles, so a digest looks only a few references deep.
-        digests, parts = dict.fromkeys(bodies, ""), outline.split_at_references("\n".join(bodies.values()))
+        digests, rename = dict.fromkeys(bodies, ""), _renamer(outline, "\n".join(bodies.values()))
         for _ in range(_DEPTH):
-            digests = dict(zip(bodies, map(str, digests_of_lines(_renamed(parts, digests))), strict=True))
-        del parts
-        return _renamed(outline.split_at_references(outline.text), _names(digests, set(counts) - set(bodies)))
+            digests = dict(zip(bodies, map(str, digests_of_lines(rename(digests))), strict=True))
+        del rename
+        return _renamer(outline, outline.text)(_names(digests, counts.keys() - bodies))
 
 
-def _renamed(parts: list[str], names: dict[str, str]) -> str:
-    renamed = parts.copy()
-    renamed[1::2] = map(names.get, parts[1::2], parts[1::2])
-    return "".join(renamed)
+def _renamer(outline: Outline, text: str) -> Callable[[dict[str, str]], str]:
+    parts = outline.split_at_references(text)
+    references = parts[1::2]
+
+    def rename(names: dict[str, str]) -> str:
+        parts[1::2] = map(names.get, references, references)
+        return "".join(parts)
+
+    return rename
 
 
 def _names(digests: dict[str, str], taken: set[str]) -> dict[str, str]:
