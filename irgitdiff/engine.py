@@ -12,6 +12,7 @@ from irgitdiff import forms, languages
 from irgitdiff.bulk import holds
 from irgitdiff.check.differences import Difference, Verdict
 from irgitdiff.check.text import changed_lines, lines_of
+from irgitdiff.check.twins import Twins, identical, renumbered
 from irgitdiff.check.units import Propose, decide
 from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, UnreadableError
@@ -148,11 +149,11 @@ def _decide(
     readers[0].meet(after)
     readers[1].meet(before)
 
-    def read_both(skipped: Collection[str]) -> tuple[Document, Document]:
+    def read_both(skipped: tuple[Collection[str], Collection[str]]) -> tuple[Document, Document]:
         documents = []
-        for reader in readers:
+        for reader, units in zip(readers, skipped, strict=True):
             with _blaming(reader.source):
-                documents.append(_read(reader, skipped))
+                documents.append(_read(reader, units))
             if test:
                 test.of_comments.leave_in(documents[-1])
         old, new = documents
@@ -160,11 +161,21 @@ def _decide(
         return old, new
 
     with _blaming(None):
-        units = readers[0].units()
-        shared_units = set(units).intersection(readers[1].units(units)).difference(wanted) if units else ()
-        if sum(map(len, shared_units)) < _WORTH_SKIPPING * len(before.text):
-            shared_units = ()
-        return decide(read_both, set(filter(readers[0].may_skip, shared_units)), propose, settings)
+        twins = {one for one in _twins(*readers) if one.after not in wanted}
+        is_worth_it = sum(len(one.before) for one in twins) >= _WORTH_SKIPPING * len(before.text)
+        return decide(read_both, twins if is_worth_it else set(), propose, settings)
+
+
+def _twins(before: Reader, after: Reader) -> Iterator[Twins]:
+    """No unit is in two of them."""
+    units = before.units()
+    ours, theirs = set(units), set(after.units(units) if units else ())
+    yield from map(identical, filter(before.may_skip, ours & theirs))
+    old, new = before.renumberable(ours - theirs), after.renumberable(theirs - ours)
+    for key in old.keys() & new.keys():
+        found = renumbered(old[key], new[key], before.templates(old[key]), after.templates(new[key]))
+        if found and before.may_skip(found.before):
+            yield found
 
 
 def _language(before: Source, after: Source, settings: Settings) -> str:

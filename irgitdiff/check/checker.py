@@ -9,6 +9,7 @@ from irgitdiff.check.differences import Difference, Edit, Verdict
 from irgitdiff.check.edits import EditFinder
 from irgitdiff.check.names import blame_renamings, fixed_names, renamings
 from irgitdiff.check.places import moves
+from irgitdiff.check.twins import Counterparts
 from irgitdiff.check.unpaired import unpaired_rows
 from irgitdiff.ir.document import bare_name
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
@@ -23,14 +24,19 @@ def statement_differences(pairing: Pairing, edits: EditFinder, settings: Setting
 
 
 def verdict_on(
-    pairing: Pairing, differences: list[Difference], edits: EditFinder, codes: Codes, settings: Settings
+    pairing: Pairing,
+    differences: list[Difference],
+    edits: EditFinder,
+    codes: Codes,
+    counterparts: Counterparts,
+    settings: Settings,
 ) -> Verdict:
     """Given the differences of the statements."""
     excused = dict(edits.excused)
     if settings.ignored_symbols:
         differences, ignored = _outside_ignored_symbols(pairing, differences, settings.ignored_symbols)
         excused |= {"ignored symbol": len(ignored)} if ignored else {}
-    definitions = DefinitionChecker(pairing.before, codes.unstable)
+    definitions = DefinitionChecker(pairing.before, codes.unstable, counterparts)
     asides = list(changed_asides(pairing.before, differences))
     if settings.chosen_symbols:
         from irgitdiff.check.narrowing import NOT_CHOSEN, Narrowing

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import filterfalse
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
@@ -42,9 +42,12 @@ def canonical_key(document: Document, shape: Shape) -> Hashable:
 class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
-    def __init__(self, before: Document, after: Document, unstable: set[str]) -> None:
+    def __init__(
+        self, before: Document, after: Document, unstable: set[str], old_texts: Mapping[str, str] | None = None
+    ) -> None:
+        """`old_texts` gives for a skipped unit of the new side that of its twin."""
         self.unstable = unstable
-        ours, theirs = _Spellings(before, unstable), _Spellings(after, unstable)
+        ours, theirs = _Spellings(before, unstable, {}), _Spellings(after, unstable, old_texts or {})
         own, other_own = ours.not_in(theirs), theirs.not_in(ours)
         self.are_coarse = min(len(own), len(other_own)) > _MOST_ALWAYS_PARSED and ours.parse(_ends(own)).isdisjoint(
             theirs.parse(_ends(other_own))
@@ -62,10 +65,14 @@ def _ends(spellings: list[Hashable]) -> list[Hashable]:
 
 
 class _Spellings:
-    def __init__(self, document: Document, unstable: set[str]) -> None:
+    def __init__(self, document: Document, unstable: set[str], old_texts: Mapping[str, str]) -> None:
         self._document = document
         self._spellings: list[Hashable] = [
-            (shape.text.strip(), shape.opens, shape.closes) if shape.opens or shape.closes else shape.text.strip()
+            (shape.text.strip(), shape.opens, shape.closes)
+            if shape.opens or shape.closes
+            else old_texts.get(shape.text, shape.text)
+            if shape.kind == SKIPPED
+            else shape.text.strip()
             for shape in document.distinct_shapes
         ]
         self._shapes = dict(zip(self._spellings, document.distinct_shapes, strict=True))

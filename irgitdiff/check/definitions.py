@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from irgitdiff.check.differences import ChangedDefinition, Difference, Edit, UnusedDefinitions
 from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED, is_debug_info
+from irgitdiff.check.twins import Counterparts
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.pairing import Side
 
 
 class DefinitionChecker:
-    def __init__(self, before: Side, unstable: set[str]) -> None:
-        self._side, self._unstable = before, unstable
+    def __init__(self, before: Side, unstable: set[str], counterparts: Counterparts) -> None:
+        self._side, self._unstable, self._counterparts = before, unstable, counterparts
         self._before, self._after = before.document, before.other.document
         self._changed: dict[tuple[Definition, Definition, int], ChangedDefinition] = {}
 
@@ -63,7 +64,8 @@ class DefinitionChecker:
             # The use itself says which declaration it means.
             return tuple(map(self._side.identity_partners.get, ours.identities)) == theirs.identities
         old_keys, new_keys = self._keys
-        old_remains, new_existed = ours.key in new_keys, theirs.key in old_keys
+        old_remains = ours.key in new_keys or ours.definition.name in self._counterparts.partners
+        new_existed = theirs.key in old_keys or theirs.definition.name in self._counterparts.other_partners
         if old_remains and new_existed:
             return False
         is_in_place = ours.definition.name == theirs.definition.name and len(self._before.definitions) == len(
@@ -89,13 +91,14 @@ class DefinitionChecker:
 
     def unused(self) -> Iterator[UnusedDefinitions]:
         """Content that the other side defines at all, used or not, is no change: an edit may have taken its use."""
-        ours, theirs = self._strays(self._before, self._after), self._strays(self._after, self._before)
+        ours = self._strays(self._before, self._after, self._counterparts.partners)
+        theirs = self._strays(self._after, self._before, self._counterparts.other_partners)
         if ours or theirs:
             yield UnusedDefinitions(ours, theirs)
 
-    def _strays(self, document: Document, other: Document) -> list[Definition]:
+    def _strays(self, document: Document, other: Document, used_unread: Iterable[str]) -> list[Definition]:
         """The unused definitions whose content the other side lacks, less those that only refer to such content."""
-        unused = document.unused_definitions(self._unstable)
+        unused = document.unused_definitions(self._unstable.difference(used_unread))
         if not unused:
             return []
         known = {other.definition_parts(definition).key for definition in other.definitions.values()}

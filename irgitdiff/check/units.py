@@ -1,70 +1,106 @@
-"""Reads as little of two files as is safe: a unit that both have is skipped, unless anything casts doubt on it."""
+"""Reads as little of two files as is safe: twin units are skipped, unless anything casts doubt on them."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterator
 
 from irgitdiff.check.checker import statement_differences, verdict_on
 from irgitdiff.check.codes import Codes, unstable_names, with_users
 from irgitdiff.check.differences import Difference, Edit, Verdict
 from irgitdiff.check.edits import EditFinder
 from irgitdiff.check.pairing import Proposal, verified
+from irgitdiff.check.twins import Counterparts, Twins
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.ir.stems import stem
 from irgitdiff.settings import Settings
 
-Read = Callable[[Collection[str]], tuple[Document, Document]]
-"""Reads both files without these units."""
+Read = Callable[[tuple[Collection[str], Collection[str]]], tuple[Document, Document]]
+"""Reads both files, each without these units."""
 Propose = Callable[[Document, Document, Codes], Proposal]
 
 _MOST_REREADS = 2
 """After so many doubts, reading everything is quicker than finding the next."""
 
 
-def decide(read: Read, shared_units: set[str], propose: Propose, settings: Settings) -> tuple[Pairing, Verdict]:
-    skipped, rereads = shared_units, 0
+def decide(read: Read, twins: set[Twins], propose: Propose, settings: Settings) -> tuple[Pairing, Verdict]:
+    rereads = 0
     while True:
-        before, after = read(skipped)
+        before, after = read(({one.before for one in twins}, {one.after for one in twins}))
         before.meet(after)
         unstable = unstable_names(before, after)
-        # A reader may decline to skip a unit, and then the other must not skip it either.
-        doubtful = (_skipped_units(before) ^ _skipped_units(after)) | _units_naming(before, unstable, before.mentions)
+        # A reader may decline to skip a unit, and then the other must not skip its twin.
+        ours, theirs = _skipped_units(before), _skipped_units(after)
+        doubtful = {one for one in twins if (one.before in ours) != (one.after in theirs)}
+        skipped = [one for one in twins if one.before in ours and one.after in theirs]
+        old_texts = {one.after: one.before for one in skipped if one.before != one.after}
+        counterparts = Counterparts(before, after, unstable, skipped)
+        if unstable or old_texts:
+            doubtful |= counterparts.refuted
         if not doubtful:
-            codes = Codes(before, after, unstable)
+            codes = Codes(before, after, unstable, old_texts)
             pairing = verified(before, after, propose(before, after, codes))
             edits = EditFinder(pairing.before, codes, settings)
             differences = statement_differences(pairing, edits, settings)
-            if not skipped or not (doubtful := _doubtful_units(pairing, differences, settings)):
-                return pairing, verdict_on(pairing, differences, edits, codes, settings)
+            if skipped:
+                doubtful = {
+                    *_bearing_on(differences, skipped, pairing, settings),
+                    *_with_other_identities(counterparts, pairing, differences),
+                    *_with_other_symbols(skipped, pairing),
+                }
+            if not doubtful:
+                return pairing, verdict_on(pairing, differences, edits, codes, counterparts, settings)
         rereads += 1
-        skipped = skipped - doubtful if rereads <= _MOST_REREADS else set()
+        twins = twins - doubtful if rereads <= _MOST_REREADS else set()
 
 
-def _doubtful_units(pairing: Pairing, differences: list[Difference], settings: Settings) -> set[str]:
-    """Those that are part of a difference or bear on one, or that name what is not paired with its namesake."""
+def _bearing_on(
+    differences: list[Difference], skipped: list[Twins], pairing: Pairing, settings: Settings
+) -> Iterator[Twins]:
+    """Those that are part of a difference, or that one depends on."""
     involved = [one for one in differences if one.reason != "symbol-moved"]
-    edited = [one for one in differences if isinstance(one, Edit)]
-    doubtful: set[str] = set()
-    symbols, identities = (
-        set(),
-        {name for pair in pairing.before.identity_partners.items() if pair[0] != pair[1] for name in pair},
-    )
-    for side, rows, edited_rows in (
-        (pairing.before, {one.before for one in involved}, {one.before for one in edited}),
-        (pairing.after, {one.after for one in involved}, {one.after for one in edited}),
+    texts = _renumbered_callees(pairing, involved, settings.volatile_names)
+    for document, rows in (
+        (pairing.before.document, {one.before for one in involved}),
+        (pairing.after.document, {one.after for one in involved}),
     ):
-        document = side.document
         shapes = map(document.shapes.__getitem__, (rows | document.flow.unread_callees) - {UNPAIRED})
-        doubtful.update(shape.text for shape in shapes if shape.kind == SKIPPED)
-        symbols |= _shifted_symbols(side)
-        for shape in {document.shapes[row] for row in edited_rows} if document.has_identities else ():
-            identities.update(set(document.identities(shape)) - side.identity_partners.keys())
-    before = pairing.before.document
-    doubtful |= _units_naming(before, with_users(before, identities), before.mentions)
-    doubtful |= _units_naming(before, symbols, before.symbols_in_unit)
-    return doubtful | _renumbered_callees(pairing, involved, settings.volatile_names)
+        texts.update(shape.text for shape in shapes if shape.kind == SKIPPED)
+    return (one for one in skipped if one.before in texts or one.after in texts)
+
+
+def _with_other_identities(counterparts: Counterparts, pairing: Pairing, differences: list[Difference]) -> set[Twins]:
+    """Those that lead to an identity which the rows that were read pair otherwise, or which an edit left unpaired."""
+    edited = [one for one in differences if isinstance(one, Edit)]
+    ours = _unpaired_identities(pairing.before, {one.before for one in edited})
+    theirs = _unpaired_identities(pairing.after, {one.after for one in edited})
+    pairs = pairing.before.identity_partners.items()
+    if not (ours or theirs or counterparts.partners) and all(name == other for name, other in pairs):
+        return set()
+    if counterparts.refuted:
+        return counterparts.refuted
+    for name, other in pairs:
+        if counterparts.partners.get(name) != other:
+            ours.add(name)
+            theirs.add(other)
+    names = (counterparts.partners.keys() & ours) | set(filter(None, map(counterparts.other_partners.get, theirs)))
+    return set(counterparts.naming(with_users(pairing.before.document, names))) if names else set()
+
+
+def _unpaired_identities(side: Side, rows: set[int]) -> set[str]:
+    document = side.document
+    shapes = {document.shapes[row] for row in rows} if document.has_identities else ()
+    return {name for shape in shapes for name in document.identities(shape)} - side.identity_partners.keys()
+
+
+def _with_other_symbols(skipped: list[Twins], pairing: Pairing) -> Iterator[Twins]:
+    """Those with a place where the two names are not those of paired symbols."""
+    new_names, old_names = _shifted_symbols(pairing.before), _shifted_symbols(pairing.after)
+    for one in skipped:
+        names = one.symbols(pairing.before.document) if new_names or old_names else one.masked_symbols
+        if any(new_names.get(old, old) != new or old_names.get(new, new) != old for old, new in names):
+            yield one
 
 
 def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatile: tuple[str, ...]) -> set[str]:
@@ -81,19 +117,15 @@ def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatil
     return {shape.text for shape in map(before.shapes.__getitem__, symbols) if shape.kind == SKIPPED}
 
 
-def _shifted_symbols(side: Side) -> set[str]:
+def _shifted_symbols(side: Side) -> dict[str, str | None]:
+    """For the renameable symbols that are not paired with their namesakes, the partner's name."""
     others = side.other.document.symbols
     return {
-        symbol.name
+        symbol.name: name
         for row, symbol in side.document.symbols.items()
-        if symbol.is_renameable and getattr(others.get(side.partners[row]), "name", None) != symbol.name
+        if symbol.is_renameable and (name := getattr(others.get(side.partners[row]), "name", None)) != symbol.name
     }
 
 
 def _skipped_units(document: Document) -> set[str]:
     return {shape.text for shape in document.distinct_shapes if shape.kind == SKIPPED}
-
-
-def _units_naming(document: Document, names: set[str], names_in: Callable[[str], Iterable[str]]) -> set[str]:
-    units = _skipped_units(document) if names else ()
-    return {text for text in units if not names.isdisjoint(names_in(text))}

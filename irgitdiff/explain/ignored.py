@@ -8,6 +8,7 @@ from operator import ne
 
 from irgitdiff.bulk import column, count_in_common
 from irgitdiff.check.differences import Verdict
+from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
 
 
@@ -20,6 +21,7 @@ def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
             # Pieces that only changed places were hidden too.
             counts[noun] = max(len(ours), len(theirs)) - count_in_common(ours, theirs) or sum(map(ne, ours, theirs))
     counts["respelled statement"] = _respelled_rows(before, verdict)
+    counts["renumbered function"] = _renumbered_units(before)
     return {noun: amount for noun, amount in counts.items() if amount}
 
 
@@ -35,13 +37,21 @@ def _respelled_rows(before: Side, verdict: Verdict) -> int:
     """Equal rows whose text differs in more than names and white space."""
     document, their_shapes = before.document, before.other.document.shapes
     their_texts = {shape.text for shape in before.other.document.distinct_shapes}
-    rows = document.rows_with({shape for shape in document.distinct_shapes if shape.text not in their_texts})
+    rows = document.rows_with(
+        {shape for shape in document.distinct_shapes if shape.text not in their_texts and shape.kind != SKIPPED}
+    )
     pairs = Counter(
         (document.shapes[row], their_shapes[partner])
         for row in rows
         if (partner := before.partners[row]) != UNPAIRED and row not in verdict.unequal_rows
     )
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
+
+
+def _renumbered_units(before: Side) -> int:
+    shapes, their_shapes = before.document.shapes, before.other.document.shapes
+    rows = [row for row in before.document.symbols if shapes[row].kind == SKIPPED]
+    return sum(shapes[row].text != their_shapes[before.partners[row]].text for row in rows)
 
 
 def _tokens(text: str) -> str:

@@ -17,6 +17,7 @@ from irgitdiff.bulk import concatenated, numbers
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
 
 TYPE_CHECKING = False
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 OP = "op"
 BLOCK = "block"  # a block's label
 TEXT = "text"  # a line that is not IR, such as a snapshot's header
-SKIPPED = "skipped"  # a whole unit that was not read, because the other side has the same text
+SKIPPED = "skipped"  # a whole unit that was not read, because the other side has its twin
 
 # Roles of a slot, a character each.
 USE = "u"
@@ -191,6 +192,10 @@ class Document:
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
         return self.mentions(definition.text)
+
+    def template(self, name: str) -> Template | None:
+        """Of what a name in `mentions` stands for, defined or not. With None, only its own text is like it."""
+        return None if name in self.definitions else Template(name)
 
     def unused_definitions(self, names: Collection[str]) -> Sequence[Definition]:
         """Those of these definitions that count although no row refers to them. No skipped unit mentions any."""

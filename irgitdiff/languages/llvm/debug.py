@@ -9,7 +9,8 @@ from functools import cached_property
 
 from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Aside
-from irgitdiff.ir.text import Cut, Text
+from irgitdiff.ir.text import Text
+from irgitdiff.languages.llvm.debug_table import PLACES, DebugTable
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 
@@ -21,7 +22,6 @@ _MODULE_FLAG = rf'!\{{\s*i32\s+\d+\s*,\s*!"(?:{_FLAG_NAME})"\s*,\s*i\d+\s+\w+\s*
 _INTRINSIC_STARTS = (r"d(?<![\w$.%@-]d)eclare", r"t(?<![\w$.%@-]t)ail\s+call", r"c(?<![\w$.%@-]c)all")
 _INTRINSIC = r"\s+(?:addrspace\(\d+\)\s+)?void\s+@llvm\.dbg\.(?:declare|value|addr|assign|label)"
 _INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+|(?!))*+"
-_PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
 _PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
 _PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`
 _NODE = re.compile("![0-9]+")
@@ -31,36 +31,43 @@ _NO_SPACE = str.maketrans("", "", " \t\r\n")
 class Item(Aside):
     """A piece of debug info. There are many and few are shown, so its place is found on demand."""
 
-    __slots__ = ("_cut", "_index")
+    __slots__ = ("_debug", "_index")
 
-    def __init__(self, key: str, cut: Cut, index: int, reason: str) -> None:
-        self.reason, self.key, self._cut, self._index = reason, key, cut, index
+    def __init__(self, key: str, debug: DebugInfo, index: int, reason: str) -> None:
+        self.reason, self.key, self._debug, self._index = reason, key, debug, index
 
     @property
     def start(self) -> int:  # type: ignore[override]
-        return self._cut.piece_span(self._index)[0]
+        return self._debug.span(self._index)[0]
 
     @property
     def end(self) -> int:  # type: ignore[override]
-        return self._cut.piece_span(self._index)[1]
+        return self._debug.span(self._index)[1]
 
 
 class DebugInfo:
-    def __init__(self, code: Text) -> None:
-        self.remainder = code
+    """What `code` has, and what a table took before. The table's nodes are numbered on from the pieces."""
+
+    def __init__(self, code: Text, table: DebugTable) -> None:
+        self.remainder, self.table = code, table
         self.pieces: list[str] = []
         self.locations: list[str] = []
         self.nodes: dict[str, str] = {}
         """What each numbered node says."""
         self.described: dict[str, int] = {}
-        """The nodes that say more than a place, each with its index among the pieces."""
+        """The nodes that say more than a place, each with its index."""
         self.records: list[int] = []
         """The indices of debug records, of the intrinsics that came before those, and of `!llvm.dbg.cu`."""
         self.attachments: list[int] = []
-        if any(holds(code.text, sign) for sign in _SIGNS):
+        if table.names or any(holds(code.text, sign) for sign in _SIGNS):
             self._cut, self.pieces = _lifter(code.text).lift(code, " ")
             self.remainder = self._cut
             self._sort_pieces()
+            self.nodes = table.nodes | self.nodes
+            self.locations += table.locations
+            self.described.update(
+                zip(table.described, map(len(self.pieces).__add__, table.described.values()), strict=True)
+            )
 
     def _sort_pieces(self) -> None:
         for index, piece in enumerate(self.pieces):
@@ -68,7 +75,7 @@ class DebugInfo:
                 name, _, text = piece.partition("=")
                 name, text = name.rstrip(), text.lstrip().removeprefix("distinct").lstrip()
                 self.nodes[name] = text
-                if text.startswith(_PLACES):
+                if text.startswith(PLACES):
                     self.locations.append(text)
                 else:
                     self.described[name] = index
@@ -78,7 +85,15 @@ class DebugInfo:
                 self.attachments.append(index)
 
     def item(self, key: str, index: int, reason: str = REASON) -> Item:
-        return Item(key, self._cut, index, reason)
+        return Item(key, self, index, reason)
+
+    def span(self, index: int) -> tuple[int, int]:
+        return self._cut.piece_span(index) if index < len(self.pieces) else self.table.span(index - len(self.pieces))
+
+    @cached_property
+    def text(self) -> str:
+        """Of all but the places in the table."""
+        return "\n".join([*self.pieces, *map(self.nodes.__getitem__, self.table.described)])
 
     @cached_property
     def node_outlines(self) -> list[str]:

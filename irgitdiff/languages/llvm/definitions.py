@@ -20,6 +20,8 @@ from irgitdiff.languages.llvm.trivia import Code
 
 _LONGEST_CHAIN = 1000
 """Of identities that lead to one another. Each node lists all that it reaches, so more would take too long."""
+_DEEPEST_PLAIN_NODE = 30
+"""It bounds a recursion. A deeper one is parsed."""
 
 
 class Definitions:
@@ -27,6 +29,7 @@ class Definitions:
         self._roles = roles
         self._definitions, self._debug_nodes = code.definitions, code.debug_nodes
         self._chain_lengths: dict[str, int] = {}
+        self._plain: dict[str, bool] = {}
 
     def use(self, name: str, start: int, end: int) -> Node:
         if definition := self._definitions.get(name):
@@ -44,6 +47,20 @@ class Definitions:
                 self._parse_component(component)
         assert definition.parts is not None
         return definition.parts
+
+    def has_identities(self, name: str) -> bool:
+        """Most nodes, such as those of TBAA, are seen to have none without parsing them."""
+        if name not in self._definitions or self._is_plain(name, _DEEPEST_PLAIN_NODE):
+            return False
+        return bool(self.parts(self._definitions[name]).identities)
+
+    def _is_plain(self, name: str, depth: int) -> bool:
+        """True only if it leads to no `distinct` node and to no cycle."""
+        if name not in self._plain:
+            self._plain[name] = False  # what a cycle finds
+            if depth and not self._definitions[name].text.startswith("distinct"):
+                self._plain[name] = all(self._is_plain(other, depth - 1) for other in self._named_by(name))
+        return self._plain[name]
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         reached: set[str] = set()

@@ -9,6 +9,7 @@ from functools import cached_property
 from irgitdiff.ir.document import SKIPPED, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, Definition, Node
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm import effects
 from irgitdiff.languages.llvm.debug import REASON, outline_asides
@@ -17,7 +18,7 @@ from irgitdiff.languages.llvm.group_comments import CommentedGroup
 from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
-from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, STRING, canonical_name, references
+from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, STRING, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
 
 TYPE_CHECKING = False
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # Some builds compile for the host, and give BPF as the target only to `llc`.
 _SIGN_OF_BPF = r'triple\s*=\s*"bpf|section\s*"\.maps"'
+_LIST_IN_FIELD = r"s: (![0-9]+)"  # `elements:`, `types:`, `retainedNodes:`
 _BPF_INTRINSICS = ("@llvm.bpf.", "@llvm.preserve.")
 
 
@@ -57,6 +59,16 @@ class LlvmDocument(Document):
 
     def mentions(self, text: str) -> Iterable[str]:
         return [name for sigil in "!#" if sigil in text for name in re.findall(sigil + "[0-9]+", text)]
+
+    def template(self, name: str) -> Template:
+        from irgitdiff.languages.llvm.templates import node_template
+
+        definition = self.definitions.get(name)
+        if definition is None:
+            return Template(f"no definition, but {self._resolver.use(name, 0, 0).key}")
+        if isinstance(definition, CommentedGroup):
+            return Template(f"{name} {definition.text}")
+        return node_template(definition.text) if definition.noun == METADATA else Template(f"group {definition.text}")
 
     def symbols_in_unit(self, text: str) -> Iterable[str]:
         names = [name for pattern in self._symbol_patterns for name in re.findall(pattern, text)]
@@ -107,15 +119,16 @@ class LlvmDocument(Document):
         if unused:
             texts = [shape.text for shape in self.distinct_shapes if shape.kind != SKIPPED]
             unused -= self._resolver.reachable(references("\n".join(texts)))
-        if unused:
-            unused -= self._resolver.reachable(self.mentions("\n".join(self._trivia.debug.pieces)))
+        for pattern in (_LIST_IN_FIELD, "[!#][0-9]+"):  # the first is quicker, and as a rule it leaves none
+            if unused:
+                unused -= self._resolver.reachable(re.findall(pattern, self._trivia.debug.text))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
     def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
         assert isinstance(after, LlvmDocument)
         ours, theirs = self._trivia.debug, after._trivia.debug
-        if not ours.pieces and not theirs.pieces:
+        if not (ours.pieces or ours.nodes or theirs.pieces or theirs.nodes):
             return (), ()
         is_code = self._is_for_bpf() or after._is_for_bpf()
         is_switched = bool(ours.described) != bool(theirs.described)
@@ -137,11 +150,14 @@ class LlvmDocument(Document):
         from irgitdiff.languages.llvm.debug_links import LinkedDebugInfo
 
         debug = self._trivia.debug
-        pieces = "\n".join([piece for piece in debug.pieces if "!srcloc" not in piece])
+        pieces = "\n".join([*debug.table.texts, *(piece for piece in debug.pieces if "!srcloc" not in piece)])
         reached = self._resolver.reachable(re.findall("![0-9]+", pieces))
         return LinkedDebugInfo(self, debug, {name: one for name, one in self.definitions.items() if name in reached})
 
+    def may_have_identities(self) -> bool:
+        is_distinct = (one.text.startswith("distinct") for one in self.definitions.values())
+        return any(is_distinct) or any(map(self._resolver.has_identities, self.definitions))
+
     def identities(self, shape: Shape) -> tuple[str, ...]:
         names = re.findall("![0-9]+", shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()
-        used = (self._resolver.parts(self.definitions[name]) for name in names if name in self.definitions)
-        return self.parts(shape).identities if any(parts.identities for parts in used) else ()
+        return self.parts(shape).identities if any(map(self._resolver.has_identities, names)) else ()

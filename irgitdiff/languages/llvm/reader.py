@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import compress
 
@@ -11,15 +11,16 @@ from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
-from irgitdiff.ir.text import Text
+from irgitdiff.ir.template import Template
 from irgitdiff.languages.llvm.binding import bind
+from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.languages.llvm.document import LlvmDocument
 from irgitdiff.languages.llvm.names import lift_names
 from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied_names
 from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
-from irgitdiff.languages.llvm.syntax import METADATA, NAME, STRING, UNIT, canonical_name, references
+from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
@@ -56,13 +57,21 @@ class LlvmReader(Reader):
     def may_skip(self, unit: str) -> bool:
         """Its name must count. A comment may hide its end; a block's address and assembly name things outside it."""
         header = self._unit_header.match(unit)
-        # A rare character is found much faster than a word.
         return bool(header) and not (
-            ("/" in unit and "/*" in unit)
+            ("/" in unit and "/*" in unit)  # one character is found much faster than two
             or ('"' in unit and "asm" in unit)
-            or unit.find("blockaddress", 0, unit.rfind("k") + len("kaddress")) >= 0
-            or unit.find(_DEFINE, 0, unit.rfind("{")) >= 0
+            or "blockaddress" in unit
+            or _DEFINE in unit
         )
+
+    def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
+        names = re.compile(_UNIT_NAME)
+        return {(name[1], unit.count("\n")): unit for unit in units if (name := names.match(unit))}
+
+    def templates(self, unit: str) -> Iterable[Template]:
+        from irgitdiff.languages.llvm.templates import function_templates
+
+        return function_templates(unit)
 
     @cached_property
     def _unit_header(self) -> re.Pattern[str]:
@@ -76,9 +85,15 @@ class LlvmReader(Reader):
                 pass  # the layout may have misled us
         return self._read({})
 
+    @cached_property
+    def _table(self) -> DebugTable:
+        """It follows the units, so their offsets hold in what it leaves."""
+        last = max(self._units, default=0)
+        return DebugTable(self.source.text, last + len(self._units.get(last, "")))
+
     def _read(self, units: Units) -> Document:
-        whole = Text(self.source.text).replace((start, start + len(text), UNIT) for start, text in units.items())
-        code = Code(whole, self.source.text)
+        whole = self._table.remainder.replace((start, start + len(text), UNIT) for start, text in units.items())
+        code = Code(whole, self.source.text, self._table)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
@@ -102,17 +117,9 @@ class LlvmReader(Reader):
             document, unit_names, _symbols_in_definitions(code) | symbols_in_assembly(whole.text)
         )
         bind(document)
-        document.has_identities = _has_identities(document)
+        document.has_identities = document.may_have_identities()
         document.asides = code.comments
         return document
-
-
-def _has_identities(document: Document) -> bool:
-    """Only the parts of a node show that it is in a cycle, but most files have a `distinct` one too."""
-    definitions = document.definitions.values()
-    return any(one.text.startswith("distinct") for one in definitions) or any(
-        document.definition_parts(one).identities for one in definitions if one.noun == METADATA
-    )
 
 
 def _is_file_name(statement: Statement) -> bool:

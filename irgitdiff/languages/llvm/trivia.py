@@ -12,6 +12,7 @@ from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.debug import DebugInfo
+from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, METADATA, NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import UnquotedLifter
@@ -38,18 +39,18 @@ _DEFINITION_HEAD = r"(?:attributes\s*)?([!#]\d+)\s*=\s*"
 class Code:
     """A file without its trivia."""
 
-    def __init__(self, whole: Text, source_text: str) -> None:
+    def __init__(self, whole: Text, source_text: str, table: DebugTable) -> None:
         self.comments: list[Aside] = []
         self._group_comments: list[tuple[int, int]] = []
         uncommented = self._cut_comments(whole, source_text)
-        self.debug = DebugInfo(uncommented)
+        self.debug = DebugInfo(uncommented, table)
         self.definitions: dict[str, Definition] = {}
         self.debug_nodes = self.debug.nodes
         """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
         self.comments += read_group_comments(source_text, self._group_comments, self.definitions)
         self.comments.sort(key=attrgetter("start"))
-        for stage in {uncommented, self.debug.remainder} - {self.remainder}:
+        for stage in {uncommented, self.debug.remainder} - {self.remainder, whole}:
             stage.free_text()
 
     def _cut_comments(self, code: Text, source_text: str) -> Text:

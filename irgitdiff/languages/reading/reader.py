@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.template import Template
 
 
 class Reader:
@@ -27,6 +28,14 @@ class Reader:
     def may_skip(self, unit: str) -> bool:
         """A closer look at a unit that both sides have, taken once."""
         return True
+
+    def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
+        """Those of these units that may have `templates`, each by what its twin has too, such as its name."""
+        return {}
+
+    def templates(self, unit: str) -> Iterable[Template]:
+        """A unit with more and more of its numbered names taken out. What `may_skip` looks at must stay in."""
+        return ()
 
     def read(self, skipped: Collection[str]) -> Document:
         """A unit whose text is in `skipped` may become one `SKIPPED` row, with that text, a symbol and no slots.

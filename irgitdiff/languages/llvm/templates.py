@@ -1,0 +1,53 @@
+"""Takes out of a function, or of a metadata node, the numbers that an edit elsewhere in the file shifts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from irgitdiff.ir.template import Template
+from irgitdiff.languages.llvm.syntax import STRING, canonical_name
+from irgitdiff.languages.reading.lifters import may_be_quoted
+
+# What these name is debug info, which is compared apart from the statements. Each looks back from the `!`.
+_IN_DEBUG_INFO = (
+    r"(?<=!dbg !)[0-9]++",
+    r"(?<=, !)[0-9]++(?=, !DIExpression\()",  # `#dbg_value(i32 %0, !7, !DIExpression(), !9)`
+    r"(?<=\), !)[0-9]++(?=\)\n|, ptr )",
+    r"(?<=!DIAssignID !)[0-9]++",
+)
+_DEBUG_REFERENCE = f"!(?:{'|'.join(_IN_DEBUG_INFO)})"
+_METADATA = r"(![0-9]++)"
+_ATTRIBUTE_GROUP = r"(#[0-9]++)"
+_NUMBERED_GLOBAL = r"(@(?:[\w$-]*+\.[\w$.-]*+|[0-9]++(?![\w$-])))"  # `@.str.3`, `@0`
+_RECORDS = ("struct", "class", "union")
+_RECORD = rf"(?:{'|'.join(_RECORDS)})\."
+_RECORD_TYPE = rf'(%(?:{_RECORD}[\w$.-]*+|"{_RECORD}[^"\n]*+"))'  # `%struct.anon.3`
+_NAME_IN_COMMENT = r';.*(?:[!#@"]|%' + _RECORD + ")"
+_INLINE_LIST = r"\{(?<=!\{)(?!\})"
+
+
+def function_templates(unit: str) -> Iterator[Template]:
+    """The patterns know neither strings nor comments, so there are none if those may hold a name."""
+    if may_be_quoted(unit, "!#@%") or re.search(_NAME_IN_COMMENT, unit) or re.search(_INLINE_LIST, unit):
+        return
+    text, nodes = _masked(re.sub(_DEBUG_REFERENCE, "\0d", unit), _METADATA, "\0m")
+    yield Template(text, nodes)
+    text, groups = _masked(text, _ATTRIBUTE_GROUP, "\0a")
+    text, symbols = _masked(text, _NUMBERED_GLOBAL, "\0g")
+    yield Template(text, nodes + groups, symbols)
+    text, types = _masked(text, _RECORD_TYPE, "\0t")
+    if types and not any(f"{word}." in text for word in _RECORDS):  # a label may have a type's name
+        yield Template(text, nodes + groups, [*symbols, *map(canonical_name, types)])
+
+
+def _masked(text: str, pattern: str, mark: str) -> tuple[str, list[str]]:
+    parts = re.split(pattern, text)
+    return mark.join(parts[::2]), parts[1::2]
+
+
+def node_template(text: str) -> Template:
+    parts = re.split(f"({STRING}|[!#][0-9]++)", text)
+    names = [piece for piece in parts[1::2] if piece[0] != '"']
+    parts[1::2] = [piece if piece[0] == '"' else "\0" for piece in parts[1::2]]
+    return Template("".join(parts), names)
