@@ -42,8 +42,10 @@ def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequ
     has_graphs = any(sheet.has_graphs for chapter in chapters for sheet in chapter.sheets)
     style = _asset("page.css")
     scripts = [_asset(_LAYOUT_LIBRARY)] * has_graphs + ['"use strict";\n' + "".join(map(_asset, _SCRIPTS))]
+    first_script = _asset("loading.js")
+    sources = " ".join(map(_source, [first_script, *scripts]))
     policy = (
-        f"default-src 'none'; style-src {_source(style)}; script-src {' '.join(map(_source, scripts))}; "
+        f"default-src 'none'; style-src {_source(style)}; script-src {sources}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     return "".join(
@@ -51,7 +53,7 @@ def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequ
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
-            f"<title>{escaped(title)}</title><style>{style}</style></head>\n",
+            f"<title>{escaped(title)}</title><style>{style}</style><script>{first_script}</script></head>\n",
             f'<body class="{kind}">{_asset("controls.html")}{contents}',
             f'<main><div id="overview"><h1>{escaped(title)}</h1>{overview}{missing}</div>\n',
             *(chapter.draw() for chapter in chapters),

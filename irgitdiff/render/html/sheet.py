@@ -23,9 +23,9 @@ from irgitdiff.result import Comparison
 
 PAGE_DEFAULTS = {"context": 2, "max-mismatches": 1000}
 """A page has more room than a terminal."""
-CONTEXT_LINES = 40_000
-"""That open on request, in a whole page. Drawing them takes about as long as comparing their files does."""
-_MOST_CONTEXT_LINES = 4000  # of one comparison, whose text report may take a tenth of a second
+CONTEXT_LINES = 20_000
+"""That open on request, in a whole page. More would take longer to draw than their files do to compare."""
+_MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
 _MOST_PICTURES = 50
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
 _WIDEST_PICTURED = 64  # bits, which NumPy holds
@@ -129,9 +129,8 @@ class _Drawing:
     def _in_place(self, sections: Sequence[Section], context_lines: int) -> str:
         """The whole file in its order, with all that the listing passes over as stretches."""
         entries = [entry for section in sections for entry in section.entries if isinstance(entry, Entry)]
-        items = list(self._items(sections, self._departures(entries)))
-        shown = [entry.before_number for entry in entries]
-        context = Context(self._comparison, self._map, self._changes, self._rows, self._style, shown)
+        context = Context(self._comparison, self._map, self._changes, self._rows, self._style, entries)
+        items = list(self._items(sections, self._departures(entries), context))
         reach = reach_within([item for item in items if isinstance(item, Stretch)], context_lines)
         parts = ["<section>"]
         for is_line, run in groupby(items, lambda item: isinstance(item, Entry | _Departure)):
@@ -168,18 +167,19 @@ class _Drawing:
         rows = self._map.rows(AFTER, entry.after_number)
         return entry.sign == MOVED or any(self._map.has_moved(pairing, row) for pairing, row in rows)
 
-    def _items(self, sections: Sequence[Section], departures: list[_Departure]) -> Iterator[_Item]:
+    def _items(self, sections: Sequence[Section], departures: list[_Departure], context: Context) -> Iterator[_Item]:
         lines = lines_of(self._comparison.after)
-        next_line = old_line = 0
-        folded = ""
+        next_line, folded = 0, ""
+        old_line: int | None = 0
 
         def up_to(position: int) -> Iterator[_Item]:
-            nonlocal next_line, folded
+            nonlocal next_line, old_line, folded
             while True:
                 departure = departures.pop() if departures and departures[-1].position <= position else None
                 stop = max(departure.position if departure else position, next_line)
-                if (passed := between(lines, next_line, stop)) or folded:
+                if (passed := between(lines, next_line, stop)) or folded or context.has_gone_after(old_line):
                     yield Stretch(passed, old_line, folded)
+                    old_line = None
                 next_line, folded = stop, ""
                 if not departure:
                     return
@@ -197,7 +197,7 @@ class _Drawing:
                 yield from heading
                 yield entry
                 next_line = max(next_line, entry.after_number + 1)
-                old_line = old_line if entry.sign == MOVED else entry.before_number or old_line
+                old_line = entry.before_number or old_line
                 heading, follows = [], True
         yield from up_to((lines[-1] if lines else 0) + 2)
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.ir.pairing import Pairing
@@ -24,7 +23,7 @@ from irgitdiff.result import Comparison, Mark
 class Stretch:
     """New lines, and the old ones that went from among them."""
 
-    def __init__(self, lines: Sequence[int], old_line_before: int, text: str) -> None:
+    def __init__(self, lines: Sequence[int], old_line_before: int | None, text: str) -> None:
         self.lines = lines
         self.old_line_before = old_line_before
         self.text = text
@@ -60,7 +59,7 @@ class Context:
         changes: dict[Pairing, ChangedRows],
         rows: Rows,
         style: Style,
-        shown_old_lines: Collection[int],
+        listed: Sequence[Entry],
     ) -> None:
         self._comparison, self._map, self._changes, self._rows = comparison, line_map, changes, rows
         self._unmarked = Unmarked(comparison, line_map)
@@ -68,7 +67,8 @@ class Context:
             Printout(source, document, style, is_report=True)
             for source, document in zip(line_map.sources, comparison.documents or (None, None), strict=True)
         ]
-        self._old_lines, self._shown = lines_of(comparison.before), set(shown_old_lines)
+        self._old_lines, self._shown = lines_of(comparison.before), {entry.before_number for entry in listed}
+        self._listed_new_lines = {entry.after_number for entry in listed}
         self.pieces: list[tuple[int, str]] = []
         self.left_out = 0
 
@@ -99,11 +99,10 @@ class Context:
             if entry:
                 run.append(entry)
             if (old := (entry.before_number or None) if entry else old_line) is not None:
-                gone = self._gone_after(old)
-                taken = [Entry(self._sign_of_old(line), line, 0) for line in islice(gone, reach)]
-                run += taken
-                reach -= len(taken)
-                if rest := sum(1 for _ in gone):
+                self._shown.update(gone := list(self._gone_after(old)))
+                run += [Entry(self._sign_of_old(line), line, 0) for line in gone[:reach]]
+                rest, reach = len(gone[reach:]), max(reach - len(gone), 0)
+                if rest:
                     self._draw(run)
                     self._leave_out(rest)
                     run = []
@@ -129,13 +128,17 @@ class Context:
             for document, changes in documents
         )
 
+    def has_gone_after(self, old_line: int | None) -> bool:
+        return old_line is not None and any(self._map.text(BEFORE, one).strip() for one in self._gone_after(old_line))
+
     def _gone_after(self, old_line: int) -> Iterator[int]:
         """The old lines that follow one, as long as they stand nowhere else."""
         for index in range(bisect_left(self._old_lines, old_line + 1), len(self._old_lines)):
             line = self._old_lines[index]
-            if line in self._shown or self._map.counterpart(BEFORE, line):
+            if line in self._shown or (
+                (new := self._map.counterpart(BEFORE, line)) and new not in self._listed_new_lines
+            ):
                 return
-            self._shown.add(line)
             yield line
 
     def _sign_of_old(self, line: int) -> str:

@@ -29,12 +29,16 @@ _OF_NAMES = {nodes.LABEL: _LABEL, nodes.SYMBOL: _SYMBOL}
 _COLOURS = {nodes.NAME: "o", nodes.TYPE: "t", nodes.CONSTANT: "c", nodes.ATTRIBUTE: "a"}
 _LONGEST_DEFINITION = 400  # characters, which fill a few lines of the box that shows them
 _MOST_DEFINITIONS = 8  # that one reference leads to; metadata can lead to thousands
+_MOST_REMEMBERED = 20_000
+
+_plain_leaves: dict[Shape, list[_Leaf]] = {}
+"""Of shapes that name no symbol and no definition, and so read alike in any file. A log has each many times."""
 
 
 class Tokens:
     def __init__(self, line_map: LineMap) -> None:
         self._map = line_map
-        self._leaves: dict[Shape, list[_Leaf]] = {}
+        self._leaves: dict[tuple[Document, Shape], list[_Leaf]] = {}
         self._symbol_rows: dict[Document, dict[str, int]] = {}
         self._undefined_symbols: dict[str, int] = {}
         self._references: dict[Definition, int] = {}
@@ -73,11 +77,15 @@ class Tokens:
         yield from [(located[start], located[end], kind) for start, end, kind in found]
 
     def _leaves_of(self, document: Document, shape: Shape) -> list[_Leaf]:
-        if shape not in self._leaves:
-            self._leaves[shape] = []
+        if (leaves := _plain_leaves.get(shape) or self._leaves.get((document, shape))) is None:
+            leaves = self._leaves[document, shape] = []
             with suppress(UnreadableError):  # a row that the comparison never had to parse
-                _gather(document.parts(shape), "", self._leaves[shape])
-        return self._leaves[shape]
+                _gather(document.parts(shape), leaves)
+            if all(not node or node.holes for *_, node in leaves) and not any(document.mentions(shape.text)):
+                if len(_plain_leaves) >= _MOST_REMEMBERED:
+                    _plain_leaves.clear()
+                _plain_leaves[shape] = leaves
+        return leaves
 
     def _thing(self, half: Side, row: int, kind: str, node: Node, prefix: str, *, is_after: bool) -> str:
         document = half.document
@@ -150,9 +158,9 @@ def _written(document: Document, definition: Definition) -> str:
     return printable(f"{definition.name} = {text}")
 
 
-def _gather(node: Node, colour: str, leaves: list[_Leaf]) -> None:
+def _gather(node: Node, leaves: list[_Leaf]) -> None:
     """Neighbours of one colour become one leaf."""
-    pending = [(node, colour)]
+    pending = [(node, "")]
     joins = False
     while pending:
         node, colour = pending.pop()

@@ -213,6 +213,7 @@ function onPress(event) {
 }
 
 function start() {
+  document.documentElement.classList.remove("loading");
   document.body.classList.add("scripted");
   for (const element of all("#bar, #hints, #contents")) element.hidden = false;
   const theme = stored("theme");
