@@ -9,10 +9,13 @@ inputs:
     description: Pathspecs to compare, one on each line. By default all IR files are compared.
     default: ""
   working-directory:
-    description: The folder that `paths` and `junit` start in. By default it is the workspace.
+    description: The folder that `paths`, `junit` and `html` start in. By default it is the workspace.
     default: ""
   junit:
     description: Where to write JUnit XML. By default none is written.
+    default: ""
+  html:
+    description: Where to write the review page, which is then uploaded as an artifact. By default none is written.
     default: ""
   fail-on:
     description: What fails the step, of `error`, `remark` and `never`. Trouble always does.
@@ -31,6 +34,9 @@ outputs:
   remarks:
     description: How many mismatches are remarks.
     value: ${{ steps.report.outputs.remarks }}
+  html-url:
+    description: The address of the uploaded review page, if there is one.
+    value: ${{ steps.upload.outputs.artifact-url }}
 
 runs:
   using: composite
@@ -51,4 +57,18 @@ runs:
         IRGITDIFF_PATHS: ${{ inputs.paths }}
         IRGITDIFF_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         IRGITDIFF_JUNIT: ${{ inputs.junit }}
+        IRGITDIFF_HTML: ${{ inputs.html }}
         IRGITDIFF_FAIL_ON: ${{ inputs.fail-on }}
+    - id: upload
+      if: ${{ !cancelled() && steps.report.outputs.html }}  # The page matters most when the report fails the step.
+      uses: actions/upload-artifact@v7
+      with:
+        path: ${{ steps.report.outputs.html }}
+        archive: false  # so that it opens in the browser
+        overwrite: true
+        include-hidden-files: true
+    - if: ${{ !cancelled() && steps.upload.outputs.artifact-url }}
+      shell: bash
+      run: echo "[Open the review page]($IRGITDIFF_PAGE)" >> "$GITHUB_STEP_SUMMARY"
+      env:
+        IRGITDIFF_PAGE: ${{ steps.upload.outputs.artifact-url }}

@@ -170,7 +170,17 @@ def test_the_action_finds_each_events_own_change(origin, tmp_path, runner, event
     assert (done.returncode, done.stderr) == (1, "")
     assert [place["file"] for _, place, _ in commands(done.stdout)] == ["ours.mlir"]
     assert outputs == {"verdict": "different", "files": "1", "errors": "1", "remarks": "0"}
-    assert set(re.findall(r"steps\.report\.outputs\.(\w+)", (ROOT / "action.yml").read_text())) == outputs.keys()
+    assert set(re.findall(r"steps\.report\.outputs\.(\w+)", (ROOT / "action.yml").read_text())) == {*outputs, "html"}
+
+
+def test_the_action_names_the_page_to_upload_although_it_fails(origin, tmp_path, runner):
+    checkout = job(origin, tmp_path, runner, "push", "topic")
+    done, outputs = action(checkout, html="out/review page.html")
+    assert (done.returncode, outputs["html"]) == (1, str(checkout.path.resolve() / "out/review page.html"))
+    assert "ours.mlir" in Path(outputs["html"]).read_text()
+    for name in ("*.html", "a\nverdict=equal"):
+        done, outputs = action(checkout, html=name)
+        assert (done.returncode, outputs["verdict"]) == (2, "error")
 
 
 def test_the_actions_inputs(origin, tmp_path, runner):

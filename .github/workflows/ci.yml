@@ -46,6 +46,7 @@ jobs:
           base: HEAD
           paths: examples
           junit: irgitdiff.xml
+          html: irgitdiff-${{ strategy.job-index }}.html
           fail-on: never
       - name: Check that the action saw the change
         env:
@@ -53,3 +54,4 @@ jobs:
         run: |
           test "$VERDICT" = different
           grep --quiet '<failure' irgitdiff.xml
+          grep --quiet 'op-added' irgitdiff-*.html

@@ -11,8 +11,8 @@ from irgitdiff.api.remarks import warn_of_remarks
 from irgitdiff.config.project import settings_of
 from irgitdiff.engine import compare_sources
 from irgitdiff.render.printing.hooks import PrintHooks
-from irgitdiff.render.style import DEFAULT_MAX_MISMATCHES
-from irgitdiff.render.text import render_comparison
+from irgitdiff.render.style import DEFAULT_MAX_MISMATCHES, PAGE_CONTEXT, PAGE_MAX_MISMATCHES
+from irgitdiff.render.text import render_comparison, summary_of
 from irgitdiff.result import Comparison, Mismatch
 
 
@@ -53,6 +53,29 @@ class Result:
             layout=layout,
         )
         return render_comparison(self._comparison, style)
+
+    def html(
+        self,
+        *,
+        hooks: PrintHooks | None = None,
+        context: int = PAGE_CONTEXT,
+        hex_limit: int = -1,
+        elide: int | None = None,
+        max_mismatches: int | Literal["all"] | None = PAGE_MAX_MISMATCHES,
+    ) -> str:
+        """The review page that `irgitdiff diff --html` writes."""
+        from irgitdiff.render.html.files import render_pair
+
+        numbers = {"context": context, "hex_limit": hex_limit, "elide": elide, "max_mismatches": max_mismatches}
+        return render_pair(self._comparison, style_of(hooks=hooks, color=False, width=140, **numbers))
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        from irgitdiff.render.html.markup import framed, paragraphs
+
+        if not self.mismatches:
+            return paragraphs([summary_of(self._comparison), *self.notices], "irgitdiff")
+        return framed(self.html())
 
     def __bool__(self) -> bool:
         # `assert compare(a, b)` would otherwise always pass.

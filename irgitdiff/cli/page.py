@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from irgitdiff.cli.output import complain, style_of, write_file
-from irgitdiff.render.html.sheet import PAGE_DEFAULTS
-from irgitdiff.render.style import Style
+from irgitdiff.render.style import PAGE_CONTEXT, PAGE_MAX_MISMATCHES, Style
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def page_style(values: Table) -> Style:
-    return style_of(PAGE_DEFAULTS | values, plain=True)
+    return style_of({"context": PAGE_CONTEXT, "max-mismatches": PAGE_MAX_MISMATCHES} | values, plain=True)
 
 
 class PageRequest:

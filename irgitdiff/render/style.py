@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from irgitdiff.render.printing.hooks import PrintHooks
 
 DEFAULT_MAX_MISMATCHES = 100
+PAGE_CONTEXT, PAGE_MAX_MISMATCHES = 2, 1000  # a page has more room than a terminal
 HEX = '"0x'
 """How an encoded constant starts."""
 UNIFIED, SIDE_BY_SIDE = LAYOUTS = "unified", "side-by-side"

@@ -23,3 +23,10 @@ def packed(name: str, data: object) -> str:
     """An inert element with what the script unpacks on request. It costs the browser nothing until then."""
     deflated = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
     return f'<script type="application/octet-stream" class="{name}">{b64encode(deflated).decode()}</script>'
+
+
+def framed(page: str) -> str:
+    """For another page, such as a notebook, whose style and data are then out of its reach."""
+    content = page.replace("&", "&amp;").replace('"', "&quot;").replace("<", "&lt;")
+    size = 'width="100%" height="560" style="border: 1px solid #8884; resize: vertical"'
+    return f'<iframe title="irgitdiff" sandbox="allow-scripts" {size} srcdoc="{content}"></iframe>'

@@ -21,8 +21,6 @@ from irgitdiff.render.style import Style
 from irgitdiff.render.text import summary_of
 from irgitdiff.result import Comparison
 
-PAGE_DEFAULTS = {"context": 2, "max-mismatches": 1000}
-"""A page has more room than a terminal."""
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
