@@ -72,6 +72,34 @@ class Explanation:
         self.notes = notes
 
 
+class DeferredExplanation(Explanation):
+    """Its marks are found when they are asked for. They can take parsing each row, and a listing needs none."""
+
+    def __init__(
+        self,
+        message: str,
+        find_marks: Callable[[], tuple[Sequence[Mark], Sequence[Mark]]],
+        path: str = "",
+        notes: Sequence[Note] = (),
+    ) -> None:
+        self.message = message
+        self.path = path
+        self.notes = notes
+        self._find_marks = find_marks
+
+    @cached_property
+    def _marks(self) -> tuple[Sequence[Mark], Sequence[Mark]]:
+        return self._find_marks()
+
+    @cached_property
+    def before(self) -> Sequence[Mark]:  # type: ignore[override]
+        return self._marks[0]
+
+    @cached_property
+    def after(self) -> Sequence[Mark]:  # type: ignore[override]
+        return self._marks[1]
+
+
 class Mismatch:
     """One cause of difference, with all its places. It is put into words when somebody first asks."""
 

@@ -97,8 +97,9 @@ class Examiner:
         has_page = wants_page(self.project.flags)
         if is_summarised or has_page or "stat" in self.project.flags:
             from irgitdiff.render.overview.stat import caveats, stats_of
+            from irgitdiff.render.summary import MOST_FUNCTIONS
 
-            outcome.stats = stats_of(comparison)
+            outcome.stats = stats_of(comparison, None if has_page or "stat" in self.project.flags else MOST_FUNCTIONS)
             outcome.weigh(comparison)
             outcome.notices += caveats(comparison) if "stat" in self.project.flags else []
         if self._is_of_many and (has_page or (is_summarised and "stat" not in self.project.flags)):

@@ -12,11 +12,11 @@ from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.folding import FAMILY, ROUNDED, Folder, Key, is_swap
-from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.spots import Spot, is_hole, is_one_value, written_keys
 from irgitdiff.explain.statements import language_notes
 from irgitdiff.explain.wording import at_places, sentence, theme_of
-from irgitdiff.result import Explanation, Mark, Note
+from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
 _MOST_CLAUSES = 3
@@ -73,7 +73,6 @@ class ChangeCollector:
         return None
 
     def _explain(self, key: Key, leader: Edit, cause: Cause, is_marked: IsMarked) -> Explanation:
-        groups = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
         users, notes = _users(cause.edits), []
         if users:
             places = [Mark(*self._after.row_span(row)) for row in users if is_marked(row)]
@@ -82,9 +81,11 @@ class ChangeCollector:
             count = len(list(self._after.flow.uses(self._after.first_slots[leader.after])))
             notes.append(Note("uses", f"it has {counted(count, 'use')}"))
         notes += language_notes(self._after, users or dict.fromkeys(edit.after for edit in cause.edits))
-        return Explanation(
-            self._message(key, leader, cause), *merged(groups), Spot(self._pairing, leader).path(), notes
-        )
+        marks, path = partial(self._marks, cause, is_marked), Spot(self._pairing, leader).path()
+        return DeferredExplanation(self._message(key, leader, cause), marks, path, notes)
+
+    def _marks(self, cause: Cause, is_marked: IsMarked) -> Marks:
+        return merged(marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked))
 
     def _message(self, key: Key, leader: Edit, cause: Cause) -> str:
         places = len({edit.definition or edit.after for edit in cause.edits})

@@ -15,7 +15,7 @@ Marks = tuple[list[Mark], list[Mark]]
 _LONGEST_TOKEN_MARKED_WHOLE = 40
 
 
-def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", "")) -> Marks:
+def marks_of(spot: Spot, settings: Settings) -> Marks:
     ours, theirs = spot.delta.before, spot.delta.after
     if are_comparable_tensors(spot.delta):
         found = spot.constant_difference(settings)
@@ -27,10 +27,10 @@ def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", ""))
     if not (ours and theirs) and len(set(site.extent(nodes))) == 1:
         return [], []  # the text only implies it
     if not ours:
-        added = Mark(*spot.after.extent(theirs), "new")
+        added = Mark(*spot.after.extent(theirs))
         return _vacancy(spot, spot.before, spot.after, added), [added]
     if not theirs:
-        removed = Mark(*spot.before.extent(ours), "removed")
+        removed = Mark(*spot.before.extent(ours))
         return [removed], _vacancy(spot, spot.after, spot.before, removed)
     old, new = spot.before.extent(ours), spot.after.extent(theirs)
     is_one_token = len(ours) == len(theirs) == 1 and not (ours[0].children or ours[0].constant or ours[0].holes)
@@ -38,7 +38,7 @@ def marks_of(spot: Spot, settings: Settings, labels: tuple[str, str] = ("", ""))
         from irgitdiff.explain.text import word_marks
 
         return word_marks(spot.before.document.source, spot.after.document.source, old, new)
-    return [Mark(*old, labels[0])], [Mark(*new, labels[1])]
+    return [Mark(*old)], [Mark(*new)]
 
 
 def hole_mark(document: Document, row: int, hole: int) -> Mark:

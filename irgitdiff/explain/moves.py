@@ -8,6 +8,7 @@ from functools import partial
 
 from irgitdiff.check.differences import Move
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
+from irgitdiff.explain.marks import Marks
 from irgitdiff.explain.patches import Patches
 from irgitdiff.explain.spots import Site, statement_name
 from irgitdiff.explain.statements import heads_of, listing, statement_marks, subject
@@ -16,7 +17,7 @@ from irgitdiff.explain.transforms import loop_around, loop_name, loop_rows
 from irgitdiff.explain.wording import at_places, line_of_row, some
 from irgitdiff.ir.document import BLOCK, Document
 from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.result import Explanation, Mark
+from irgitdiff.result import DeferredExplanation, Explanation, Mark
 
 Words = Callable[[list[int], list[int]], str]
 """Given the old rows that moved, and their new ones in order."""
@@ -103,13 +104,12 @@ class MoveCollector:
 
     def _explain(self, words: Words, cause: Cause, _is_marked: IsMarked) -> Explanation:
         old, new = sorted(move.before for move in cause.wholes), sorted(move.after for move in cause.wholes)
-        marks = (
-            statement_marks(self._before, _whole(self._before, old)),
-            statement_marks(self._after, _whole(self._after, new)),
-        )
-        return Explanation(
-            words(old, new) + at_places(len(cause.places)), *marks, Site(self._side.other, new[0]).path()
-        )
+        message = words(old, new) + at_places(len(cause.places))
+        return DeferredExplanation(message, partial(self._marks, old, new), Site(self._side.other, new[0]).path())
+
+    def _marks(self, old: list[int], new: list[int]) -> Marks:
+        before, after = self._before, self._after
+        return statement_marks(before, _whole(before, old)), statement_marks(after, _whole(after, new))
 
     def _subject(self, rows: list[int]) -> str:
         return subject(self._after, heads_of(self._after, _whole(self._after, rows)))

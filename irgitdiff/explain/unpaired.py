@@ -9,7 +9,7 @@ from functools import partial
 from irgitdiff.bulk import stretches
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
-from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.patches import Patch, ties
 from irgitdiff.explain.spots import Site, statement_name
 from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks, subject
@@ -19,7 +19,7 @@ from irgitdiff.explain.wording import at_places, block_name, some
 from irgitdiff.ir.document import BLOCK, TEXT, Document, Shape
 from irgitdiff.ir.node import DIMENSION
 from irgitdiff.ir.pairing import Side
-from irgitdiff.result import Explanation
+from irgitdiff.result import DeferredExplanation, Explanation
 from irgitdiff.settings import Settings
 
 _MOST_ROWS_WITH_SUGGESTIONS = 8
@@ -98,20 +98,24 @@ class PatchCollector:
         return some(list(map(self._before.display_name, names)))
 
     def _explain(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Explanation:
-        first, (before, after) = patches[0], (self._before, self._after)
-        marked = [first, *(patch for patch in patches[1:] if is_marked(self._position(patch)))]
-        old_rows = sorted(row for patch in marked for row in (*patch.old_rows, *(move.before for move in patch.moves)))
-        new_rows = sorted(row for patch in marked for row in (*patch.new_rows, *(move.after for move in patch.moves)))
-        groups = [(statement_marks(before, old_rows), statement_marks(after, new_rows))]
-        groups += [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
-        groups += self._causes.companion_marks(cause)
-        notes = language_notes(after, [row for patch in patches for row in patch.new_rows])
+        first = patches[0]
+        notes = language_notes(self._after, [row for patch in patches for row in patch.new_rows])
         side, rows = self._sides(first)[bool(first.added)]
         is_small = len(first.added) + len(first.removed) <= _MOST_ROWS_WITH_SUGGESTIONS
         is_lone = is_small and not (first.added and first.removed) and side.document.shapes[rows[0]].kind != TEXT
         notes += self._suggester.notes(side, heads_of(side.document, rows)) if is_lone or self._settings.explain else []
         message = self._causes.with_companions(self._message(patches), cause)
-        return Explanation(message, *merged(groups), Site(side, rows[0]).path(), notes)
+        marks = partial(self._marks, patches, cause, is_marked)
+        return DeferredExplanation(message, marks, Site(side, rows[0]).path(), notes)
+
+    def _marks(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Marks:
+        marked = [patches[0], *(patch for patch in patches[1:] if is_marked(self._position(patch)))]
+        old_rows = sorted(row for patch in marked for row in (*patch.old_rows, *(move.before for move in patch.moves)))
+        new_rows = sorted(row for patch in marked for row in (*patch.new_rows, *(move.after for move in patch.moves)))
+        groups = [(statement_marks(self._before, old_rows), statement_marks(self._after, new_rows))]
+        groups += [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
+        groups += self._causes.companion_marks(cause)
+        return merged(groups)
 
     def _position(self, patch: Patch) -> int:
         return patch.added[0].after if patch.added else self._causes.position_of_old_row(patch.removed[0].before)

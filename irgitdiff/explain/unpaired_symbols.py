@@ -7,13 +7,13 @@ from functools import partial
 
 from irgitdiff.check.differences import Difference
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
-from irgitdiff.explain.marks import marks_of, merged
+from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.spots import Site
 from irgitdiff.explain.statements import language_notes, statement_marks
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import bare_name
-from irgitdiff.result import Explanation, Mark
+from irgitdiff.result import DeferredExplanation, Explanation, Mark
 from irgitdiff.settings import Settings
 
 _MANY = 4
@@ -125,9 +125,6 @@ class SymbolCollector:
     def _explain(self, kind: str, cause: Cause, is_marked: IsMarked) -> Explanation:
         document, members = self._document, sorted(self._members[cause])
         rows = [row for member in members for row in self._rows(member)]
-        own: list[Mark] = statement_marks(document, rows)
-        uses = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._causes.pairing, is_marked)]
-        marks = merged([([], own) if self._is_new else (own, []), *uses, *self._causes.companion_marks(cause)])
         notes = language_notes(document, rows) if self._is_new else []
         if len(members) == 1:
             from irgitdiff.explain.symbols import symbol_sentence
@@ -137,6 +134,10 @@ class SymbolCollector:
         else:
             names = some([document.display_name(document.symbols[row].name) for row in members])
             message = f"{len(members):,} {kind} were {self._verb}: {names}"
-        return Explanation(
-            self._causes.with_companions(message, cause), *marks, Site(self._side, members[0]).path(), notes
-        )
+        marks, path = partial(self._marks, rows, cause, is_marked), Site(self._side, members[0]).path()
+        return DeferredExplanation(self._causes.with_companions(message, cause), marks, path, notes)
+
+    def _marks(self, rows: list[int], cause: Cause, is_marked: IsMarked) -> Marks:
+        own: list[Mark] = statement_marks(self._document, rows)
+        uses = [marks_of(spot, self._settings) for spot in cause.marked_spots(self._causes.pairing, is_marked)]
+        return merged([([], own) if self._is_new else (own, []), *uses, *self._causes.companion_marks(cause)])

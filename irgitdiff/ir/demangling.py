@@ -97,7 +97,10 @@ def _numbers(names: list[str]) -> list[str]:
     return [numbers[name] for name in names]
 
 
+@cache
 def _shortest_needed(full: str) -> str:
+    if len(tidy := _tidied(full)) <= _FITS:
+        return tidy
     forms = _forms(full)
     end = forms[-1][3 - _FITS :]
     return next((form for form in forms if len(form) <= _FITS), "..." + re.sub(r"^\w*(?=::)", "", end))

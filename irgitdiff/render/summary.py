@@ -16,7 +16,7 @@ from irgitdiff.render.style import Style
 from irgitdiff.render.words import listed, wrapped
 
 _MOST_THEMES = 8
-_MOST_FUNCTIONS = 5
+MOST_FUNCTIONS = 5
 _MOST_REWRITES = 3
 _MOST_NAMED_FILES = 5
 
@@ -43,7 +43,7 @@ def render_summary(run: Run, style: Style, groups: Sequence[Group]) -> str:
     largest = largest_first(stat for group in groups for stat in group[0].stats)
     if len(largest) > 1:
         text += style.paint("title", "largest changes:") + "\n"
-        text += draw_table(largest[:_MOST_FUNCTIONS], style, with_details=False, indent="  ")
+        text += draw_table(largest[:MOST_FUNCTIONS], style, with_details=False, indent="  ")
     return text + _footnotes(run, style)
 
 

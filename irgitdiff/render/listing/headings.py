@@ -20,8 +20,9 @@ class Owner:
     """The innermost symbol that has a body around a line, under its new name. Outside all, the name is empty."""
 
     def __init__(self, line_map: LineMap, side: int, line: int) -> None:
-        self.name = self._display_name = ""
-        self._sizes = 0, 0
+        self.name = ""
+        self._document: Document | None = None
+        self._counted: tuple[tuple[Document, int], ...] = ()
         start, end = line_map.sources[side].line_span(line)
         rows = line_map.rows(side, line)
         for pairing in dict.fromkeys([*line_map.pairings[:1], *(pairing for pairing, _ in rows)]):
@@ -34,15 +35,16 @@ class Owner:
     def _describe(self, half: Side, row: int, *, is_after: bool, counts: bool) -> None:
         document, other, partner = half.document, half.other.document, half.partners[row]
         self.name = document.symbol_at(row) if is_after or partner == UNPAIRED else other.symbol_at(partner)
-        self._display_name = document.display_name(self.name)
+        self._document = document
         if counts and partner != UNPAIRED and document.symbols[row].noun != "module":
-            own, theirs = count_ops(document, row), count_ops(other, partner)
-            self._sizes = (theirs, own) if is_after else (own, theirs)
+            own, theirs = (document, row), (other, partner)
+            self._counted = (theirs, own) if is_after else (own, theirs)
 
     def heading(self, place: str, origin: str) -> str:
         """Such as `@main, b/model.ir:412, from attention.py:35 (block): 9 to 10 ops`."""
-        before, after = self._sizes
-        parts = filter(None, [self._display_name, place, origin and f"from {origin}"])
+        before, after = [count_ops(*statement) for statement in self._counted] or (0, 0)
+        name = self._document.display_name(self.name) if self._document else ""
+        parts = filter(None, [name, place, origin and f"from {origin}"])
         return ", ".join(parts) + f": {before:,} to {after:,} ops" * (before != after)
 
 

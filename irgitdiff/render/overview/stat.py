@@ -55,24 +55,26 @@ class FunctionStat:
         return self.added + self.removed + self.changed
 
 
-def stats_of(comparison: Comparison) -> list[FunctionStat]:
-    """What its errors come to, the largest change first. Each error shows in some row."""
+def stats_of(comparison: Comparison, most_drawn: int | None = None) -> list[FunctionStat]:
+    """What its errors come to, the largest change first. Each error shows in some row.
+
+    With `most_drawn`, the rows are for a summary: none has its details, and only so many have a name and sizes.
+    """
     errors = [mismatch for mismatch in comparison.mismatches if mismatch.severity == ERROR]
     if not errors:
         return []
     stats: list[FunctionStat] = []
     if errors[0].reason in ("file-added", "file-removed"):
         is_added = errors[0].reason == "file-added"
-        stats += _whole_file(
-            comparison.after if is_added else comparison.before, comparison.read_lone_side(), is_added=is_added
-        )
+        source = comparison.after if is_added else comparison.before
+        stats += _whole_file(source, comparison.read_lone_side(), most_drawn, is_added=is_added)
     elif comparison.pairing is None:
         stats.append(_of_text(comparison, (one for mismatch in errors for one in mismatch.differences)))
     else:
         errors = [part for mismatch in errors for part in parts_of(mismatch)]
         of_input = [one for mismatch in errors if not mismatch.pairing for one in mismatch.differences]
         if comparison.language != TEXT_LANGUAGE:
-            stats += _Tally(comparison.pairing).of(of_input)
+            stats += _OpCounter(comparison.pairing, most_drawn).of(of_input)
         elif of_input:
             stats.append(_of_lines("(text)", comparison, [(None, of_input)]))
         if of_checks := [mismatch for mismatch in errors if mismatch.pairing]:
@@ -98,18 +100,20 @@ def largest_first(stats: Iterable[FunctionStat]) -> list[FunctionStat]:
 
 
 class _Half:
-    def __init__(self, document: Document, sign: int) -> None:
-        self.document, self.census, self._sign = document, Census(document), sign
+    def __init__(self, document: Document, sign: int, *, with_details: bool) -> None:
+        self.document, self.census, self._sign, self.with_details = document, Census(document), sign, with_details
 
     def new_stat(self, function: int) -> FunctionStat:
+        return FunctionStat("", "", "" if function == OUTSIDE else self.document.symbols[function].name)
+
+    def name(self, stat: FunctionStat, function: int) -> None:
         document = self.document
         if function == OUTSIDE:
-            name = (
-                "(outside functions)" if "function" in {one.noun for one in document.symbols.values()} else "(program)"
-            )
-            return FunctionStat(name, document.source.name)
-        symbol = document.symbols[function].name
-        return FunctionStat(document.display_name(symbol), document.source.place(document.row_start(function)), symbol)
+            has_functions = any(one.noun == "function" for one in document.symbols.values())
+            stat.name, stat.place = "(outside functions)" if has_functions else "(program)", document.source.name
+        else:
+            stat.name = document.display_name(stat.symbol)
+            stat.place = document.source.place(document.row_start(function))
 
     def kind(self, row: int) -> str:
         """The op's name. A declaration or a global goes by its own, which says more."""
@@ -125,15 +129,17 @@ class _Half:
 
     def come_or_go(self, stat: FunctionStat, row: int) -> None:
         if self.census.is_op(row):
-            self.count(stat, row)
+            if self.with_details:
+                self.count(stat, row)
             stat.added += self._sign > 0
             stat.removed += self._sign < 0
 
 
-class _Tally:
-    def __init__(self, pairing: Pairing) -> None:
-        self._pairing = pairing
-        self._old, self._new = _Half(pairing.before.document, -1), _Half(pairing.after.document, 1)
+class _OpCounter:
+    def __init__(self, pairing: Pairing, most_drawn: int | None) -> None:
+        self._pairing, self._most_drawn = pairing, most_drawn
+        self._old = _Half(pairing.before.document, -1, with_details=most_drawn is None)
+        self._new = _Half(pairing.after.document, 1, with_details=most_drawn is None)
         self._of_old: dict[int, FunctionStat] = {}
         self._of_new: dict[int, FunctionStat] = {}
 
@@ -156,7 +162,22 @@ class _Tally:
         stats = list(dict.fromkeys([*self._of_new.values(), *self._of_old.values()]))
         for stat in stats:
             stat.changed += not stat.weight  # all that came or went is no op, such as a label or a line of text
+        self._describe(set(largest_first(stats)[: self._most_drawn]))
         return stats
+
+    def _describe(self, drawn: set[FunctionStat]) -> None:
+        old, new = self._old, self._new
+        for function, stat in self._of_new.items():
+            if stat in drawn:
+                new.name(stat, function)
+                stat.after = Size(new.census, function)
+        for function, stat in self._of_old.items():
+            if stat in drawn:
+                stat.before = Size(old.census, function)
+                if not stat.after:
+                    old.name(stat, function)
+                elif function != OUTSIDE and (name := old.document.symbols[function].name) != stat.symbol:
+                    stat.old_name = old.document.display_name(name)
 
     def _count_pair(self, before: int, after: int, *, is_renaming: bool) -> None:
         old, new = self._old, self._new
@@ -166,6 +187,8 @@ class _Tally:
             new.come_or_go(theirs, after)
             return
         ours.changed += 1
+        if not new.with_details:
+            return
         if (kind := new.kind(after)) == old.kind(before):
             ours.edited[kind] += 1
         if old.census.is_op(before) and new.census.is_op(after):
@@ -175,13 +198,9 @@ class _Tally:
     def _after(self, function: int) -> FunctionStat:
         if function not in self._of_new:
             stat = self._of_new[function] = self._new.new_stat(function)
-            stat.after = Size(self._new.census, function)
             partner = OUTSIDE if function == OUTSIDE else self._pairing.after.partners[function]
             if function == OUTSIDE or partner in self._old.census.functions:
-                stat.before = Size(self._old.census, partner)
                 self._of_old[partner] = stat
-                if function != OUTSIDE and (name := self._old.document.symbols[partner].name) != stat.symbol:
-                    stat.old_name = self._old.document.display_name(name)
         return self._of_new[function]
 
     def _before(self, function: int) -> FunctionStat:
@@ -189,8 +208,7 @@ class _Tally:
             partner = OUTSIDE if function == OUTSIDE else self._pairing.before.partners[function]
             if function == OUTSIDE or partner in self._new.census.functions:
                 return self._after(partner)
-            stat = self._of_old[function] = self._old.new_stat(function)
-            stat.before = Size(self._old.census, function)
+            self._of_old[function] = self._old.new_stat(function)
         return self._of_old[function]
 
 
@@ -206,17 +224,20 @@ def rows_of(difference: Difference) -> Iterator[tuple[int, int]]:
         seen.update(users)
 
 
-def _whole_file(source: Source, document: Document | None, *, is_added: bool) -> list[FunctionStat]:
+def _whole_file(
+    source: Source, document: Document | None, most_drawn: int | None, *, is_added: bool
+) -> list[FunctionStat]:
     if document is None:
         stat = FunctionStat("(text)", source.name, unit=LINE)
         lines = 1 if source.binary else max(len(source.text.splitlines()), 1)
         stat.added, stat.removed = (lines, 0) if is_added else (0, lines)
         return [stat]
-    half = _Half(document, 1 if is_added else -1)
+    half = _Half(document, 1 if is_added else -1, with_details=most_drawn is None)
     stats = {function: half.new_stat(function) for function in (*half.census.functions, OUTSIDE)}
     for row in range(len(half.document.shapes)):
         half.come_or_go(stats[half.census.function_of(row)], row)
-    for function, stat in stats.items():
+    for function in sorted(stats, key=lambda function: -stats[function].weight)[:most_drawn]:
+        half.name(stat := stats[function], function)
         size = Size(half.census, function)
         stat.before, stat.after = (None, size) if is_added else (size, None)
     return [stat for stat in stats.values() if stat.weight or stat.symbol or len(stats) == 1]
