@@ -14,7 +14,7 @@ from irgitdiff.errors import InternalError
 from irgitdiff.explain.changes import ChangeCollector
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.ir.source import Source
-from irgitdiff.render.junit import cases_of
+from irgitdiff.render.cases import cases_of
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
 

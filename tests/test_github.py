@@ -13,7 +13,7 @@ import pytest
 from repository import BEFORE, CHANGED, RENUMBERED, Folder, Repository, functions
 
 from irgitdiff.render.markdown import render_markdown
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.style import Style
 
 ROOT = Path(__file__).parent.parent
@@ -104,7 +104,7 @@ def test_file_text_is_never_markdown(tmp_path):
 
 
 def test_a_job_summary_fits_its_limit_and_shares_it_out():
-    run = Run()
+    run = RunOutcome()
     for number in range(2000):
         run.outcomes.append(Outcome(f"{number}.mlir"))
         run.outcomes[-1].markdown = "模型\n" * (300_000 if number == 0 else 200)

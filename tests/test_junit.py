@@ -9,7 +9,8 @@ from repository import BEFORE, CHANGED, RENUMBERED, Folder, functions
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
 from irgitdiff.render import junit
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.cases import cases_of
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.style import Style
 from irgitdiff.settings import Settings
 
@@ -80,9 +81,9 @@ def test_any_text_stays_text(tmp_path):
 
 
 def rendered(before, after):
-    run, outcome = Run(), Outcome("a.mlir")
+    run, outcome = RunOutcome(), Outcome("a.mlir")
     comparison = compare_sources(Source(before, "a.mlir"), Source(after, "a.mlir"), Settings())
-    outcome.cases = junit.cases_of(comparison, Style())
+    outcome.cases = cases_of(comparison, Style())
     run.outcomes.append(outcome)
     return junit.render_junit(run)
 

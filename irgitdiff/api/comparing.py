@@ -10,7 +10,7 @@ from irgitdiff.api.options import Options, check_hooks, check_type, flags_of, st
 from irgitdiff.api.remarks import warn_of_remarks
 from irgitdiff.config.project import settings_of
 from irgitdiff.engine import compare_sources
-from irgitdiff.render.printing.hooks import PrintHooks
+from irgitdiff.render.printing.printer import PrintHooks
 from irgitdiff.render.style import DEFAULT_MAX_MISMATCHES, PAGE_CONTEXT, PAGE_MAX_MISMATCHES
 from irgitdiff.render.text import render_comparison, summary_of
 from irgitdiff.result import Comparison, Mismatch

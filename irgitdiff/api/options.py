@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from irgitdiff.config.schema import KEYS, check_positive, expect
 from irgitdiff.errors import did_you_mean
-from irgitdiff.render.printing.hooks import PrintHooks
+from irgitdiff.render.printing.printer import PrintHooks
 from irgitdiff.render.style import Style
 
 

@@ -18,7 +18,7 @@ from irgitdiff.git.repository import DRIVER
 from irgitdiff.git.revisions import History, Range
 from irgitdiff.git.survey import Survey, check_pathspec
 from irgitdiff.languages.resemblance import ENOUGH_BYTES, is_named_like_ir, looks_like_ir
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.words import listed
 
 _ATTRIBUTES = ".gitattributes"
@@ -27,7 +27,7 @@ _MOST_UNTRACKED_TO_READ = 1000  # More are a build folder or an environment that
 
 
 def changed_ir(
-    history: History, sides: Range, pathspecs: Pathspecs, project: Project, run: Run
+    history: History, sides: Range, pathspecs: Pathspecs, project: Project, run: RunOutcome
 ) -> tuple[list[Change], Content]:
     """The files to compare. Each other file that may be IR is named in the run."""
 

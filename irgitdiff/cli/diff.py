@@ -10,14 +10,14 @@ from irgitdiff.cli.comparing import Reader
 from irgitdiff.cli.inputs import STDIN, converters_of, read_version
 from irgitdiff.cli.reporting import report_changes
 from irgitdiff.config.project import Project
-from irgitdiff.render.outcome import Run
+from irgitdiff.render.outcome import RunOutcome
 
 
 def run(arguments: list[str]) -> int:
     project, before, after = _parse(arguments)
     folders = _is_folder(before) and _is_folder(after)
 
-    def find(run: Run) -> tuple[list[Change], Reader]:
+    def find(run: RunOutcome) -> tuple[list[Change], Reader]:
         read = partial(read_version, converters_of(project))
         if folders:
             from irgitdiff.cli.folders import changes_between

@@ -71,7 +71,7 @@ class Examiner:
 
             outcome.annotations = annotate(comparison, self._path_in_project(change), style_of(values, plain=True))
         if "junit" in values:
-            from irgitdiff.render.junit import cases_of
+            from irgitdiff.render.cases import cases_of
 
             remarks_fail = values.get("fail-on") == "remark"
             outcome.cases = cases_of(comparison, style_of(values, plain=True), remarks_fail=remarks_fail)

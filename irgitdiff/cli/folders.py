@@ -10,11 +10,11 @@ from irgitdiff.change import Change, Version
 from irgitdiff.config.project import Project
 from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.render.outcome import Run
+from irgitdiff.render.outcome import RunOutcome
 from irgitdiff.render.words import listed
 
 
-def changes_between(before: str, after: str, project: Project, run: Run) -> list[Change]:
+def changes_between(before: str, after: str, project: Project, run: RunOutcome) -> list[Change]:
     old_names, new_names = set(_files(before)), set(_files(after))
     changes, others = [], []
     for name in sorted(old_names | new_names):

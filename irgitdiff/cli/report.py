@@ -21,7 +21,7 @@ from irgitdiff.git.pathspecs import Pathspecs
 from irgitdiff.git.placement import place_in
 from irgitdiff.git.repository import Repository
 from irgitdiff.git.revisions import History, Range
-from irgitdiff.render.outcome import Run
+from irgitdiff.render.outcome import RunOutcome
 
 
 def run(arguments: list[str]) -> int:
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
     return report_changes(project, partial(_find, options, "--" in arguments, project), summarise=True)
 
 
-def _find(options: Namespace, has_separator: bool, project: Project, run: Run) -> tuple[list[Change], Reader]:
+def _find(options: Namespace, has_separator: bool, project: Project, run: RunOutcome) -> tuple[list[Change], Reader]:
     repository = Repository(project.here)
     repository.check()
     history = History(repository, fetch=options.fetch)
@@ -63,7 +63,7 @@ def _is_path(operand: str) -> bool:
     return os.path.lexists(operand) or "*" in operand
 
 
-def _sides(history: History, revisions: Sequence[str], staged: bool, run: Run) -> Range:
+def _sides(history: History, revisions: Sequence[str], staged: bool, run: RunOutcome) -> Range:
     if in_github_actions() and not revisions and not staged:
         if sides := range_of_event(history):
             return sides

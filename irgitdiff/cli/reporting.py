@@ -24,10 +24,10 @@ from irgitdiff.cli.output import (
 from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError, no_symbol_matches
 from irgitdiff.reasons import ERROR, REMARK
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.style import Style
 
-Finder = Callable[[Run], tuple[list[Change], Reader]]
+Finder = Callable[[RunOutcome], tuple[list[Change], Reader]]
 """Gives the files to compare and the way to read them, and notes in the run what it left out."""
 
 _JOB_SUMMARY_LIMIT = 1_000_000  # GitHub drops the whole summary above 1 MiB.
@@ -37,7 +37,7 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
     """Trouble reaches every output, so that no report is green for lack of content."""
     flags = project.flags
     output = flags.get("format", "github" if in_github_actions() else "text")
-    run = Run()
+    run = RunOutcome()
     run.patterns = flags.get("function", ())
     text, style = "", Style()
     try:
@@ -76,7 +76,7 @@ def _outcomes(examiner: Examiner, changes: list[Change], jobs: int | None) -> It
     return examine_all(examiner, changes, jobs)
 
 
-def _check_patterns(run: Run) -> None:
+def _check_patterns(run: RunOutcome) -> None:
     """A file that could not be read may hold what a pattern means, and is trouble enough."""
     if not run.outcomes or run.verdict == "error":
         return
@@ -88,7 +88,7 @@ def _check_patterns(run: Run) -> None:
             raise no_symbol_matches(pattern, names, where)
 
 
-def _text(run: Run, style: Style, *, is_stat: bool, summarise: bool) -> str:
+def _text(run: RunOutcome, style: Style, *, is_stat: bool, summarise: bool) -> str:
     if not is_stat and not summarise:
         return "".join(outcome.text for outcome in run.outcomes)
     from irgitdiff.render.summary import render_run, render_run_stat
@@ -96,7 +96,7 @@ def _text(run: Run, style: Style, *, is_stat: bool, summarise: bool) -> str:
     return render_run_stat(run, style) if is_stat else render_run(run, style)
 
 
-def _print(run: Run, output: str, text: str, plain: Style, *, is_stat: bool) -> None:
+def _print(run: RunOutcome, output: str, text: str, plain: Style, *, is_stat: bool) -> None:
     if output == "text":
         write(for_log(text))
     elif output == "json":
@@ -111,7 +111,7 @@ def _print(run: Run, output: str, text: str, plain: Style, *, is_stat: bool) -> 
         _tell_github(run, text, plain, is_stat=is_stat)
 
 
-def _tell_github(run: Run, text: str, plain: Style, *, is_stat: bool) -> None:
+def _tell_github(run: RunOutcome, text: str, plain: Style, *, is_stat: bool) -> None:
     from irgitdiff.render.github import guarded, render_annotations, render_outputs
     from irgitdiff.render.markdown import render_markdown
 
@@ -131,7 +131,7 @@ def _append(path: str, text: str) -> None:
         raise IrGitDiffError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _status(run: Run, fail_on: str) -> int:
+def _status(run: RunOutcome, fail_on: str) -> int:
     if run.verdict == "error":
         return TROUBLE
     has_remarks = run.total(REMARK) or run.remarks

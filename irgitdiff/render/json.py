@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from irgitdiff.ir.source import Source
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.overview.provenance import origin_of, parameters_of
 from irgitdiff.render.overview.stat import FunctionStat
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
@@ -15,7 +15,7 @@ from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
 SCHEMA = 1
 
 
-def render_json(run: Run) -> str:
+def render_json(run: RunOutcome) -> str:
     head = {"schema": SCHEMA, "verdict": run.verdict, **({"error": run.failure} if run.failure else {})}
     entries = [outcome.entry or _trouble_entry(outcome) for outcome in run.outcomes if outcome.path]
     listed = [piece for entry in entries for piece in (", ", entry)][1:]

@@ -6,8 +6,8 @@ import re
 
 from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
-from irgitdiff.render.outcome import Run
-from irgitdiff.render.overview.groups import Group, the_rest
+from irgitdiff.render.groups import Group, the_rest
+from irgitdiff.render.outcome import RunOutcome
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import groups_of, render_run_stat, render_summary
@@ -17,7 +17,7 @@ _TITLES = {"equal": "no structural change", "different": "the IR changed", "erro
 _ROOM_FOR_THE_REST = 20_000
 
 
-def render_markdown(run: Run, style: Style, limit: int | None = None, *, is_stat: bool = False) -> str:
+def render_markdown(run: RunOutcome, style: Style, limit: int | None = None, *, is_stat: bool = False) -> str:
     """Within `limit` bytes, if one is given: what does not fit is cut or counted."""
     groups = [[outcome] for outcome in run.outcomes if outcome.trouble] if is_stat else groups_of(run, style)
     overview = render_run_stat(run, style) if is_stat else render_summary(run, style, groups)

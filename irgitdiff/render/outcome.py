@@ -9,9 +9,9 @@ from irgitdiff.result import Comparison
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from irgitdiff.render.github import Annotation
+    from irgitdiff.render.annotation import Annotation
+    from irgitdiff.render.cases import Case
     from irgitdiff.render.html.sheet import Sheet
-    from irgitdiff.render.junit import Case
     from irgitdiff.render.overview.likeness import Likeness
     from irgitdiff.render.overview.stat import FunctionStat
 
@@ -76,7 +76,7 @@ class Outcome:
         return "error" if self.trouble else "different" if self.counts[ERROR] else "equal"
 
 
-class Run:
+class RunOutcome:
     """All that one `diff` or `report` found."""
 
     def __init__(self) -> None:

@@ -24,10 +24,10 @@ _ESCAPE = r"\x1b\[\d+m"
 
 
 def draw_side_by_side(frame: Frame, style: Style, digits: int, entries: Sequence[Entry]) -> None:
-    _Hunk(frame, style, digits, entries).draw()
+    _TwoColumns(frame, style, digits, entries).draw()
 
 
-class _Hunk:
+class _TwoColumns:
     def __init__(self, frame: Frame, style: Style, digits: int, entries: Sequence[Entry]) -> None:
         self._frame, self._style, self._digits, self._entries = frame, style, digits, entries
         self._width = (style.width - _BETWEEN) // 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from irgitdiff.render.printing.hooks import PrintHooks
+    from irgitdiff.render.printing.printer import PrintHooks
 
 DEFAULT_MAX_MISMATCHES = 100
 PAGE_CONTEXT, PAGE_MAX_MISMATCHES = 2, 1000  # a page has more room than a terminal

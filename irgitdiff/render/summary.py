@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
-from irgitdiff.render.outcome import Outcome, Run
-from irgitdiff.render.overview.groups import Group, grouped, the_rest
+from irgitdiff.render.groups import Group, grouped, the_rest
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.overview.stat import FunctionStat, largest_first
 from irgitdiff.render.overview.table import draw_table, total_line
 from irgitdiff.render.printable import printable
@@ -21,19 +21,19 @@ _MOST_REWRITES = 3
 _MOST_NAMED_FILES = 5
 
 
-def render_run(run: Run, style: Style) -> str:
+def render_run(run: RunOutcome, style: Style) -> str:
     """The summary, and then each file's report but those that another stands for."""
     groups = groups_of(run, style)
     reports = [group[0].text + the_rest(group, style.width) for group in groups if group[0].text]
     return "\n".join([render_summary(run, style, groups), *reports])
 
 
-def groups_of(run: Run, style: Style) -> list[Group]:
+def groups_of(run: RunOutcome, style: Style) -> list[Group]:
     shown = [outcome for outcome in run.outcomes if not outcome.is_narrowed_away]
     return [[outcome] for outcome in shown] if style.shows_all else grouped(shown)
 
 
-def render_summary(run: Run, style: Style, groups: Sequence[Group]) -> str:
+def render_summary(run: RunOutcome, style: Style, groups: Sequence[Group]) -> str:
     stats = _stats(run)
     lines = [*([total_line(stats)] if stats else []), *rewrites(groups), *equal_files(run)]
     text = _title(run, style) + _indented(lines, style)
@@ -47,7 +47,7 @@ def render_summary(run: Run, style: Style, groups: Sequence[Group]) -> str:
     return text + _footnotes(run, style)
 
 
-def render_run_stat(run: Run, style: Style) -> str:
+def render_run_stat(run: RunOutcome, style: Style) -> str:
     """One table for all files, and what it does not show."""
     if len(run.outcomes) == 1 and run.outcomes[0].trouble:
         return ""
@@ -61,11 +61,11 @@ def render_run_stat(run: Run, style: Style) -> str:
     return table + _title(run, style) + _indented(lines, style) + _footnotes(run, style)
 
 
-def _stats(run: Run) -> list[FunctionStat]:
+def _stats(run: RunOutcome) -> list[FunctionStat]:
     return largest_first(stat for outcome in run.outcomes for stat in outcome.stats)
 
 
-def _title(run: Run, style: Style) -> str:
+def _title(run: RunOutcome, style: Style) -> str:
     return style.paint("title", f"summary: {printable(headline(run))}") + "\n"
 
 
@@ -73,14 +73,14 @@ def _indented(lines: Iterable[str], style: Style) -> str:
     return "".join("  " + "\n    ".join(wrapped(printable(line), style.width - 4, used=-2)) + "\n" for line in lines)
 
 
-def ignored_in(run: Run) -> list[str]:
+def ignored_in(run: RunOutcome) -> list[str]:
     ignored: Counter[str] = Counter()
     for outcome in run.outcomes:
         ignored.update(outcome.ignored)
     return ignored_line(dict(ignored.most_common()))
 
 
-def _footnotes(run: Run, style: Style) -> str:
+def _footnotes(run: RunOutcome, style: Style) -> str:
     lines = list(map(printable, ignored_in(run)))
     lines += [f"{style.paint('remark', 'remark')}: {printable(remark)}" for remark in run.remarks]
     return "".join(f"{line}\n" for line in lines)
@@ -102,7 +102,7 @@ def ignored_line(ignored: dict[str, int]) -> list[str]:
     return ["ignored: " + ", ".join(counted(number, noun) for noun, number in ignored.items())] if ignored else []
 
 
-def headline(run: Run) -> str:
+def headline(run: RunOutcome) -> str:
     if run.failure:
         return "the files could not be compared"
     scope = f" ({run.scope})" if run.scope else ""
@@ -116,11 +116,11 @@ def headline(run: Run) -> str:
     return f"{counted(len(run.outcomes), 'changed file')}{scope}: {parts}"
 
 
-def nothing_compared(run: Run) -> str:
+def nothing_compared(run: RunOutcome) -> str:
     return "no file was compared" if run.is_partial else "no IR file changed"
 
 
-def ranked_themes(run: Run) -> dict[tuple[str, str], tuple[int, str]]:
+def ranked_themes(run: RunOutcome) -> dict[tuple[str, str], tuple[int, str]]:
     """By severity and theme: its places, and its extent in words. Errors come first, those with the most statements."""
     places: Counter[tuple[str, str]] = Counter()
     files: Counter[tuple[str, str]] = Counter()
@@ -140,7 +140,7 @@ def ranked_themes(run: Run) -> dict[tuple[str, str], tuple[int, str]]:
     }
 
 
-def _themes(run: Run, style: Style) -> list[str]:
+def _themes(run: RunOutcome, style: Style) -> list[str]:
     ranked = list(ranked_themes(run).items())
     shown = ranked if style.max_mismatches is None else ranked[:_MOST_THEMES]
     lines = [f"{theme} {extent}" for (_, theme), (_, extent) in shown]
@@ -150,7 +150,7 @@ def _themes(run: Run, style: Style) -> list[str]:
     return lines
 
 
-def equal_files(run: Run) -> list[str]:
+def equal_files(run: RunOutcome) -> list[str]:
     kinds = Counter(_kind(outcome) for outcome in run.outcomes if outcome.verdict == "equal" and not outcome.themes)
     lines = [f"{counted(number, 'file')} {kind}" for kind, number in kinds.most_common()]
     return [*lines, f"{counted(run.identical, 'file')} identical"] if run.identical else lines

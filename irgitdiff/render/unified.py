@@ -19,10 +19,10 @@ ROLES = {ADDED: "new", REMOVED: "old", CHANGED: "changed", MOVED: "moved"}
 
 
 def draw_unified(frame: Frame, digits: int, entries: Sequence[Entry]) -> None:
-    _Hunk(frame, digits, entries).draw()
+    _OneColumn(frame, digits, entries).draw()
 
 
-class _Hunk:
+class _OneColumn:
     def __init__(self, frame: Frame, digits: int, entries: Sequence[Entry]) -> None:
         self._frame, self._digits, self._entries = frame, digits, entries
         self._indent = frame.spare_indent(_visible_lines(entries))

@@ -10,7 +10,7 @@ from irgitdiff.render import summary
 from irgitdiff.render.html.markup import escaped, paragraphs
 from irgitdiff.render.html.page import Chapter, assemble
 from irgitdiff.render.html.sheet import anchor_of, draw_sheet
-from irgitdiff.render.outcome import Outcome, Run
+from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.overview.stat import FunctionStat, stats_of
 from irgitdiff.render.overview.table import MEASURES, details, total_line, transition
 from irgitdiff.render.style import Style
@@ -21,7 +21,7 @@ _FINDINGS_AT_A_GLANCE = 3  # in one function; an overview would only push them o
 _BAR_WIDTH = 72  # pixels
 
 
-def render_files(run: Run) -> str:
+def render_files(run: RunOutcome) -> str:
     style = Style()
     groups = summary.groups_of(run, style)
     outcomes = [outcome for group in groups for outcome in group]
@@ -37,7 +37,7 @@ def render_files(run: Run) -> str:
 
 
 def render_pair(comparison: Comparison, style: Style) -> str:
-    run = Run()
+    run = RunOutcome()
     run.outcomes.append(outcome := Outcome(comparison.after.name or comparison.before.name))
     outcome.count(comparison)
     outcome.weigh(comparison)
@@ -80,7 +80,7 @@ def _contents(outcomes: Sequence[Outcome]) -> str:
     return f'<nav id="contents" aria-label="Files" hidden><a href="#overview">Overview</a>{"".join(items)}</nav>'
 
 
-def _causes(run: Run, outcomes: Sequence[Outcome]) -> str:
+def _causes(run: RunOutcome, outcomes: Sequence[Outcome]) -> str:
     """Each leads to its first place."""
     links: dict[tuple[str, str], str] = {}
     for outcome in outcomes:

@@ -14,9 +14,9 @@ from irgitdiff.result import Comparison, Mismatch
 _MOST_SYMBOLS = 20  # a screenful
 
 
-def select(comparison: Comparison, mismatches: Sequence[Mismatch], limit: int | None) -> list[Mismatch]:
+def select(comparison: Comparison, mismatches: Sequence[Mismatch], limit: int) -> list[Mismatch]:
     """The most telling first: none that repeats another while a distinct one is left, and each theme in its turn."""
-    if limit is None or len(mismatches) <= limit:
+    if len(mismatches) <= limit:
         return list(mismatches)
     seen: Counter[Hashable] = Counter()
     turns: Counter[Hashable] = Counter()

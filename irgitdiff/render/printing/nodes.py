@@ -9,26 +9,25 @@ from irgitdiff.constants.decode import elements
 from irgitdiff.ir import node as parts
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.node import Definition
-from irgitdiff.ir.node import Node as Part
+from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.paths import Numbering, node_steps, row_path, row_step, steps_within
 
 ELEMENT = "element"
 SEPARATOR = " > "
 
 
-class Node:
+class NodeView:
     """An op, a block's label, or a part of one: a value, a type, an attribute, a constant, an element."""
 
-    def __init__(self, document: Document, part: Part, *, row: int | None = None, owner: Definition | None = None):
+    def __init__(self, document: Document, part: Node, *, row: int | None = None, owner: Definition | None = None):
         self._document = document
         self._row = row
         self._owner = owner
         self.part = part
         """The reader's own node. It is no part of the public API."""
 
-    def with_part(self, part: Part) -> Node:
-        return Node(self._document, part, row=self._row, owner=self._owner)
+    def with_part(self, part: Node) -> NodeView:
+        return NodeView(self._document, part, row=self._row, owner=self._owner)
 
     def belongs_to(self, document: Document) -> bool:
         return self._document is document
@@ -71,34 +70,34 @@ class Node:
             return ""
         return SEPARATOR.join([*row_path(self._document, self._row), *node_steps(self._document, self._row, self.part)])
 
-    def steps(self) -> Iterator[tuple[str, Node]]:
+    def steps(self) -> Iterator[tuple[str, NodeView]]:
         """The children, each with the step that leads to it."""
         return ((step, self.with_part(part)) for step, part in Numbering().steps(self.part))
 
     @property
-    def children(self) -> list[Node]:
+    def children(self) -> list[NodeView]:
         return [child for _, child in self.steps()]
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[NodeView]:
         """This node and all below it, in the order of the text. It does not list elements."""
-        pending: list[Node] = [self]
+        pending: list[NodeView] = [self]
         while pending:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
 
-    def _own_parts(self) -> Iterator[tuple[str, Node]]:
+    def _own_parts(self) -> Iterator[tuple[str, NodeView]]:
         return self.steps()
 
-    def _of_kind(self, kind: str) -> list[Node]:
+    def _of_kind(self, kind: str) -> list[NodeView]:
         return [node for _, node in self._own_parts() if node.kind == kind]
 
     @property
-    def results(self) -> list[Node]:
+    def results(self) -> list[NodeView]:
         return [node for step, node in self._own_parts() if node.kind == parts.RESULT and step.startswith("result")]
 
     @property
-    def operands(self) -> list[Node]:
+    def operands(self) -> list[NodeView]:
         return [
             owner.with_part(part)
             for _, owner in self._own_parts()
@@ -107,29 +106,29 @@ class Node:
         ]
 
     @property
-    def attributes(self) -> list[Node]:
+    def attributes(self) -> list[NodeView]:
         return self._of_kind(parts.ATTRIBUTE)
 
     @property
-    def types(self) -> list[Node]:
+    def types(self) -> list[NodeView]:
         return self._of_kind(parts.TYPE)
 
     @property
-    def constants(self) -> list[Node]:
+    def constants(self) -> list[NodeView]:
         return self._of_kind(parts.CONSTANT)
 
     @property
-    def body(self) -> list[Node]:
+    def body(self) -> list[NodeView]:
         """The ops and labels in an op's regions."""
         return []
 
     @property
-    def definition(self) -> Node | None:
+    def definition(self) -> NodeView | None:
         """What an alias, a metadata number or a resource's name stands for, where it is written."""
         return definition_node(self._document, self.part.definition) if self.part.definition else None
 
     @property
-    def literal(self) -> Node | None:
+    def literal(self) -> NodeView | None:
         """The node, this one or one within, that holds the only constant here whose elements are known."""
         found = [part for part in self.part.walk() if part.constant]
         tensors = [part for part in found if part.constant and part.constant.shape] or found
@@ -153,7 +152,7 @@ class Node:
         return self._document, self.kind, self.span
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self._identity() == other._identity()
+        return isinstance(other, NodeView) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._identity())
@@ -162,7 +161,7 @@ class Node:
         return f"<{self.kind} {self.path}>"
 
 
-class Statement(Node):
+class Statement(NodeView):
     """An op or a block's label. Its parts may go on after a region, in later rows."""
 
     def __init__(self, document: Document, row: int) -> None:
@@ -171,7 +170,7 @@ class Statement(Node):
         self._owner = None
 
     @cached_property
-    def part(self) -> Part:  # type: ignore[override]
+    def part(self) -> Node:  # type: ignore[override]
         return self._document.row_parts(self._row)
 
     @property
@@ -189,32 +188,32 @@ class Statement(Node):
             row = self._document.closers[row]
             yield row
 
-    def _parts_of(self, row: int, numbering: Numbering) -> Iterator[tuple[str, Node]]:
+    def _parts_of(self, row: int, numbering: Numbering) -> Iterator[tuple[str, NodeView]]:
         for step, part in numbering.steps(self._document.row_parts(row)):
-            yield step, Node(self._document, part, row=row)
+            yield step, NodeView(self._document, part, row=row)
 
-    def _own_parts(self) -> Iterator[tuple[str, Node]]:
+    def _own_parts(self) -> Iterator[tuple[str, NodeView]]:
         numbering = Numbering()
         return (found for row in self._rows() for found in self._parts_of(row, numbering))
 
-    def steps(self) -> Iterator[tuple[str, Node]]:
+    def steps(self) -> Iterator[tuple[str, NodeView]]:
         numbering = Numbering()
         for row in self._rows():
             yield from self._parts_of(row, numbering)
             yield from statements(self._document, row + 1, self._document.closers.get(row, row))
 
     @property
-    def body(self) -> list[Node]:
+    def body(self) -> list[NodeView]:
         return [child for child in self.children if isinstance(child, Statement)]
 
     def _identity(self) -> tuple[object, ...]:
         return self._document, self._row
 
 
-class Element(Node):
+class Element(NodeView):
     """One element of a constant. Its span is the whole literal's, since the element may not be written out."""
 
-    def __init__(self, literal: Node, constant: Constant, index: int) -> None:
+    def __init__(self, literal: NodeView, constant: Constant, index: int) -> None:
         super().__init__(literal._document, literal.part, row=literal._row, owner=literal._owner)
         self.constant = constant
         self.index = index
@@ -235,22 +234,22 @@ class Element(Node):
             indices.append(last)
         return f"{super().path}{SEPARATOR}{ELEMENT} {indices[::-1]}"
 
-    def steps(self) -> Iterator[tuple[str, Node]]:
+    def steps(self) -> Iterator[tuple[str, NodeView]]:
         return iter(())
 
     def _identity(self) -> tuple[object, ...]:
         return *super()._identity(), self.index
 
 
-def statements(document: Document, row: int, end: int) -> Iterator[tuple[str, Node]]:
+def statements(document: Document, row: int, end: int) -> Iterator[tuple[str, NodeView]]:
     """The statements of one region, each with its step."""
     while row < end:
         yield row_step(document, row), Statement(document, row)
         row = document.end_of(row)
 
 
-def definition_node(document: Document, definition: Definition) -> Node | None:
-    return Node(document, definition.parts, owner=definition) if definition.parts else None
+def definition_node(document: Document, definition: Definition) -> NodeView | None:
+    return NodeView(document, definition.parts, owner=definition) if definition.parts else None
 
 
 def parse_definitions(document: Document) -> None:

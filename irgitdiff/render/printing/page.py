@@ -8,19 +8,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from irgitdiff.ir.document import OP, SKIPPED, Document
-from irgitdiff.ir.node import CONSTANT
-from irgitdiff.ir.node import Node as Part
+from irgitdiff.ir.node import CONSTANT, Node
 from irgitdiff.render.line import Line, Underline
 from irgitdiff.render.printing.constants import ConstantHook
-from irgitdiff.render.printing.hooks import PrintHooks
-from irgitdiff.render.printing.nodes import Node, Statement, definition_node, parse_definitions
-from irgitdiff.render.printing.printer import Job, Layers
+from irgitdiff.render.printing.nodes import NodeView, Statement, definition_node, parse_definitions
+from irgitdiff.render.printing.printer import Job, Layers, PrintHooks
 from irgitdiff.render.printing.tracking import untagged
 from irgitdiff.render.style import Style
 from irgitdiff.result import ElementMark, Mark
 
 
-class Annotation(Mark):
+class LabelledMark(Mark):
     """A mark with a second label, for when its node is not printed and the carets go to one around it."""
 
     __slots__ = ("unprinted_label",)
@@ -72,7 +70,7 @@ class Page:
             line.number = own_number
         return {own_number: [line] for line, own_number in zip(lines, numbers, strict=True)}
 
-    def _hooked(self, start: int, end: int, marks: Iterable[Mark] = ()) -> list[Node]:
+    def _hooked(self, start: int, end: int, marks: Iterable[Mark] = ()) -> list[NodeView]:
         """In order, the outermost nodes between two offsets, or across them, that a hook may change."""
         elements = [mark.element for mark in marks if mark.element]
         roots = [self._row_node(row) for row in self._rows(start, end, elements)]
@@ -106,29 +104,29 @@ class Page:
             is_last = row + 1 >= len(document.starts)
             start = max(end if is_last else document.locate(document.starts[row + 1]), found.end())
 
-    def _row_node(self, row: int) -> Node:
+    def _row_node(self, row: int) -> NodeView:
         shape, parts = self._document.shapes[row], self._document.row_parts(row)
         is_op = shape.kind == OP and not shape.closes and bool(parts.children)
-        return Statement(self._document, row) if is_op else Node(self._document, parts, row=row)
+        return Statement(self._document, row) if is_op else NodeView(self._document, parts, row=row)
 
     @cached_property
-    def _definitions(self) -> list[Node]:
+    def _definitions(self) -> list[NodeView]:
         nodes = (definition_node(self._document, definition) for definition in self._document.definitions.values())
         return sorted(filter(None, nodes), key=lambda node: node.span)
 
-    def _definition_nodes(self, start: int, end: int) -> list[Node]:
+    def _definition_nodes(self, start: int, end: int) -> list[NodeView]:
         first = bisect_right(self._definitions, start, key=lambda node: node.span[1])
         return self._definitions[first : bisect_left(self._definitions, end, key=lambda node: node.span[0])]
 
-    def _loose_node(self, element: ElementMark) -> Node:
+    def _loose_node(self, element: ElementMark) -> NodeView:
         """A literal that is in no row, such as one in a table of constants."""
-        part = Part(CONSTANT, "", element.start, element.end)
+        part = Node(CONSTANT, "", element.start, element.end)
         part.constant = element.constant
-        return Node(self._document, part)
+        return NodeView(self._document, part)
 
 
 def _label(mark: Mark, is_unprinted: bool) -> str:
-    return mark.unprinted_label if is_unprinted and isinstance(mark, Annotation) else mark.label
+    return mark.unprinted_label if is_unprinted and isinstance(mark, LabelledMark) else mark.label
 
 
 def _split(text: str, underlines: Sequence[Underline]) -> list[Line]:
