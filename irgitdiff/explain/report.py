@@ -101,7 +101,7 @@ def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: 
         PatchCollector(causes, inlining, suggester, settings).collect(found)
     removed.collect()
     added.collect()
-    if verdict.of(Renaming) or verdict.of(FixedName):
+    if any((verdict.of(Renaming), verdict.of(FixedName))):
         from irgitdiff.explain.renamings import RenamingCollector
 
         RenamingCollector(causes, settings).collect(verdict)
