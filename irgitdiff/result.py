@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
@@ -135,6 +136,11 @@ class Mismatch:
         self.explain = explain
         """Works out the whole explanation, and does not keep it."""
         self._abridge = abridge
+
+    @cached_property
+    def kinds(self) -> Counter[type[Difference]]:
+        """How many differences it has of each class."""
+        return Counter(map(type, self.differences))
 
     @property
     def is_long(self) -> bool:

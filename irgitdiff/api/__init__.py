@@ -9,9 +9,7 @@ from irgitdiff.api.printing import format_ir as format_ir
 from irgitdiff.api.printing import print_with_annotations as print_with_annotations
 from irgitdiff.api.remarks import IrGitDiffWarning as IrGitDiffWarning
 from irgitdiff.errors import IrGitDiffError as IrGitDiffError
-from irgitdiff.render.printing.nodes import NodeView
+from irgitdiff.render.printing.nodes import Node as Node
 from irgitdiff.render.printing.printer import Printer as Printer
 from irgitdiff.render.printing.printer import PrintHooks as PrintHooks
 from irgitdiff.result import Mismatch as Mismatch
-
-Node = NodeView

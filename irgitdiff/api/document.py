@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from irgitdiff.ir.document import Document as Table
 from irgitdiff.render.printing import search
-from irgitdiff.render.printing.nodes import NodeView, statements
+from irgitdiff.render.printing.nodes import Node, statements
 
 
 class Document:
@@ -26,20 +26,20 @@ class Document:
         return self.table.source.text
 
     @property
-    def children(self) -> list[NodeView]:
+    def children(self) -> list[Node]:
         """The top-level statements. An outer `module` that says nothing is not one."""
         return [node for _, node in statements(self.table, 0, len(self.table.shapes))]
 
-    def walk(self) -> Iterator[NodeView]:
+    def walk(self) -> Iterator[Node]:
         """Every node, parents first."""
         for child in self.children:
             yield from child.walk()
 
-    def find(self, path: str) -> NodeView:
+    def find(self, path: str) -> Node:
         """The node at a path, or else the first that matches it as a pattern. Raises `LookupError` for none."""
         return search.find(self.table, path)[0]
 
-    def find_all(self, pattern: str) -> list[NodeView]:
+    def find_all(self, pattern: str) -> list[Node]:
         """The nodes whose paths end in these steps. `*` is any text in a step, and `[n]` may be left out."""
         return search.find_all(self.table, pattern)
 

@@ -10,13 +10,11 @@ from irgitdiff.api.inputs import parse
 from irgitdiff.api.options import style_of
 from irgitdiff.render.annotated import render_annotated
 from irgitdiff.render.printing import search
-from irgitdiff.render.printing.nodes import NodeView
+from irgitdiff.render.printing.nodes import Node
 from irgitdiff.render.printing.page import Page
 from irgitdiff.render.printing.printer import PrintHooks
 
-Annotations = (
-    Mapping[NodeView, str] | Mapping[str, str] | Mapping[NodeView | str, str] | Iterable[tuple[NodeView | str, str]]
-)
+Annotations = Mapping[Node, str] | Mapping[str, str] | Mapping[Node | str, str] | Iterable[tuple[Node | str, str]]
 
 _WIDTH = 400
 
@@ -70,11 +68,11 @@ def print_with_annotations(
     print(text, end="", file=file)
 
 
-def _nodes(document: Document, annotations: Annotations) -> Iterator[tuple[NodeView, str]]:
+def _nodes(document: Document, annotations: Annotations) -> Iterator[tuple[Node, str]]:
     for target, label in annotations.items() if isinstance(annotations, Mapping) else annotations:
         if isinstance(target, str):
             yield from ((node, label) for node in search.find(document.table, target))
-        elif isinstance(target, NodeView) and target.belongs_to(document.table):
+        elif isinstance(target, Node) and target.belongs_to(document.table):
             yield target, label
         else:
             raise ValueError(f"{target!r} is neither a path nor a node of this document")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from irgitdiff.constants.locate import literal_span
 from irgitdiff.ir.document import Document
 from irgitdiff.render.frame import Frame
-from irgitdiff.render.printing.nodes import Element, NodeView
+from irgitdiff.render.printing.nodes import Element, Node
 from irgitdiff.render.printing.page import LabelledMark
 from irgitdiff.render.printout import Printout, clipped, last_line
 from irgitdiff.render.style import Style
@@ -15,7 +15,7 @@ from irgitdiff.result import ElementMark, Mark
 
 
 def render_annotated(
-    document: Document, annotations: Iterable[tuple[NodeView, str]], style: Style, *, context: int | None = None
+    document: Document, annotations: Iterable[tuple[Node, str]], style: Style, *, context: int | None = None
 ) -> str:
     """Numbered lines: all of them, or those within `context` of a caret. Only lines with carets are cut to fit."""
     source = document.source
@@ -53,7 +53,7 @@ def _with_context(lines: Iterable[int], context: int, last: int) -> list[int]:
     return shown
 
 
-def _annotation(document: Document, node: NodeView, label: str) -> LabelledMark:
+def _annotation(document: Document, node: Node, label: str) -> LabelledMark:
     start, end = node.span
     what = f"{node.constant.element_type} = {node.text}" if isinstance(node, Element) else node.kind
     described = f"{node.path}: {what}"

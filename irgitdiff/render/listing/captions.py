@@ -68,11 +68,11 @@ def is_plain(mismatch: Mismatch, replacements: Sequence[Replacement]) -> bool:
 
 
 def _has_only_edits(mismatch: Mismatch) -> bool:
-    return all(type(difference) is Edit for difference in mismatch.differences)
+    return mismatch.kinds.keys() <= {Edit}
 
 
 def _is_one_renaming(mismatch: Mismatch) -> bool:
-    return [type(one) for one in mismatch.differences if type(one) is not Edit] == [Renaming]
+    return mismatch.kinds[Renaming] == 1 and mismatch.kinds.keys() <= {Edit, Renaming}
 
 
 def _one_replacement(replacement: Replacement) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from irgitdiff.check.differences import Edit
 from irgitdiff.errors import UnreadableError
@@ -39,30 +40,38 @@ def add_surroundings(draft: Draft, line_map: LineMap) -> None:
             top.leads, first.leads = first.leads, []
 
 
-def add_new_definitions(draft: Draft, comparison: Comparison) -> None:
-    """An alias or an attribute group that a shown statement names, and whose content the old side lacks."""
-    if not comparison.documents:
-        return
-    before, after = comparison.documents
-    if not (named := set(_named_definitions(draft, after))):
-        return
-    known = {definition.text for definition in before.definitions.values()}
-    changed = {
-        edit.definition.after
-        for mismatch in comparison.mismatches
-        for edit in mismatch.differences
-        if isinstance(edit, Edit) and edit.definition
-    }
-    for definition in named:
-        # The text of one that names others tells nothing, as those are renumbered.
-        if definition.text in known or definition in changed or any(after.definition_mentions(definition)):
-            continue
-        if not definition.parts:
-            continue
-        lines = list(lines_between(after.source, *after.definition_span(definition, definition.parts)))
-        if lines[0] not in draft.touches[AFTER] and not list(rows_on(after, lines[0])):
-            for line in lines:
-                draft.touch(AFTER, line).sign = ADDED
+class NewDefinitions:
+    """The aliases and attribute groups whose content the old side lacks."""
+
+    def __init__(self, comparison: Comparison, before: Document, after: Document) -> None:
+        self._comparison, self._before, self._after = comparison, before, after
+
+    @cached_property
+    def _known_texts(self) -> set[str]:
+        return {definition.text for definition in self._before.definitions.values()}
+
+    @cached_property
+    def _changed(self) -> set[Definition]:
+        return {
+            edit.definition.after
+            for mismatch in self._comparison.mismatches
+            for edit in mismatch.differences
+            if isinstance(edit, Edit) and edit.definition
+        }
+
+    def add_to(self, draft: Draft) -> None:
+        """Those that a shown statement names."""
+        after = self._after
+        for definition in set(_named_definitions(draft, after)):
+            if definition.text in self._known_texts or definition in self._changed or not definition.parts:
+                continue
+            # The text of one that names others tells nothing, as those are renumbered.
+            if any(after.definition_mentions(definition)):
+                continue
+            lines = list(lines_between(after.source, *after.definition_span(definition, definition.parts)))
+            if lines[0] not in draft.touches[AFTER] and not list(rows_on(after, lines[0])):
+                for line in lines:
+                    draft.touch(AFTER, line).sign = ADDED
 
 
 def _named_definitions(draft: Draft, document: Document) -> Iterator[Definition]:

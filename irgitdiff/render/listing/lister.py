@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.companions import add_new_definitions
+from irgitdiff.render.listing.companions import NewDefinitions
 from irgitdiff.render.listing.draft import Draft
 from irgitdiff.render.listing.headings import Owner, origin_of, place_in
 from irgitdiff.render.listing.hunks import Arranger, Hunk
@@ -38,6 +39,8 @@ class Lister:
             Printout(source, document, style, is_report=True)
             for source, document in zip(self.line_map.sources, documents, strict=True)
         ]
+        self._new_definitions = NewDefinitions(comparison, *comparison.documents) if comparison.documents else None
+        self._in_symbols = cache(lambda mismatch: in_symbols([mismatch], comparison.display_name).strip())
         self._places_by_symbol: dict[Mismatch, dict[str, list[Place]]] = {}
 
     def listing(self, mismatches: Sequence[Mismatch] | None = None, symbol: str = "") -> Listing:
@@ -60,7 +63,8 @@ class Lister:
                 listing.sections.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
         examples: tuple[set[int], set[int]] = set(), set()
         swept = {one: self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()}
-        add_new_definitions(main, self._comparison)
+        if self._new_definitions:
+            self._new_definitions.add_to(main)
         listing.sections += [section for one, section in swept.items() if one.severity == ERROR]
         listing.sections += self._sections(self._hunks(main, self._style.context, examples[AFTER]))
         listing.sections += [section for one, section in swept.items() if one.severity != ERROR]
@@ -87,8 +91,7 @@ class Lister:
         """Its examples are places that nothing else shows. If it has none, they stand in the listing instead."""
         side, offset = series[0].places[0].start
         source = self.line_map.sources[side]
-        symbols = in_symbols([mismatch], self._comparison.display_name).strip()
-        heading = f"{symbols}, from {place_in(source, source.line_of(offset))}"
+        heading = f"{self._in_symbols(mismatch)}, from {place_in(source, source.line_of(offset))}"
         section = Section(heading.removeprefix(", "), mismatch.symbol, captions.sentence(mismatch))
         free = [self._free_place(mismatch, one, main, examples) for one in series]
         if None in free:

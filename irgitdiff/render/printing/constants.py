@@ -9,7 +9,7 @@ from functools import partial
 from irgitdiff.constants.decode import element_bytes, elements, format_of
 from irgitdiff.ir.constant import Constant
 from irgitdiff.render.line import CUT
-from irgitdiff.render.printing.nodes import NodeView
+from irgitdiff.render.printing.nodes import Node
 from irgitdiff.render.printing.printer import Printer
 from irgitdiff.render.style import HEX
 
@@ -36,7 +36,7 @@ class ConstantHook:
             patterns.append(rf"\[(?:[^\[\],]*+,){{{min(self._elide, 1000)}}}")
         return "|".join(patterns)
 
-    def __call__(self, node: NodeView, printer: Printer) -> str:
+    def __call__(self, node: Node, printer: Printer) -> str:
         constant, written = node.part.constant, node.text
         if constant is None or node.part.definition or not constant.shape:
             return printer.default(node)
@@ -67,7 +67,7 @@ class ConstantHook:
         return printer.default(node) if body is None else opening + body + closing
 
 
-def _with_values(node: NodeView, printer: Printer, constant: Constant, marked: Sequence[int]) -> str:
+def _with_values(node: Node, printer: Printer, constant: Constant, marked: Sequence[int]) -> str:
     """A reference to data that has no printed place keeps its carets, and the values around them follow it."""
     reference = node.text
     for index in marked:
@@ -85,7 +85,7 @@ def _around(marked: Sequence[int], count: int) -> list[int]:
     return sorted(index for index in near if 0 <= index < count)
 
 
-def _sample(node: NodeView, printer: Printer, constant: Constant, indices: Sequence[int]) -> str:
+def _sample(node: Node, printer: Printer, constant: Constant, indices: Sequence[int]) -> str:
     return _listed(constant, indices, partial(printer.element, node))
 
 
@@ -100,7 +100,7 @@ def _listed(constant: Constant, indices: Sequence[int], spell: Callable[[int, st
     return f"[{', '.join([*items, CUT] if expected < constant.count else items)}]"
 
 
-def _whole(node: NodeView, printer: Printer, constant: Constant, marked: Sequence[int]) -> str | None:
+def _whole(node: Node, printer: Printer, constant: Constant, marked: Sequence[int]) -> str | None:
     if not constant.count:
         return None
     if constant.is_splat:
@@ -121,7 +121,7 @@ def _whole(node: NodeView, printer: Printer, constant: Constant, marked: Sequenc
     return items[0]
 
 
-def _hex(node: NodeView, printer: Printer, constant: Constant, marked: Sequence[int]) -> str | None:
+def _hex(node: Node, printer: Printer, constant: Constant, marked: Sequence[int]) -> str | None:
     if format_of(constant).number.width == 1:
         return None  # versions of MLIR disagree on how booleans are laid out in hex
     digits = element_bytes(constant, 0, constant.count).hex().upper()

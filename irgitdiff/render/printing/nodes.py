@@ -9,25 +9,26 @@ from irgitdiff.constants.decode import elements
 from irgitdiff.ir import node as parts
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.node import Definition, Node
+from irgitdiff.ir.node import Definition
+from irgitdiff.ir.node import Node as Part
 from irgitdiff.ir.paths import Numbering, node_steps, row_path, row_step, steps_within
 
 ELEMENT = "element"
 SEPARATOR = " > "
 
 
-class NodeView:
+class Node:
     """An op, a block's label, or a part of one: a value, a type, an attribute, a constant, an element."""
 
-    def __init__(self, document: Document, part: Node, *, row: int | None = None, owner: Definition | None = None):
+    def __init__(self, document: Document, part: Part, *, row: int | None = None, owner: Definition | None = None):
         self._document = document
         self._row = row
         self._owner = owner
         self.part = part
         """The reader's own node. It is no part of the public API."""
 
-    def with_part(self, part: Node) -> NodeView:
-        return NodeView(self._document, part, row=self._row, owner=self._owner)
+    def with_part(self, part: Part) -> Node:
+        return Node(self._document, part, row=self._row, owner=self._owner)
 
     def belongs_to(self, document: Document) -> bool:
         return self._document is document
@@ -70,34 +71,34 @@ class NodeView:
             return ""
         return SEPARATOR.join([*row_path(self._document, self._row), *node_steps(self._document, self._row, self.part)])
 
-    def steps(self) -> Iterator[tuple[str, NodeView]]:
+    def steps(self) -> Iterator[tuple[str, Node]]:
         """The children, each with the step that leads to it."""
         return ((step, self.with_part(part)) for step, part in Numbering().steps(self.part))
 
     @property
-    def children(self) -> list[NodeView]:
+    def children(self) -> list[Node]:
         return [child for _, child in self.steps()]
 
-    def walk(self) -> Iterator[NodeView]:
+    def walk(self) -> Iterator[Node]:
         """This node and all below it, in the order of the text. It does not list elements."""
-        pending: list[NodeView] = [self]
+        pending: list[Node] = [self]
         while pending:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
 
-    def _own_parts(self) -> Iterator[tuple[str, NodeView]]:
+    def _own_parts(self) -> Iterator[tuple[str, Node]]:
         return self.steps()
 
-    def _of_kind(self, kind: str) -> list[NodeView]:
+    def _of_kind(self, kind: str) -> list[Node]:
         return [node for _, node in self._own_parts() if node.kind == kind]
 
     @property
-    def results(self) -> list[NodeView]:
+    def results(self) -> list[Node]:
         return [node for step, node in self._own_parts() if node.kind == parts.RESULT and step.startswith("result")]
 
     @property
-    def operands(self) -> list[NodeView]:
+    def operands(self) -> list[Node]:
         return [
             owner.with_part(part)
             for _, owner in self._own_parts()
@@ -106,29 +107,29 @@ class NodeView:
         ]
 
     @property
-    def attributes(self) -> list[NodeView]:
+    def attributes(self) -> list[Node]:
         return self._of_kind(parts.ATTRIBUTE)
 
     @property
-    def types(self) -> list[NodeView]:
+    def types(self) -> list[Node]:
         return self._of_kind(parts.TYPE)
 
     @property
-    def constants(self) -> list[NodeView]:
+    def constants(self) -> list[Node]:
         return self._of_kind(parts.CONSTANT)
 
     @property
-    def body(self) -> list[NodeView]:
+    def body(self) -> list[Node]:
         """The ops and labels in an op's regions."""
         return []
 
     @property
-    def definition(self) -> NodeView | None:
+    def definition(self) -> Node | None:
         """What an alias, a metadata number or a resource's name stands for, where it is written."""
         return definition_node(self._document, self.part.definition) if self.part.definition else None
 
     @property
-    def literal(self) -> NodeView | None:
+    def literal(self) -> Node | None:
         """The node, this one or one within, that holds the only constant here whose elements are known."""
         found = [part for part in self.part.walk() if part.constant]
         tensors = [part for part in found if part.constant and part.constant.shape] or found
@@ -152,7 +153,7 @@ class NodeView:
         return self._document, self.kind, self.span
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, NodeView) and self._identity() == other._identity()
+        return isinstance(other, Node) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._identity())
@@ -161,7 +162,7 @@ class NodeView:
         return f"<{self.kind} {self.path}>"
 
 
-class Statement(NodeView):
+class Statement(Node):
     """An op or a block's label. Its parts may go on after a region, in later rows."""
 
     def __init__(self, document: Document, row: int) -> None:
@@ -170,7 +171,7 @@ class Statement(NodeView):
         self._owner = None
 
     @cached_property
-    def part(self) -> Node:  # type: ignore[override]
+    def part(self) -> Part:  # type: ignore[override]
         return self._document.row_parts(self._row)
 
     @property
@@ -188,32 +189,32 @@ class Statement(NodeView):
             row = self._document.closers[row]
             yield row
 
-    def _parts_of(self, row: int, numbering: Numbering) -> Iterator[tuple[str, NodeView]]:
+    def _parts_of(self, row: int, numbering: Numbering) -> Iterator[tuple[str, Node]]:
         for step, part in numbering.steps(self._document.row_parts(row)):
-            yield step, NodeView(self._document, part, row=row)
+            yield step, Node(self._document, part, row=row)
 
-    def _own_parts(self) -> Iterator[tuple[str, NodeView]]:
+    def _own_parts(self) -> Iterator[tuple[str, Node]]:
         numbering = Numbering()
         return (found for row in self._rows() for found in self._parts_of(row, numbering))
 
-    def steps(self) -> Iterator[tuple[str, NodeView]]:
+    def steps(self) -> Iterator[tuple[str, Node]]:
         numbering = Numbering()
         for row in self._rows():
             yield from self._parts_of(row, numbering)
             yield from statements(self._document, row + 1, self._document.closers.get(row, row))
 
     @property
-    def body(self) -> list[NodeView]:
+    def body(self) -> list[Node]:
         return [child for child in self.children if isinstance(child, Statement)]
 
     def _identity(self) -> tuple[object, ...]:
         return self._document, self._row
 
 
-class Element(NodeView):
+class Element(Node):
     """One element of a constant. Its span is the whole literal's, since the element may not be written out."""
 
-    def __init__(self, literal: NodeView, constant: Constant, index: int) -> None:
+    def __init__(self, literal: Node, constant: Constant, index: int) -> None:
         super().__init__(literal._document, literal.part, row=literal._row, owner=literal._owner)
         self.constant = constant
         self.index = index
@@ -234,22 +235,22 @@ class Element(NodeView):
             indices.append(last)
         return f"{super().path}{SEPARATOR}{ELEMENT} {indices[::-1]}"
 
-    def steps(self) -> Iterator[tuple[str, NodeView]]:
+    def steps(self) -> Iterator[tuple[str, Node]]:
         return iter(())
 
     def _identity(self) -> tuple[object, ...]:
         return *super()._identity(), self.index
 
 
-def statements(document: Document, row: int, end: int) -> Iterator[tuple[str, NodeView]]:
+def statements(document: Document, row: int, end: int) -> Iterator[tuple[str, Node]]:
     """The statements of one region, each with its step."""
     while row < end:
         yield row_step(document, row), Statement(document, row)
         row = document.end_of(row)
 
 
-def definition_node(document: Document, definition: Definition) -> NodeView | None:
-    return NodeView(document, definition.parts, owner=definition) if definition.parts else None
+def definition_node(document: Document, definition: Definition) -> Node | None:
+    return Node(document, definition.parts, owner=definition) if definition.parts else None
 
 
 def parse_definitions(document: Document) -> None:

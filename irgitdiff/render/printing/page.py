@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from irgitdiff.ir.document import OP, SKIPPED, Document
-from irgitdiff.ir.node import CONSTANT, Node
+from irgitdiff.ir.node import CONSTANT
+from irgitdiff.ir.node import Node as Part
 from irgitdiff.render.line import Line, Underline
 from irgitdiff.render.printing.constants import ConstantHook
-from irgitdiff.render.printing.nodes import NodeView, Statement, definition_node, parse_definitions
+from irgitdiff.render.printing.nodes import Node, Statement, definition_node, parse_definitions
 from irgitdiff.render.printing.printer import Job, Layers, PrintHooks
 from irgitdiff.render.printing.tracking import untagged
 from irgitdiff.render.style import Style
@@ -70,7 +71,7 @@ class Page:
             line.number = own_number
         return {own_number: [line] for line, own_number in zip(lines, numbers, strict=True)}
 
-    def _hooked(self, start: int, end: int, marks: Iterable[Mark] = ()) -> list[NodeView]:
+    def _hooked(self, start: int, end: int, marks: Iterable[Mark] = ()) -> list[Node]:
         """In order, the outermost nodes between two offsets, or across them, that a hook may change."""
         elements = [mark.element for mark in marks if mark.element]
         roots = [self._row_node(row) for row in self._rows(start, end, elements)]
@@ -104,25 +105,25 @@ class Page:
             is_last = row + 1 >= len(document.starts)
             start = max(end if is_last else document.locate(document.starts[row + 1]), found.end())
 
-    def _row_node(self, row: int) -> NodeView:
+    def _row_node(self, row: int) -> Node:
         shape, parts = self._document.shapes[row], self._document.row_parts(row)
         is_op = shape.kind == OP and not shape.closes and bool(parts.children)
-        return Statement(self._document, row) if is_op else NodeView(self._document, parts, row=row)
+        return Statement(self._document, row) if is_op else Node(self._document, parts, row=row)
 
     @cached_property
-    def _definitions(self) -> list[NodeView]:
+    def _definitions(self) -> list[Node]:
         nodes = (definition_node(self._document, definition) for definition in self._document.definitions.values())
         return sorted(filter(None, nodes), key=lambda node: node.span)
 
-    def _definition_nodes(self, start: int, end: int) -> list[NodeView]:
+    def _definition_nodes(self, start: int, end: int) -> list[Node]:
         first = bisect_right(self._definitions, start, key=lambda node: node.span[1])
         return self._definitions[first : bisect_left(self._definitions, end, key=lambda node: node.span[0])]
 
-    def _loose_node(self, element: ElementMark) -> NodeView:
+    def _loose_node(self, element: ElementMark) -> Node:
         """A literal that is in no row, such as one in a table of constants."""
-        part = Node(CONSTANT, "", element.start, element.end)
+        part = Part(CONSTANT, "", element.start, element.end)
         part.constant = element.constant
-        return NodeView(self._document, part)
+        return Node(self._document, part)
 
 
 def _label(mark: Mark, is_unprinted: bool) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from irgitdiff.ir import node as parts
-from irgitdiff.ir.node import Node
+from irgitdiff.ir.node import Node as Part
 from irgitdiff.ir.source import Source
-from irgitdiff.render.printing.nodes import ELEMENT, NodeView
+from irgitdiff.render.printing.nodes import ELEMENT, Node
 from irgitdiff.render.printing.tracking import Span, carried, tagged, untagged
 from irgitdiff.result import Mark
 
-Hook = Callable[[NodeView, "Printer"], str]
+Hook = Callable[[Node, "Printer"], str]
 
 
 class PrintHooks:
@@ -47,22 +47,22 @@ class Printer:
         self._job = job
         self._layer = layer
 
-    def print(self, node: NodeView) -> str:
+    def print(self, node: Node) -> str:
         """The text of another node, such as an op's operand, with all hooks applied."""
         return self._job.print(node, 0)
 
-    def join(self, nodes: Iterable[NodeView], separator: str = ", ") -> str:
+    def join(self, nodes: Iterable[Node], separator: str = ", ") -> str:
         return separator.join(map(self.print, nodes))
 
-    def default(self, node: NodeView) -> str:
+    def default(self, node: Node) -> str:
         """The text that the node would have without this hook. Hooks still apply to what is inside it."""
         return self._job.print(node, self._layer + 1)
 
-    def marked_elements(self, node: NodeView) -> list[int]:
+    def marked_elements(self, node: Node) -> list[int]:
         """The row-major indices of a constant's elements that get carets."""
         return sorted(set(self._job.marked_elements(node).values()))
 
-    def element(self, node: NodeView, index: int, text: str) -> str:
+    def element(self, node: Node, index: int, text: str) -> str:
         """Says that a text spells one element of a constant, so that its carets can find it."""
         numbers = [number for number, marked in self._job.marked_elements(node).items() if marked == index]
         return tagged(text, dict.fromkeys(numbers, (0, len(text)))) if self._job.tracks else text
@@ -74,9 +74,9 @@ class Layers:
     def __init__(self, hooks: Sequence[PrintHooks]) -> None:
         self.hooks = hooks
         self.kinds = {kind for layer in hooks for kind in layer.by_kind}
-        self._reached: dict[Node, list[Node]] = {}
+        self._reached: dict[Part, list[Part]] = {}
 
-    def hooked_parts(self, part: Node) -> list[Node]:
+    def hooked_parts(self, part: Part) -> list[Part]:
         """The outermost parts below this one that have a hook. Rows of one shape share the answer."""
         if part not in self._reached:
             found, pending = [], list(reversed(part.children))
@@ -89,7 +89,7 @@ class Layers:
             self._reached[part] = found
         return self._reached[part]
 
-    def hooked_nodes(self, node: NodeView) -> Iterator[NodeView]:
+    def hooked_nodes(self, node: Node) -> Iterator[Node]:
         return map(node.with_part, self.hooked_parts(node.part))
 
 
@@ -104,7 +104,7 @@ class Job:
         self.unprinted: set[int] = set()
         """The marks whose own text was not printed, and which went to the nearest node around them."""
 
-    def stretch(self, start: int, end: int, nodes: Iterable[NodeView]) -> str:
+    def stretch(self, start: int, end: int, nodes: Iterable[Node]) -> str:
         """The source between two offsets, with some nodes in it printed through their hooks."""
         pieces, done = [], start
         for node in nodes:
@@ -114,7 +114,7 @@ class Job:
                 done = node_end
         return "".join([*pieces, self._verbatim(done, end)])
 
-    def print(self, node: NodeView, first_layer: int) -> str:
+    def print(self, node: Node, first_layer: int) -> str:
         if node.kind == ELEMENT:
             return node.text
         for layer in range(first_layer, len(self._layers.hooks)):
@@ -122,7 +122,7 @@ class Job:
                 return self._hooked(hook, node, layer) if self.tracks else _call(hook, node, Printer(self, layer))
         return self.stretch(*node.span, self._layers.hooked_nodes(node))
 
-    def marked_elements(self, node: NodeView) -> dict[int, int]:
+    def marked_elements(self, node: Node) -> dict[int, int]:
         """Each element's index, by the number of its mark."""
         start, end = node.span
         return {
@@ -144,7 +144,7 @@ class Job:
         text = self._source.text[start:end]
         return tagged(text, *self._within(start, end)) if self.tracks else text
 
-    def _hooked(self, hook: Hook, node: NodeView, layer: int) -> str:
+    def _hooked(self, hook: Hook, node: Node, layer: int) -> str:
         """What a hook gives, with every mark in the node placed in it.
 
         A hook may measure or search the texts that it is given, so its answer without tags is the one that counts.
@@ -170,7 +170,7 @@ class Job:
         return tagged(text, spans, resumed)
 
 
-def _call(hook: Hook, node: NodeView, printer: Printer) -> str:
+def _call(hook: Hook, node: Node, printer: Printer) -> str:
     text = hook(node, printer)
     if not isinstance(text, str):
         raise TypeError(f"a print hook must return a string, but gave {type(text).__name__} for {node!r}")

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.ir.document import Document
-from irgitdiff.render.printing.nodes import ELEMENT, SEPARATOR, NodeView, definition_node, parse_definitions, statements
+from irgitdiff.render.printing.nodes import ELEMENT, SEPARATOR, Node, definition_node, parse_definitions, statements
 from irgitdiff.render.words import listed
 
-Steps = Iterable[tuple[str, NodeView]]
+Steps = Iterable[tuple[str, Node]]
 
 _ELEMENT_STEP = rf"(.+?) *> *{ELEMENT} *\[?([\d, ]*)\]?"
 _MOST_SUGGESTED = 2000
@@ -20,7 +20,7 @@ class PathError(IrGitDiffError, LookupError):
     """No node has the path."""
 
 
-def top_steps(document: Document) -> Iterator[tuple[str, NodeView]]:
+def top_steps(document: Document) -> Iterator[tuple[str, Node]]:
     yield from statements(document, 0, len(document.shapes))
     parse_definitions(document)
     for definition in document.definitions.values():
@@ -28,7 +28,7 @@ def top_steps(document: Document) -> Iterator[tuple[str, NodeView]]:
             yield definition.name, node
 
 
-def find(document: Document, path: str) -> list[NodeView]:
+def find(document: Document, path: str) -> list[Node]:
     """The nodes whose path this is, or else all that match it as a pattern. There is at least one."""
     if element := re.fullmatch(_ELEMENT_STEP, path):
         index = [int(number) for number in re.findall(r"\d+", element[2])]
@@ -44,7 +44,7 @@ def find(document: Document, path: str) -> list[NodeView]:
     raise PathError(_explain_absence(document, path))
 
 
-def find_all(document: Document, pattern: str) -> list[NodeView]:
+def find_all(document: Document, pattern: str) -> list[Node]:
     """A pattern may start at any depth. `*` is any text in a step, and a step without `[n]` means every `[n]`."""
     matchers = [_matcher(step) for step in _split(pattern)]
     found = []
@@ -70,7 +70,7 @@ def _matcher(step: str) -> re.Pattern[str]:
     return re.compile(".*".join(map(re.escape, step.split("*"))) + r"(?:\[\d+\])?")
 
 
-def _follow(steps: Steps, path: str) -> Iterator[NodeView]:
+def _follow(steps: Steps, path: str) -> Iterator[Node]:
     """Whole steps are matched against the path's start, since a symbol's name may hold the separator."""
     for step, node in steps:
         if path == step:
