@@ -177,3 +177,14 @@ def test_unused_duplicates_in_another_order_are_one_reordering():
 
     ops = ["addi", "addi", "muli", "muli", "muli", "subi", "subi", "xori", "xori", "ori", "ori"]
     assert [reason for reason, _ in summary(text(ops), text(ops[::-1]))] == ["op-reordered"]
+
+
+def test_names_that_count_in_letters_pair_nothing():
+    def text(ops):
+        names = "abcdefgh"
+        lines = [f"    {names[at + 1]}:{op} {names[at]}" for at, op in enumerate(ops)]
+        return "\n".join(["{ lambda ; a:f32[4]. let", *lines, f"  in ({names[len(ops)]},) }}", ""])
+
+    before = [f"f32[4] = {op}" for op in ("sin", "exp", "log", "neg")]
+    after = ["bf16[4] = convert_element_type[new_dtype=bfloat16]", *(op.replace("f32", "bf16") for op in before)]
+    assert {reason for reason, _ in summary(text(before), text(after), "jaxpr")} == {"op-added", "type-changed"}

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import pairwise
+from operator import ne
 
 from irgitdiff.align.sketch import Leftovers, Sketch
 from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
@@ -55,6 +56,8 @@ MOST_OF_ITS_GAP = 1.0
 """Most rows between the same two pairs match in order, so this is an edited stretch and not a new one."""
 USED_ALIKE_IN_THE_END = 1.25
 """Paired statements use the one, and what a few ops make of the other."""
+ONLY_OF_ITS_NAME = 1.0
+"""Their op is one too. With the name, it outweighs a move."""
 END_OF_ITS_BLOCK = 1.0
 IN_STEP = 0.75
 """They are at one place in gaps of one length."""
@@ -127,8 +130,10 @@ class Scorer:
             score += _MOVED
         results, other_results = self._ours.results[row], self._theirs.results[other_row]
         if results and other_results:
-            if (name := self._before.names[results[0]]) == self._after.names[other_results[0]]:
-                score += _REAL_NAME if name in self._ours.named and name in self._theirs.named else _NUMBERED_NAME
+            if row in self._ours.real_names and self._ours.real_names[row] == self._theirs.real_names.get(other_row):
+                score += _REAL_NAME
+            elif self._before.names[results[0]] == self._after.names[other_results[0]]:
+                score += _NUMBERED_NAME
         elif results or other_results:
             score += _OTHER_RESULTS
         if shape.kind == BLOCK:
@@ -159,10 +164,13 @@ class Scorer:
         if shape.name != other.name or names_another:
             origins = [*map(self._ours.definers.get, operands)], [*map(self._theirs.definers.get, others)]
             ends_a_replaced_run = not (sketch.free.isdisjoint(origins[0]) and sketch.other_free.isdisjoint(origins[1]))
-            if not has_like_operands or (ends_a_replaced_run and len(operands) != len(others)):
+            if not has_like_operands or (
+                ends_a_replaced_run and self._ours.arity(row) != self._theirs.arity(other_row)
+            ):
                 return False
         change = self._change(row)
-        if self._changes[change] < _SYSTEMATIC and self._is_amid_a_rewrite(row, other_row):
+        times = max(self._changes[change], self._changes[self._texts(row)])
+        if times < _SYSTEMATIC and self._is_amid_a_rewrite(row, other_row):
             is_used_alike = (row, other_row) in sketch.used_alike or not self._ours.results[row]
             return (
                 agreeing >= min(len(operands), len(others))
@@ -180,10 +188,15 @@ class Scorer:
         )
         return shapes[0].name, lost, gained
 
+    def _texts(self, row: int) -> tuple[int, int]:
+        return self._ours.side.codes[row], self._theirs.side.codes[self._sketch.pairs[row]]
+
     @cached_property
     def _changes(self) -> Counter[Hashable]:
-        codes, other_codes = self._ours.side.codes, self._theirs.side.codes
-        changes = [self._change(row) for row, other in self._sketch.pairs.items() if codes[row] != other_codes[other]]
+        """By their words, and by their two whole texts."""
+        rows = [row for row in self._sketch.pairs if ne(*self._texts(row))]
+        self._earlier_changes.update(map(self._texts, rows))
+        changes = list(map(self._change, rows))
         # Numbers alone differ between any two like statements, unless they do in most of the body.
         is_most = len(changes) > len(self._sketch.free)
         self._earlier_changes.update(change for change in changes if is_most or change[1] | change[2] != {"0"})

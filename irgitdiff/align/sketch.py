@@ -16,6 +16,7 @@ Pair = tuple[int, int]
 OPEN = -1
 """In a signature, a value that is not paired yet."""
 _FARTHEST_UPSTREAM = 3
+_COUNTER = "0123456789._"
 
 
 class Leftovers:
@@ -43,10 +44,19 @@ class Leftovers:
             self.definers[one] for one in self.definers.keys() & self.users.keys() if self._is_a_source(one)
         }
         """Constants, weights and the like that leftovers use, by which they are better known than by their order."""
-        names = [(side.document.names[slots[0]], row) for row, slots in self.results.items() if slots]
-        times = Counter(name for name, _ in names)
-        self.named = {name: row for name, row in names if times[name] == 1 and not name[-1].isdigit()}
-        """The rows with a name of their own. Numbers shift, and say nothing."""
+        self.real_names = self._real_names(body) if side.document.has_real_names else {}
+        """Of the rows that alone have theirs, without its counter: counters shift, and say nothing."""
+
+    def _real_names(self, body: Sequence[int]) -> dict[int, str]:
+        names, first_slots = self.document.names, self.document.first_slots
+        stems = {row: names[slots[0]].rstrip(_COUNTER) for row, slots in self.results.items() if slots}
+        if not any(stem[-1:].isalpha() for stem in set(stems.values())):
+            return {}
+        spellings = set(names[first_slots[body[0]] : first_slots[body[-1] + 1]])
+        in_body, among_these = Counter(name.rstrip(_COUNTER) for name in spellings), Counter(stems.values())
+        return {
+            row: stem for row, stem in stems.items() if in_body[stem] == among_these[stem] == 1 and stem[-1:].isalpha()
+        }
 
     def upstream(self, row: int) -> Iterator[int]:
         """A few leftovers that a row's value is made from, by way of each one's first such operand."""
@@ -57,6 +67,10 @@ class Leftovers:
 
     def _is_a_source(self, target: int) -> bool:
         return (shape := self.document.shapes[self.definers[target]]).roles == DEFINES and shape.kind != BLOCK
+
+    def arity(self, row: int) -> int:
+        """A callee is no operand here."""
+        return len(self.operands[row]) - sum(map(self.document.flow.is_symbol, self.operands[row]))
 
     def is_unused(self, row: int) -> bool:
         """Whether it has results, and nothing at all uses them."""

@@ -11,6 +11,7 @@ from irgitdiff.align.scorer import (
     IN_A_RUN,
     IN_STEP,
     MOST_OF_ITS_GAP,
+    ONLY_OF_ITS_NAME,
     ONLY_OF_ITS_TEXT,
     ONLY_TWIN,
     SAME_BLOCK,
@@ -58,8 +59,10 @@ def by_ends_of_blocks(sketch: Sketch) -> Iterator[Candidate]:
 
 def by_names(sketch: Sketch) -> Iterator[Candidate]:
     """Blocks and values that have one real name."""
-    theirs = sketch.theirs.named
-    return ((row, theirs[name], 0.0) for name, row in sketch.ours.named.items() if name in theirs)
+    theirs = {name: row for row, name in sketch.theirs.real_names.items()}
+    for row, name in sketch.ours.real_names.items():
+        if name in theirs:
+            yield row, theirs[name], ONLY_OF_ITS_NAME * len(_of_one_op(sketch, [row], [theirs[name]]))
 
 
 def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) -> Iterator[Candidate]:

@@ -137,6 +137,8 @@ class Aside:
 class Document:
     """One file, read. Each language has a subclass, which fills the columns and parses shapes on demand."""
 
+    has_real_names = True
+    """False if the printer counts in letters, so that no name says which value it is."""
     to_generic_syntax = ""
     """If ops have a custom and a generic syntax: the command that prints a file in the generic one."""
 

@@ -38,6 +38,8 @@ _SOURCE_INFO = r".*?[ ]#[ ](.+?):([0-9]{1,9})(?::[0-9]+)?[ ]\((.*)\)"
 
 
 class JaxprDocument(GraphDocument):
+    has_real_names = False
+
     def __init__(self, source: Source) -> None:
         super().__init__(source, "jaxpr", self._parser_of)
         self.tail_lengths: dict[Shape, int] = {}
