@@ -43,7 +43,7 @@ class Frame:
         self.lines: list[str] = []
 
     def text(self) -> str:
-        return "".join([line + "\n" for line in self.lines])
+        return "\n".join([*self.lines, ""])
 
     def add(self, drawn: str) -> None:
         self.lines.append(drawn)

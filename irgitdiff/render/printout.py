@@ -42,7 +42,7 @@ class Printout:
                 wanted[number] = [line.visible() for line in printed[number]]
             else:
                 spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in own]
-                wanted[number] = [Line(number, text, spans).visible()]
+                wanted[number] = [Line(number, text, spans or ()).visible()]
         return wanted
 
     def _may_change(self, text: str, marks: Sequence[Mark]) -> bool:

@@ -59,7 +59,8 @@ class _OneColumn:
 
     def _draw_lines(self, entry: Entry, lines: Sequence[Line], numbers: tuple[int, int], sign: str) -> None:
         for line in lines:
-            gutter = " ".join(str(number if number and line.number else "").rjust(self._digits) for number in numbers)
+            before, after = numbers if line.number else (0, 0)
+            gutter = f"{before or '':>{self._digits}} {after or '':>{self._digits}}"
             is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
             line = line.dedented(self._indent)
             # The carets of a rewritten line share the line that its caption takes anyway.
@@ -73,8 +74,10 @@ class _OneColumn:
 def _is_plainly_rewritten(entry: Entry) -> bool:
     if entry.leads or entry.notes or (entry.sign == CHANGED and not entry.is_rewritten):
         return False
-    is_labelled = any(span.label for line in (*entry.before, *entry.after) for span in line.underlines)
-    return entry.sign in (ADDED, REMOVED, CHANGED) and not is_labelled
+    for line in (*entry.before, *entry.after):
+        if line.underlines and any(span.label for span in line.underlines):
+            return False
+    return entry.sign in (ADDED, REMOVED, CHANGED)
 
 
 def _visible_lines(entries: Sequence[Entry]) -> Iterator[Line]:

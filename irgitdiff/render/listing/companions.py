@@ -37,7 +37,7 @@ def add_surroundings(draft: Draft, line_map: LineMap) -> None:
             draft.touch(side, line).sign = ADDED if side == AFTER else REMOVED
         if lone and step < 0:
             first, top = draft.touch(side, edge), draft.touch(side, lone[-1])
-            top.leads, first.leads = first.leads, []
+            top.leads, first.leads = first.leads, ()
 
 
 class NewDefinitions:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from irgitdiff.english import counted
 from irgitdiff.ir.document import TEXT, Document
@@ -16,10 +17,15 @@ from irgitdiff.render.listing.replacements import Replacement
 from irgitdiff.render.printout import clipped
 from irgitdiff.result import Comparison, Mark, Mismatch
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Never
+
 _SIGNS = (REMOVED, ADDED)
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
 _MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
 _DEEPEST_INDENT = 1000
+_NONE: Mapping[Mismatch, Never] = MappingProxyType({})  # most lines only came or went, and there can be a million
 
 
 class Touch:
@@ -44,15 +50,20 @@ class Touch:
         self.sign = ""
         """Set if the whole line came, went or moved."""
         self.counterpart = 0
-        self.replacements: dict[Mismatch, list[Replacement]] = {}
+        self.replacements: Mapping[Mismatch, list[Replacement]] = _NONE
         """Each has a mark that lies in this line."""
-        self.leads: list[Caption] = []
-        self.speakers: dict[Mismatch, str] = {}
+        self.leads: Sequence[Caption] = ()
+        self.speakers: Mapping[Mismatch, str] = _NONE
         """The findings whose captions stand at its carets, each with what is added to the caption."""
-        self.notes: list[str] = []
+        self.notes: Sequence[str] = ()
         self.fold = ""
         """What the lines after it are, if they are folded."""
         self.folded_to = 0
+
+    def add(self, mismatch: Mismatch, replacement: Replacement) -> None:
+        if not isinstance(self.replacements, dict):
+            self.replacements = {}
+        self.replacements.setdefault(mismatch, []).append(replacement)
 
 
 class Draft:
@@ -109,7 +120,7 @@ class Draft:
                 replacement.before = clipped(self._sources[BEFORE], replacement.before, old.line)
                 replacement.after = clipped(self._sources[AFTER], replacement.after, new.line)
                 for touch in (old, new):
-                    touch.replacements.setdefault(mismatch, []).append(replacement)
+                    touch.add(mismatch, replacement)
                 new.counterpart = new.counterpart or old.line
                 touched.append(new)
             else:
@@ -136,7 +147,7 @@ class Draft:
                 touch.sign = _SIGNS[side]
             else:
                 replacement = Replacement(None, piece, "") if side == AFTER else Replacement(piece, None)
-                touch.replacements.setdefault(mismatch, []).append(replacement)
+                touch.add(mismatch, replacement)
         return touched
 
     def _is_blank(self, side: int, start: int, end: int) -> bool:

@@ -133,7 +133,7 @@ class Arranger:
         for touch in touches:
             entry.leads = [*entry.leads, *touch.leads] if touch.leads else entry.leads
             entry.notes = [*entry.notes, *touch.notes] if touch.notes else entry.notes
-        if any(touch.replacements for touch in touches):
+        if touches[0].replacements or touches[-1].replacements:
             self._underliner.underline(entry, touches)
         return entry
 

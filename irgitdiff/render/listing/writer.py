@@ -66,7 +66,7 @@ class Writer:
             self._speak(mismatch, first)
         if mismatch.reason not in captions.LINE_BY_LINE:
             notes = [note for note in mismatch.abridged.notes if self._gives_hints or note.code not in _HINTS]
-            first.last.notes[:0] = [captions.describe_note(note, self._map.sources) for note in notes]
+            first.last.notes = [*(captions.describe_note(note, self._map.sources) for note in notes), *first.last.notes]
         return True
 
     def _first_of(self, written: Sequence[_Written]) -> _Written:
@@ -89,7 +89,7 @@ class Writer:
                 if own or rewired:
                     yield (written := _Written(place, own, rewired))
             if written and one.repeats:
-                written.end.notes.append(captions.describe_repeats(one, self._map.sources))
+                written.end.notes = [*written.end.notes, captions.describe_repeats(one, self._map.sources)]
 
     def _speak(self, mismatch: Mismatch, written: _Written) -> None:
         remark = ""
@@ -99,7 +99,7 @@ class Writer:
             remark = f" (the first of {counted(count, 'place')})" if count > 1 else ""
         is_too_long = written.is_run and (remark or len(mismatch.message) > captions.LONGEST_BESIDE_CARETS)
         if mismatch in written.last.replacements and not is_too_long:
-            written.last.speakers[mismatch] = remark
+            written.last.speakers = {**written.last.speakers, mismatch: remark}
         else:
-            written.first.leads.append(caption := captions.sentence(mismatch))
+            written.first.leads = [*written.first.leads, caption := captions.sentence(mismatch)]
             caption.text += remark
