@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from irgitdiff.check.differences import Edit, FixedName, Renaming
+from irgitdiff.check.nodes import Delta
 from irgitdiff.ir.document import NAME_COUNTS, STEM_COUNTS, Document
 from irgitdiff.ir.node import SYMBOL, Node
 from irgitdiff.ir.pairing import UNPAIRED, Side
@@ -47,8 +48,16 @@ def blame_renamings(before: Side, edits: Iterable[Edit], renamed: Iterable[Renam
                 _symbol_of(old, edit.before, edit.delta.before[0]),
                 _symbol_of(new, edit.after, edit.delta.after[0]),
             )
-            if ours is not None and theirs is not None and (renaming := by_rows.get((ours, theirs))):
+            renaming = by_rows.get((ours, theirs)) if ours is not None and theirs is not None else None
+            if renaming and _is_in_its_scope(old, renaming.before, edit.delta):
                 edit.reason, edit.renaming = renaming.reason, renaming
+
+
+def _is_in_its_scope(document: Document, row: int, delta: Delta) -> bool:
+    """In `@m::@f`, the name means a symbol of `@m` and no other."""
+    siblings = delta.trail[-1][0].children if delta.trail else ()
+    earlier = [node.key for node in siblings if node.end <= delta.before[0].start][-3:]
+    return earlier[1:] != [":", ":"] or earlier[0] == document.symbol_at(document.parents[row])
 
 
 def _has_sibling(document: Document, row: int, name: str) -> bool:

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from irgitdiff.check.differences import AsideHunk, Difference, UnusedDefinitions
 from irgitdiff.ir.document import Document, bare_name, is_mangled
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.ir.private_data import PrivateData
 from irgitdiff.settings import Settings
 
 NOT_CHOSEN = "unchosen difference"
@@ -42,6 +43,8 @@ class Narrowing:
         self._rows = _rows(pairing.before, ours, theirs), _rows(pairing.after, theirs, ours)
         for side, rows in zip(self._sides, self._rows, strict=True) if settings.chooses_the_unnamed else ():
             rows.update(row for row in range(len(side.partners)) if not side.document.symbol_at(row))
+        self._data = PrivateData(pairing.before.document), PrivateData(pairing.after.document)
+        self._is_used: dict[tuple[int, int], bool] = {}
         self.left_out = 0
 
     def kept(self, differences: Iterable[Difference]) -> list[Difference]:
@@ -60,7 +63,17 @@ class Narrowing:
             )
         if one.before == one.after == UNPAIRED:  # it may bear on any symbol
             return any(self._rows)
-        return one.before in self._rows[0] or one.after in self._rows[1]
+        if one.before in self._rows[0] or one.after in self._rows[1]:
+            return True
+        is_of_content = not one.reason.startswith(("symbol-", "name-"))
+        return is_of_content and (self._is_in_used_data(0, one.before) or self._is_in_used_data(1, one.after))
+
+    def _is_in_used_data(self, side: int, row: int) -> bool:
+        if (data := self._data[side].around(row)) is None:
+            return False
+        if (side, data) not in self._is_used:
+            self._is_used[side, data] = not self._rows[side].isdisjoint(self._data[side].users([data]))
+        return self._is_used[side, data]
 
 
 def _rows(side: Side, own: Iterable[int], others: Iterable[int]) -> set[int]:

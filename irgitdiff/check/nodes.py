@@ -199,7 +199,7 @@ class _Walk:
 
     def _match_ordered(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:
         outlines = list(map(_outline, before)), list(map(_outline, after))
-        if outlines[0] == outlines[1]:
+        if outlines[0] == outlines[1] or _differ_in_kinds_of_operand(before, after):
             for pair in zip(before, after, strict=True):
                 self.compare(*pair, trail)
             return
@@ -260,12 +260,14 @@ class _Walk:
     def _are_ignored(self, nodes: Sequence[Node]) -> bool:
         """Whether the nodes are ignored attributes, with nothing but the commas and brackets that hold them."""
         content = [node for node in nodes if node.key != ","]
+        if len(content) < len(nodes) and not all(node.label for node in content):
+            return False  # an item of a list, without which the others have other places
         return bool(content) and all(map(self._is_ignored, content))
 
     def _is_ignored(self, node: Node) -> bool:
         if node.label in self._settings.ignored_attributes:
             return not _operands(node)
-        children = node.children if node.kind == GROUP else ()
+        children = node.children if node.kind == GROUP and not node.is_operand else ()
         ends = (0, len(children) - 1)
         return self._are_ignored([one for at, one in enumerate(children) if one.kind != PUNCTUATION or at not in ends])
 
@@ -281,6 +283,14 @@ def _outline(node: Node) -> Hashable:
     children = node.original.children if node.kind == GROUP else ()
     bracket = children[0].key if children and children[0].kind == PUNCTUATION else ""
     return node.kind, node.label, node.unordered, bracket
+
+
+def _differ_in_kinds_of_operand(before: Sequence[Node], after: Sequence[Node]) -> bool:
+    """Whether two lists are alike but that a constant stands where a value stood, so that places still correspond."""
+    return len(before) == len(after) and all(
+        _outline(ours) == _outline(theirs) or all(one.is_operand or one.kind == OPERAND for one in (ours, theirs))
+        for ours, theirs in zip(before, after, strict=True)
+    )
 
 
 def _unordered_outline(node: Node) -> Hashable:

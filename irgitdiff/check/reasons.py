@@ -13,11 +13,15 @@ DEBUG_INFO_CHANGED = "debug-info-changed"
 
 
 def reason_of(delta: Delta, severity: Mapping[str, str]) -> str:
-    """A run of several nodes has one reason, unless that counts for less than the reason of one node alone."""
-    nodes = [*delta.before, *delta.after]
-    reasons = [_reason(nodes, delta.trail, is_replaced=len(delta.before) == len(delta.after) == 1)]
-    if severity[reasons[0]] != ERROR and max(len(delta.before), len(delta.after)) > 1:
-        reasons += [_reason([node], delta.trail, is_replaced=False) for node in nodes if node.kind != kinds.PUNCTUATION]
+    """A delta has one reason, unless that counts for less than another that is as true of it."""
+    nodes, is_replaced = [*delta.before, *delta.after], len(delta.before) == len(delta.after) == 1
+    reasons = [_reason(nodes, delta.trail, is_replaced=is_replaced)]
+    if severity[reasons[0]] != ERROR:
+        content = [node for node in nodes if node.kind != kinds.PUNCTUATION]
+        if not is_replaced or nodes[0].kind != nodes[1].kind:
+            reasons += [_reason([node], delta.trail, is_replaced=is_replaced) for node in content]
+        elif nodes[0].kind == kinds.SYMBOL and reasons[0] == "attribute-changed":
+            reasons.append("operand-changed")  # as it is where the syntax does not make a callee an attribute
     return max(reasons, key=lambda reason: (severity[reason] == ERROR, severity[reason] == REMARK))
 
 
@@ -41,7 +45,7 @@ def _reason(nodes: Sequence[Node], trail: Trail, *, is_replaced: bool) -> str:
         return "successor-changed"
     if kinds.OPERAND in inner or kinds.RESULT in inner:
         return "operand-changed"
-    if any(node.is_operand for node in (*nodes, *within)):
+    if any(node.is_operand for node in (*nodes, *within)) and not (is_replaced and outer == {kinds.TYPE}):
         return "constant-changed" if is_replaced and kinds.SYMBOL not in inner else "operand-changed"
     if any(node.constant and node.constant.shape for node in nodes):
         return "constant-changed"

@@ -13,7 +13,7 @@ from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.folding import FAMILY, ROUNDED, Folder, Key, is_swap
 from irgitdiff.explain.marks import Marks, marks_of, merged
-from irgitdiff.explain.spots import Spot, is_hole, is_one_value, written_keys
+from irgitdiff.explain.spots import Spot, is_hole, is_one_value, is_value_and_constant, splits_brackets, written_keys
 from irgitdiff.explain.statements import language_notes
 from irgitdiff.explain.wording import at_places, sentence, theme_of
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
@@ -127,10 +127,13 @@ class ChangeCollector:
         clauses = []
         if is_swap(self._pairing, edits):
             clauses = [f"the {edits[0].reason.removesuffix('-changed')}s of {first.after.owner} were swapped"]
-            edits = [edit for edit in edits if not is_one_value(edit.delta)]
+            edits = [edit for edit in edits if not (is_one_value(edit.delta) or is_value_and_constant(edit.delta))]
         distinct: dict[Hashable, Spot] = {}
         for spot in (Spot(self._pairing, edit) for edit in edits):
-            distinct.setdefault(spot.targets() if is_one_value(spot.delta) else written_keys(spot.delta), spot)
+            if splits_brackets(spot.delta):  # one clause quotes all that is in them
+                distinct.setdefault(spot.delta.trail, spot)
+            else:
+                distinct.setdefault(spot.targets() if is_one_value(spot.delta) else written_keys(spot.delta), spot)
         owner = re.compile(rf" (?:in|of|to|from) {re.escape(first.after.owner)}(?!\S)")
         for spot in list(distinct.values())[:_MOST_CLAUSES]:
             told = sentence(spot, self._settings)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from irgitdiff.check.differences import Edit
 from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
-from irgitdiff.explain.spots import Spot, is_numbered, is_one_value, written_keys
+from irgitdiff.explain.spots import Spot, is_numbered, is_one_value, is_value_and_constant, written_keys
 from irgitdiff.explain.wording import changed_items
 from irgitdiff.ir.node import CONSTANT, DIMENSION, Node
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
@@ -137,11 +137,15 @@ class Folder:
 
 def is_swap(pairing: Pairing, edits: list[Edit]) -> bool:
     """For the edits of one statement."""
-    values = [edit for edit in edits if is_one_value(edit.delta)]
-    if len(values) != 2:
+    spots = [Spot(pairing, edit) for edit in edits if is_one_value(edit.delta) or is_value_and_constant(edit.delta)]
+    if len(spots) != 2:
         return False
-    (first, new_first), (second, new_second) = (Spot(pairing, edit).targets() for edit in values)
-    return (pairing.before.slot_partners[first], pairing.before.slot_partners[second]) == (new_second, new_first)
+    old, new = [], []
+    for spot in spots:
+        (ours,), (theirs,) = spot.delta.before, spot.delta.after
+        old.append(pairing.before.slot_partners[spot.before.target(ours)] if ours.holes else ours.key)
+        new.append(spot.after.target(theirs) if theirs.holes else theirs.key)
+    return old == new[::-1]
 
 
 def _merged(groups: Groups, new_key: Callable[[Key, list[Edit]], Key]) -> Groups:

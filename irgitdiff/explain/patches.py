@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
+from operator import attrgetter
 
+from irgitdiff.bulk import stretches
 from irgitdiff.check.differences import Difference, Edit, Move
+from irgitdiff.explain.literals import Literals
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 
@@ -63,7 +66,11 @@ class _Hunks:
         self.document = document
         self.all: list[_Hunk] = []
         self.of_row: dict[int, _Hunk] = {}
+        self.literals = Literals(document)
+        pooled = self._pooled_literals(by_row)
         for row, difference in by_row.items():
+            if row in pooled:
+                continue
             last = self.of_row.get(row - 1)
             if last and last.differences[-1].reason == difference.reason:
                 last.rows = range(last.rows.start, row + 1)
@@ -71,12 +78,39 @@ class _Hunks:
             else:
                 self.all.append(last := _Hunk(range(row, row + 1), [difference]))
             self.of_row[row] = last
+        self._of_pooled = {row: self.of_row[user] for row, user in pooled.items()}
+        for row, hunk in self._of_pooled.items():
+            hunk.differences.append(by_row[row])
+
+    def _pooled_literals(self, by_row: dict[int, Difference]) -> dict[int, int]:
+        """Constants that stand apart, as at the top of a function, each with the first of the rows that use it."""
+        pools = [rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows)]
+        in_pools, first_users = {row for rows in pools for row in rows}, {}
+        for row in sorted(in_pools, reverse=True):
+            users = (first_users.get(user, user) for user in map(self.document.row_of, self.document.flow.uses_of(row)))
+            if unpaired := [user for user in users if user in by_row and user not in in_pools]:
+                first_users[row] = min(unpaired)
+        return first_users
+
+    def _is_shared_literal(self, target: int) -> bool:
+        """Whether a constant has its hunk already. What else uses it need have nothing to do with that."""
+        row = self.document.row_of(target)
+        if row not in self.of_row:
+            return True
+        users = map(self.document.row_of, self.document.flow.uses(target))
+        hunk = self.of_row[row]
+        return row in self.literals and any(user in hunk.rows and self._is_at_work(user, hunk) for user in users)
+
+    def _is_at_work(self, row: int, hunk: _Hunk) -> bool:
+        users = map(self.document.row_of, self.document.flow.uses_of(row))
+        return row not in self.literals or any(user in hunk.rows and user != row for user in users)
 
     def _slots(self, hunk: _Hunk) -> range:
         return range(self.document.first_slots[hunk.rows.start], self.document.first_slots[hunk.rows.stop])
 
     def defining(self, target: int) -> _Hunk | None:
-        return self.of_row.get(self.document.row_of(target))
+        row = self.document.row_of(target)
+        return self.of_row.get(row) or self._of_pooled.get(row)
 
     def join_related(self) -> None:
         """Those that use each other's values, hold each other, or stand close in a rewritten region."""
@@ -84,7 +118,8 @@ class _Hunks:
         for hunk in self.all if len(self.all) > 1 else ():
             slots = self._slots(hunk)
             for target in set(document.targets[slots.start : slots.stop]).difference(slots):
-                hunk.join(self.defining(target))
+                if not self._is_shared_literal(target):
+                    hunk.join(self.defining(target))
             hunk.join(self.of_row.get(document.parents[hunk.rows.start]))
         for first, second in pairwise(self.all):
             between = range(first.rows.stop, second.rows.start)
@@ -178,18 +213,42 @@ class Patches:
             by_root[hunk.root()].moves.append(move)
         for hunk, count in self._parameters:
             by_root[hunk.root()].parameters += count
+        for patch in by_root.values():
+            patch.removed.sort(key=attrgetter("before"))
+            patch.added.sort(key=attrgetter("after"))
         return list(by_root.values())
 
 
-def ties(pairing: Pairing, patch: Patch) -> Hashable:
+def ties(pairing: Pairing, patch: Patch, literals: Mapping[Side, Literals]) -> Hashable:
     """How a patch's statements use each other and the values around them, and how it rewired others."""
     numbers: dict[Hashable, int] = {}
+    old, new = pairing.before.document, pairing.after.document
+    # A value that the patch only passes on is its place, even if it is a constant.
+    replaced = {
+        *(
+            pairing.before.slot_partners[old.targets[old.first_slots[edit.before] + hole]]
+            for edit in patch.edits
+            for node in edit.delta.before
+            for hole in node.holes
+        ),
+        *(
+            new.targets[new.first_slots[edit.after] + hole]
+            for edit in patch.edits
+            for node in edit.delta.after
+            for hole in node.holes
+        ),
+    }
 
     def number(side: Side, target: int) -> Hashable:
         document = side.document
         if document.flow.is_symbol(target):
             return document.target_name(target)
         partner = side.slot_partners[target] if side is pairing.before else target
+        row, known = document.row_of(target), literals[side]
+        if row in known and side.slot_partners[target] == UNPAIRED:
+            return known.value(row)
+        if row in known and partner not in replaced and known.is_one_number(row):
+            return known.value(row)
         return numbers.setdefault(~target if partner == UNPAIRED else partner, len(numbers))
 
     def numbered(side: Side, row: int, holes: Iterable[int]) -> tuple[Hashable, ...]:
@@ -199,7 +258,7 @@ def ties(pairing: Pairing, patch: Patch) -> Hashable:
     own = [
         numbered(side, row, range(len(side.document.slots(row))))
         for side, rows in ((pairing.before, patch.old_rows), (pairing.after, patch.new_rows))
-        for row in rows
+        for row in literals[side].apart_from_them(rows)
     ]
     turned = frozenset(
         tuple(

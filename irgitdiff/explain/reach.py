@@ -2,51 +2,31 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import cached_property
-
-from irgitdiff.explain.causes import Causes
-from irgitdiff.ir.document import SKIPPED, Document
+from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
+from irgitdiff.explain.causes import Cause, Causes
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.ir.private_data import PrivateData
 
 
 def add_users_of_private_data(causes: Causes) -> None:
     document = causes.pairing.after.document
-    users = _Users(document)
+    data = PrivateData(document)
+    named = {document.symbols[row].name for row in data.rows}
     for cause in causes:
-        rows = {
-            edit.after for edit in cause.edits if not edit.renaming and not edit.definition
-        } & document.symbols.keys()
-        if changed := [row for row in sorted(rows) if is_private_data(document, row)]:
-            cause.symbols.update(dict.fromkeys(users.of(changed)))
+        if cause.reason != DEBUG_INFO_CHANGED and not named.isdisjoint(cause.symbols):
+            changed = {outer for row in _changed_rows(causes, cause) if (outer := data.around(row)) is not None}
+            cause.symbols.update(dict.fromkeys(map(document.symbol_at, sorted(data.users(changed)))))
 
 
-def is_private_data(document: Document, row: int) -> bool:
-    symbol = document.symbols.get(row)
-    return bool(symbol and (symbol.is_renameable or symbol.noun == "type") and symbol.noun != "function")
-
-
-class _Users:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-
-    def of(self, rows: list[int]) -> list[str]:
-        """The symbols that use these, directly or through other private data."""
-        document, reached = self._document, set(rows)
-        while rows:
-            name, slot = document.symbols[row := rows.pop()].name, document.first_slots[row]
-            using = (
-                {*map(document.row_of, document.flow.uses(document.targets[slot]))} if document.slots(row) else set()
-            )
-            newly = using.union(self._skipped_users.get(name, ())) - reached
-            reached |= newly
-            rows += [user for user in newly if is_private_data(document, user)]
-        return list(map(document.symbol_at, sorted(reached)))
-
-    @cached_property
-    def _skipped_users(self) -> dict[str, list[int]]:
-        document, users = self._document, defaultdict(list)
-        for row in document.symbols:
-            if document.shapes[row].kind == SKIPPED:
-                for name in set(document.symbols_in_unit(document.shapes[row].text)):
-                    users[name].append(row)
-        return users
+def _changed_rows(causes: Causes, cause: Cause) -> set[int]:
+    """Of the new side. A symbol that only came, moved or got another name changes no user."""
+    before, after = causes.pairing.before, causes.pairing.after.document
+    edits = [edit for edit in cause.edits if not edit.renaming]
+    definitions = {edit.definition for edit in edits if edit.definition}
+    rows = {edit.after for edit in edits} | {row for definition in definitions for _, row in definition.rows}
+    for whole in cause.wholes if cause.reason.startswith("op-") else ():
+        if whole.after != UNPAIRED:
+            rows.add(after.parents[whole.after])
+        elif (parent := before.document.parents[whole.before]) >= 0:
+            rows.add(before.partners[parent])
+    return rows

@@ -16,6 +16,7 @@ from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
 
 _HARMLESS = "name-changed"
+_NAMED = 3
 
 
 class RenamingCollector:
@@ -90,12 +91,12 @@ class RenamingCollector:
     def _sentence(self, reason: str, renamings: list[Renaming], values: list[tuple[int, int]]) -> str:
         old, new = self._before, self._after
         leaders = [one for one in renamings if not new.symbols[one.after].owner] or renamings
-        names = [f"{old.symbols[one.before].name} to {new.symbols[one.after].name}" for one in leaders]
+        names = [self._both_names(one) if index < _NAMED else "" for index, one in enumerate(leaders)]
         names += [f"{old.names[slot]} to {new.names[other]}" for slot, other in values]
         if len(names) > 1 and reason == NAME_COUNTS:
-            sentence = f"{len(names):,} symbols were renamed only in a hash or a counter: {some(names)}"
+            sentence = f"{len(names):,} symbols were renamed only in a hash or a counter: {some(names, _NAMED)}"
         elif len(names) > 1:
-            sentence = f"{len(names):,} private names changed: {some(names)}"
+            sentence = f"{len(names):,} private names changed: {some(names, _NAMED)}"
         elif leaders:
             before, after = old.symbols[leaders[0].before], new.symbols[leaders[0].after]
             sentence = f"{after.noun} {before.name} was renamed to {after.name}"
@@ -106,6 +107,13 @@ class RenamingCollector:
         if followers := len(renamings) - len(leaders):
             sentence += ", with its comdat" if len(leaders) == 1 else f", with {counted(followers, 'comdat')}"
         return sentence
+
+    def _both_names(self, renaming: Renaming) -> str:
+        """Two mangled names that differ only in their hashes read as one."""
+        old, new = self._before.symbols[renaming.before].name, self._after.symbols[renaming.after].name
+        shown = self._after.display_name(new)
+        is_one = shown != new and stem(old, self._settings.volatile_names) == stem(new, self._settings.volatile_names)
+        return shown if is_one else f"{self._before.display_name(old)} to {shown}"
 
 
 def _slot_mark(document: Document, slot: int) -> Mark:

@@ -112,6 +112,8 @@ class Spot:
         assert ours and theirs
         if self._elements is None:
             self._elements = compare_constants(ours, theirs, settings.rtol, settings.atol)
+            if not self._elements.count:  # it is an attribute, to which no tolerance applies
+                self._elements = compare_constants(ours, theirs)
         return self._elements
 
 
@@ -138,6 +140,20 @@ def is_hole(node: Node) -> bool:
 def is_one_value(delta: Delta) -> bool:
     """Whether each side is a single hole."""
     return all(len(nodes) == 1 and is_hole(nodes[0]) for nodes in (delta.before, delta.after))
+
+
+def is_value_and_constant(delta: Delta) -> bool:
+    """Whether an operand is a value on one side and a plain constant on the other."""
+    if len(delta.before) != 1 or len(delta.after) != 1:
+        return False
+    value, constant = sorted((delta.before[0], delta.after[0]), key=is_hole, reverse=True)
+    return is_hole(value) and value.kind == kinds.OPERAND and constant.is_operand and not constant.holes
+
+
+def splits_brackets(delta: Delta) -> bool:
+    """Whether it has one bracket of a pair, as when `(i1, i8)` became `i8`."""
+    keys = [[node.key for node in side if node.kind == kinds.PUNCTUATION] for side in (delta.before, delta.after)]
+    return any(side.count(opener) != side.count(closer) for side in keys for opener, closer in ("()", "[]"))
 
 
 def are_comparable_tensors(delta: Delta) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 from irgitdiff.bulk import stretches
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
+from irgitdiff.explain.literals import Literals
 from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.patches import Patch, ties
 from irgitdiff.explain.spots import Site, statement_name
@@ -16,8 +17,7 @@ from irgitdiff.explain.statements import heads_of, language_notes, listing, stat
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.transforms import Inlining, copying, unrolling
 from irgitdiff.explain.wording import at_places, block_name, some
-from irgitdiff.ir.document import BLOCK, TEXT, Document, Shape
-from irgitdiff.ir.node import DIMENSION
+from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import Side
 from irgitdiff.result import DeferredExplanation, Explanation
 from irgitdiff.settings import Settings
@@ -31,7 +31,7 @@ class PatchCollector:
         self._causes, self._inlining, self._suggester, self._settings = causes, inlining, suggester, settings
         self._pairing = causes.pairing
         self._before, self._after = self._pairing.before.document, self._pairing.after.document
-        self._contents: dict[tuple[Document, Shape], Hashable] = {}
+        self._literals = {side: Literals(side.document) for side in (self._pairing.before, self._pairing.after)}
         self._inlined: dict[Patch, list[int]] = {}
 
     def collect(self, patches: list[Patch]) -> None:
@@ -60,7 +60,7 @@ class PatchCollector:
                 by_content[frozenset(map(self._before.callee, calls))].append(patch)
             else:
                 by_ops[
-                    tuple(tuple([side.document.shapes[row].name for row in rows]) for side, rows in self._sides(patch))
+                    tuple(tuple([side.document.shapes[row].name for row in rows]) for side, rows in self._work(patch))
                 ].append(patch)
         for alike in by_ops.values():
             for patch in alike:
@@ -70,19 +70,13 @@ class PatchCollector:
     def _sides(self, patch: Patch) -> tuple[tuple[Side, list[int]], tuple[Side, list[int]]]:
         return (self._pairing.before, patch.old_rows), (self._pairing.after, patch.new_rows)
 
-    def _content(self, patch: Patch) -> Hashable:
-        texts = [
-            [self._content_of(side.document, side.document.shapes[row]) for row in rows]
-            for side, rows in self._sides(patch)
-        ]
-        return *map(tuple, texts), ties(self._pairing, patch)
+    def _work(self, patch: Patch) -> list[tuple[Side, list[int]]]:
+        """Its rows but the constants, which only one of the patches that share them has."""
+        return [(side, self._literals[side].apart_from_them(rows)) for side, rows in self._sides(patch)]
 
-    def _content_of(self, document: Document, shape: Shape) -> Hashable:
-        """Without its dimensions, which follow from the place."""
-        if (document, shape) not in self._contents:
-            leaves = (node for node in document.parts(shape).walk() if not node.children or node.constant)
-            self._contents[document, shape] = tuple([node.key for node in leaves if node.kind != DIMENSION])
-        return self._contents[document, shape]
+    def _content(self, patch: Patch) -> Hashable:
+        texts = [tuple(map(self._literals[side].content, rows)) for side, rows in self._work(patch)]
+        return *texts, ties(self._pairing, patch, self._literals)
 
     def _theme(self, patch: Patch) -> str:
         if patch in self._inlined:
@@ -129,6 +123,7 @@ class PatchCollector:
             return f"{what} to {self._callees(patches)} {verb} inlined ({size})"
         if len(patches) == 1 and (unrolled := unrolling(self._pairing, first)):
             return unrolled
+        first = min(patches, key=_size)
         if first.added and first.removed:
             message = _replacement(*((side.document, rows) for side, rows in self._sides(first)))
         else:
@@ -138,7 +133,12 @@ class PatchCollector:
             message += f", with {counted(first.parameters, 'parameter')}"
         if first.moves:
             message += f", and {counted(len(first.moves), 'statement')} moved"
-        return message + at_places(len(patches))
+        has_shared = any(_size(patch) > _size(first) for patch in patches)
+        return message + at_places(len(patches)) + ", with the constants that they share" * has_shared
+
+
+def _size(patch: Patch) -> int:
+    return len(patch.added) + len(patch.removed)
 
 
 def _replacement(old: tuple[Document, list[int]], new: tuple[Document, list[int]]) -> str:

@@ -14,6 +14,8 @@ from irgitdiff.explain.spots import (
     is_hole,
     is_numbered,
     is_one_value,
+    is_value_and_constant,
+    splits_brackets,
     statement_name,
 )
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
@@ -82,7 +84,8 @@ def describe_values(spot: Spot) -> tuple[str, str]:
 
     def describe(site: Site, node: Node) -> tuple[str, str]:
         if not is_hole(node):
-            return f"`{site.text([node])}`", ""
+            text = site.text([node])
+            return text if re.fullmatch(r"-?\d[\w.+-]*", text) else f"`{text}`", ""
         document, target, age = site.document, site.target(node), ""
         if site is spot.before and target < len(document.names):
             if (partner := site.side.slot_partners[target]) == UNPAIRED:
@@ -105,7 +108,7 @@ def sentence(spot: Spot, settings: Settings) -> str:
     ours, theirs = delta.before, delta.after
     if are_comparable_tensors(delta):
         return spot.constant_difference(settings).sentence
-    if is_one_value(delta):
+    if is_one_value(delta) or is_value_and_constant(delta):
         old, new = describe_values(spot)
         return f"{' of '.join([*spot.after.steps(theirs[0])[-1:], spot.after.owner])} was {old}, is now {new}"
     if ours and theirs and ours[0].kind == theirs[0].kind == NAME:
@@ -114,7 +117,8 @@ def sentence(spot: Spot, settings: Settings) -> str:
     labels = [after for _, after in delta.trail if after.label]
     owner = f"{_attribute_name(spot.after, labels[-1])} of {spot.after.owner}" if labels else spot.after.owner
     context = _context(spot)
-    if len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION:
+    is_size = len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION
+    if is_size and spot.before.text(ours) != spot.after.text(theirs):
         shaped = spot.after.text([delta.trail[-1][1]])
         step = spot.after.steps(theirs[0])[-1]
         return f"{step} was {spot.before.text(ours)}, is {spot.after.text(theirs)}, in `{shaped}` of {owner}"
@@ -201,6 +205,8 @@ def _attribute_name(site: Site, node: Node) -> str:
 def _context(spot: Spot) -> tuple[Node, Node] | None:
     """The widest type or attribute value around an edit that is short enough to be quoted whole."""
     trail = spot.delta.trail
+    if trail and splits_brackets(spot.delta):
+        return trail[-1]
     start = max((depth + 1 for depth, (before, _) in enumerate(trail) if before.label), default=0)
     for depth in range(start, len(trail)):
         before, after = trail[depth]

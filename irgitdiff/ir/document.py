@@ -189,7 +189,7 @@ class Document:
         return ()
 
     def symbols_in_unit(self, text: str) -> Iterable[str]:
-        """At least the renameable symbols that a skipped unit names."""
+        """At least the private symbols that a skipped unit, or a shape's text, names."""
         return ()
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
@@ -223,6 +223,10 @@ class Document:
         """Whether a table says that a row, apart from its regions, neither touches memory nor traps. For a function's
         header: whether its body is all that a call of it does. In doubt it is not."""
         return False
+
+    def is_private(self, row: int) -> bool:
+        """Whether a symbol has a body or data that nothing outside the file can name."""
+        return self.symbols[row].is_renameable
 
     def callee(self, row: int) -> str:
         """The name of the function that a row calls directly, or nothing."""

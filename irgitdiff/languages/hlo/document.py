@@ -106,7 +106,8 @@ class HloDocument(GraphDocument):
         return tail(fields.get("op_name", ""))
 
     def parameter_name(self, slot: int) -> str:
-        row = self.row_of(slot)
+        if (row := self.row_of(slot)) >= len(self.shapes):
+            return ""
         if row in self.symbols:
             row = self.row_of(next(self.flow.uses(slot), slot))
         is_entry = (function := self.symbols.get(self.parents[row])) and not function.movable

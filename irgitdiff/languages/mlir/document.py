@@ -15,8 +15,9 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.cases import even_out_cases
 from irgitdiff.languages.mlir.hardware import has_hardware
+from irgitdiff.languages.mlir.literals import alignment_and_data
 from irgitdiff.languages.mlir.parts import PartsParser
-from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, names_in
+from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, is_private_definition, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob, Code
 from irgitdiff.languages.reading.private import bind_private_symbols
@@ -49,11 +50,24 @@ class MlirDocument(Document):
         self.located_debug_info: Sequence[tuple[Span, Sequence[Placed]]] = ()
         """Each trailing location that leads to debug info, with what it leads to."""
         self._growth: dict[int, Growth] = {}
+        self._realigned: Collection[str] = ()
+        """The data of the resources that the two files align differently."""
 
     def meet(self, after: Document) -> None:
         assert isinstance(after, MlirDocument)
         even_out_cases(self, after)
+        ours, theirs = self._alignments(), after._alignments()
+        self._realigned = after._realigned = {data for data in ours.keys() & theirs if ours[data] != theirs[data]}
         bind_private_symbols(*(MlirPrivateSymbols(one, one._growth) for one in (self, after)))
+
+    def _alignments(self) -> dict[str, set[str]]:
+        """By the data of a resource."""
+        found: dict[str, set[str]] = {}
+        for definition in self.definitions.values():
+            if definition.noun == "resource":
+                alignment, data = alignment_and_data(split_part(definition.text)[0])
+                found.setdefault(data, set()).add(alignment)
+        return found
 
     def renamer(self) -> Renamer | None:
         from irgitdiff.languages.mlir.renaming import MlirRenamer
@@ -83,7 +97,13 @@ class MlirDocument(Document):
         return self._parser(text).parse_attribute()
 
     def _parser(self, text: str) -> PartsParser:
-        return PartsParser(text, self.definitions, self.alias_parts, debug_info_is_code=self.debug_info_is_code)
+        return PartsParser(
+            text,
+            self.definitions,
+            self.alias_parts,
+            debug_info_is_code=self.debug_info_is_code,
+            realigned=self._realigned,
+        )
 
     def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
         assert isinstance(after, MlirDocument)
@@ -133,6 +153,9 @@ class MlirDocument(Document):
 
     def is_free_of_effects(self, row: int) -> bool:
         return effects.is_free_of_effects(self, row)
+
+    def is_private(self, row: int) -> bool:
+        return super().is_private(row) or is_private_definition(self, row)
 
     def callee(self, row: int) -> str:
         return effects.callee(self, row)

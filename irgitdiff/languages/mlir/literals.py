@@ -134,6 +134,12 @@ def _literals(text: str) -> list[str]:
     return (text.replace("- ", "-") if holds(text, "- ") else text).translate(_LIST_PUNCTUATION).split()
 
 
+def alignment_and_data(resource: str) -> tuple[str, str]:
+    """The two pieces of a resource's string."""
+    end = len('"0x') + _ALIGNMENT_DIGITS
+    return resource[:end].upper(), resource[end:].upper()
+
+
 def _from_hex(
     digits: str, element_type: str, shape: tuple[int, ...], expand: Callable[[str], str], *, is_resource: bool
 ) -> Constant | None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import takewhile
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import BLOCK, PARAMETER_OR_USE, USE, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER_OR_USE, USE, Shape
 from irgitdiff.ir.node import (
     ATTRIBUTE,
     CONSTANT,
@@ -84,9 +84,11 @@ class PartsParser(TreeBuilder):
         alias_parts: Callable[[Definition], Node],
         *,
         debug_info_is_code: bool = False,
+        realigned: Collection[str] = (),
     ) -> None:
         super().__init__()
         self._debug_kind = ATTRIBUTE if debug_info_is_code else DEBUG_INFO
+        self._realigned = realigned
         self.text, self.part = syntax.split_part(text)
         self.definitions = definitions
         self.alias_parts = alias_parts
@@ -124,6 +126,8 @@ class PartsParser(TreeBuilder):
         if shape.opens:
             nodes.append(Node(PUNCTUATION, "{", end - 1, end))
         typed = self._typed_literals(nodes, numbers_after=shape.name if "onstant" in shape.name else None)
+        if self.text.count("=") > 1 or not shape.roles.startswith(DEFINES):
+            typed = _with_named_values(typed)
         return self._with_waiting_literals(group(GROUP, _tidied(typed)))
 
     def _plain_signature(self, text: str) -> Node | None:
@@ -369,6 +373,9 @@ class PartsParser(TreeBuilder):
             text = syntax.split_part(resource.text)[0]
             blob = Node(CONSTANT, "", 0, len(text))
             literals.set_dense_value(blob, text, type_node, self._with_blobs, is_resource=True)
+            alignment, data = literals.alignment_and_data(text)
+            if data in self._realigned:  # any other spelling of a constant has no alignment to compare
+                blob.key += alignment
             return reference(resource, blob, node.start, node.end)
         else:
             node.key = f"dense_resource<{inside}>"
@@ -396,6 +403,24 @@ def _without_source_positions(kind: str, head: Node, opener: Node, items: list[N
 def _result_types(node: Node) -> Node:
     is_one_type = node.kind == GROUP and [child.kind for child in node.children] == [PUNCTUATION, TYPE, PUNCTUATION]
     return node.children[1] if is_one_type and node.children[0].key == "(" else node
+
+
+def _with_named_values(nodes: Sequence[Node]) -> list[Node]:
+    """In an op's own syntax, `dims = [0]` and `contracting_dims = [1] x [0]` are attributes as those in braces are."""
+    joined: list[Node] = []
+    index = 0
+    while index < len(nodes):
+        node, end = nodes[index], index + 1
+        is_named = node.kind == WORD and end + 1 < len(nodes) and nodes[end].key == "="
+        if is_named and not node.children and nodes[end + 1].kind != PUNCTUATION and not nodes[end + 1].holes:
+            end += 2
+            while end + 1 < len(nodes) and nodes[end].key == "x" and not nodes[end + 1].holes:
+                end += 2
+            value = nodes[index + 2] if end == index + 3 else group(GROUP, nodes[index + 2 : end])
+            node = group(ATTRIBUTE, [node, nodes[index + 1], value], label=node.key)
+        joined.append(node)
+        index = end
+    return joined
 
 
 def _tidied(nodes: Sequence[Node]) -> list[Node]:

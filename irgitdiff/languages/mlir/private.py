@@ -41,7 +41,7 @@ def _names_in_strings(strings: Iterable[str]) -> set[str]:
 class MlirPrivateSymbols(PrivateSymbols):
     def __init__(self, document: Document, growth: dict[int, Growth]) -> None:
         """It fills `growth`, by row."""
-        super().__init__(document, {row for row in document.symbols if _is_private_definition(document, row)})
+        super().__init__(document, {row for row in document.symbols if is_private_definition(document, row)})
         self._growth = growth
         self._spans: dict[Shape, list[tuple[int, int, str]]] = {}
         self._replacements: dict[Shape, tuple[Shape, list[tuple[int, str]], Growth]] = {}
@@ -100,7 +100,7 @@ class MlirPrivateSymbols(PrivateSymbols):
         return self._shapes.setdefault((text, roles), new_shape), slots, growth
 
 
-def _is_private_definition(document: Document, row: int) -> bool:
+def is_private_definition(document: Document, row: int) -> bool:
     symbol, shape = document.symbols[row], document.shapes[row]
     if shape.kind == SKIPPED or ("private" not in shape.text and "internal" not in shape.text):
         return False

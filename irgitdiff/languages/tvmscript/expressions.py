@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.constant import Constant
@@ -33,6 +33,7 @@ from irgitdiff.languages.tvmscript.signatures import SCALAR_TYPE, SHAPED, Signat
 from irgitdiff.languages.tvmscript.syntax import ParsedStatement, Positions, dump, parse_python
 
 _LONGEST_DECIMAL_BITS = 4096
+_DTYPE = r"(?:u?int\d+|b?float\d+\w*?|bool)(?:x\d+)?"
 _CLOSER = re.compile(r"\s*\)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -81,6 +82,7 @@ class ExpressionBuilder:
         self.depends_on_names = False
         """Whether other names in the same places might give other nodes."""
         self._hidden = hidden
+        self._is_in_attribute = False
         self._lambda_parameters: dict[str, int] = {}
 
     def hole(self, name: str, action: str, span: Span) -> Node:
@@ -145,9 +147,16 @@ class ExpressionBuilder:
         return self.verbatim(tree, span)
 
     def value(self, tree: ast.expr) -> Node:
-        """An expression that is an operand. One such as `T.pi` has nothing else to tell it from an attribute."""
+        """An expression that is an operand. One such as `T.pi` or `1` has nothing else to tell it from an attribute."""
         node = self.expression(tree)
-        node.is_operand = node.kind in (WORD, GROUP) and not node.holes and not isinstance(tree, ast.Dict)
+        node.is_operand = not node.holes and not self._is_in_attribute
+        return node
+
+    def _attribute(self, build: Callable[..., Node], *arguments: object) -> Node:
+        """Builds a node whose constants are no operands of the statement."""
+        outer, self._is_in_attribute = self._is_in_attribute, True
+        node = build(*arguments)
+        self._is_in_attribute = outer
         return node
 
     def verbatim(self, tree: ast.AST, span: Span) -> Node:
@@ -155,7 +164,7 @@ class ExpressionBuilder:
         self.depends_on_names = True
         used = [inner.id for inner in ast.walk(tree) if isinstance(inner, ast.Name)]
         holes = [self.hole(name, names.READS, (span[0], span[0])) for name in used]
-        text = Node(WORD, shorten(dump(tree)), *span)
+        text = Node(SYMBOL, shorten(dump(tree)), *span)  # it may be any code, so it is no attribute
         return spanning(span, WORD, [*holes, text]) if holes else text
 
     def sequence(self, tree: ast.Tuple | ast.List, items: list[Node], *, is_shape: bool = False) -> Node:
@@ -175,7 +184,7 @@ class ExpressionBuilder:
         return self.text.count("(", span[0], first_item[0]) > self.text.count(")", first_item[1], comma)
 
     def annotation(self, tree: ast.expr) -> Node:
-        node = self.expression(tree)
+        node = self._attribute(self.expression, tree)
         if node.kind in (GROUP, WORD):
             node.kind = TYPE
         return node
@@ -251,9 +260,8 @@ class ExpressionBuilder:
             label = key.value if isinstance(key, ast.Constant) and isinstance(key.value, str) else ""
             labels.add(label)
             done = entries[-1].end if entries else span[0]
-            first = self._operand(key, span) if key else self.token("**", done, self.span(value)[0])
-            second = self._operand(value, span)
-            second.is_operand = False
+            first = self._attribute(self._operand, key, span) if key else self.token("**", done, self.span(value)[0])
+            second = self._attribute(self._operand, value, span)
             if label == "global_symbol" and second.key.startswith('"'):
                 second.kind = SYMBOL
             entries.append(group(ATTRIBUTE, [first, second], label=label))
@@ -275,7 +283,7 @@ class ExpressionBuilder:
             value = number(tree.args[0])
             if value is not None and abs(value) < 1 << 64:
                 literal = constant(float(value) if "float" in name else value, self.span(tree.args[0]))
-                callee = Node(WORD, name, *self.span(tree.func))
+                callee = Node(TYPE, name, *self.span(tree.func))
                 return spanning(span, CONSTANT, [callee, *self.after(tree.func, tree, "(", [literal]).children])
         signature = self.signature(tree)
         if name:
@@ -302,8 +310,10 @@ class ExpressionBuilder:
         positional, keywords = [], []
         for index, argument in enumerate(tree.args):
             parameter = signature.parameters[index] if is_plain and index < len(signature.parameters) else ""
-            is_operand = not parameter and not signature.is_type
-            node = self.value(argument) if is_operand else self._argument(parameter, argument, signature)
+            if parameter or signature.is_type or signature.takes_attributes:
+                node = self._attribute(self._argument, parameter, argument, signature)
+            else:
+                node = self.value(argument)
             if parameter == "dtype" and argument is tree.args[-1]:
                 keywords.append(_dtype_keyword(node))
             else:
@@ -311,7 +321,8 @@ class ExpressionBuilder:
         for keyword in tree.keywords:
             label, span = keyword.arg or "**", self.span(keyword)
             word = Node(WORD, label, span[0], span[0] + len(label))
-            keywords.append(spanning(span, ATTRIBUTE, [word, self._argument(label, keyword.value, signature)], label))
+            value = self._attribute(self._argument, label, keyword.value, signature)
+            keywords.append(spanning(span, ATTRIBUTE, [word, value], label))
         given = [*signature.parameters[: len(tree.args)], *(keyword.label for keyword in keywords)]
         if signature.default_dtype and is_plain and "dtype" not in given:
             keywords.append(_dtype_keyword(constant(signature.default_dtype, (end - 1, end - 1))))
@@ -385,4 +396,5 @@ def constant(value: object, span: Span) -> Node:
         node.constant = Constant("f64", (), 8, struct.pack("<d", value))
     elif isinstance(value, str) and value.isidentifier():
         node.key = shorten(f'"{value}"')
+        node.kind = TYPE if re.fullmatch(_DTYPE, value) else CONSTANT
     return node

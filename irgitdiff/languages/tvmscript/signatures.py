@@ -10,7 +10,12 @@ _FLOAT32 = "float32"
 
 class Signature:
     def __init__(
-        self, *parameters: str, sizes: tuple[str, ...] = (), default_dtype: str = "", is_type: bool = False
+        self,
+        *parameters: str,
+        sizes: tuple[str, ...] = (),
+        default_dtype: str = "",
+        is_type: bool = False,
+        takes_attributes: bool = False,
     ) -> None:
         self.parameters = parameters
         """The names of the first positional ones."""
@@ -18,6 +23,7 @@ class Signature:
         """The parameters in which a string is an expression over shape variables."""
         self.default_dtype = default_dtype
         self.is_type = is_type
+        self.takes_attributes = takes_attributes
         self.declares_sizes = "pattern" in parameters
 
 
@@ -36,6 +42,10 @@ _SIGNATURES = {
     "match_buffer": Signature("source", "shape", "dtype", sizes=("shape", "strides"), default_dtype=_FLOAT32),
     "match_shape": Signature("value", "pattern"),
     "const": Signature("value", "dtype"),
+    **dict.fromkeys(
+        ("func_attr", "block_attr", "sblock_attr", "module_attrs", "module_global_infos"),
+        Signature(takes_attributes=True),
+    ),
 }
 _UNKNOWN = Signature()
 

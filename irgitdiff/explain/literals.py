@@ -1,0 +1,62 @@
+"""Statements that only make a constant. Compilers share them among their users, so they go by their content."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from irgitdiff.ir.document import DEFINES, OP, Document, Shape
+from irgitdiff.ir.node import DIMENSION
+
+_MOST_STEPS = 3
+"""A constant, converted and broadcast. A longer computation is a change in its own right."""
+
+
+class Literals:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._known: dict[tuple[int, int], bool] = {}
+        self._contents: dict[Shape, Hashable] = {}
+
+    def __contains__(self, row: int) -> bool:
+        return self._is_literal(row, _MOST_STEPS)
+
+    def _is_literal(self, row: int, steps: int) -> bool:
+        document = self._document
+        if not steps or row >= len(document.shapes):
+            return False
+        if (row, steps) not in self._known:
+            shape = document.shapes[row]
+            self._known[row, steps] = (
+                shape.kind == OP
+                and shape.roles.count(DEFINES) == 1
+                and len(shape.roles) <= 2
+                and not (shape.opens or shape.closes or row in document.symbols)
+                and all(self._is_literal(source, steps - 1) for source in self._sources(row))
+                and ("const" in shape.name or document.is_free_of_effects(row))
+            )
+        return self._known[row, steps]
+
+    def _sources(self, row: int) -> list[int]:
+        return list(map(self._document.row_of, self._document.flow.operands(row)))
+
+    def apart_from_them(self, rows: list[int]) -> list[int]:
+        """Or all the rows, if they are nothing else."""
+        return [row for row in rows if row not in self] or rows
+
+    def value(self, row: int) -> Hashable:
+        return self.content(row), *map(self.value, self._sources(row))
+
+    def is_one_number(self, row: int) -> bool:
+        """As against a table or a layer's weights."""
+        constants = (node.constant for node in self._document.row_parts(row).walk() if node.constant)
+        return all(one.is_splat or one.count == 1 for one in constants) and all(
+            map(self.is_one_number, self._sources(row))
+        )
+
+    def content(self, row: int) -> Hashable:
+        """Of any row, without its dimensions, which follow from the place."""
+        shape = self._document.shapes[row]
+        if shape not in self._contents:
+            leaves = (node for node in self._document.parts(shape).walk() if not node.children or node.constant)
+            self._contents[shape] = tuple([node.key for node in leaves if node.kind != DIMENSION])
+        return self._contents[shape]
