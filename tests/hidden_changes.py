@@ -53,6 +53,12 @@ target triple = "bpfel"
 !2 = !DIBasicType(name: "key", size: HERE)
 !3 = !DIBasicType(name: "key", size: 64)
 """
+RESOURCE = """\
+%0 = x.constant dense_resource<w> : tensor<1xi32>
+{-#
+  dialect_resources: { builtin: { w: "0xHERE00000001000000" } }
+#-}
+"""
 ALIASES_AFTER = '#map = HERE\n#map1 = 2\n"x.op"() {{k = #x.e<a {} #map>}} : () -> ()\n'
 BROKEN = "#map = 1\nx.op {k = #map}\n// -----\nx.op HERE (\n"
 
@@ -90,6 +96,7 @@ PAIRS = {
     "entries of an unknown attribute": attribute("#x.e<{a = 1, b = 2}>", "#x.e<{b = 2, a = 1}>"),
     "words in braces": mlir("x.permute %a {HERE} : i32", "i, j", "j, i"),
     "unsorted words in braces": mlir("x.permute %a axes {HERE}", "k, j, i", "j, k, i"),
+    "the alignment of a resource": mlir(RESOURCE, "04", "40"),
     "a ragged list": dense("[[1, 2], [3, 4]]", "[[1], [2, 3, 4]]"),
     "a list without commas": dense("[1, 2]", "[1 2]", "2xi8"),
     "a list with a misplaced comma": dense("[1, 2]", "[1 2,]", "2xi8"),

@@ -46,7 +46,11 @@ def assert_lines_hold_what_they_name(comparison, sentence):
 
 def assert_something_changed(sentence):
     for clause in sentence.split("; "):
-        for pattern in (r".* was (.+), is (?:now )?(.+?)(?:, in .*)?", r"(?:type )?(.+) became (.+?)(?: in .*)?"):
+        for pattern in (
+            r".* was (.+), is (?:now )?(.+?)(?:, in .*)?",
+            r"dimension \d+ was (.+), is (.+?), in .*",
+            r"(?:type )?(.+) became (.+?)(?: in .*)?",
+        ):
             if found := re.fullmatch(pattern, clause):
                 assert found[1] != found[2], sentence
         assert not re.search(r"from line (\d+) to line \1\b", clause), sentence

@@ -188,3 +188,34 @@ def test_names_that_count_in_letters_pair_nothing():
     before = [f"f32[4] = {op}" for op in ("sin", "exp", "log", "neg")]
     after = ["bf16[4] = convert_element_type[new_dtype=bfloat16]", *(op.replace("f32", "bf16") for op in before)]
     assert {reason for reason, _ in summary(text(before), text(after), "jaxpr")} == {"op-added", "type-changed"}
+
+
+def clipped(limits, *, are_new):
+    """Layers that each end in a minimum with a constant, if they have a limit. Constants stand once, at the top."""
+    values = sorted(set(filter(None, limits))) if are_new else [5, 6]
+    lines = [f"%c{value} = stablehlo.constant dense<{value}.0> : tensor<f32>" for value in values]
+    last = "%x"
+    for layer, limit in enumerate(limits):
+        lines += [f"%t{layer} = stablehlo.tanh {last} : tensor<f32>"]
+        lines += [f"%m{layer} = stablehlo.minimum %t{layer}, %c{limit} : tensor<f32>"] * bool(limit)
+        lines += [f"%y{layer} = stablehlo.add %{'m' if limit else 't'}{layer}, {last} : tensor<f32>"]
+        last = f"%y{layer}"
+    return "\n".join(["func.func @main(%x: tensor<f32>) {", *lines, f"return {last}", "}"])
+
+
+@pytest.mark.parametrize("are_new", [True, False])
+@pytest.mark.parametrize("odd", [0, 2, 5])
+def test_layers_that_share_a_constant_fold_but_for_the_one_with_another(odd, are_new):
+    before, after = clipped([None] * 6, are_new=are_new), [5 if layer == odd else 6 for layer in range(6)]
+    assert summary(before, clipped([6] * 6, are_new=are_new)) == [("op-added", 6)]
+    assert sorted(summary(before, clipped(after, are_new=are_new))) == [("op-added", 1), ("op-added", 5)]
+
+
+def test_hashed_names_are_given_demangled():
+    def crate(digit):
+        names = (f"_ZN4demo3{name}17h{digit * 16}E" for name in ("one", "two"))
+        return "".join(f"define i8 @{name}() {{\n  ret i8 {value}\n}}\n" for value, name in enumerate(names))
+
+    assert messages(crate("a"), crate("b")) == [
+        "2 symbols were renamed only in a hash or a counter: demo::one, demo::two"
+    ]

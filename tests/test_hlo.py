@@ -8,6 +8,7 @@ from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import outline
 from irgitdiff.languages.resemblance import looks_like_ir
+from irgitdiff.render.json import comparison_record
 from irgitdiff.render.stable import with_stable_names
 from irgitdiff.settings import Settings
 
@@ -258,3 +259,9 @@ def test_stable_names_reach_computations_and_signatures():
     second = stable("add {", "f.4 {", "=add", "=f.4", "max {", "f.3 {", "=max", "=f.3", "main", "main.9", "y:", "y.2:")
     assert first == second
     assert compare(MODULE, first).mismatches == []
+
+
+def test_json_of_an_operand_that_the_file_does_not_define():
+    text = "HloModule m\n\nENTRY e {{\n  a = f32[] parameter(0)\n  ROOT b = f32[] negate({})\n}}\n"
+    (found,) = comparison_record(compare(text.format("a"), text.format("lost")))["mismatches"]
+    assert (found["reason"], found["parameters"]) == ("operand-changed", [])

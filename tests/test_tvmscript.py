@@ -100,7 +100,7 @@ def test_noise(name):
         (tir, "A[0, 0] = T.float32({})", "0.0", "-0.0", "constant-changed"),
         (tir, "A[0, 0] = {}", "8", "T.int64(8)", "constant-changed"),
         (tir, "A[0, 0] = {}", "1", "True", "constant-changed"),
-        (tir, "C = T.alloc_buffer((4,), {})", '"float32"', '"int8"', "attribute-changed"),
+        (tir, "C = T.alloc_buffer((4,), {})", '"float32"', '"int8"', "type-changed"),
         (tir, "for i, j in T.grid(8, {}):\n  A[i, j] = 0", "8", "4", "constant-changed"),
         (tir, "for i in {}(8):\n  A[i, 0] = 0", "range", "T.parallel", "op-changed"),
         (tir, "T.evaluate(T.comm_reducer(lambda p, q: p + {}, [0]))", "q", "p", "operand-changed"),

@@ -13,6 +13,7 @@ from irgitdiff.check.twins import Counterparts
 from irgitdiff.check.unpaired import unpaired_rows
 from irgitdiff.ir.document import bare_name
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.reasons import ERROR
 from irgitdiff.settings import Settings
 
 
@@ -20,7 +21,9 @@ def statement_differences(pairing: Pairing, edits: EditFinder, settings: Setting
     before = pairing.before
     edited, renamed = list(edits.edits()), list(renamings(before, settings.volatile_names))
     blame_renamings(before, (one for one in edited if isinstance(one, Edit)), renamed)
-    return [*unpaired_rows(pairing), *moves(before), *renamed, *fixed_names(before), *edited]
+    unpaired = unpaired_rows(pairing)
+    lenient = [one for one in unpaired if settings.severity[one.reason] != ERROR] if settings.lets_errors_pass else []
+    return [*unpaired, *moves(before, lenient), *renamed, *fixed_names(before), *edited]
 
 
 def verdict_on(

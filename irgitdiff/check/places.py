@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.bulk import column, unequal_positions
-from irgitdiff.check.differences import Move
+from irgitdiff.check.differences import Difference, Move
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.sequence import heaviest_increasing
 
 
-def moves(before: Side) -> list[Move]:
+def moves(before: Side, lenient: Sequence[Difference]) -> list[Move]:
+    """`lenient` are the additions and removals that are no errors."""
     after = before.other
     rows: Sequence[int] = range(len(before.partners))
     if UNPAIRED in before.partners:
@@ -22,6 +23,8 @@ def moves(before: Side) -> list[Move]:
     parents = column(_paired_parents(before), rows)
     expected, found = column([*before.partners, -1], parents), column(_paired_parents(after), partners)
     reasons = dict.fromkeys([rows[index] for index in unequal_positions(expected, found)], "op-moved")
+    reasons |= dict.fromkeys(_enclosed(before, {one.before for one in lenient}), "op-moved")
+    reasons |= dict.fromkeys(column(after.partners, _enclosed(after, {one.after for one in lenient})), "op-moved")
     if partners != sorted(partners):
         siblings = defaultdict(list)
         for row, parent in zip(rows, parents, strict=True):
@@ -43,6 +46,17 @@ def _paired_parents(side: Side) -> list[int]:
     for row in side.unpaired(list(side.document.closers)):
         replacements[row] = replacements.get(parents[row], parents[row])
     return list(map(replacements.get, parents, parents)) if replacements else parents
+
+
+def _enclosed(side: Side, unpaired: set[int]) -> list[int]:
+    """Excusing a new `if` or loop does not excuse putting an old statement under it."""
+    document = side.document
+    return [
+        row
+        for opener in sorted(document.closers.keys() & unpaired)
+        for row in range(opener + 1, document.closers[opener])
+        if document.parents[row] == opener and side.partners[row] != UNPAIRED
+    ]
 
 
 def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:

@@ -85,7 +85,8 @@ class _Hunks:
     def _pooled_literals(self, by_row: dict[int, Difference]) -> dict[int, int]:
         """Constants that stand apart, as at the top of a function, each with the first of the rows that use it."""
         pools = [rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows)]
-        in_pools, first_users = {row for rows in pools for row in rows}, {}
+        in_pools = {row for rows in pools for row in rows}
+        first_users: dict[int, int] = {}
         for row in sorted(in_pools, reverse=True):
             users = (first_users.get(user, user) for user in map(self.document.row_of, self.document.flow.uses_of(row)))
             if unpaired := [user for user in users if user in by_row and user not in in_pools]:

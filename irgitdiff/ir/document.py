@@ -472,8 +472,13 @@ class Document:
     @cached_property
     def _display_names(self) -> DisplayNames:
         from irgitdiff.ir.demangling import DisplayNames
+        from irgitdiff.ir.stems import without_hashes
 
-        return DisplayNames([bare_name(symbol.name) for symbol in (*self.symbols.values(), *self.other_symbols)])
+        own = [bare_name(symbol.name) for symbol in self.symbols.values()]
+        others = {bare_name(symbol.name) for symbol in self.other_symbols}.difference(own)
+        # The same symbol under another build's hash needs no telling apart.
+        known = {without_hashes(name, ()) for name in own} if others else set()
+        return DisplayNames([*own, *sorted(name for name in others if without_hashes(name, ()) not in known)])
 
     def target_name(self, target: int) -> str:
         return self.names[target] if target < len(self.names) else self.free_names[target - len(self.names)]

@@ -48,7 +48,8 @@ def find_symbols(document: Document) -> dict[int, Symbol]:
             symbols[row] = Symbol(name, noun, movable=movable)
             symbols[row].may_be_implicit = is_bare_module(shape, last)
         elif name and (movable or is_function(shape.name)):
-            noun = "function" if shape.opens or is_function(shape.name) else "global"
+            has_body = shape.opens and not shape.name.endswith(".global")  # that region gives its value
+            noun = "function" if has_body or is_function(shape.name) else "global"
             symbols[row] = Symbol(name, noun, movable=movable)
     for row, symbol in symbols.items():
         # A section is laid out in the file's order. So are the versions of one symbol in a log.
