@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
     Value = TypeVar("Value")
 
-_BLOCK = 256
-_NEAR = 1 << 12
-_LONG_TEXT = 1 << 18
+_BLOCK = 256  # items compared at once in C; only an unequal block is walked in Python
+_NEAR = 1 << 12  # characters in which a hit is too close to be worth a regex
+_LONG_TEXT = 1 << 18  # in a shorter one, compiling a regex costs more than it saves
 _numbers: list[int] = []
 
 

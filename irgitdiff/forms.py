@@ -12,7 +12,7 @@ UTF16 = "UTF-16 text (save it as UTF-8)"
 
 OF_IR = (BITCODE, BYTECODE, STABLEHLO, PADDLE, TVM)
 GZIP_EXTENSION = ".gz"
-ENOUGH_BYTES = 64
+ENOUGH_BYTES = 64  # every form shows within them
 
 _STARTS = {
     GZIP: (b"\x1f\x8b",),

@@ -13,7 +13,7 @@ Run = tuple[int, int, int]
 """Where it starts in each sequence, and its length."""
 
 _WINDOWS = (128, 1024, 4096)
-_CONVINCING_RUN = 32
+_CONVINCING_RUN = 32  # equal items that chance does not give
 
 
 def matching_runs(before: Keys, after: Keys) -> list[Run]:

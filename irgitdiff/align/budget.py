@@ -1,7 +1,7 @@
 """Bounds the aligner's effort in steps, so that one input always gives one report."""
 
-_BASE_STEPS = 150_000
-_STEPS_PER_ROW = 4
+_BASE_STEPS = 150_000  # enough that no file of ordinary size is aligned coarsely
+_STEPS_PER_ROW = 4  # beyond that, time stays in proportion to the files
 
 
 class Budget:

@@ -11,7 +11,7 @@ from irgitdiff.ir.pairing import UNPAIRED
 
 _NEAR = 100
 """Rows. Signs of a wrong pairing come in groups, as it takes two rows to mix them up. A lone one is an edit."""
-_MARGIN = 3
+_MARGIN = 3  # rows around a group of signs, as a wrong pairing starts before it shows
 _LONGEST_LIST = 2000
 """A run of nothing but constants or weights is in doubt by itself, as their names may have shifted."""
 

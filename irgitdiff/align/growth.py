@@ -12,7 +12,7 @@ from irgitdiff.align.sketch import Pair, Sketch
 from irgitdiff.align.strategies import Candidate
 from irgitdiff.sequence import heaviest_increasing
 
-_STEPS_AT_ONCE = 1000
+_STEPS_AT_ONCE = 1000  # asking the budget at each step would cost as much as the step
 _BETWEEN = (SURE + ENOUGH) / 2
 _ROUNDS = (
     (strategies.by_order_of_signatures, _BETWEEN, False),

@@ -12,11 +12,11 @@ from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.sequence import Run, gaps, matching_runs
 
-_LONG = 1000
-_CONVINCING_RUN = 32
-_NEARLY_ALL = 0.9
-_MOSTLY = 0.6
-_IN_ORDER = 0.75
+_LONG = 1000  # rows; shorter stretches are cheap enough to weigh row by row
+_CONVINCING_RUN = 32  # equal rows that chance does not give, even among a few kinds of op
+_NEARLY_ALL = 0.9  # of a stretch; leaves room for scattered edits
+_MOSTLY = 0.6  # clearly over half, so that the rest cannot tell another story
+_IN_ORDER = 0.75  # of the common ops; from here on, chance need not be measured
 _FARTHEST = 32  # slots between a use and its definition; an insertion changes few distances that are shorter
 
 Names = tuple[str, ...]

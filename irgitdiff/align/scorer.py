@@ -23,27 +23,27 @@ _SAME_TEXT = 2.0  # beyond the op
 _LIKE_TEXT = 1.5  # at most, by the share of common words
 _WORDS_BY_CHANCE = 0.3  # the share that unrelated statements of one language have in common
 _LABEL = 1.5  # all labels read alike, so this and any one tie is just enough
-_OTHER_RESULTS = -0.5
+_OTHER_RESULTS = -0.5  # one defines a value, and the other none
 # The operands, for all of them together.
 _OPERANDS = 2.0
 _NO_OPERANDS = 0.5  # nor results; a constant is better known by its users, and so waits for them
 _ONE_STEP_AWAY = 0.75  # of an agreeing one: it is swapped, or an op was put in between or taken out
 _LIKE_ORIGIN = 0.25  # neither is paired yet, and equal texts define them
 _WIDELY_USED = 0.3  # statements of other text that share an argument or a global have little in common
-_CONTRADICTED = -0.25
+_CONTRADICTED = -0.25  # it is paired with another value; little, as rewiring is a common edit
 _SOME_OPERANDS = 0.3  # the least share that must agree if the op is another
-_FEW_USERS = 6
+_FEW_USERS = 6  # a value with more is widely used
 # The rest of the flow.
 _CONTENT = 2.0  # half of it for equal content, and half against for content with nothing in common
-_USED_ALIKE = 1.75
+_USED_ALIKE = 1.75  # with the op and one neighbour, just enough
 _WANTED_ELSEWHERE = -0.75  # for each of the two whose users point to another row of its op
-_REAL_NAME = 2.0
+_REAL_NAME = 2.0  # as good as equal text
 _NUMBERED_NAME = 0.01  # numbers shift, so they only break ties
 # The place.
 _ONE_NEIGHBOUR = 0.5
 _FIRST_OF_ITS_BLOCK = 1.5  # for a label, the row after it
 _BOTH_NEIGHBOURS = 2.75  # where nothing else changed, one thing in common will do
-_MOVED = -1.5
+_MOVED = -1.5  # equal text and operands still make up for it
 
 # What a strategy knows of its proposal.
 ONLY_TWIN = 3.0
@@ -58,7 +58,7 @@ USED_ALIKE_IN_THE_END = 1.25
 """Paired statements use the one, and what a few ops make of the other."""
 ONLY_OF_ITS_NAME = 1.0
 """Their op is one too. With the name, it outweighs a move."""
-END_OF_ITS_BLOCK = 1.0
+END_OF_ITS_BLOCK = 1.0  # each block has one, so its place is known
 IN_STEP = 0.75
 """They are at one place in gaps of one length."""
 ONLY_OF_ITS_TEXT = 1.5
@@ -72,12 +72,12 @@ _ONE_EDIT = 2  # words: one for another
 # The cost of a report, in marked lines.
 _COST_UNPAIRED = 1.0
 _COST_CHANGED = 0.5  # like changes fold into one finding
-_COST_REWIRED = 1.0
+_COST_REWIRED = 1.0  # each is a marked operand
 _COST_OF_A_JUMP = 1.0  # on each side; two rewirings do as well, and four, as of two like rows that swapped, do not
 _COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, however many are reordered
 
-_ROWS_LOOKED_AHEAD = 16
-_LONGEST_TEXT_READ = 2000
+_ROWS_LOOKED_AHEAD = 16  # into a block or region; its start is enough to know it by
+_LONGEST_TEXT_READ = 2000  # characters; the rest is a constant's digits
 
 Considered = dict[tuple[int, int], float]
 """The evidence for the pairs of rows that were weighed, old row first."""

@@ -15,7 +15,7 @@ Pair = tuple[int, int]
 
 OPEN = -1
 """In a signature, a value that is not paired yet."""
-_FARTHEST_UPSTREAM = 3
+_FARTHEST_UPSTREAM = 3  # ops put between a value and its user, such as a cast and a reshape
 _COUNTER = "0123456789._"
 
 

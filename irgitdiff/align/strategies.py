@@ -31,7 +31,7 @@ _SMALL_GAP = 64
 """Pairs of rows. In a gap with no more, every pair is proposed."""
 _LONG_GAP = 400
 """Rows on each side. In a longer gap, lone equal texts are not worth weighing."""
-_FEW_USERS = 6
+_FEW_USERS = 6  # up to here every pair of them is proposed, at a quadratic cost
 _MOST_USERS = 64
 """Of a value with more, a few users in a run say more than the value does."""
 

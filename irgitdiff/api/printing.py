@@ -16,7 +16,7 @@ from irgitdiff.render.printing.printer import PrintHooks
 
 Annotations = Mapping[Node, str] | Mapping[str, str] | Mapping[Node | str, str] | Iterable[tuple[Node | str, str]]
 
-_WIDTH = 400
+_WIDTH = 400  # columns; wide, so that ordinary statements are not cut
 
 
 def format_ir(

@@ -8,8 +8,8 @@ from itertools import filterfalse
 
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 
-_MOST_ALWAYS_PARSED = 3000
-_SAMPLE = 300
+_MOST_ALWAYS_PARSED = 3000  # shapes that one side lacks; more are parsed only if a sample says that it pays
+_SAMPLE = 300  # from each end, where respelled files are sure to have shapes in common
 
 
 def unstable_names(before: Document, after: Document) -> set[str]:

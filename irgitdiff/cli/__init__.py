@@ -22,7 +22,7 @@ COMMANDS = {
     "git-driver": ("irgitdiff.cli.driver", "what git calls for each changed file"),
 }
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # as a shell reports SIGINT
 
 # These make no garbage but between files, where they collect it themselves.
 _WITHOUT_COLLECTOR = ("diff", "report", "git-driver")

@@ -15,7 +15,7 @@ from irgitdiff.render.outcome import Outcome
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
-_MISMATCHES_IN_A_JOB_SUMMARY = 500
+_MISMATCHES_IN_A_JOB_SUMMARY = 500  # it folds, and so has room for more than a terminal
 
 
 class Examiner:

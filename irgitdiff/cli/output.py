@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from irgitdiff.config.schema import Table
 
 EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
-DEFAULT_WIDTH = 140
+DEFAULT_WIDTH = 140  # without a terminal; most statements fit
 
 
 def write(text: str) -> None:

@@ -16,7 +16,7 @@ from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.outcome import Outcome
 
 _MOST_JOBS = 8  # Each holds two files in memory.
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 16  # files; larger ones save little, and leave workers idle at the end
 _BAR_WIDTH = 24
 
 

@@ -22,7 +22,7 @@ FILE = "{}"
 """In a command, the place for a copy of the file."""
 
 _SEARCH_PATHS = ("PATH", "PYTHONPATH")
-_SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_BETWEEN_LOOKS = 0.02  # at the tool's time and output, which have limits
 _MOST_COMPLAINT_BYTES = 1 << 24  # a verifier may print a whole module
 _QUOTED_CHARACTERS = 300
 

@@ -20,7 +20,7 @@ from irgitdiff.ir.source import Packing, Source
 
 _MLIR_OPT = ("mlir-opt", "--allow-unregistered-dialect", "--mlir-print-debuginfo")
 _TOOLS = {forms.BITCODE: ("llvm-dis", "-o", "-"), forms.BYTECODE: _MLIR_OPT, forms.STABLEHLO: _MLIR_OPT}
-_PIECE = 1 << 20
+_PIECE = 1 << 20  # bytes, so that the size limit stops a huge file early
 
 
 class Unpacker:

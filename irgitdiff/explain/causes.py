@@ -15,7 +15,7 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 
-_MANY_STATEMENTS = 24
+_MANY_STATEMENTS = 24  # with more, only the places that are printed are worked out
 _ALWAYS_MARKED = 14  # a report draws three, and lists ten more
 
 

@@ -12,7 +12,7 @@ from irgitdiff.settings import Settings
 
 Marks = tuple[list[Mark], list[Mark]]
 
-_LONGEST_TOKEN_MARKED_WHOLE = 40
+_LONGEST_TOKEN_MARKED_WHOLE = 40  # in a longer one, the eye cannot find what differs
 
 
 def marks_of(spot: Spot, settings: Settings) -> Marks:

@@ -12,8 +12,8 @@ from irgitdiff.explain.wording import block_name, some
 from irgitdiff.ir.document import BLOCK, Document
 from irgitdiff.result import Mark, Note
 
-_MOST_MARKED_SINGLY = 1000
-_MOST_SHAPES_NOTED = 500
+_MOST_MARKED_SINGLY = 1000  # a mark of its own means parsing the statement
+_MOST_SHAPES_NOTED = 500  # so does a note
 
 
 def heads_of(document: Document, rows: list[int]) -> list[int]:

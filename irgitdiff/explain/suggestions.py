@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.align.scorer import Considered, Words
 
-_NEAREST_CANDIDATES = 20
+_NEAREST_CANDIDATES = 20  # on either side; each costs a comparison
 _MOST_REJECTIONS = 5
 _WORTH_SUGGESTING = 3.0
 

@@ -16,11 +16,11 @@ from irgitdiff.sequence import Run, common_length, gaps, matching_runs, pairs_in
 Span = tuple[int, int]
 
 _WORD = r"\w+|\s+|."
-_LONGEST_WORD = 100
-_LARGEST_TABLE = 400
+_LONGEST_WORD = 100  # characters kept of the common ends, so that a changed word is seen whole
+_LARGEST_TABLE = 400  # pairs of lines; each is compared word by word
 _MOST_LINES_BY_WORD = 1000
 """Of one hunk. The rest are marked whole."""
-_ALIKE = 0.4
+_ALIKE = 0.4  # below this share, marking words is noise
 
 
 def explain_text(comparison: Comparison, verdict: Verdict, runs: list[Run]) -> None:

@@ -18,9 +18,9 @@ ReadAlone = Callable[[str], Document | None]
 
 _MOSTLY = 0.7
 """Of a body's ops that its copy must have. An optimizer folds the rest away."""
-_DEEPEST_INLINING = 3
-_SHORTEST_COPY = 4
-_MOST_COPIES_TRIED = 50
+_DEEPEST_INLINING = 3  # callees within callees; each level multiplies the work
+_SHORTEST_COPY = 4  # fewer statements are alike by chance
+_MOST_COPIES_TRIED = 50  # the nearest ones, as an unrolled copy stands close by
 
 
 class Inlining:

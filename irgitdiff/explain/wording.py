@@ -27,8 +27,8 @@ from irgitdiff.settings import Settings
 _MOST_INNER_CLAUSES = 2
 _MOST_NAMES_LISTED = 3
 _MOST_ITEMS = 8
-_LONGEST_CONTEXT = 48
-_LEAD_IN = 20
+_LONGEST_CONTEXT = 48  # characters; two such quotes still fit a line
+_LEAD_IN = 20  # characters quoted before the first that differs
 
 
 def some(names: Sequence[str], most: int = _MOST_NAMES_LISTED) -> str:

@@ -38,7 +38,7 @@ DEFINES = "d"  # for the region that the row stands in
 PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
 
-_ROWS_LOCATED_AT_ONCE = 256
+_ROWS_LOCATED_AT_ONCE = 256  # neighbouring rows are mostly asked for together
 
 NAME_COUNTS = "symbol-renamed"
 """The `renaming` of a symbol whose name is part of its meaning."""

@@ -24,7 +24,7 @@ WORD = "word"  # a keyword or a flag
 PUNCTUATION = "punctuation"
 GROUP = "group"  # brackets, or any other run of nodes
 
-_LONGEST_KEY = 400
+_LONGEST_KEY = 400  # most statements stay below, and so cost no digest
 
 
 def digest(data: bytes) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
-_BLOCK = 1 << 13
+_BLOCK = 1 << 13  # characters between line counts that are kept; the rest is counted on demand
 
 
 class Packing:

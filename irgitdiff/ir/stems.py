@@ -17,7 +17,7 @@ _NUMBER_TYPE = r"(?<=_)(?:b?f|[iu]|fp|b?float|u?int)(?:8|16|32|64)(?![0-9A-Za-z]
 _COUNTER = r"[._$-]?[0-9]+(?![0-9A-Za-z])"
 """At the end of any word, as in `fused_add1_relu2`."""
 _VOLATILE = "\0"
-_NAMES_KEPT = 1 << 15
+_NAMES_KEPT = 1 << 15  # bounds the memory of a long-lived process
 
 
 @lru_cache(maxsize=_NAMES_KEPT)

@@ -10,7 +10,7 @@ from irgitdiff.ir.outline import MODULE
 from irgitdiff.passes.dump import AFTER, BEFORE, Dump, Fragment, Piece
 from irgitdiff.passes.pairs import DefinitionsPair, Pair, PatchedPair
 
-_MOST_NAMESAKES = 16
+_MOST_NAMESAKES = 16  # from each end; each candidate costs a comparison
 
 
 class Loops:

@@ -18,7 +18,7 @@ from irgitdiff.result import Comparison, Mismatch
 WHOLE_FILE = "(file)"
 
 _MOST_TEXT_OF_A_CASE = 60_000  # several reporters cut a failure at about 64,000 bytes
-_MOST_TEXT_OF_A_FILE = 4_000_000
+_MOST_TEXT_OF_A_FILE = 4_000_000  # characters; CI servers refuse very large reports
 _MISMATCHES_IN_A_CASE = 300  # about as many as its text has room for
 _LONGEST_MESSAGE = 1000
 

@@ -18,7 +18,7 @@ from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import wrapped
 
-_DEEPEST_INDENT = 20
+_DEEPEST_INDENT = 20  # columns; more would leave little room for the code
 _HUGE_LINE = 400  # characters; a shorter line of new or removed text is printed whole, however narrow the window
 _HEAD_OF_HUGE, _TAIL_OF_HUGE = 240, 80  # the op and the start of its data; its type
 _CODE = r"(error|remark)\[[\w-]+\]"

@@ -10,7 +10,7 @@ from irgitdiff.render.printable import cells, printable
 CUT = "..."
 _BESIDE_SPAN = 6  # characters kept on each side of an underline
 _MOST_PARTS = 2  # of a line that one window joins, apart from its start
-_LONGEST_WORD = 12
+_LONGEST_WORD = 12  # how far a cut moves to reach a space
 
 
 class Underline:

@@ -14,7 +14,7 @@ from irgitdiff.render.summary import groups_of, render_run_stat, render_summary
 from irgitdiff.render.words import listed
 
 _TITLES = {"equal": "no structural change", "different": "the IR changed", "error": "the comparison failed"}
-_ROOM_FOR_THE_REST = 20_000
+_ROOM_FOR_THE_REST = 20_000  # bytes kept for the files that are only named
 
 
 def render_markdown(run: RunOutcome, style: Style, limit: int | None = None, *, is_stat: bool = False) -> str:

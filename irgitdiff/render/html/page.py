@@ -11,7 +11,7 @@ from irgitdiff.english import counted
 from irgitdiff.render.html.markup import escaped, paragraphs
 from irgitdiff.render.html.sheet import Sheet
 
-MOST_BYTES = 30_000_000
+MOST_BYTES = 30_000_000  # a larger page is slow to open
 _OWN_BYTES = 200_000  # for the style sheet, the scripts and what is said about the size
 _SCRIPTS = ("sheets.js", "tokens.js", "graph.js", "overview.js", "passes.js", "navigation.js")
 _LAYOUT_LIBRARY = "dagre/dagre.min.js"

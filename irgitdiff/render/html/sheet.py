@@ -24,7 +24,7 @@ from irgitdiff.result import Comparison
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
-_MOST_PICTURES = 50
+_MOST_PICTURES = 50  # each means decoding a tensor
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
 _WIDEST_PICTURED = 64  # bits, which NumPy holds
 

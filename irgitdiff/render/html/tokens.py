@@ -29,7 +29,7 @@ _OF_NAMES = {nodes.LABEL: _LABEL, nodes.SYMBOL: _SYMBOL}
 _COLOURS = {nodes.NAME: "o", nodes.TYPE: "t", nodes.CONSTANT: "c", nodes.ATTRIBUTE: "a"}
 _LONGEST_DEFINITION = 400  # characters, which fill a few lines of the box that shows them
 _MOST_DEFINITIONS = 8  # that one reference leads to; metadata can lead to thousands
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 20_000  # bounds the memory of a long-lived process
 
 _plain_leaves: dict[Shape, list[_Leaf]] = {}
 """Of shapes that name no symbol and no definition, and so read alike in any file. A log has each many times."""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _SIGNS = (REMOVED, ADDED)
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
 _MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
-_DEEPEST_INDENT = 1000
+_DEEPEST_INDENT = 1000  # spares copying a long line only to see that it is not blank
 _NONE: Mapping[Mismatch, Never] = MappingProxyType({})  # most lines only came or went, and there can be a million
 
 

@@ -23,7 +23,7 @@ from irgitdiff.render.words import in_symbols
 from irgitdiff.result import Comparison, Mismatch
 
 _MOST_EXAMPLES = 3  # a change that needs more is no one sweep, and is listed in its places
-_EXAMPLES_TRIED = 50
+_EXAMPLES_TRIED = 50  # each costs finding its lines
 
 
 class Lister:

@@ -16,7 +16,7 @@ _LONGEST_LABEL = 100  # of all that one line was; beyond that the old line itsel
 _MOST_LABELLED = 4  # old texts in one label, which the reader must count off against the carets
 _MOST_UNDERLINES = 16  # in one line; a huge line takes a window for each
 _MOST_CARETS = 8  # runs of them under each of two lines; more are no help in comparing those
-_REWRITTEN_SHARE = 0.5
+_REWRITTEN_SHARE = 0.5  # of a line; with more marked, the old line is easier to read whole
 
 
 class Underliner:

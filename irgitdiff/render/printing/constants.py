@@ -16,7 +16,7 @@ from irgitdiff.render.style import HEX
 _DENSE = r"dense\s*<\s*"
 _KEPT_ELEMENTS = 8
 _BESIDE_MARKED = 3
-_FEWEST_IN_BULK = 2000
+_FEWEST_IN_BULK = 2000  # elements; fewer are not worth importing NumPy
 
 
 class ConstantHook:

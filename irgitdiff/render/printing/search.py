@@ -13,7 +13,7 @@ from irgitdiff.render.words import listed
 Steps = Iterable[tuple[str, Node]]
 
 _ELEMENT_STEP = rf"(.+?) *> *{ELEMENT} *\[?([\d, ]*)\]?"
-_MOST_SUGGESTED = 2000
+_MOST_SUGGESTED = 2000  # names; each costs a fuzzy match
 
 
 class PathError(IrGitDiffError, LookupError):

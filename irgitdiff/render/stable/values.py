@@ -18,7 +18,7 @@ from irgitdiff.render.stable.identities import digest, identities
 from irgitdiff.render.stable.written import RESULT_NUMBER, Leaves, WrittenNames, bare_name
 
 _REGIONS_KEPT = 64
-_NUMBERS = 1_000_000
+_NUMBERS = 1_000_000  # few collide, and the names stay short
 _NO_RESULT = -1
 
 

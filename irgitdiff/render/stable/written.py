@@ -14,7 +14,7 @@ Leaves = Sequence[tuple[int, int, int]]
 
 _SIGILS = "%^@"
 _NO_SLOT = -1
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 2000  # bounds the memory of the pieces
 RESULT_NUMBER = "#"  # `%r#1` is the second result of the op that defines `%r`
 
 
