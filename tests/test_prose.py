@@ -69,6 +69,17 @@ def test_only_a_malformed_part_is_text(fault):
     assert reasons(compare(text, text.replace("x.last", "x.other"))) == ["op-changed"]
 
 
+def test_malformed_parts_share_one_notice():
+    text = "// -----\n".join(["x.op }\n"] * 3 + ['x.op "abc\n', "x.last 2\n"])
+    brace, string = FAULTS["x.op }"], FAULTS['x.op "abc']
+    assert compare(text, "\n" + text, language="mlir").notices == [
+        f"4 parts were compared as text: b.ir:2, 4, 6: {brace}; b.ir:8: {string}"
+    ]
+    assert compare(text, text.replace("abc", 'abc"'), language="mlir").notices == [
+        f"4 parts were compared as text: b.ir:1, 3, 5: {brace}; a.ir:7: {string}"
+    ]
+
+
 @pytest.mark.parametrize("more", ["", "// -----\n"])
 def test_a_part_that_breaks_differs_in_the_edit_alone(more):
     whole = GOOD + "func.func @f(%a: i32) {\n  x.use (%a)\n  return\n}\n"

@@ -6,19 +6,26 @@ import os
 from functools import partial
 
 from irgitdiff.change import Change, Version
-from irgitdiff.cli.comparing import Reader
 from irgitdiff.cli.inputs import STDIN, converters_of, read_version
-from irgitdiff.cli.reporting import report_changes
 from irgitdiff.config.project import Project
-from irgitdiff.render.outcome import RunOutcome
+from irgitdiff.convert import SETTINGS
+from irgitdiff.git import quick
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.cli.comparing import Reader
+    from irgitdiff.render.outcome import RunOutcome
 
 
 def run(arguments: list[str]) -> int:
     project, before, after = _parse(arguments)
+    settings = quick.settings(SETTINGS)  # Git works on it while we import.
+    from irgitdiff.cli.reporting import report_changes
+
     folders = _is_folder(before) and _is_folder(after)
 
     def find(run: RunOutcome) -> tuple[list[Change], Reader]:
-        read = partial(read_version, converters_of(project))
+        read = partial(read_version, converters_of(project, settings()))
         if folders:
             from irgitdiff.cli.folders import changes_between
 

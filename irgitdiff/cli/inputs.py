@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from io import BufferedReader
 
 from irgitdiff.change import SUBMODULE, SYMLINK, Version
 from irgitdiff.config.file import OWN_FILE, PYPROJECT
 from irgitdiff.config.project import Project
 from irgitdiff.convert import Converters, chosen_converters
-from irgitdiff.engine import check_size
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.encoding import as_git_stores_it
 from irgitdiff.git.sparse import left_out
@@ -38,9 +38,9 @@ def converted(converters: Converters, folder: str, data: bytes, version: Version
     return converters.source(data, version.label, os.path.join(folder, version.checked_out_as))
 
 
-def converters_of(project: Project) -> Converters:
-    """Whatever has a converter is IR to the project."""
-    converters = chosen_converters(project.flags)
+def converters_of(project: Project, settings: Iterable[tuple[str, str]] | None = None) -> Converters:
+    """Whatever has a converter is IR to the project. Git is asked for its `settings`, unless they are given."""
+    converters = chosen_converters(project.flags) if settings is None else Converters(settings, project.flags)
     project.converted = converters.patterns
     return converters
 
@@ -52,6 +52,8 @@ def with_tracked_configuration(project: Project) -> Project:
 
 
 def read_bytes(path: str) -> bytes:
+    from irgitdiff.engine import check_size
+
     try:
         with open(0 if path == STDIN else path, "rb", closefd=path != STDIN) as file:
             size = os.fstat(file.fileno()).st_size
@@ -63,6 +65,8 @@ def read_bytes(path: str) -> bytes:
 
 def _read_stream(stream: BufferedReader, name: str) -> bytes:
     """A stream does not tell its size, and may have no end."""
+    from irgitdiff.engine import check_size
+
     pieces, size = [], 0
     while piece := stream.read(1 << 20):
         size += len(piece)

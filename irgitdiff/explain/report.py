@@ -58,7 +58,10 @@ def explain(
     comparison.functions = list(
         dict.fromkeys([*_functions(after), *(name for name in _functions(before) if name not in renamed)])
     )
-    comparison.notices += [*before.notices, *after.notices]
+    if before.malformed_parts or after.malformed_parts:
+        from irgitdiff.explain.malformed import malformed_notice
+
+        comparison.notices.append(malformed_notice(before, after))
     comparison.notices += _mistyped_symbols(pairing, comparison, settings.ignored_symbols)
     if (workings.is_coarse or lookalikes) and comparison.mismatches:
         comparison.notices.append("so much differs that the alignment is coarse in places; the verdict is exact")

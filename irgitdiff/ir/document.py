@@ -171,8 +171,8 @@ class Document:
         """Source spans of constants whose value is not in the file."""
         self.noise: dict[str, Sequence[str]] = {}
         """Text that the reader dropped, by what the `ignored:` line calls one piece, such as `location`."""
-        self.notices: list[str] = []
-        """Sentences about what was not read as IR, each with its file and line."""
+        self.malformed_parts: list[tuple[int, str]] = []
+        """Those that were not read as IR: for each, the source's offset of its fault, and what that is."""
         self.other_symbols: Collection[Symbol] = ()
         """Those of the file that it is compared with, from which its own must be told apart."""
         self._parts: dict[Shape, Node] = {}

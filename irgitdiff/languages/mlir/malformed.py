@@ -16,11 +16,13 @@ ProblemOf = Callable[[str], UnreadableError | None]
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b'()[]{}"'))
 
 
-def malformed_parts(source: Source, problem_of: ProblemOf, among: Collection[Span] | None = None) -> dict[Span, str]:
-    """Each with a notice. A file that has only one part has none."""
+def malformed_parts(
+    source: Source, problem_of: ProblemOf, among: Collection[Span] | None = None
+) -> dict[Span, tuple[int, str]]:
+    """Each with its fault's offset and sentence. A file that has only one part has none."""
     spans = part_spans(source.text)
     return {
-        (start, end): f"one part was compared as text: {source.place(start + (problem.offset or 1))}: {problem}"
+        (start, end): (start + (problem.offset or 1), str(problem))
         for start, end in spans
         if len(spans) > 1
         and (among is None or (start, end) in among)

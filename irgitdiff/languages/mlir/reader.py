@@ -100,7 +100,7 @@ class MlirReader(Reader):
             document = _read_split(self.source, {*counterparts, *malformed})
         else:
             malformed = malformed_parts(self.source, _problem_of, among=counterparts) if counterparts else {}
-        document.notices += malformed.values()
+        document.malformed_parts += malformed.values()
         return document
 
 
