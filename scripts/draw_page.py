@@ -38,7 +38,7 @@ def main() -> None:
         command = ["diff", "before.mlir", "after.mlir", "--html=page.html", "--fail-on=never"]
         subprocess.run([sys.executable, "-m", "irgitdiff", *command], cwd=folder, check=True, capture_output=True)
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1300, "height": 800})
+        page = browser.new_page(viewport={"width": 1300, "height": 870})
         page.goto((folder / "page.html").as_uri())
         page.locator("td.a + td .t-V", has_text="%4").click()
         page.wait_for_selector("#followed span:not(:empty)")

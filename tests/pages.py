@@ -46,7 +46,7 @@ done:
 }
 """
 GUARDED = BRANCHING.replace("br label %done", "br label %trap").replace(
-    "done:", "trap:\n  call void @abort()\n  unreachable\ndone:"
+    "}", "trap:\n  call void @abort()\n  unreachable\n}"
 )
 
 

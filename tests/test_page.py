@@ -58,6 +58,11 @@ def test_trouble_reaches_the_page(folder):
     assert re.search("could not be compared.*gone.mlir", text_of(markup_of(folder.read("p.html"))), re.DOTALL)
 
 
+def test_a_log_that_cannot_be_read_leaves_no_earlier_page(folder):
+    assert folder.write({"p.html": "<p>stale"}).irgitdiff("passes", "gone.log", "--html=p.html").returncode == 2
+    assert "gone.log" in folder.read("p.html") and "stale" not in folder.read("p.html")
+
+
 def test_open_hands_the_browser_a_private_file(folder):
     folder.write({"browser": '#!/bin/sh\necho "$1" > opened\n'}).path.joinpath("browser").chmod(0o755)
     environment = {"BROWSER": str(folder.path / "browser"), "TMPDIR": str(folder.path)}

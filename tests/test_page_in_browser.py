@@ -187,8 +187,10 @@ def test_it_fits_its_window_in_one_column_or_two(show, commit, width, scheme):
 
 def test_a_log_shows_one_pass_at_a_time(show, tmp_path):
     def dump(name, first, second):
-        bodies = ("".join(f'  "test.op{n}"() : () -> ()\n' for n in range(size)) for size in (first, second))
-        functions = "".join(f"func.func @{f} () {{\n{body}  return\n}}\n" for f, body in zip("fg", bodies, strict=True))
+        bodies = ("".join(f'    "test.op{n}"() : () -> ()\n' for n in range(size)) for size in (first, second))
+        functions = "".join(
+            f"  func.func @{f}() {{\n{body}    return\n  }}\n" for f, body in zip("fg", bodies, strict=True)
+        )
         return f"// -----// IR Dump After {name} ({name.lower()}) //----- //\nmodule {{\n{functions}}}\n\n"
 
     log = dump("Start", 1, 1) + dump("Grow", 5, 1) + dump("Idle", 5, 1) + dump("Other", 5, 2) + dump("Shrink", 2, 2)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
-from irgitdiff.cli.output import complain, style_of, write_file
+from irgitdiff.cli.output import complain, describe, style_of, write_file
+from irgitdiff.render.html.markup import paragraphs
+from irgitdiff.render.html.page import assemble
 from irgitdiff.render.style import PAGE_CONTEXT, PAGE_MAX_MISMATCHES, Style
 
 TYPE_CHECKING = False
@@ -17,13 +19,22 @@ def page_style(values: Table) -> Style:
 
 
 class PageRequest:
-    """For a command whose files all have one style."""
+    """For a command whose files all have one style. As a context, it leaves no earlier page in place after trouble."""
 
     def __init__(self, flags: Table, values: Table) -> None:
         self.style, self._flags = page_style(values), flags
+        self._is_placed = False
 
     def place(self, page: str) -> None:
+        self._is_placed = True
         place_page(page, self._flags)
+
+    def __enter__(self) -> PageRequest:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception) and not self._is_placed:
+            self.place(assemble("files", "nothing could be compared", paragraphs([describe(error)], "notice"), "", []))
 
 
 def place_page(page: str, flags: Table) -> None:

@@ -35,14 +35,13 @@ def run(arguments: list[str]) -> int:
     configured_as = [log for log in reversed(logs) if log != STDIN and project.holds(log)]
     settings, style = project.settings(*configured_as), style_of(project.values(*configured_as))
     read = partial(read_source, converters_of(project))
-    page = None
-    if wants_page(project.flags):
-        from irgitdiff.cli.page import PageRequest
+    command = partial(_diverge, logs) if len(logs) == 2 else partial(_step_through, logs[0])
+    if not wants_page(project.flags):
+        return command(read, options, settings, style, None)
+    from irgitdiff.cli.page import PageRequest
 
-        page = PageRequest(project.flags, project.values(*configured_as))
-    if len(logs) == 2:
-        return _diverge(logs, read, options, settings, style, page)
-    return _step_through(logs[0], read, options, settings, style, page)
+    with PageRequest(project.flags, project.values(*configured_as)) as page:
+        return command(read, options, settings, style, page)
 
 
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:

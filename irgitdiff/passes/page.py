@@ -17,6 +17,7 @@ from irgitdiff.render.html.sheet import CONTEXT_LINES, Sheet, draw_sheet
 from irgitdiff.render.overview.stat import OP, FunctionStat
 from irgitdiff.render.style import Style
 
+_CONTEXT_LINES = CONTEXT_LINES // 2  # a log is compared sooner than a commit with as many lines
 _SHARE_OF_PASSES_THAT_CHANGE = 0.25  # about, in the pipelines of IREE and of clang
 
 
@@ -25,7 +26,7 @@ class LogPage:
 
     def __init__(self, log: str, passes: int, style: Style) -> None:
         self._log, self._style = log, style
-        self._passes_left, self._context_lines = passes, CONTEXT_LINES
+        self._passes_left, self._context_lines = passes, _CONTEXT_LINES
         self._chapters: list[Chapter] = []
         self._statuses: Counter[str] = Counter()
         self._entries: list[tuple[str, str, int]] = []

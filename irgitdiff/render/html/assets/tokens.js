@@ -73,7 +73,8 @@ async function follow(token) {
   if (followed !== own) return;
   const names = renamings[own.thing];
   const isOld = token.matches("td.b + td *") && !document.body.classList.contains("one-name");
-  const renamed = names ? (isOld ? `is now ${names[1]}` : `was ${names[0]}`) : "";
+  const sigil = /^[%^@]?/.exec(token.textContent ?? "")?.[0];
+  const renamed = names ? (isOld ? `is now ${sigil}${names[1]}` : `was ${sigil}${names[0]}`) : "";
   one("span", box).textContent = /^[og]/.test(own.thing) ? "only on the old side" : renamed;
   if (isReference) one("pre", box).textContent = definitions[Number(own.thing.slice(1))];
 }
