@@ -1,6 +1,7 @@
 // Draws a function's control flow, with both versions in one graph.
 
 const CHARACTER_WIDTH = 7.3; // pixels, of the graph's font
+const MOST_BLOCKS = 800; // more would keep the page busy for ten seconds and up
 const MARGIN = 20;
 const SIGNS = /** @type {Record<string, string>} */ ({ added: "+ ", removed: "- ", changed: "~ ", same: "" });
 
@@ -13,6 +14,10 @@ async function showGraph(heading) {
   dialog.showModal();
   const sheet = sheetOf(heading);
   const graph = (await factsOf(sheet)).graphs[Number(heading.dataset.graph)];
+  if (graph.blocks.length > MOST_BLOCKS) {
+    canvas.textContent = `This graph is not drawn: it has ${counted(graph.blocks.length, "block")}, and the limit is ${MOST_BLOCKS}.`;
+    return;
+  }
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); // a large graph takes seconds
   /** @param {Block} block */
   const visit = async (block) => {
