@@ -30,7 +30,7 @@ class Version:
         """Whether git stores it in another form than it is checked out in, as Git LFS does."""
 
 
-class Hunk:
+class LineShift:
     """Lines of the text that was compared, and those that stand in their place in the text that is shown."""
 
     def __init__(self, compared: range, shown: range) -> None:
@@ -41,7 +41,7 @@ class Hunk:
 class Placement:
     """The new side of a file as a CI server shows it, which is not quite the text that was compared."""
 
-    def __init__(self, path: str, hunks: Sequence[Hunk]) -> None:
+    def __init__(self, path: str, hunks: Sequence[LineShift]) -> None:
         self.path = path
         self._hunks = hunks
 

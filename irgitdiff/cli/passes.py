@@ -14,7 +14,7 @@ from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.divergence import find_divergence
 from irgitdiff.passes.gaps import left_out_of, unread_in
-from irgitdiff.passes.history import Result, choose, steps_of
+from irgitdiff.passes.history import ComparedStep, choose, steps_of
 from irgitdiff.passes.logs import read_dumps
 from irgitdiff.passes.narrowing import check_patterns, is_dump_left_out, narrowed_to
 from irgitdiff.passes.rows import Row, rows_of
@@ -92,11 +92,11 @@ def _step_through(
 
         drawing = LogPage("<stdin>" if log == STDIN else log, len(steps), page.style)
 
-    def results() -> Iterator[Result]:
+    def results() -> Iterator[ComparedStep]:
         """One at a time, as each holds its documents."""
         nonlocal differs
         for step in steps:
-            result = Result(step, settings)
+            result = ComparedStep(step, settings)
             differs |= result.differs
             if drawing:
                 drawing.add(result)
@@ -120,7 +120,7 @@ def _step_through(
     return DIFFERENT if differs and shows_diffs else EQUAL
 
 
-def _write_diffs(results: Iterator[Result], style: Style, *, shows_all: bool) -> None:
+def _write_diffs(results: Iterator[ComparedStep], style: Style, *, shows_all: bool) -> None:
     quiet, separator = [], ""
     for result in results:
         if result.is_notable or (shows_all and result.dump.number):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from irgitdiff.change import SUBMODULE, Change, Hunk, Placement, Version
+from irgitdiff.change import SUBMODULE, Change, LineShift, Placement, Version
 from irgitdiff.git.changes import PLAIN_DIFF, changed_files
 from irgitdiff.git.repository import Repository
 from irgitdiff.git.revisions import Range
@@ -33,7 +33,9 @@ def place_in(commit: str, changes: Sequence[Change], repository: Repository, sid
 def _placement(repository: Repository, shown: Version, compared: Version) -> Placement:
     new_side = [compared.oid] if compared.oid else ["--", f":(literal){compared.file}"]
     patch = repository.run(*PLAIN_DIFF, *_HUNKS_ALONE, shown.oid, *new_side)
-    return Placement(shown.path, [Hunk(_lines(*numbers[2:]), _lines(*numbers[:2])) for numbers in _HUNK.findall(patch)])
+    return Placement(
+        shown.path, [LineShift(_lines(*numbers[2:]), _lines(*numbers[:2])) for numbers in _HUNK.findall(patch)]
+    )
 
 
 def _lines(start: str, count: str) -> range:

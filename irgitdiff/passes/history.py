@@ -29,7 +29,7 @@ class Step:
         """Whether they do not because the log does not tell which of several namesakes that is."""
 
 
-class Result:
+class ComparedStep:
     """A step, compared."""
 
     def __init__(self, step: Step, settings: Settings) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from irgitdiff.passes import text
 from irgitdiff.passes.divergence import Divergence
-from irgitdiff.passes.history import Result
+from irgitdiff.passes.history import ComparedStep
 from irgitdiff.passes.pairs import Finding
 from irgitdiff.passes.rows import Row
 from irgitdiff.render.html.markup import escaped, paragraphs
@@ -36,7 +36,7 @@ class LogPage:
         self._seen: set[str] = set()
         self._first_size = self._growth = 0
 
-    def add(self, result: Result) -> None:
+    def add(self, result: ComparedStep) -> None:
         row, dump = Row.of(result), result.dump
         self._passes_left -= 1
         self._statuses[row.status] += bool(dump.number)
@@ -50,7 +50,7 @@ class LogPage:
             self._context_lines = max(self._context_lines - sum(sheet.context_lines for sheet in sheets), 0)
             self._chapters.append(chapter := Chapter(anchor, text.described(dump), outcome, sheets))
             chapter.notices = _notices(result.findings)
-            sizes = self._measure([stat for tally in row.tallies for stat in tally.stats if stat.unit == OP])
+            sizes = self._measure([stat for gist in row.gists for stat in gist.stats if stat.unit == OP])
             attributes = f' href="#{anchor}" data-sizes="{escaped(json.dumps(sizes))}"'
         name = f"{escaped(dump.title)} <small>{escaped(text.scope_of(dump))}</small>"
         content = f"<b>{dump.number or '-'}</b> <span>{name} <i>{escaped(outcome)}</i></span><br>"

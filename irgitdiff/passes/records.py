@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import Dump
-from irgitdiff.passes.history import Result
+from irgitdiff.passes.history import ComparedStep
 from irgitdiff.passes.pairs import Finding
 from irgitdiff.render.json import comparison_record, json_text
 
 Record = dict[str, object]
 
 
-def results_json(results: Iterable[Result], notices: Sequence[str], trouble: str) -> str:
+def results_json(results: Iterable[ComparedStep], notices: Sequence[str], trouble: str) -> str:
     passes = [
         {
             **_dump_record(result.dump),

@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from irgitdiff.ir.demangling import DisplayNames
 from irgitdiff.ir.document import bare_name, is_mangled
-from irgitdiff.passes.history import Result, Step, is_eventful, status_of
+from irgitdiff.passes.history import ComparedStep, Step, is_eventful, status_of
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.render.overview.stat import stats_of
 from irgitdiff.result import Explanation, Mismatch
@@ -18,7 +18,7 @@ from irgitdiff.settings import Settings
 _UNWORDED = partial(Explanation, "", (), ())
 
 
-class Tally:
+class Gist:
     """What a finding comes to. It holds no document."""
 
     def __init__(self, finding: Finding) -> None:
@@ -29,7 +29,7 @@ class Tally:
             stat.before = stat.after
         self.remarks = [] if self.stats else [Mismatch(one.reason, _UNWORDED) for one in comparison.mismatches]
 
-    def for_twin(self, pair: Pair) -> Tally:
+    def for_twin(self, pair: Pair) -> Gist:
         """Of another function, which changed in the same way."""
         twin, symbol = copy(self), pair.after.name
         twin.since, twin.stats = self.since and pair.since, list(map(copy, self.stats))
@@ -43,44 +43,44 @@ class Tally:
 
 
 class Row:
-    def __init__(self, step: Step | Result, status: str, tallies: Sequence[Tally]) -> None:
+    def __init__(self, step: Step | ComparedStep, status: str, gists: Sequence[Gist]) -> None:
         self.dump, self.is_ambiguous = step.dump, step.is_ambiguous
         self.status = status
-        self.tallies = tallies
+        self.gists = gists
 
     @classmethod
-    def of(cls, result: Result) -> Row:
-        return cls(result, result.status, list(map(Tally, result.findings)))
+    def of(cls, result: ComparedStep) -> Row:
+        return cls(result, result.status, list(map(Gist, result.findings)))
 
     @property
     def is_notable(self) -> bool:
-        return bool(self.tallies) or self.is_ambiguous or is_eventful(self.dump)
+        return bool(self.gists) or self.is_ambiguous or is_eventful(self.dump)
 
 
 def rows_of(steps: Iterable[Step], settings: Settings) -> Iterator[Row]:
     counter = _Counter(settings)
     for step in steps:
-        tallies = [tally for pair in step.pairs if not pair.is_repeat for tally in counter.tallies(pair)]
-        yield Row(step, status_of(step, [tally.is_certain for tally in tallies if tally.differs]), tallies)
+        gists = [gist for pair in step.pairs if not pair.is_repeat for gist in counter.gists(pair)]
+        yield Row(step, status_of(step, [gist.is_certain for gist in gists if gist.differs]), gists)
 
 
 class _Counter:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._by_template: dict[Hashable, list[Tally]] = {}
+        self._by_template: dict[Hashable, list[Gist]] = {}
         self._names_count = bool(settings.lets_errors_pass or settings.chosen_symbols or settings.language)
         """Whether a setting may make one function's name or numbers mean more than another's."""
 
-    def tallies(self, pair: Pair) -> list[Tally]:
+    def gists(self, pair: Pair) -> list[Gist]:
         inputs = None if self._names_count else pair.inputs()
         template = inputs and pair.after.outline.template(inputs[1])
         if not inputs or not template:
-            return list(map(Tally, findings_of([pair], self._settings)))
+            return list(map(Gist, findings_of([pair], self._settings)))
         text, equality_carries_over = template
         key = inputs[0], equality_carries_over, sha256(text.encode("utf-8", "surrogateescape")).digest()
         if key in self._by_template:
-            return [tally.for_twin(pair) for tally in self._by_template[key]]
-        tallies = list(map(Tally, findings_of([pair], self._settings)))
-        if equality_carries_over or any(tally.differs for tally in tallies):
-            self._by_template[key] = tallies
-        return tallies
+            return [gist.for_twin(pair) for gist in self._by_template[key]]
+        gists = list(map(Gist, findings_of([pair], self._settings)))
+        if equality_carries_over or any(gist.differs for gist in gists):
+            self._by_template[key] = gists
+        return gists

@@ -12,9 +12,9 @@ from irgitdiff.ir.document import bare_name
 from irgitdiff.passes.divergence import Divergence, Meeting
 from irgitdiff.passes.dump import BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, UNREADABLE, Dump
 from irgitdiff.passes.effects import effect_of
-from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, Result
+from irgitdiff.passes.history import CHANGED, UNCERTAIN, UNCHANGED, UNKNOWN, ComparedStep
 from irgitdiff.passes.pairs import Finding
-from irgitdiff.passes.rows import Row, Tally
+from irgitdiff.passes.rows import Gist, Row
 from irgitdiff.render.overview.stat import FunctionStat, largest_first
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
@@ -64,16 +64,16 @@ def render_table(results: Iterable[Row], style: Style, *, shows_all: bool, is_fo
 
 def tally_of(counts: Counter[str]) -> str:
     """Of passes, by status."""
-    tally = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED.items() if counts[status])
-    return f"{counted(counts.total(), 'pass')}{tally and f': {tally}'}"
+    gist = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED.items() if counts[status])
+    return f"{counted(counts.total(), 'pass')}{gist and f': {gist}'}"
 
 
 def outcome_of(result: Row) -> str:
     parts = [_EVENTS[result.dump.event]] if result.dump.event in _EVENTS else []
-    for doubt in sorted(set(map(_doubt, result.tallies))):
-        chosen = [tally for tally in result.tallies if _doubt(tally) == doubt]
-        stats = largest_first(stat for tally in chosen for stat in tally.stats)
-        only = f"only {by_reason([mismatch for tally in chosen for mismatch in tally.remarks])}"
+    for doubt in sorted(set(map(_doubt, result.gists))):
+        chosen = [gist for gist in result.gists if _doubt(gist) == doubt]
+        stats = largest_first(stat for gist in chosen for stat in gist.stats)
+        only = f"only {by_reason([mismatch for gist in chosen for mismatch in gist.remarks])}"
         parts.append((effect_of(stats) + _where(stats, result.dump) if stats else only) + doubt)
     if result.is_ambiguous:
         parts.append("not compared: the log does not tell which of several with this name it is")
@@ -94,11 +94,11 @@ def _demangled(scope: str, names: DisplayNames) -> str:
     return re.sub(_SYMBOL, lambda symbol: names.of(symbol[1]) or symbol[0], scope)
 
 
-def _doubt(finding: Tally) -> str:
+def _doubt(finding: Gist) -> str:
     return f" ({'partly' if finding.is_certain else 'or'} by a pass from {finding.since} on)" if finding.since else ""
 
 
-def render_result(result: Result, style: Style) -> str:
+def render_result(result: ComparedStep, style: Style) -> str:
     """One pass's diff."""
     heading = style.paint("title", printable(f"{described(result.dump)} ({_place(result.dump)})"))
     if not result.findings or result.dump.event in _EVENTS:

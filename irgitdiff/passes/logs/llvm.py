@@ -13,8 +13,8 @@ from irgitdiff.languages import outline as outline_of
 from irgitdiff.languages.llvm.outlining import LlvmOutline, symbol_for
 from irgitdiff.passes.dump import AFTER, BEFORE, DELETED, LOOP, OMITTED, OUTSIDE, Dump, Piece
 from irgitdiff.passes.logs.lines import sections
-from irgitdiff.passes.logs.llvm_loops import Loop
-from irgitdiff.passes.logs.llvm_pieces import Function, Module
+from irgitdiff.passes.logs.llvm_loops import LoopPiece
+from irgitdiff.passes.logs.llvm_pieces import FunctionPiece, ModulePiece
 from irgitdiff.passes.logs.unread import check_whole
 
 _BANNER = r"\*\*\* IR (?=Dump |Pass |Deleted )(.*) \*\*\*"
@@ -39,7 +39,7 @@ def read(log: Source) -> Iterator[Dump]:
             function, rest = pieces[-1].name, pieces[-1].span[1]
             dump.scope = dump.scope or _scope_of(pieces, log.text[banner.end() : start])
             dump.pieces = _survivors(pieces[0], dump.part.split(", ")) if dump.event == DELETED else pieces
-            last = Unit(pieces[-1].span, BLOCKS) if isinstance(pieces[-1], Loop) else pieces[-1].unit
+            last = Unit(pieces[-1].span, BLOCKS) if isinstance(pieces[-1], LoopPiece) else pieces[-1].unit
             check_whole(dump, pieces[-1].outline, [last], (start, end))
         elif not dump.event:
             if outline.is_diff((start, end)):
@@ -49,10 +49,10 @@ def read(log: Source) -> Iterator[Dump]:
             check_whole(dump, outline, [], (start, end))
         elif dump.event == DELETED:
             dump.scope = dump.scope or scope
-            dump.unprinted = Function(log, outline, Unit((start, start), FUNCTION, dump.part))
+            dump.unprinted = FunctionPiece(log, outline, Unit((start, start), FUNCTION, dump.part))
         scope = dump.scope
         for piece in pieces if " on (" in banner[1] else ():
-            if isinstance(piece, Function):
+            if isinstance(piece, FunctionPiece):
                 piece.is_of_call_graph = True
         yield dump
     if (output := outline.program_start(rest)) is not None:
@@ -96,7 +96,7 @@ def _scope(unit: str) -> str:
 def _scope_of(pieces: Sequence[Piece], after_banner: str) -> str:
     if function := re.search(r"\(function: (.*)\)", after_banner):
         return symbol_for(function[1])
-    if isinstance(pieces[0], Loop):
+    if isinstance(pieces[0], LoopPiece):
         return f"loop in {pieces[0].name}"
     return ", ".join(piece.name or MODULE for piece in pieces)
 
@@ -109,8 +109,8 @@ def _pieces(log: Source, outline: LlvmOutline, section: Span, owner: str) -> lis
         if code := machine.units(section):
             return [Piece(log, machine, unit) for unit in code]
     if units and units[0].kind == BLOCKS:
-        return [Loop(log, outline, units[0].span, owner)]
-    return [(Module if unit.is_whole else Function)(log, outline, unit) for unit in units]
+        return [LoopPiece(log, outline, units[0].span, owner)]
+    return [(ModulePiece if unit.is_whole else FunctionPiece)(log, outline, unit) for unit in units]
 
 
 def _survivors(module: Piece, names: list[str]) -> list[Piece]:

@@ -18,7 +18,7 @@ from irgitdiff.result import Comparison, Explanation, Mismatch
 from irgitdiff.settings import Settings
 
 
-class Loop(Fragment):
+class LoopPiece(Fragment):
     is_confined = False
 
     def __init__(
@@ -47,7 +47,7 @@ class Loop(Fragment):
 
     def shared_with(self, other: Piece) -> Fragment:
         theirs = _blocks_of(other).by_text
-        return Loop(
+        return LoopPiece(
             other.log,
             other.outline,
             other.span,
@@ -60,16 +60,16 @@ class Loop(Fragment):
 
     def counterpart(self, other: Piece) -> Fragment:
         theirs = _blocks_of(other)
-        return Loop(other.log, other.outline, other.span, self.name, theirs.most_like(self._blocks) or theirs.all)
+        return LoopPiece(other.log, other.outline, other.span, self.name, theirs.most_like(self._blocks) or theirs.all)
 
     def continues(self, earlier: Fragment) -> bool:
-        assert isinstance(earlier, Loop)
+        assert isinstance(earlier, LoopPiece)
         if self.turn != earlier.turn:
             return self.is_same(earlier)
         return self.is_same(earlier) or _resemble(self._blocks, earlier._blocks)
 
     def is_same(self, other: Piece) -> bool:
-        if not isinstance(other, Loop):
+        if not isinstance(other, LoopPiece):
             return False
         is_repeat = self._is_as_printed and other._is_as_printed and self.text == other.text
         return is_repeat or self._numbering.renumbered == other._numbering.renumbered
@@ -84,7 +84,7 @@ class Loop(Fragment):
         return Excerpt(self.log, spans, head=head, tail=tail)
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
-        assert isinstance(after, Loop)
+        assert isinstance(after, LoopPiece)
         old, new = self.excerpt(), after.excerpt()
         comparison = self.compare_excerpts(old, new, settings)
 

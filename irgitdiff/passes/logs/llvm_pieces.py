@@ -24,14 +24,14 @@ from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
 
-class Module(Piece):
+class ModulePiece(Piece):
     is_confined = False
 
     def find_children(self) -> Iterator[Piece]:
-        return (Function(self.log, self.outline, unit) for unit in self.outline.children(self.unit))
+        return (FunctionPiece(self.log, self.outline, unit) for unit in self.outline.children(self.unit))
 
 
-class Function(Piece):
+class FunctionPiece(Piece):
     is_confined = False
     is_of_call_graph = False
     """The dumps of CGSCC passes number metadata in a way of their own."""
@@ -71,7 +71,7 @@ class Function(Piece):
     def compare_strictly(self, after: Piece, settings: Settings) -> Comparison:
         """With nothing else changed, a number can differ only because what it stands for does."""
         comparison = self.compare(after, settings)
-        assert isinstance(after, Function)
+        assert isinstance(after, FunctionPiece)
         is_numbered_alike = (
             self.root is self and after.root is after and self.is_of_call_graph == after.is_of_call_graph
         )

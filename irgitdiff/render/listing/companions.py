@@ -10,7 +10,7 @@ from irgitdiff.check.differences import Edit
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
-from irgitdiff.render.listing.draft import Draft
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.line_map import LineMap, lines_between, rows_on
 from irgitdiff.render.listing.model import ADDED, AFTER, REMOVED
 from irgitdiff.render.printout import last_line
@@ -19,7 +19,7 @@ from irgitdiff.result import Comparison
 _MOST_SURROUNDING_LINES = 40  # a separator, a test's comment and its aliases
 
 
-def add_surroundings(draft: Draft, line_map: LineMap) -> None:
+def add_surroundings(draft: ListingDraft, line_map: LineMap) -> None:
     """Around a symbol or a part that came or went: the lines that the other side lacks too, such as `// -----`."""
     for side, edge, step in draft.open_edges:
         lone = []
@@ -59,7 +59,7 @@ class NewDefinitions:
             if isinstance(edit, Edit) and edit.definition
         }
 
-    def add_to(self, draft: Draft) -> None:
+    def add_to(self, draft: ListingDraft) -> None:
         """Those that a shown statement names."""
         after = self._after
         for definition in set(_named_definitions(draft, after)):
@@ -74,7 +74,7 @@ class NewDefinitions:
                     draft.touch(AFTER, line).sign = ADDED
 
 
-def _named_definitions(draft: Draft, document: Document) -> Iterator[Definition]:
+def _named_definitions(draft: ListingDraft, document: Document) -> Iterator[Definition]:
     if document.definitions:
         shapes = {document.shapes[row] for own, rows in draft.new_rows if own is document for row in rows}
         for shape in shapes:

@@ -66,7 +66,7 @@ class Touch:
         self.replacements.setdefault(mismatch, []).append(replacement)
 
 
-class Draft:
+class ListingDraft:
     def __init__(self, comparison: Comparison, line_map: LineMap, *, folds: bool) -> None:
         self._comparison, self._map, self._folds = comparison, line_map, folds
         self._sources = line_map.sources

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.render.listing.companions import add_surroundings
-from irgitdiff.render.listing.draft import Draft, Touch
+from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold
 from irgitdiff.render.listing.underlines import Underliner
@@ -38,7 +38,7 @@ class _Placed:
 
 
 class Arranger:
-    def __init__(self, draft: Draft, line_map: LineMap, unmarked: Unmarked) -> None:
+    def __init__(self, draft: ListingDraft, line_map: LineMap, unmarked: Unmarked) -> None:
         self._draft, self._map, self._unmarked = draft, line_map, unmarked
         self._before, self._after = draft.touches
         self._underliner = Underliner(draft, line_map)

@@ -8,7 +8,7 @@ from functools import cache
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.companions import NewDefinitions
-from irgitdiff.render.listing.draft import Draft
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.headings import Owner, origin_of, place_in
 from irgitdiff.render.listing.hunks import Arranger, Hunk
 from irgitdiff.render.listing.line_map import LineMap
@@ -70,8 +70,8 @@ class Lister:
         listing.sections += [section for one, section in swept.items() if one.severity != ERROR]
         return listing
 
-    def _draft(self) -> Draft:
-        return Draft(self._comparison, self.line_map, folds=not self._style.shows_all)
+    def _draft(self) -> ListingDraft:
+        return ListingDraft(self._comparison, self.line_map, folds=not self._style.shows_all)
 
     def _places_in(self, mismatch: Mismatch, symbol: str) -> list[Place]:
         """A symbol that a mismatch only reaches, as a definition reaches its users, has its first place."""
@@ -86,7 +86,7 @@ class Lister:
         return self._places_by_symbol[mismatch].get(symbol) or self._places_by_symbol[mismatch][""]
 
     def _sweep(
-        self, writer: Writer, mismatch: Mismatch, series: list[Series], main: Draft, examples: Sequence[set[int]]
+        self, writer: Writer, mismatch: Mismatch, series: list[Series], main: ListingDraft, examples: Sequence[set[int]]
     ) -> Section:
         """Its examples are places that nothing else shows. If it has none, they stand in the listing instead."""
         side, offset = series[0].places[0].start
@@ -108,7 +108,9 @@ class Lister:
             examples[side].update(draft.touches[side])
         return section
 
-    def _free_place(self, mismatch: Mismatch, series: Series, main: Draft, taken: Sequence[set[int]]) -> Place | None:
+    def _free_place(
+        self, mismatch: Mismatch, series: Series, main: ListingDraft, taken: Sequence[set[int]]
+    ) -> Place | None:
         """If it can be, one that is not even context, and in which nothing else changed."""
         near = None
         around = range(-self._style.context, self._style.context + 1)
@@ -123,7 +125,7 @@ class Lister:
                 near = near or place
         return near
 
-    def _hunks(self, draft: Draft, context: int, printed: set[int]) -> list[Hunk]:
+    def _hunks(self, draft: ListingDraft, context: int, printed: set[int]) -> list[Hunk]:
         arranger = Arranger(draft, self.line_map, self._unmarked)
         hunks = arranger.hunks(context, printed)
         arranger.print_lines(hunks, self._printouts, with_every_old_line=self._with_every_old_line)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.draft import Draft, Touch
+from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, Entry
 from irgitdiff.render.listing.replacements import Replacement, joint_label
@@ -20,7 +20,7 @@ _REWRITTEN_SHARE = 0.5  # of a line; with more marked, the old line is easier to
 
 
 class Underliner:
-    def __init__(self, draft: Draft, line_map: LineMap) -> None:
+    def __init__(self, draft: ListingDraft, line_map: LineMap) -> None:
         self._new_touches, self._map = draft.touches[AFTER], line_map
         self.marks: tuple[dict[int, list[Mark]], dict[int, list[Mark]]] = {}, {}
         """By side and line, with their labels."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from irgitdiff.check.differences import Difference, Edit, Lookalike
 from irgitdiff.explain.spots import is_one_value
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
-from irgitdiff.render.listing.draft import Draft
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.line_map import LineMap, row_end
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
 from irgitdiff.render.listing.replacements import Replacement, of_edits
@@ -46,7 +46,7 @@ class Unmarked:
         edits = (self._edits[pairing].get(row, ()) for pairing, row in self._rows_in(line))
         return any(other is not mismatch for own in edits for other, _ in own)
 
-    def tell_rewirings(self, draft: Draft, line: int) -> None:
+    def tell_rewirings(self, draft: ListingDraft, line: int) -> None:
         """A new line that is shown always tells its old operands."""
         touch = draft.touches[AFTER].get(line)
         if touch and touch.sign == ADDED:

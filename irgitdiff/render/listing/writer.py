@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.draft import Draft, Touch
+from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import Place
@@ -56,7 +56,7 @@ class Writer:
             return [Series([place]) for place in places]
         return series_of(list(places), mismatch.reason, is_widespread=mismatch.places > 1 and not are_followers)
 
-    def write(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series], *, speaks: bool = True) -> bool:
+    def write(self, draft: ListingDraft, mismatch: Mismatch, series: Sequence[Series], *, speaks: bool = True) -> bool:
         """Says whether the mismatch has any line."""
         written = list(self._write_places(draft, mismatch, series))
         if not written:
@@ -79,7 +79,7 @@ class Writer:
         old, new = first_of_side[BEFORE], first_of_side[AFTER]
         return old if (old.rank, self._map.position(old.first.line)) <= (new.rank, new.first.line) else new
 
-    def _write_places(self, draft: Draft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
+    def _write_places(self, draft: ListingDraft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
         for one in series:
             written = None
             for place in one.places[: one.shown]:
