@@ -219,3 +219,13 @@ def test_hashed_names_are_given_demangled():
     assert messages(crate("a"), crate("b")) == [
         "2 symbols were renamed only in a hash or a counter: demo::one, demo::two"
     ]
+
+
+@pytest.mark.parametrize(("done", "trap"), [("done", "trap"), ("9", "8")])
+def test_a_new_block_does_not_take_the_label_of_the_next(done, trap):
+    def text(target, block):
+        entry = f"entry:\n  br i1 %c, label %zero, label %{done}\nzero:\n  store i32 0, ptr %p\n  br label %{target}\n"
+        return f"define void @f(i1 %c, ptr %p) {{\n{entry}{block}{done}:\n  ret void\n}}\n"
+
+    comparison = checked_comparison(text(done, ""), text(trap, f"{trap}:\n  unreachable\n"), "llvm")
+    assert comparison.pairing.before.partners == [0, 1, 2, 3, 4, 5, 8, 9, 10]

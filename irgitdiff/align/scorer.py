@@ -11,6 +11,7 @@ from operator import ne
 
 from irgitdiff.align.sketch import Leftovers, Sketch
 from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
+from irgitdiff.ir.pairing import UNPAIRED
 
 ENOUGH = 3.25
 """Two rows pair from this much evidence. It is more than equal text gives, so something else must always agree."""
@@ -73,6 +74,7 @@ _ONE_EDIT = 2  # words: one for another
 _COST_UNPAIRED = 1.0
 _COST_CHANGED = 0.5  # like changes fold into one finding
 _COST_REWIRED = 1.0  # each is a marked operand
+_COST_OF_A_TORN_BLOCK = 0.5  # breaks the tie between a new block and an old one that was cut in two
 _COST_OF_A_JUMP = 1.0  # on each side; two rewirings do as well, and four, as of two like rows that swapped, do not
 _COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, however many are reordered
 
@@ -273,6 +275,7 @@ class Scorer:
                 values.get(target) != other
                 for target, other in zip(ours.operands[row], theirs.operands[other_row], strict=False)
             )
+            cost += _COST_OF_A_TORN_BLOCK * self._is_torn_from_its_end(row)
             parent = self._before.parents[row]
             cost += _COST_OF_A_JUMP * (parent in partners and partners[parent] != self._after.parents[other_row])
         for row, following in pairwise(sorted(partners)):
@@ -282,6 +285,14 @@ class Scorer:
                 )
                 cost += 2 * (_COST_OF_A_FREE_JUMP if is_free else _COST_OF_A_JUMP)
         return cost
+
+    def _is_torn_from_its_end(self, row: int) -> bool:
+        """Whether a row is a label, and the last row of its block is paired into another block than it is."""
+        if self._before.shapes[row].kind != BLOCK:
+            return False
+        end = self._before.flow.block_of(row).rows[-1]
+        partner = self._sketch.partners.get(end, self._ours.side.partners[end])
+        return partner not in (UNPAIRED, self._sketch.end_of_partner_block(end))
 
 
 def _operands_of_definer(side: Leftovers, target: int) -> list[int]:
