@@ -311,7 +311,10 @@ def test_no_module_of_the_repository_is_imported(repo):
     ("after", "needless"),
     [
         ("m.mlir", ["align.scorer", "align.sketch", "explain.causes", "render.listing"]),
-        ("n.mlir", ["check.reordering", "explain.moves", "explain.renamings", "render.listing.selection"]),
+        (
+            "n.mlir",
+            ["align.rewrites", "check.reordering", "explain.moves", "explain.renamings", "render.listing.selection"],
+        ),
     ],
 )
 def test_a_diff_imports_only_what_its_change_needs(repo, after, needless):

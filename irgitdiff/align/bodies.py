@@ -7,11 +7,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from irgitdiff.align.budget import Budget
+from irgitdiff.align.budget import LONG_STRETCH, Budget
 from irgitdiff.align.doubts import doubtful_rows
 from irgitdiff.align.draft import Draft
 from irgitdiff.align.parameters import pair_parameters
-from irgitdiff.align.rewrites import Revision
 from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.nodes import Differ
 from irgitdiff.ir.pairing import UNPAIRED
@@ -45,11 +44,17 @@ class BodyAligner:
         if not ours or not theirs or self.pair_by_position(ours, theirs, most_rewired=1):
             return
         before = self._before
-        revision = Revision(before, ours, theirs, self._runs_in_order(ours, theirs))
+        runs = self._runs_in_order(ours, theirs)
+        unrelated: list[range] = []
+        if min(len(ours), len(theirs)) >= LONG_STRETCH:
+            from irgitdiff.align.rewrites import Revision
+
+            revision = Revision(before, ours, theirs, runs)
+            runs, unrelated = revision.runs, revision.unrelated
         ends = len(ours), len(theirs)
         runs = [
             (i, j, length)
-            for i, j, length in revision.runs
+            for i, j, length in runs
             if length >= _TRUSTED_RUN or (i, j) == (0, 0) or (i + length, j + length) == ends
         ]
         self._pair_runs(ours, theirs, runs)
@@ -59,7 +64,7 @@ class BodyAligner:
         doubted = {row: before.partners[row] for row in rows if before.partners[row] != UNPAIRED}
         for row in doubted:
             before.unpair(row)
-        for pair in self._best_sketch(ours, theirs, doubted, revision.unrelated).items():
+        for pair in self._best_sketch(ours, theirs, doubted, unrelated).items():
             before.pair(*pair)
         before.pair_closers(ours)
 

@@ -1,5 +1,6 @@
 """Bounds the aligner's effort in steps, so that one input always gives one report."""
 
+LONG_STRETCH = 1000  # rows; shorter stretches are cheap enough to weigh row by row
 _BASE_STEPS = 150_000  # enough that no file of ordinary size is aligned coarsely
 _STEPS_PER_ROW = 4  # beyond that, time stays in proportion to the files
 

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from irgitdiff.align.budget import LONG_STRETCH
 from irgitdiff.align.draft import Draft
 from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.sequence import Run, gaps, matching_runs
 
-_LONG = 1000  # rows; shorter stretches are cheap enough to weigh row by row
 _CONVINCING_RUN = 32  # equal rows that chance does not give, even among a few kinds of op
 _NEARLY_ALL = 0.9  # of a stretch; leaves room for scattered edits
 _MOSTLY = 0.6  # clearly over half, so that the rest cannot tell another story
@@ -30,10 +30,10 @@ class Revision:
         self.runs = runs
         self.unrelated: list[range] = []
         """Our rows that have nothing to do with those in their place."""
-        if min(len(ours), len(theirs)) >= _LONG and isinstance(ours, range) and isinstance(theirs, range):
+        if isinstance(ours, range) and isinstance(theirs, range):
             self.runs = sorted(runs)
             for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
-                if min(len(left), len(right)) >= _LONG:
+                if min(len(left), len(right)) >= LONG_STRETCH:
                     self._revise(side, (ours[left.start : left.stop], theirs[right.start : right.stop]), (left, right))
 
     def _revise(self, side: Draft, rows: Stretch, indices: Stretch) -> None:
@@ -77,7 +77,7 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
         return None if common_texts >= _MOSTLY * shorter else _runs_of_ops(ours, theirs)
 
     def have_like_ops() -> bool:
-        return named_alike >= _LONG or any(_are_alike(*pair) for pair in _samples(names, other_names))
+        return named_alike >= LONG_STRETCH or any(_are_alike(*pair) for pair in _samples(names, other_names))
 
     may_be_reordered = common_texts >= _NEARLY_ALL * shorter
     numbers: dict[Hashable, int] = {}
@@ -100,7 +100,7 @@ def _runs_of_ops(ours: list[Shape], theirs: list[Shape]) -> list[Run] | None:
 
 def _samples(ours: Names, theirs: Names) -> Iterator[tuple[Names, Names]]:
     """From both ends and the middle, in proportion to the two lengths."""
-    share = _LONG / max(len(ours), len(theirs))
+    share = LONG_STRETCH / max(len(ours), len(theirs))
     for start in (0, (1 - share) / 2, 1 - share):
         left, right = (names[int(start * len(names)) : int((start + share) * len(names))] for names in (ours, theirs))
         yield left, right
