@@ -11,10 +11,14 @@ from operator import methodcaller, or_
 
 from irgitdiff.constants.formats import FloatFormat, IntegerFormat, NumberFormat, element_format
 from irgitdiff.ir.constant import Constant
+from irgitdiff.patterns import repeated
 
+_HEXADECIMAL = r"0x[0-9a-fA-F]++"
+_SIGN = r"(?:-(?!0+,|0x0+,))?"  # but not that of `-0`
+_DECIMAL_FLOAT = r"-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?"
 # Each matches a whole list with a comma after every literal. Python's `int` and `float` accept more than MLIR does.
-_INTEGERS = r"(?:(?:-(?!0+,|0x0+,))?(?:[0-9]++|0x[0-9a-fA-F]++),|(?!))*+"
-_FLOATS = r"(?:(?:-?[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++),|(?!))*+"
+_INTEGERS = repeated(f"{_SIGN}(?:[0-9]++|{_HEXADECIMAL}),")
+_FLOATS = repeated(f"(?:{_DECIMAL_FLOAT}|{_HEXADECIMAL}),")
 
 _BATCH = 1 << 16
 """How many literals are Python numbers at one time, which bounds the memory."""

@@ -9,6 +9,7 @@ from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.forms import unzipped_name
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.patterns import repeated
 from irgitdiff.settings import Settings
 
 TYPE_CHECKING = False
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 TEXT = "text"
 
+_MLIR_RESULTS = r"%[^\s,=]++" + repeated(r", *%[^\s,=]++")  # %a, %b
+_MIR_COMMENTS = repeated(r"[;#].*\s*+")
 # What a line of each language can start with, and a line of no other. The file's first such line decides.
 _SIGNATURES = {
     "mlir": (
-        r'%[^\s,=]++(?:, *%[^\s,=]++|(?!))*+ *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\('
+        rf'{_MLIR_RESULTS} *= *"?[a-z_]\w*\.\w|"[a-z_]\w*\.[\w.]+" *\('
         r"|[#!][A-Za-z_][\w$]* *= *(?:[#!]\w+[.<]|affine_|loc\(|(?:tensor|memref|vector|dense)<)"
         r'|module(?: *\{| +@| +attributes)|(?:[a-z_]\w*\.[\w.]+|func)(?: +"?\w+"?)* +@'
         r"|\w+\.(?:module|circuit|sequence)\b.*\{"
@@ -48,7 +51,7 @@ _SIGNATURES = {
     "jaxpr": r"(?:let .+? = )?\{ lambda [^;]*+;",
     "mir": (
         r"--- +\|[-+]? *$|# Machine code for function |tracksRegLiveness: "
-        r"|body: +\|\s*+(?:[;#].*\s*+|(?!))*+bb\.\d"
+        rf"|body: +\|\s*+{_MIR_COMMENTS}bb\.\d"
     ),
 }
 _USUAL_LINES = {

@@ -9,9 +9,11 @@ from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, NAME, SYMBOL, TYPE, WORD, Node
 from irgitdiff.languages.reading.arrays import type_node
 from irgitdiff.languages.reading.statements import StatementParser
+from irgitdiff.patterns import repeated
 
-_WORD = r"[@%$#!]?\w++(?:\.\w++|(?!))*+"
-_NUMBER = r"-?[0-9]\w*+(?:\.\w++|(?!))*+"
+_DOTTED = repeated(r"\.\w++")
+_WORD = rf"[@%$#!]?\w++{_DOTTED}"
+_NUMBER = rf"-?[0-9]\w*+{_DOTTED}"
 _OPERATOR = r"[-+*/<>=!&|^~?:.]++"
 # Only what few languages would use for anything else: `s1` may be a register, and `mem[3]` an element.
 _SCALAR = r"i1|[iusf](?:8|16|32|64|128|256)|bf16|(?i:u?int|b?float)(?:8|16|32|64)?(?:_t)?|double|half|[Bb]ool|void|ptr"

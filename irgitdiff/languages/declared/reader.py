@@ -21,8 +21,11 @@ from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import StatementDocument
+from irgitdiff.patterns import repeated
 
 _SCOPE_NAME = r"[^\w\n(]{0,20}?([@%$]?\w[\w.$]*)"
+_LONE_BRACE = r"(?<![{}])\s*+\{(?=[^\S\n]*+(?:\n|\Z))"
+"""A brace on a line of its own goes with the line before it."""
 
 
 class DeclaredReader(Reader):
@@ -41,8 +44,7 @@ class DeclaredReader(Reader):
         kept, document.names = lifter.split(code.text)
         lengths = list(map(len, document.names))
         document.code = Cut(code, kept, lengths, HOLE)
-        # A brace on a line of its own goes with the line before it.
-        line = rf"(?:[^\n{syntax.quotes}]++|{syntax.string}|.|(?!))++(?:(?<![{{}}])\s*+\{{(?=[^\S\n]*+(?:\n|\Z)))?"
+        line = repeated(rf"[^\n{syntax.quotes}]++", syntax.string, ".", times="+") + f"(?:{_LONE_BRACE})?"
         document.cut_rows(line, partial(new_shape, string=syntax.string))
         has_braces = any(shape.opens or shape.closes for shape in set(document.shapes))
         if not has_braces:

@@ -6,6 +6,7 @@ import re
 
 from irgitdiff.languages.declared.patterns import translate
 from irgitdiff.languages.declared.table import Table
+from irgitdiff.patterns import repeated
 
 _NOTHING = "(?!)"
 _NOT_WITHIN_A_WORD = r"(?!(?<=\w)\w)"
@@ -42,7 +43,8 @@ def _string(opener: str, closer: str = "") -> str:
     """One that is never closed takes the rest of its line, or of the file, which then counts as it is written."""
     end = re.escape(closer or opener)
     character = r"[^\n]" if len(opener) == 1 else r"[\s\S]"
-    return rf"{_opener(opener)}(?:\\{character}|(?!{end}){character}|(?!))*+(?:{end})?"
+    inside = repeated(rf"\\{character}", f"(?!{end}){character}")
+    return f"{_opener(opener)}{inside}(?:{end})?"
 
 
 def _comment(opener: str, closer: str = "") -> str:

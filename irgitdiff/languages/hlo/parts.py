@@ -10,13 +10,15 @@ from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, GROUP, NAME, SYMBOL, TYPE, WO
 from irgitdiff.languages.hlo.syntax import COMPUTATION_KEYS, CONTROL_KEY, PARENTHESES, ROOT, STRING
 from irgitdiff.languages.reading.arrays import set_value, type_node
 from irgitdiff.languages.reading.statements import StatementParser, has_distinct_labels
+from irgitdiff.patterns import repeated
 
-_SHAPE = r"[a-z]\w*+\[[0-9,<=? ]*+\](?:\{[^{}]*+\})?"
-_LITERAL = rf"(?<=\Wconstant\()(?:[^()\0]++|{PARENTHESES}|(?!))++"
+_SHAPE = r"[a-z]\w*+\[[0-9,<=? ]*+\](?:\{[^{}]*+\})?"  # f32[8,16]{1,0}
+_LITERAL = r"(?<=\Wconstant\()" + repeated(r"[^()\0]++", PARENTHESES, times="+")
+_WORD = repeated(r"[\w.]", "-(?!>)", times="+")
 _NUMBER = r"-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?(?![\w.])"
 _TOKENS = (
     rf"(?P<hole>\0)|(?P<literal>{_LITERAL})|(?P<type>{_SHAPE})|(?P<constant>{STRING}|{_NUMBER})"
-    r"|(?P<index>/\*index=[0-9]++\*/)|->|<=|(?P<word>(?:[\w.]|-(?!>)|(?!))++)|\S"
+    rf"|(?P<index>/\*index=[0-9]++\*/)|->|<=|(?P<word>{_WORD})|\S"
 )
 
 

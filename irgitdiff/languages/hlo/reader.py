@@ -37,27 +37,30 @@ from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader,
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
 from irgitdiff.languages.reading.statements import without_strings
+from irgitdiff.patterns import repeated
 
-_TABLE_ROW = rf"\s++[0-9]++[ ]++(?:{CLOSED_STRING}|\{{[\w =]*+\}})"
-_TABLE = rf"\n(?:FileNames|FunctionNames|FileLocations|StackFrames)(?=[ ]*\n)(?:{_TABLE_ROW}|(?!))*+"
+_TABLE_ROW = rf"\s++[0-9]++[ ]++(?:{CLOSED_STRING}|\{{[\w =]*+\}})"  # 1 "model.py"
+_TABLE = r"\n(?:FileNames|FunctionNames|FileLocations|StackFrames)(?=[ ]*\n)" + repeated(_TABLE_ROW)
 _LAYOUT = r"(?<=\])\{[0-9,]*+(?::[^{}=]*+)?\}"
 # (p: f32[8]) -> f32[8]
-_SIGNATURE = rf'\((?=\s*+(?:{NAME}\s*+:|\)\s*+->))(?:[^{{}}="/]++|{COMMENT}|{_LAYOUT}|(?!))*+'
+_SIGNATURE = rf"\((?=\s*+(?:{NAME}\s*+:|\)\s*+->))" + repeated(r'[^{}="/]++', COMMENT, _LAYOUT)
 _TRIVIA = Lifter(
     rf"{METADATA}|{COMMENT}|{_TABLE}|{_SIGNATURE}(?=\{{)",
     stops=r'"/,=(\n',
     opaque=rf",[0-9,]++|\n[ ]|=[ ](?=\w)|{STRING}|=\s*+{BRACES}|{_SIGNATURE}(?!\{{)",
 )
-_COUNTING_COMMENT = r"/\*i(?:ndex|[0-9]+)=[0-9]+\*/"
+_COUNTING_COMMENT = r"/\*i(?:ndex|[0-9]+)=[0-9]+\*/"  # /*index=5*/
 
-_REFERENCE = rf"(?:{COMPUTATION_KEYS}|{CONTROL_KEY})\s*+="
-_VALUE = rf'(?:[^\s,"{{}}\[()]++|{STRING}|[ ]*+{BRACES}|\[[^\]\[]*+\]|{PARENTHESES}|(?!))*+'
+_REFERENCE = rf"(?:{COMPUTATION_KEYS}|{CONTROL_KEY})\s*+="  # to_apply=
+_SQUARE_BRACKETS = r"\[[^\]\[]*+\]"
+_VALUE = repeated(r'[^\s,"{}\[()]++', STRING, f"[ ]*+{BRACES}", _SQUARE_BRACKETS, PARENTHESES)
+_IN_LAYOUT = repeated(r"[^{}]++", r"\{[^{}]*+\}")
 _NOT_NAMES = (
     r"=[ ]\w++\[[0-9,]*+\](?:\{[0-9,]*+\})?[ ](?!constant)[\w-]++\(",  # only to step over the usual instruction sooner
     rf",\s*+(?:{_REFERENCE}|{KEY}\s*+=\s*+{_VALUE})",
     rf"constant\s*+{PARENTHESES}",
     r"[\w.-]++(?=\s*+[\[(])",  # an element type or an opcode
-    r"\[[^\]\[]*+\](?:\{(?:[^{}]++|\{[^{}]*+\}|(?!))*+\})?",
+    rf"{_SQUARE_BRACKETS}(?:\{{{_IN_LAYOUT}\}})?",  # [8,16]{1,0}
     rf"(?:{ROOT}|ENTRY|{MODULE})(?=\s)",
     r"(?<!\Wparameter\()[0-9][\w.]*+",
     STRING,
@@ -67,7 +70,8 @@ _NAMES = Lifter(rf"{NAME}|[0-9]++", stops=r'"%=,\[\w', opaque="|".join(_NOT_NAME
 _DEFINITION = rf"(?:{ROOT}\s++)?\0\s*+="
 _HEADER = r"(?:ENTRY\s++)?\0\s*+\{"
 _START = rf"{_DEFINITION}|{_HEADER}|{MODULE}\s"
-_BODY = rf'(?:[^\0"{{}}REH{UNIT}]++|\0(?=[,)])|(?!{_START})[\0REH]|{BRACES}|{STRING}|(?!))*+'
+# The rest of a statement. The next can only start at a name, or at the first letter of `ROOT`, `ENTRY` or `HloModule`.
+_BODY = repeated(rf'[^\0"{{}}REH{UNIT}]++', r"\0(?=[,)])", rf"(?!{_START})[\0REH]", BRACES, STRING)
 _STATEMENT = rf"{_HEADER}|{UNIT}|(?:{_DEFINITION}|{MODULE}\s++\0|\}}(?=\s*+,)|(?!\}}))(?:\{{|{_BODY})|\}}"
 _OPCODE = r"(?<![\w:])([a-z][\w-]++)\s*+\("
 

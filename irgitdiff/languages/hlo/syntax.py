@@ -1,13 +1,15 @@
 """The patterns that the stages of the HLO reader share."""
 
 from irgitdiff.languages.reading.graphs import nested
+from irgitdiff.patterns import repeated
 
-CLOSED_STRING = r'"(?:[^"\\]++|\\[\s\S]|(?!))*+"'
+CLOSED_STRING = '"' + repeated(r'[^"\\]++', r"\\[\s\S]") + '"'
 STRING = CLOSED_STRING + "?"
 """It may span lines. One that is never closed takes the rest, so that no quote in it is tried again."""
 NAME = r"%?[A-Za-z_][\w.-]*+"
 KEY = r"[A-Za-z_][\w.-]*+"
-COMMENT = r"//[^\n\r]*+|/\*(?:[^*]++|\*(?!/)|(?!))*+(?:\*/)?"
+_BLOCK_COMMENT = r"/\*" + repeated(r"[^*]++", r"\*(?!/)") + r"(?:\*/)?"
+COMMENT = rf"//[^\n\r]*+|{_BLOCK_COMMENT}"
 
 _DEEPEST_BRACES = 10  # a GPU's `backend_config` has six levels, and a constant has one for each dimension
 BRACES = nested("{", "}", _DEEPEST_BRACES, strings=STRING)

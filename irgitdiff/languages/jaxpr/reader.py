@@ -23,6 +23,7 @@ from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FUNCTION, KEY, LA
 from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
+from irgitdiff.patterns import repeated
 
 # What `pretty_print` adds for `source_info` and `name_stack`, in a column of its own. A parameter's line has none.
 _ANNOTATIONS = Lifter(
@@ -32,47 +33,51 @@ _ANNOTATIONS = Lifter(
 )
 _COMMENT = r"\s*+((?:#|//)[^\n]*+)"
 
-_BINDER = rf"{NAME}:{TYPE}"
-_GAP = r"(?:[ ]*+\n(?(margin)(?P=margin)[ ])|[ ])\s*+"
-_UNTYPED = rf"{NAME}(?:{_GAP}{NAME}|(?!))*+"
+_BINDER = rf"{NAME}:{TYPE}"  # a:f32[8]
+_GAP = r"(?:[ ]*+\n(?(margin)(?P=margin)[ ])|[ ])\s*+"  # a space, or a wrap to a line deeper than the equation's
+_UNTYPED = NAME + repeated(_GAP + NAME)  # a b c
 _BINDS = r"[ ]*+(?:=\s|<-|,)"
-_ATOM = rf"(?:[^\s;\[\](){{}}]++|\[[0-9,]*+\]|{BRACKETS}|(?!))++"
+_ATOM = repeated(r"[^\s;\[\](){}]++", r"\[[0-9,]*+\]", BRACKETS, times="+")  # a, 1.0:f32[], a[0,:]
 _RETURN = r"in\s*+\("
-_STORE = rf"{_ATOM}[ ](?:<-|\+=)"
+_STORE = rf"{_ATOM}[ ](?:<-|\+=)"  # a[0] <-
 _PRIMITIVE = r"[\w-]++"
+_SNAKE_CASE = "[a-z]++" + repeated("_[a-z]++", times="+")
 # One without outputs or parameters, such as `semaphore_wait`. Five letters take half a million variables.
-_BARE_PRIMITIVE = r"(?:[a-z]++(?:_[a-z]++|(?!))++|[a-z]{5,}+)(?![\w:])"
+_BARE_PRIMITIVE = rf"(?:{_SNAKE_CASE}|[a-z]{{5,}}+)(?![\w:])"
+_VARIABLE = rf"{NAME}(?::{TYPE})?"
+_WRAPPED_BINDERS = _VARIABLE + repeated(rf"(?:[ ]|\n(?P=indent)[ ]++){_VARIABLE}")
 # Operands wrap to deeper lines. After a nested jaxpr the equation's margin is not known, so what starts the next
 # equation is ruled out too. Its binders also wrap deeper, which tells the first from a literal `inf:f32[]` above it.
 _WRAPS = (
     rf"\n(?(margin)(?=(?P=margin)[ ])|(?![ ]*+{_BARE_PRIMITIVE}))(?P<indent>[ ]*+)"
-    rf"(?!{NAME}(?::{TYPE})?(?:(?:[ ]|\n(?P=indent)[ ]++){NAME}(?::{TYPE})?|(?!))*+{_BINDS}"
-    rf"|{_RETURN}|{_STORE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
+    rf"(?!{_WRAPPED_BINDERS}{_BINDS}|{_RETURN}|{_STORE}|{_PRIMITIVE}\[\s*+{KEY})(?=[\w(\[-])"
 )
 _OPERANDS = rf"(?:[ \t]*+(?!{_RETURN}){_ATOM}|[ \t]*+{_WRAPS})*;?"
 
 # Parameters are unquoted Python text, in which brackets need not pair. They end where operands and a statement follow.
-_PLAIN_ATOM = r"(?:[^\s;=\[\](){}]++|[\[({](?:[^=\[\](){}]++|[\[({][^=\])}]*+[\])}]|(?!))*+[\])}]|(?!))++"
+_PLAIN_BRACKETS = r"[\[({]" + repeated(r"[^=\[\](){}]++", r"[\[({][^=\])}]*+[\])}]") + r"[\])}]"
+_PLAIN_ATOM = repeated(r"[^\s;=\[\](){}]++", _PLAIN_BRACKETS, times="+")
 _NEXT = rf"{_RETURN}|<-|\+="
-_FOLLOWS = (
-    rf"(?:[ ]++(?!{_RETURN}){_PLAIN_ATOM}|(?!))*+[ \t]*+"
-    rf"(?:{_RETURN}|[;\n](?:\s*+(?!{_NEXT}){_PLAIN_ATOM}|\s*+;|(?!))*+\s*+(?:{_NEXT}|(?<=\s)=\s|\[\s*+{KEY}))"
-)
-_PARAMETERS = rf"(?:[^\[\]{{]++|\[[^\[\]{{=\n]*+\]|\[|\](?!{_FOLLOWS})|(?!{LAMBDA})\{{|(?!))*+(?:\]|{LAMBDA}|\Z)"
-_SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]{{1,200}}?)[ ]=[ ]{LAMBDA}"
+_REST_OF_LINE = repeated(rf"[ ]++(?!{_RETURN}){_PLAIN_ATOM}")
+_LATER_ATOMS = repeated(rf"\s*+(?!{_NEXT}){_PLAIN_ATOM}", r"\s*+;")
+_STATEMENT_SIGN = rf"(?:{_NEXT}|(?<=\s)=\s|\[\s*+{KEY})"
+_FOLLOWS = rf"{_REST_OF_LINE}[ \t]*+(?:{_RETURN}|[;\n]{_LATER_ATOMS}\s*+{_STATEMENT_SIGN})"
+_PARAMETER_TEXT = repeated(r"[^\[\]{]++", r"\[[^\[\]{=\n]*+\]", r"\[", rf"\](?!{_FOLLOWS})", rf"(?!{LAMBDA})\{{")
+_PARAMETERS = rf"{_PARAMETER_TEXT}(?:\]|{LAMBDA}|\Z)"
+_SHARED = rf"let[ ](?<!\.[ ]let[ ])([^\n]{{1,200}}?)[ ]=[ ]{LAMBDA}"  # let relu = { lambda
 _OUTERMOST_END = rf"\}}(?:[ ]in(?=\s++(?:let[ ]|{LAMBDA}|{UNIT}))|(?=\s*+\Z|[ ]*+\n[^ \])]))"
 
-_OUTPUTS = (
-    rf"[a-z]++:\w++\[[0-9,]*+\]|{_BINDER}(?:{_GAP}{_BINDER}|(?!))*+"
-    rf"|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
-)
+_TYPED = _BINDER + repeated(_GAP + _BINDER)  # a:f32[8] b:i32[]
+_OUTPUTS = rf"[a-z]++:\w++\[[0-9,]*+\]|{_TYPED}|(?!let[ ][^\n]*{LAMBDA}|{_STORE}|{_BARE_PRIMITIVE}){_UNTYPED}"
+# The row `c:f32[] = add a b` has the head `c:f32[]`, the middle ` = add` and the tail ` a b`.
 _HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
     rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
     rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]{{1,200}}?[ ]=[ ])?{LAMBDA}"
     rf"|{UNIT}|{_PRIMITIVE}|[^\n]++"
 )
-_INPUTS = r"(?<=\{[ ]lambda)(?:[^.{]++|\.(?!\s+let\b)|(?!\{[ ]lambda)\{|(?!))*+\.\s++let\b"
+_UP_TO_LET = repeated(r"[^.{]++", r"\.(?!\s+let\b)", r"(?!\{[ ]lambda)\{")
+_INPUTS = rf"(?<=\{{[ ]lambda){_UP_TO_LET}\.\s++let\b"  # ; a:f32[8]. let
 _TAIL = rf"{_INPUTS}|(?<=\}}[ ]in)(?!\s*+\()|(?<={UNIT})|{_OPERANDS}"
 # The usual equation would match without these, but less quickly.
 _USUAL_MIDDLE = r"[ ]=[ ]\w++(?=[ ])"
@@ -87,8 +92,8 @@ _VARIABLES = Lifter(NAME, stops=r":.{\w", opaque=_NOT_VARIABLES, start="[A-Za-z_
 
 _WORD = r"[^\s={)\]]++"
 """The name of a shared jaxpr is that of a Python function, or an `einsum`'s formula."""
-_WORDS = rf"(?:\s*+{_WORD}(?=[\s)])|(?!))++"
-_CALLEES = rf"jaxpr\w*+=({_WORD})|(?:\A\}}|\bbranches=\()({_WORDS})"
+_WORDS = repeated(rf"\s*+{_WORD}(?=[\s)])", times="+")
+_CALLEES = rf"jaxpr\w*+=({_WORD})|(?:\A\}}|\bbranches=\()({_WORDS})"  # jaxpr=relu, branches=(relu tanh
 _OTHER_VALUES = r"\b(?!(?:name|fwd|bwd|jvp|branches|\w*jaxpr\w*)=)\w++=[(\s]*+([^\s,)\]]++)"
 _SWALLOWED = rf"\n[ ]*+(?:{_BINDER}[ ]=[ ]|in[ ]\()"
 _MAIN = "main"

@@ -1,11 +1,13 @@
 """The patterns that the stages of the jaxpr reader share."""
 
 from irgitdiff.languages.reading.graphs import nested
+from irgitdiff.patterns import repeated
 
 NAME = r"[A-Za-z_]\w*+"
 BRACKETS = nested(r"\[({", r"\])}", 4)
+_TYPE_SUFFIXES = repeated(r"\[[0-9,]*+\]", r"<[^<>\s]*+>", BRACKETS)
 # f32[8,16], key<fry>[], f32[4]{V:(x,y)}, Ref<smem>{i32[2]}, Tok. The `b` of the index `[a:b]` is none.
-TYPE = rf"~?(?:\w++(?=[\[<{{])|[A-Z]\w*+)(?:\[[0-9,]*+\]|<[^<>\s]*+>|{BRACKETS}|(?!))*+"
+TYPE = rf"~?(?:\w++(?=[\[<{{])|[A-Z]\w*+){_TYPE_SUFFIXES}"
 KEY = r"\w++=(?!=)"
 LAMBDA = r"\{[ ]lambda\b"
 

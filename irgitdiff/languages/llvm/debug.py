@@ -13,6 +13,7 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.debug_table import PLACES, DebugTable
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
+from irgitdiff.patterns import repeated
 
 REASON = "debug-info-changed"
 
@@ -21,7 +22,8 @@ _FLAG_NAME = r"Dwarf Version|Debug Info Version|debug-info-assignment-tracking|C
 _MODULE_FLAG = rf'!\{{\s*i32\s+\d+\s*,\s*!"(?:{_FLAG_NAME})"\s*,\s*i\d+\s+\w+\s*\}}'
 _INTRINSIC_STARTS = (r"d(?<![\w$.%@-]d)eclare", r"t(?<![\w$.%@-]t)ail\s+call", r"c(?<![\w$.%@-]c)all")
 _INTRINSIC = r"\s+(?:addrspace\(\d+\)\s+)?void\s+@llvm\.dbg\.(?:declare|value|addr|assign|label)"
-_INTRINSIC_TAIL = r"(?:\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b|\s*,\s*![\w.]+\s+!\d+|(?!))*+"
+_CALL_ATTRIBUTE = r"\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b"
+_INTRINSIC_TAIL = repeated(_CALL_ATTRIBUTE, r"\s*,\s*![\w.]+\s+!\d+")  # ` #2, !dbg !7`
 _PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
 _PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`
 _NODE = re.compile("![0-9]+")

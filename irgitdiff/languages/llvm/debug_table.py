@@ -11,11 +11,13 @@ from operator import not_
 from irgitdiff.bulk import find, holds
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.syntax import STRING, bracketed
+from irgitdiff.patterns import repeated
 
 PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
 """The nodes that say nothing but where something is."""
 
-_LINES = r"(\n![0-9]++ = (?:distinct )?!DI\w++\(.*(?:\n![0-9]++ = (?:distinct )?!DI\w++\(.*|(?!))*+)"
+_LINE = r"\n![0-9]++ = (?:distinct )?!DI\w++\(.*"  # !7 = !DILocation(line: 3, scope: !5)
+_LINES = f"({_LINE}{repeated(_LINE)})"
 _HEAD = r"\n(![0-9]++) = (distinct |)"
 _MARKS = b'\n"();*'
 _NO_MARKS = bytes(set(range(256)).difference(_MARKS))

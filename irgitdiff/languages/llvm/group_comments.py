@@ -8,15 +8,18 @@ from collections.abc import Iterable, Iterator
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, NAME, STRING
+from irgitdiff.patterns import repeated
 
 LEAD = "; Function Attrs: "
 NOT_PRINTED = '{ "not printed" }'
 """Defines a group whose number means nothing, as in a dump that is compared with another."""
 
-_OTHER_COMMENTS = r"(?:;.*\s*+|(?!))*+"
+_OTHER_COMMENTS = repeated(r";.*\s*+")
+_UP_TO_NAME = repeated(r'[^"@\n]++', STRING)
+_UP_TO_GROUP = repeated(r'[^";#\n]++', STRING)
+# define void @f() #0
 _HEADER = re.compile(
-    rf'\s*+{_OTHER_COMMENTS}de(?:fine|clare)\b(?:[^"@\n]++|{STRING}|(?!))*+(?P<function>@{NAME})'
-    rf'(?:[^";#\n]++|{STRING}|(?!))*+\s*+(?P<group>#\d+)'
+    rf"\s*+{_OTHER_COMMENTS}de(?:fine|clare)\b{_UP_TO_NAME}(?P<function>@{NAME}){_UP_TO_GROUP}\s*+(?P<group>#\d+)"
 )
 
 

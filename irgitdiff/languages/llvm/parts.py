@@ -35,17 +35,18 @@ from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name, canonical_string, words
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
+from irgitdiff.patterns import repeated
 
 _LONG_LIST = 256
 _SPECIAL_FLOAT = r"[-+](?:inf\b|qnan\b|s?nan\(\w+\))"
 _NUMBER = rf"(?:[-+]?\d|[usf]0x)[\w.]*+(?:(?<=[eEpP])[-+]\d+)?|{_SPECIAL_FLOAT}"
 _ELEMENT = r"[\w.+-]++(?:(?<=nan)\(\w+\))?"
+_MORE_ELEMENTS = repeated(rf"\s*,\s*(?P=element)\s+{_ELEMENT}", times=f"{{{_LONG_LIST - 1},}}")
 _TOKEN = re.compile(
     rf"(?P<hole>@?\0)|(?P<bytes>c{STRING})|(?P<type>i\d+\b|\.\.\.)|(?P<dimension>\d+(?=\s+x\s))"
     rf"|(?P<number>{_NUMBER})|(?P<word>\w[\w.]*+)"
     rf"|(?P<reference>[!#]\d+)|(?P<attachment>![\w$.\\-]++)|(?P<string>!?{STRING})|(?P<symbol>[@%$]{syntax.NAME})"
-    rf"|(?P<numbers>\[\s*(?P<element>i\d+|half|bfloat|float|double)\s+{_ELEMENT}"
-    rf"(?:\s*,\s*(?P=element)\s+{_ELEMENT}|(?!)){{{_LONG_LIST - 1},}}+\s*\])"
+    rf"|(?P<numbers>\[\s*(?P<element>i\d+|half|bfloat|float|double)\s+{_ELEMENT}{_MORE_ELEMENTS}\s*\])"
     r"|(?P<bracket>!\s*\{|[(\[{<])|\S|\Z"
 )
 _TYPES = syntax.FLOAT_TYPES | words("ptr void x86_mmx x86_amx token opaque")

@@ -24,13 +24,15 @@ from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, 
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
+from irgitdiff.patterns import repeated
 
 Units = dict[int, str]
 """By their offsets."""
 
 _DEFINE = "\ndefine "
-_UNIT_HEADER = rf'define (?!\s*private\b)[^@;"\n]*+(?:"[^"\n]*+"[^@;"\n]*+|(?!))*+@(?!\d){NAME}[^;\n]*+(?<=\{{)\n'
-_UNIT_NAME = rf'[^@"]*+(?:"[^"]*+"[^@"]*+|(?!))*+(@{NAME})'
+_UP_TO_NAME = r'[^@;"\n]*+' + repeated(r'"[^"\n]*+"[^@;"\n]*+')
+_UNIT_HEADER = rf"define (?!\s*private\b){_UP_TO_NAME}@(?!\d){NAME}[^;\n]*+(?<=\{{)\n"  # define void @f() {
+_UNIT_NAME = '[^@"]*+' + repeated('"[^"]*+"[^@"]*+') + f"(@{NAME})"
 
 
 class LlvmReader(Reader):

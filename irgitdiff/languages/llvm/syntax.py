@@ -3,6 +3,7 @@
 import re
 
 from irgitdiff.languages.reading.tokens import string_key
+from irgitdiff.patterns import repeated
 
 
 def words(text: str) -> frozenset[str]:
@@ -54,9 +55,9 @@ _DEEPEST_BRACKETS = 6
 def bracketed(opener: str, closer: str) -> str:
     """A pattern for one kind of bracket with all that is in it, as deep as compilers print."""
     inside = rf'[^{opener}{closer}"]++|{STRING}'
-    pattern = rf"\{opener}(?:{inside}|(?!))*+\{closer}"
+    pattern = rf"\{opener}{repeated(inside)}\{closer}"
     for _ in range(_DEEPEST_BRACKETS - 1):
-        pattern = rf"\{opener}(?:{inside}|{pattern}|(?!))*+\{closer}"
+        pattern = rf"\{opener}{repeated(inside, pattern)}\{closer}"
     return pattern
 
 

@@ -16,12 +16,15 @@ from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, METADATA, NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import UnquotedLifter
+from irgitdiff.patterns import repeated
 
 _LINE_COMMENT = r";[^\n\r]*+"
 _LINE_COMMENTS = UnquotedLifter(_LINE_COMMENT, stops=";", string=STRING, start=";")
 _ALL_COMMENTS = UnquotedLifter(rf"{_LINE_COMMENT}|/\*[\s\S]*?(?:\*/|\Z)", stops=";/", string=STRING, start=r";|/\*")
+_PREDECESSORS = f"preds = %{NAME}" + repeated(f", %{NAME}")
+_OLD_LABEL = r"<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
 _GENERATED_COMMENT = (
-    rf"(?:; (?:preds = %{NAME}(?:, %{NAME}|(?!))*+|No predecessors!|<label>:\d+:?\s*(?:; (?:preds = [^;]*|No pre\w+!))?"
+    rf"(?:; (?:{_PREDECESSORS}|No predecessors!|{_OLD_LABEL}"
     rf"|\([%@]{NAME}, [%@]{NAME}\)"  # the pointers of a `gc.relocate`
     r"|ModuleID = '.*'|guid = \d+|<.*>(?::\d+)? \[#uses=\d+\]))\s*"
 )

@@ -10,8 +10,10 @@ from irgitdiff.languages.llvm.reader import LlvmReader
 from irgitdiff.languages.llvm.syntax import NAME, canonical_name
 from irgitdiff.languages.mir.syntax import DUMP_END, DUMP_START, function_name
 from irgitdiff.languages.reading.reader import find_units
+from irgitdiff.patterns import repeated
 
-_MODULE_START = r"(?:[ \t]*+(?:#.*)?\n|(?!))*+--- +\|[-+]?[ \t]*+(?=\n|\Z)"
+_LEADING_COMMENTS = repeated(r"[ \t]*+(?:#.*)?\n")
+_MODULE_START = rf"{_LEADING_COMMENTS}--- +\|[-+]?[ \t]*+(?=\n|\Z)"  # --- |
 _DOCUMENT_START = r"---(?!\S)"
 _DEFINE, _END_OF_DEFINITION = "\n  define ", "\n  }"
 

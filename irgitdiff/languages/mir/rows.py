@@ -16,6 +16,7 @@ from irgitdiff.languages.mir.parts import ENTRY, Instruction, Line
 from irgitdiff.languages.mir.syntax import BLOCK_SIGIL, DUMP_END, DUMP_START, END, GLOBAL_SIGIL, LOCATION, OUTERMOST
 from irgitdiff.languages.reading.lifters import UnquotedLifter
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings
+from irgitdiff.patterns import repeated
 
 _YAML_COMMENT = rf"#(?<!\S#)(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
 _COMMENTS = UnquotedLifter(rf";.*|{_YAML_COMMENT}|/\*.*?\*/", stops=";#/", string=STRING)
@@ -33,9 +34,10 @@ _LOCATIONS = UnquotedLifter(
     stops=",d",
     string=STRING,
 )
+_SUBSTITUTIONS = repeated(r"\n +- \{ srcinst:[^{}]*+\}")
 _DEBUG_RECORDS = UnquotedLifter(
     r"DBG_(?<=\s\sDBG_)(?:VALUE|VALUE_LIST|INSTR_REF|PHI|LABEL) .*"
-    r"|debugValueSubstitutions:(?<=\ndebugValueSubstitutions:).*(?:\n +- \{ srcinst:[^{}]*+\}|(?!))*+",
+    rf"|debugValueSubstitutions:(?<=\ndebugValueSubstitutions:).*{_SUBSTITUTIONS}",
     stops="Dd",
     string=STRING,
 )
@@ -43,14 +45,13 @@ _DEBUG_RECORDS = UnquotedLifter(
 _SOURCE_BLOCKS = UnquotedLifter(rf"\(%ir-block\.{NAME}\)|%(?<=\(%)ir-block\.{NAME},", stops="(%", string=STRING)
 _DOCUMENT_MARKERS = UnquotedLifter(r"\n\.\.\.(?!\S)|--- +\|(?<![^\n]--- \|)[-+]?", stops="\n-", string=STRING)
 
-_WRAPPED_LINE = r"(?:.*,[ \t]*+\n(?= )|(?!))*+.*"
-_ROW = (
-    rf"[{END}{UNIT}]|---(?!\S).*(?:\s*?\nname:.*)?"
-    r"|- .*(?:\n {3,}+(?!- )\S.*|(?!))*+"  # an entry, with the keys that are indented below it
-    rf"|{_WRAPPED_LINE}"
-)
+_WRAPPED_LINE = repeated(r".*,[ \t]*+\n(?= )") + ".*"
+_ENTRY = "- .*" + repeated(r"\n {3,}+(?!- )\S.*")  # with the keys that are indented below it
+_ROW = rf"[{END}{UNIT}]|---(?!\S).*(?:\s*?\nname:.*)?|{_ENTRY}|{_WRAPPED_LINE}"
 _KEY = r"(?P<key>\w[\w /-]*+):(?!\S)"
-_OPCODE = r'(?P<results>[^="]*+=)?\s*+(?:[a-z-]++\s++(?=[A-Za-z])|(?!))*+(?P<opcode>[A-Za-z_]\w*+)'
+_FLAGS = repeated(r"[a-z-]++\s++(?=[A-Za-z])")  # frame-setup nsw
+_OPCODE = rf'(?P<results>[^="]*+=)?\s*+{_FLAGS}(?P<opcode>[A-Za-z_]\w*+)'
+# implicit-def dead %0, %1.sub_32bit:gr64
 _OPERAND = r"(?:(?<![\w-])(?P<def>(?:implicit-)?def) [a-z -]*+)?\0(?:\.\w++)?(?::(?P<class>\w++))?"
 
 

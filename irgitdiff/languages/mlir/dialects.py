@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from irgitdiff.ir.document import Shape
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import SHIELDS, STRING
+from irgitdiff.patterns import repeated
 
 _UPSTREAM = (
     "acc affine amdgpu amx arith arm_sme async bufferization builtin complex dlti emitc gpu irdl linalg llvm memref "
@@ -23,11 +24,11 @@ _TOKENIZED = frozenset(f"{_UPSTREAM} {_DOWNSTREAM}".split())
 
 # Most bodies hold nothing that a later stage would cut out. They are stepped over without leaving the regex engine.
 _PLAIN = rf'[^<>"/%^(-]++|{STRING}|->?|/(?!/)|(?<!loc)\('
-_PLAIN_BODY = rf"(?:{_PLAIN}|<(?:{_PLAIN}|(?!))*+>|(?!))*+(?<!\s)>"
+_PLAIN_BODY = repeated(_PLAIN, f"<{repeated(_PLAIN)}>") + r"(?<!\s)>"
 _NAME = r"(?!loc\d)[A-Za-z0-9_$.-]++(?=<)"
 _SUSPECT_BODY = rf"{_NAME}<(?!{_PLAIN_BODY})"
 _BODY_TOKEN = rf"{STRING}|->|<=|\s>=|\n[ \t]*// -----|[<>]|(?P<content>/(?=/)|(?<=/)/|[%^]|l(?=oc\s*\())"
-_CODE_OF_LINE = rf'(?:[^"/]++|{STRING}|/(?!/)|(?!))*+'
+_CODE_OF_LINE = repeated('[^"/]++', STRING, "/(?!/)")
 _LONGEST_BODY = 1 << 16
 """Bounds the search for a `>` that is missing. Long literals were cut out before."""
 

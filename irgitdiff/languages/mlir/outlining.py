@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from irgitdiff.ir.outline import MODULE, Span, Unit, line_start, next_line, next_text
 from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, STRING
 from irgitdiff.languages.reading.sigils import SigilOutline
+from irgitdiff.patterns import repeated
 
 _STEP = 2
 _ALIAS = rf"[#!]{NAME} = "
-_ALIASES = re.compile(rf"(?:{_ALIAS}.*(?:\n|\Z)|(?!))*+")
+_ALIASES = re.compile(repeated(rf"{_ALIAS}.*(?:\n|\Z)"))
 _OP = r'(?:"(?P<generic>\w+\.[\w.]+)"\(|(?P<custom>module|func|[a-z_]\w*\.[\w.]+) )'
 _FIRST_LINE = re.compile(rf"^(?:{_ALIAS}|{_OP})", re.MULTILINE)
 _ANY_OP = re.compile(f"^{_OP}", re.MULTILINE)

@@ -17,6 +17,7 @@ from irgitdiff.languages.mlir.syntax import NAME, PROSE, SEPARATOR, STRING, UNIT
 from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_ATTRIBUTE_NESTING
+from irgitdiff.patterns import repeated
 
 ALIAS = "#alias ="
 FILE_METADATA = "{-#"
@@ -25,7 +26,7 @@ _FULL_NAMES = {
     **{name: f"func.{name}" for name in ("func", "return", "call", "call_indirect")},
 }
 
-_VALUES = r"\0++(?:\s*,\s*\0++|(?!))*+"
+_VALUES = r"\0++" + repeated(r"\s*,\s*\0++")  # %a, %b
 _RESULTS = rf"{_VALUES}\s*=\s*"
 _OP_NAME = (
     r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'

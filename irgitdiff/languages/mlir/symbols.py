@@ -9,13 +9,15 @@ from irgitdiff.languages.mlir.hardware import is_hardware_module
 from irgitdiff.languages.mlir.parts import canonical_string, canonical_symbol
 from irgitdiff.languages.mlir.rows import is_function
 from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
+from irgitdiff.patterns import repeated
 
 PART_OF_FILE = "part of the file"
 """What a path calls a case of a split file."""
 CASE = "`// -----` case"
 """What a sentence does."""
 
-_DEFINED_NAME = re.compile(rf"\s*[\w$.]++(?:\s+(?:\w++|{STRING})|(?!))*+\s*@({STRING}|{NAME})")
+_MODIFIERS = repeated(rf"\s+(?:\w++|{STRING})")
+_DEFINED_NAME = re.compile(rf"\s*[\w$.]++{_MODIFIERS}\s*@({STRING}|{NAME})")  # func.func private @f
 _GENERIC_NAME = rf"\bsym_name\s*=\s*({STRING})"
 _CONTAINERS = ("module", "circuit", "executable", "variant", "source", "dialect", "library", "design")
 _GLOBALS = r"\.(?:global(?:\.[if]\d+|\.ref)?|GlobalVariable|mesh|rodata)$"

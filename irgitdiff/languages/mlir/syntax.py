@@ -1,6 +1,8 @@
 """The patterns and marks that the stages of the MLIR reader share."""
 
-STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
+from irgitdiff.patterns import repeated
+
+STRING = '"' + repeated(r'[^"\\\n]++', r"\\.") + '"'
 NAME = r"(?:[0-9]++|[A-Za-z0-9_$.-]++)"
 """After a sigil."""
 WORD = r"[A-Za-z_][\w$.]*+"

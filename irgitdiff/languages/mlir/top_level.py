@@ -15,7 +15,9 @@ from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
 from irgitdiff.languages.mlir.symbols import CASE, is_bare_module
 from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING, split_part
 from irgitdiff.languages.mlir.trivia import Code
+from irgitdiff.patterns import repeated
 
+_BUILTIN_RESOURCES = r"\bbuiltin\s*:\s*\{" + repeated('[^{}"]++', STRING) + r"\}"
 _RESOURCE_ENTRY = rf"({STRING}|[\w$.-]+)\s*:\s*({STRING})\s*,?"
 
 
@@ -136,7 +138,7 @@ def _take_resources(document: MlirDocument, row: int, used: set[str], part: str)
         _define(document, Definition(key, "resource", entry[2] + part, document.starts[row] + entry.start(2)), part)
         return " " * len(entry[0])
 
-    builtin = re.search(rf'\bbuiltin\s*:\s*\{{(?:[^{{}}"]++|{STRING}|(?!))*+\}}', text)
+    builtin = re.search(_BUILTIN_RESOURCES, text)
     text = re.sub(_RESOURCE_ENTRY, take, text)
     for section in ("builtin", "dialect_resources"):
         text = re.sub(rf"\b{section}\s*:\s*\{{\s*\}}\s*,?", lambda empty: " " * len(empty[0]), text)

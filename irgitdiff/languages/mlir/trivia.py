@@ -17,6 +17,7 @@ from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, PROSE, SEPARATOR,
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.prose import Span, masked
 from irgitdiff.limits import MAX_NESTING
+from irgitdiff.patterns import repeated
 
 _SHORTEST_BLOB = 512
 _PIECE = 1 << 16
@@ -173,8 +174,8 @@ def _without_attributes(kept: list[str], locations: list[str]) -> tuple[list[str
 
 
 def _location_lifter(depth: int) -> Lifter:
-    inside = rf'(?:[^()"%]++|{STRING}|(?!))*+'
+    inside = repeated('[^()"%]++', STRING)
     for _ in range(depth):
-        inside = rf'(?:[^()"%]++|{STRING}|\({inside}\)|(?!))*+'
+        inside = repeated('[^()"%]++', STRING, rf"\({inside}\)")
     rest = rf"(?=\s*\(\s*{_LOCATION_KIND})\s*\({inside}\)(?!\s*(?:{_MORE_OF_THE_OP}))"
     return UnquotedLifter(rf"#{NAME}\s*+=\s*+loc{rest}|loc(?<![\w$.#!@%^-]loc){rest}", stops="l#", string=STRING + "?")

@@ -15,6 +15,7 @@ from irgitdiff.languages.reading.prose import LINE
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, without_strings
+from irgitdiff.patterns import repeated
 
 # Early printers left strings unquoted, and logs have URLs.
 _COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)
@@ -23,13 +24,13 @@ _OP_ID = r"\[id:\s*\d+\](?=\s*+(?:[({\[]|->))"  # its operands follow
 _IDS = Lifter(rf"{_OP_ID}|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
 _NAMES = UnquotedLifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops="%", string=STRING, start=r"%\w")
 
-_RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'
+_RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'  # (%0, %1) =
 # An empty dictionary stays on one line, and an empty region does not.
 _REGION = rf"\{{(?=\s*+(?:{_RESULTS}|\^|\Z)|[^\S\n]*+\n\s*+\}}(?!\s*+[-:,]))"
-_DICTIONARY = rf'\{{(?:[^{{}}"]++|{STRING}|(?!))*+\}}'
 _DICTIONARY_DEPTH = 4
 _HEAD = re.compile(rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?')
-_OPENER = re.compile(r"\{\s*+(?:\^[\s\0,]*+(?:\{[^{}]*+\}[\s\0,]*+|(?!))*+)?\Z")
+_BLOCK_ARGUMENTS = r"\^[\s\0,]*+" + repeated(r"\{[^{}]*+\}[\s\0,]*+")  # ^%arg0 {stop_gradient:true}, %arg1
+_OPENER = re.compile(rf"\{{\s*+(?:{_BLOCK_ARGUMENTS})?\Z")
 _CLOSED_STRING = re.compile(CLOSED_STRING)
 
 
@@ -48,16 +49,21 @@ class PirReader(Reader):
         return document
 
 
+def _dictionary(*nested: str) -> str:
+    return r"\{" + repeated(r'[^{}"]++', STRING, *nested) + r"\}"
+
+
 def _statement_pattern() -> str:
     """A block's arguments go with the row that opens the block."""
-    dictionary = _DICTIONARY
+    dictionary = flat_dictionary = _dictionary()
     for _ in range(_DICTIONARY_DEPTH):
-        dictionary = rf'\{{(?:[^{{}}"]++|{STRING}|{dictionary}|(?!))*+\}}'
-    body = rf'(?:[^"({{}}^]++|{STRING}|(?!{_RESULTS})\(|\^(?!\s*+\0|kw:)|(?!{_REGION})(?:{dictionary}|\{{)|(?!))*+'
-    arguments = rf"(?:\s*+\^(?=\s*+\0)(?:[\s\0,]++|{_DICTIONARY}|(?!))++)?"
-    log_line = rf"(?:[^\n({{]++|(?!{_RESULTS}|{_REGION})[({{]|(?!))*+"
+        dictionary = _dictionary(dictionary)
+    no_region = rf"(?!{_REGION})(?:{dictionary}|\{{)"
+    body = repeated(r'[^"({}^]++', STRING, rf"(?!{_RESULTS})\(", r"\^(?!\s*+\0|kw:)", no_region)
+    arguments = r"\s*+\^(?=\s*+\0)" + repeated(r"[\s\0,]++", flat_dictionary, times="+")
+    log_line = repeated(r"[^\n({]++", rf"(?!{_RESULTS}|{_REGION})[({{]")
     head = rf"(?:{_RESULTS}|\^(?=\s*+\0|kw:)){body}|\}}\s*+else\s*+(?={_REGION})|{log_line}"
-    return rf"\}}(?!\s*+else\s*+{_REGION})|(?:{head})(?:{_REGION}{arguments})?"
+    return rf"\}}(?!\s*+else\s*+{_REGION})|(?:{head})(?:{_REGION}(?:{arguments})?)?"
 
 
 def _new_shape(text: str) -> Shape:

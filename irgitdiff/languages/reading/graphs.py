@@ -14,6 +14,7 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
 from irgitdiff.languages.reading.statements import StatementDocument
+from irgitdiff.patterns import repeated
 
 UNIT = "\x05"
 """Stands in the code for a function that is skipped. The reader makes it a row of its own."""
@@ -23,8 +24,9 @@ def nested(openers: str, closers: str, depth: int, *, strings: str = "") -> str:
     """A pattern for brackets of any of these kinds, which may nest so deep."""
     quote, pattern = '"' * bool(strings), strings
     for _ in range(depth):
-        inner = "".join(f"|{one}" for one in dict.fromkeys([strings, pattern]) if one)
-        pattern = f"[{openers}](?:[^{openers}{closers}{quote}]++{inner}|(?!))*+[{closers}]"
+        inner = filter(None, dict.fromkeys([strings, pattern]))
+        inside = repeated(f"[^{openers}{closers}{quote}]++", *inner)
+        pattern = f"[{openers}]{inside}[{closers}]"
     return pattern
 
 

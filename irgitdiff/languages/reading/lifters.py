@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from irgitdiff.ir.text import Cut, Text
+from irgitdiff.patterns import repeated
 
 
 def may_be_quoted(text: str, characters: str = "") -> bool:
@@ -25,7 +26,8 @@ class Lifter:
     """
 
     def __init__(self, piece: str, *, stops: str, opaque: str, lead: str = "", start: str = "") -> None:
-        self._source = rf"((?:[^{stops}]++|{opaque}|(?!{start or lead + piece})[\s\S]|(?!))*+{lead})({piece}|\Z)"
+        between = repeated(f"[^{stops}]++", opaque, rf"(?!{start or lead + piece})[\s\S]")
+        self._source = rf"({between}{lead})({piece}|\Z)"
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
         """The text between the pieces, and the pieces, which are one fewer."""

@@ -9,13 +9,15 @@ from irgitdiff.ir.document import TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, WORD, Node, group, shorten
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.patterns import repeated
 
 Span = tuple[int, int]
 
 LINE = "line"
 """The name of a `TEXT` row."""
 
-_FRONT_MATTER = r"---[ \t]*\n(?:[\w-]+:.*\n(?:[ \t].*\n|\n|(?!))*+|(?!))++---[ \t]*(?:\n|\Z)"
+_YAML_ENTRY = r"[\w-]+:.*\n" + repeated(r"[ \t].*\n", r"\n")  # `title: Loops`, and what is indented below it
+_FRONT_MATTER = r"---[ \t]*\n" + repeated(_YAML_ENTRY, times="+") + r"---[ \t]*(?:\n|\Z)"
 _SENTENCE = r"[A-Z][\w-]*+(?::| +[\w'(])"  # INFO: ready, Running cse
 _DIAGNOSTIC = r"[\w./<>-]++:\d|(?:error|warning|note|remark|info|debug): "
 _STAMP = r"\d++(?:[-:/]\d| [a-z]++ [a-z])|\[[\w:./ -]++\] *+[\w\[]"  # 2024-05-06, 2 warnings generated, [INFO] ready

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from irgitdiff.bulk import holds
 from irgitdiff.ir.outline import Outline, Span
+from irgitdiff.patterns import repeated
 
 _WORD = r"[0-9A-Za-z_\w$.]"  # the ranges are looked up in a table, which is quicker than `\w`
-_STEM = rf"(?:{_WORD}++|-(?!>)|(?!))++"
+_STEM = repeated(f"{_WORD}++", "-(?!>)", times="+")
 _NAME = f"[#!]{_STEM}"
 _DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
-_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"'
+_UNESCAPED = r'[^"\\\n]*+'
+_STRING = f'"{_UNESCAPED}' + repeated(rf"\\.{_UNESCAPED}") + '"'
 # Strings and comments are matched only to be stepped over.
 _REFERENCE = rf"({_STRING}|//.*|; .*|#{_STEM}|!{_STEM})"
 _FALSE_COMMENT = r"(?:; |//).*"

@@ -13,10 +13,12 @@ from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Cut
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.tokens import TreeBuilder
+from irgitdiff.patterns import repeated
 
-STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"?'
+_IN_STRING = repeated(r'[^"\\\n]++', r"\\.")
+STRING = f'"{_IN_STRING}"?'
 """One that is never closed runs to the end of its line, so that no quote in it is tried again."""
-CLOSED_STRING = r'"(?<!\\")(?:[^"\\\n]++|\\.|(?!))*+"'
+CLOSED_STRING = rf'"(?<!\\"){_IN_STRING}"'
 
 
 class StatementDocument(Document):

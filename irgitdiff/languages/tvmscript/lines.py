@@ -6,11 +6,17 @@ import re
 from collections.abc import Iterator
 
 from irgitdiff.errors import UnreadableError
+from irgitdiff.patterns import repeated
 
-_STRING = "|".join(
-    rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2})|(?!))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S]|(?!))*+{q}"
-    for q in "\"'"
-)
+
+def _string(quote: str) -> str:
+    triple, lone, escape = quote * 3, f"{quote}(?!{quote * 2})", r"\\[\s\S]"
+    in_long = repeated(rf"[^{quote}\\]++", escape, lone)
+    in_short = repeated(rf"[^{quote}\\\n]++", escape)
+    return f"{triple}{in_long}{triple}|{lone}{in_short}{quote}"
+
+
+_STRING = "|".join(map(_string, "\"'"))
 _BRACKETS = str.maketrans("[{]}", "(())")
 _COMPOUND = r"(?:if|elif|else|for|while|with|def|class|try|except|finally|async)\b"
 _SAME_LINE = "\0"  # the indentation of a body that follows its header's colon

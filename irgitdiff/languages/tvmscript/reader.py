@@ -22,6 +22,7 @@ from irgitdiff.languages.tvmscript.scopes import Meaning, Scopes
 from irgitdiff.languages.tvmscript.skeletons import Statement, Templates
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
 from irgitdiff.limits import MAX_NESTING
+from irgitdiff.patterns import repeated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,10 +31,9 @@ if TYPE_CHECKING:
 _FIRST_LINE = r"(?m)^(?:@\w+\.|(?:# )?(?:from \S+ )?import |metadata = |\w+ = TypeVar\()"
 _SERIAL_LOOP = r"for [\w, ]+? in (?:range|T\.serial|T\.grid)\([^=:]*+:.*+"
 _EMPTY_LINE = r"\n[ \t]*+(?:#.*+)?(?=\n)"
-_PERFECT_NEST = (
-    rf"\n([ \t]*+){_SERIAL_LOOP}(?:{_EMPTY_LINE}|(?!))*+\n(\1[ \t]++){_SERIAL_LOOP}"
-    rf"(?:\n\2[ \t].*+|{_EMPTY_LINE}|(?!))*+(?!\n\2\w)"
-)
+_OUTER_LOOP = rf"\n([ \t]*+){_SERIAL_LOOP}" + repeated(_EMPTY_LINE)
+_INNER_LOOP = rf"\n(\1[ \t]++){_SERIAL_LOOP}" + repeated(r"\n\2[ \t].*+", _EMPTY_LINE)
+_PERFECT_NEST = rf"{_OUTER_LOOP}{_INNER_LOOP}(?!\n\2\w)"  # a loop with nothing in it but a loop
 _PRINTED_COMMENT = (
     r"# (?:(?:from (?:tvm|typing|__future__)[\w.]* import \w+|import tvm[\w.]*)(?: as \w+)?"
     r'|with \w+\.s?block\("root"\):?|body|function attr dict|(?:var|buffer) definition'

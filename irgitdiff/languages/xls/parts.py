@@ -8,9 +8,11 @@ from irgitdiff.ir.document import DEFINES, Shape
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, GROUP, NAME, SYMBOL, TYPE, WORD, Node, group
 from irgitdiff.languages.reading.statements import StatementParser
 from irgitdiff.languages.xls.syntax import INTERFACE_KEYWORDS, STRING, SYMBOL_KEYWORDS
+from irgitdiff.patterns import repeated
 
+_BITS = "bits" + repeated(r"\s*+\[\s*+[0-9]++\s*+\]", times="+")  # bits[8][4]
 _TOKENS = (
-    r"(?P<hole>\0)|(?P<type>bits(?:\s*+\[\s*+[0-9]++\s*+\]|(?!))++|token(?![\w.]))"
+    rf"(?P<hole>\0)|(?P<type>{_BITS}|token(?![\w.]))"
     rf"|(?P<constant>{STRING}|-?[0-9][0-9A-Za-z_]*+)|(?P<word>[\w.]++)|->|\S"
 )
 _LONGEST_NUMBER = 1000

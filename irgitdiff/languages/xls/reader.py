@@ -23,24 +23,26 @@ from irgitdiff.languages.xls.syntax import (
     NOUNS,
     STRING,
 )
+from irgitdiff.patterns import repeated
 
 # Without its `#` or `#!`.
-_ATTRIBUTE = rf'\[(?:[^\[\]"#]++|{STRING}|\[[^\[\]]*+\]|(?!))*+\]'
+_ATTRIBUTE = r"\[" + repeated(r'[^\[\]"#]++', STRING, r"\[[^\[\]]*+\]") + r"\]"
 # Up to the brace that opens the body, which is not the one of `init={...}`.
-_SIGNATURE = r"(?:[^{=]++|=(?:\s*+\{[^{}]*+\})?|(?!))*+"
+_SIGNATURE = repeated(r"[^{=]++", r"=(?:\s*+\{[^{}]*+\})?")
 
 _COMMENTS = Lifter(r"//[^\n\r]*+", stops='"/', opaque=STRING, start="//")
 
 _ID = r"id\s*+=\s*+\d++"
-_POSITION = r"pos\s*+=\s*+(?:\[[\d\s(),]*+\]|\d+,\s*\d+,\s*\d+)"
+_POSITION = r"pos\s*+=\s*+(?:\[[\d\s(),]*+\]|\d+,\s*\d+,\s*\d+)"  # pos=[(0,3,7)], pos=0,3,7
 _FILE = rf"file_number\s++\d++\s*+{STRING}"
+_IDS_AND_POSITIONS = repeated(rf"(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.])", times="+")
+_PARENTHESES = r"\(" + repeated(r'[^()"]++', r"\([^()]*+\)") + r"\)"
+_CHANNEL_TYPE = r"[^=]*+"  # or in older files its fields: `data: bits[8]`
+_CHANNEL_SETTINGS = repeated(r'[^(){}"]++', STRING, r"\{[^{}]*+\}", _PARENTHESES)
 # A channel's id counts, as `channel_id=` refers to it.
-_CHANNEL = (
-    rf"\bchan\s++{NAME}\s*+\([^=]*+"  # its type, or in older files its fields: `data: bits[8]`
-    rf'(?:[^(){{}}"]++|{STRING}|\{{[^{{}}]*+\}}|\((?:[^()"]++|\([^()]*+\)|(?!))*+\)|(?!))*+'
-)
+_CHANNEL = rf"\bchan\s++{NAME}\s*+\({_CHANNEL_TYPE}{_CHANNEL_SETTINGS}"
 _NOISE = Lifter(
-    rf"(?:(?:,\s*+|(?<![\w.]))(?:{_ID}|{_POSITION})(?![\w.])|(?!))++|(?<![\w.]){_FILE}",
+    rf"{_IDS_AND_POSITIONS}|(?<![\w.]){_FILE}",
     stops='"#,cfip',
     opaque=rf"{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
 )
@@ -61,13 +63,18 @@ _NODES = Lifter(
     _NODE, stops=r'"#\w', opaque=rf"{STRING}|#!?{_ATTRIBUTE}|(?!{_NODE})(?:{'|'.join(_NOT_NODES)})", start=r"\w"
 )
 
-_HEADER = rf"(?:#{_ATTRIBUTE}\s*+|(?!)){{0,20}}+(?:(?:top|source)\s++)?{FUNCTION_KEYWORD}\s++{NAME}\s*+(?=[<(])"
+_LEADING_ATTRIBUTES = repeated(rf"#{_ATTRIBUTE}\s*+", times="{0,20}")
+_HEADER = rf"{_LEADING_ATTRIBUTES}(?:(?:top|source)\s++)?{FUNCTION_KEYWORD}\s++{NAME}\s*+(?=[<(])"  # top fn main
 _DECLARATION = rf"(?:{'|'.join([*NOUNS, 'package', 'ret', 'top', 'source', FUNCTION_KEYWORD])})\s++[\w\0]"
 _START = rf"{DEFINITION}|{_DECLARATION}|(?:next|controlled_stage)\s*+\(|stage\s*+\{{"
 # The rest of a statement, up to where the next one starts.
-_BODY = (
-    rf'(?:[^\w\0"#{{}}(=]++|\([^()"]*+\)|=\s*+(?:\{{[^{{}}]*+\}}|[\w.]++)?'
-    rf"|\(|{STRING}|(?!{_START})(?:[\w.]++|\0)|(?!))*+"
+_BODY = repeated(
+    r'[^\w\0"#{}(=]++',
+    r'\([^()"]*+\)',
+    r"=\s*+(?:\{[^{}]*+\}|[\w.]++)?",
+    r"\(",
+    STRING,
+    rf"(?!{_START})(?:[\w.]++|\0)",
 )
 _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"

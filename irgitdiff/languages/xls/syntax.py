@@ -1,8 +1,9 @@
 """The patterns that the stages of the XLS reader share."""
 
 from irgitdiff.languages.reading import statements
+from irgitdiff.patterns import repeated
 
-_TRIPLE_QUOTED = r'"""(?:[^"]++|"(?!"")|(?!))*+"""'
+_TRIPLE_QUOTED = '"""' + repeated('[^"]++', '"(?!"")') + '"""'
 STRING = rf"(?:{_TRIPLE_QUOTED}|{statements.STRING})"
 CLOSED_STRING = rf"{_TRIPLE_QUOTED}|{statements.CLOSED_STRING}"
 NAME = r"[A-Za-z_][\w.]*+"
