@@ -50,11 +50,16 @@ class Rows:
         return rows
 
     def _tokens_by_line(self, side: int, numbers: Iterable[int]) -> dict[int, list[Token]]:
-        """Consecutive lines share a list."""
+        """Consecutive lines share a list. One line can hold a whole program, so only its start counts."""
+        runs: list[tuple[int, int, list[int]]] = []
+        for line in sorted(set(numbers) - {0}):
+            start, end = self._map.sources[side].line_span(line)
+            first, _, lines = runs.pop() if runs and runs[-1][1] + 1 == start else (start, end, [])
+            lines.append(line)
+            runs.append((first, min(end, start + _LONGEST_LINE), lines))
         found: dict[int, list[Token]] = {}
-        for _, run in groupby(enumerate(sorted(set(numbers) - {0})), lambda pair: pair[1] - pair[0]):
-            lines = [line for _, line in run]
-            found |= dict.fromkeys(lines, self.tokens.of_lines(side, lines[0], lines[-1]))
+        for start, end, lines in runs:
+            found |= dict.fromkeys(lines, self.tokens.between(side, start, end))
         return found
 
     def _cells(self, side: int, number: int, lines: Sequence[Line], sign: str, tokens: dict[int, list[Token]]) -> str:

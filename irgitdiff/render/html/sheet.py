@@ -53,13 +53,16 @@ class Sheet:
 
 def anchor_of(path: str) -> str:
     """A link to a file still holds when other files come or go."""
-    return "f" + sha256(path.encode("utf-8", "surrogatepass")).hexdigest()[:10]
+    return f"f{_digest(path)}"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:10]
 
 
 def draw_sheet(comparison: Comparison, style: Style, anchor: str, context_lines: int = CONTEXT_LINES) -> Sheet:
     sheet = Sheet(anchor, summary_of(comparison))
-    texts = f"{comparison.before.text}\0{comparison.after.text}"
-    sheet.digest = sha256(texts.encode("utf-8", "surrogatepass")).hexdigest()[:20]
+    sheet.digest = _digest(comparison.before.text) + _digest(comparison.after.text)
     for mismatch in comparison.mismatches:
         sheet.symbols_of_themes.setdefault((mismatch.severity, mismatch.theme), mismatch.symbol)
     if comparison.mismatches:

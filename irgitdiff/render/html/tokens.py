@@ -47,10 +47,8 @@ class Tokens:
         self.renamings: dict[str, tuple[str, str]] = {}
         """By thing, its old name and its new one."""
 
-    def of_lines(self, side: int, first: int, last: int) -> list[Token]:
-        """In order. Rows that reach beyond these lines bring their other tokens too."""
-        source = self._map.sources[side]
-        start, end = source.line_span(first)[0], source.line_span(last)[1]
+    def between(self, side: int, start: int, end: int) -> list[Token]:
+        """In order. Rows that reach beyond these offsets bring their other tokens too."""
         tokens: list[Token] = []
         for number, pairing in enumerate(self._map.pairings):
             half = half_of(pairing, side)
