@@ -39,7 +39,7 @@ def verdict_on(
     if settings.ignored_symbols:
         differences, ignored = _outside_ignored_symbols(pairing, differences, settings.ignored_symbols)
         excused |= {"ignored symbol": len(ignored)} if ignored else {}
-    definitions = DefinitionChecker(pairing.before, codes.unstable, counterparts)
+    definitions = DefinitionChecker(pairing.before, codes, counterparts)
     asides = list(changed_asides(pairing.before, differences))
     if settings.chosen_symbols:
         from irgitdiff.check.narrowing import NOT_CHOSEN, Narrowing

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import filterfalse
 
+from irgitdiff.check.contents import Contents
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 
 _MOST_ALWAYS_PARSED = 3000  # shapes that one side lacks; more are parsed only if a sample says that it pays
@@ -47,7 +48,9 @@ class Codes:
     ) -> None:
         """`old_texts` gives for a skipped unit of the new side that of its twin."""
         self.unstable = unstable
-        ours, theirs = _Spellings(before, unstable, {}), _Spellings(after, unstable, old_texts or {})
+        self.contents = Contents(before, after)
+        ours = _Spellings(before, unstable, self.contents, {})
+        theirs = _Spellings(after, unstable, self.contents, old_texts or {})
         own, other_own = ours.not_in(theirs), theirs.not_in(ours)
         self.are_coarse = min(len(own), len(other_own)) > _MOST_ALWAYS_PARSED and ours.parse(_ends(own)).isdisjoint(
             theirs.parse(_ends(other_own))
@@ -64,25 +67,31 @@ def _ends(spellings: list[Hashable]) -> list[Hashable]:
     return spellings[:_SAMPLE] + spellings[-_SAMPLE:]
 
 
+def _spelling(shape: Shape, text: Hashable) -> Hashable:
+    return (text, shape.opens, shape.closes) if shape.opens or shape.closes else text
+
+
 class _Spellings:
-    def __init__(self, document: Document, unstable: set[str], old_texts: Mapping[str, str]) -> None:
+    def __init__(
+        self, document: Document, unstable: set[str], contents: Contents, old_texts: Mapping[str, str]
+    ) -> None:
         self._document = document
+        shapes = document.distinct_shapes
         self._spellings: list[Hashable] = [
-            (shape.text.strip(), shape.opens, shape.closes)
-            if shape.opens or shape.closes
-            else old_texts.get(shape.text, shape.text)
-            if shape.kind == SKIPPED
-            else shape.text.strip()
-            for shape in document.distinct_shapes
+            old_texts.get(shape.text, shape.text) if shape.kind == SKIPPED else _spelling(shape, shape.text.strip())
+            for shape in shapes
         ]
-        self._shapes = dict(zip(self._spellings, document.distinct_shapes, strict=True))
+        ambiguous = []  # one spelling may have two meanings
+        for index, shape in enumerate(shapes if unstable else ()):
+            if shape.kind != SKIPPED and not unstable.isdisjoint(document.mentions(shape.text)):
+                number = contents.number(document, document.shape_template(shape))
+                if number is None or document.identities(shape):
+                    ambiguous.append(self._spellings[index])
+                else:
+                    self._spellings[index] = _spelling(shape, number)
+        self._shapes = dict(zip(self._spellings, shapes, strict=True))
         self._keys: dict[Hashable, Hashable] = {}
-        if unstable:  # one spelling may then have two meanings
-            self.parse(
-                spelling
-                for spelling, shape in self._shapes.items()
-                if shape.kind != SKIPPED and not unstable.isdisjoint(document.mentions(shape.text))
-            )
+        self.parse(ambiguous)
 
     def not_in(self, other: _Spellings) -> list[Hashable]:
         """Those that are still to be parsed."""

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from irgitdiff.check.codes import Codes
 from irgitdiff.check.differences import ChangedDefinition, Difference, Edit, UnusedDefinitions
 from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED, is_debug_info
@@ -16,8 +17,9 @@ from irgitdiff.ir.pairing import Side
 
 
 class DefinitionChecker:
-    def __init__(self, before: Side, unstable: set[str], counterparts: Counterparts) -> None:
-        self._side, self._unstable, self._counterparts = before, unstable, counterparts
+    def __init__(self, before: Side, codes: Codes, counterparts: Counterparts) -> None:
+        self._side, self._unstable, self._counterparts = before, codes.unstable, counterparts
+        self._contents = codes.contents
         self._before, self._after = before.document, before.other.document
         self._changed: dict[tuple[Definition, Definition, int], ChangedDefinition] = {}
 
@@ -64,13 +66,20 @@ class DefinitionChecker:
             # The use itself says which declaration it means.
             return tuple(map(self._side.identity_partners.get, ours.identities)) == theirs.identities
         old_keys, new_keys = self._keys
-        old_remains = ours.key in new_keys or ours.definition.name in self._counterparts.partners
-        new_existed = theirs.key in old_keys or theirs.definition.name in self._counterparts.other_partners
+        old_name, new_name = ours.definition.name, theirs.definition.name
+        old_remains = (
+            ours.key in new_keys
+            or old_name in self._counterparts.partners
+            or self._contents.was_met_in(self._after, self._before, old_name)
+        )
+        new_existed = (
+            theirs.key in old_keys
+            or new_name in self._counterparts.other_partners
+            or self._contents.was_met_in(self._before, self._after, new_name)
+        )
         if old_remains and new_existed:
             return False
-        is_in_place = ours.definition.name == theirs.definition.name and len(self._before.definitions) == len(
-            self._after.definitions
-        )
+        is_in_place = old_name == new_name and len(self._before.definitions) == len(self._after.definitions)
         return is_in_place or not (old_remains or new_existed)
 
     @cached_property

@@ -65,8 +65,10 @@ def _bearing_on(
         (pairing.before.document, {one.before for one in involved}),
         (pairing.after.document, {one.after for one in involved}),
     ):
-        shapes = map(document.shapes.__getitem__, (rows | document.flow.unread_callees) - {UNPAIRED})
+        shapes = map(document.shapes.__getitem__, rows - {UNPAIRED})
         texts.update(shape.text for shape in shapes if shape.kind == SKIPPED)
+        callees = (document.shapes[row].text for row in document.flow.unread_callees)
+        texts.update(filter(document.may_be_free_of_effects, callees))
     return (one for one in skipped if one.before in texts or one.after in texts)
 
 

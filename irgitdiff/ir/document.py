@@ -199,6 +199,10 @@ class Document:
         """Of what a name in `mentions` stands for, defined or not. With None, only its own text is like it."""
         return None if name in self.definitions else Template(name)
 
+    def shape_template(self, shape: Shape) -> Template | None:
+        """Without any of its `mentions`. With None, a shape that names a changed definition is parsed."""
+        return None
+
     def unused_definitions(self, names: Collection[str]) -> Sequence[Definition]:
         """Those of these definitions that count although no row refers to them. No skipped unit mentions any."""
         return ()
@@ -227,6 +231,10 @@ class Document:
     def is_private(self, row: int) -> bool:
         """Whether a symbol has a body or data that nothing outside the file can name."""
         return self.symbols[row].is_renameable
+
+    def may_be_free_of_effects(self, unit: str) -> bool:
+        """False spares the reading of a skipped function whose call moved: it is then taken to have effects."""
+        return True
 
     def callee(self, row: int) -> str:
         """The name of the function that a row calls directly, or nothing."""

@@ -48,7 +48,7 @@ class Item(Aside):
 
 
 class DebugInfo:
-    """What `code` has, and what a table took before. The table's nodes are numbered on from the pieces."""
+    """What `code` has, and what a table took before."""
 
     def __init__(self, code: Text, table: DebugTable) -> None:
         self.remainder, self.table = code, table
@@ -67,9 +67,7 @@ class DebugInfo:
             self._sort_pieces()
             self.nodes = table.nodes | self.nodes
             self.locations += table.locations
-            self.described.update(
-                zip(table.described, map(len(self.pieces).__add__, table.described.values()), strict=True)
-            )
+            self.described |= table.described
 
     def _sort_pieces(self) -> None:
         for index, piece in enumerate(self.pieces):
@@ -90,12 +88,7 @@ class DebugInfo:
         return Item(key, self, index, reason)
 
     def span(self, index: int) -> tuple[int, int]:
-        return self._cut.piece_span(index) if index < len(self.pieces) else self.table.span(index - len(self.pieces))
-
-    @cached_property
-    def text(self) -> str:
-        """Of all but the places in the table."""
-        return "\n".join([*self.pieces, *map(self.nodes.__getitem__, self.table.described)])
+        return self._cut.piece_span(index) if index >= 0 else self.table.span(index)
 
     @cached_property
     def node_outlines(self) -> list[str]:
@@ -133,9 +126,11 @@ def _record_asides(debug: DebugInfo, shared: Container[str]) -> Iterator[Aside]:
 def outlines(texts: Iterable[str]) -> list[str]:
     """Each text without its layout, its places and the numbers of the nodes that it names."""
     joined = "\0".join(texts)
-    parts = re.sub(_PLACE_IN_NAME, ")", joined).split('"')
+    parts = joined.split('"')
+    if " at " in (strings := '"'.join(parts[1::2])):
+        parts[1::2] = re.sub(_PLACE_IN_NAME, ")", strings).split('"')
     code = '"'.join(parts[::2]).translate(_NO_SPACE).replace("(", "(,")
-    code = re.sub(_PLACE_FIELD, "", re.sub(r"!\d+", "!", re.sub(r"#\d+", "", code)))
+    code = re.sub(r"!\d+", "!", re.sub(_PLACE_FIELD, "", re.sub(r"#\d+", "", code) if "#" in code else code))
     parts[::2] = code.split('"')
     return '"'.join(parts).split("\0") if joined else []
 

@@ -29,6 +29,7 @@ class Definitions:
         self._roles = roles
         self._definitions, self._debug_nodes = code.definitions, code.debug_nodes
         self._chain_lengths: dict[str, int] = {}
+        self._named: dict[str, list[str]] = {}
         self._plain: dict[str, bool] = {}
 
     def use(self, name: str, start: int, end: int) -> Node:
@@ -64,14 +65,15 @@ class Definitions:
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         reached: set[str] = set()
-        pending = set(names)
-        while pending := (pending & self._definitions.keys()) - reached:
+        while pending := set(filter(self._definitions.__contains__, names)) - reached:
             reached |= pending
-            pending = set(references("\n".join([self._definitions[name].text for name in pending])))
+            names = references("\n".join([self._definitions[name].text for name in pending]))
         return reached
 
     def _named_by(self, name: str) -> list[str]:
-        return [other for other in references(self._definitions[name].text) if other in self._definitions]
+        if name not in self._named:
+            self._named[name] = list(filter(self._definitions.__contains__, references(self._definitions[name].text)))
+        return self._named[name]
 
     def _components(self, root: str) -> Iterator[list[str]]:
         """The strongly connected components of what is not yet parsed, by Tarjan's algorithm."""

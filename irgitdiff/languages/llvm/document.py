@@ -19,6 +19,7 @@ from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
 from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, STRING, canonical_name, references
+from irgitdiff.languages.llvm.templates import text_template
 from irgitdiff.languages.llvm.trivia import Code
 
 TYPE_CHECKING = False
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 # Some builds compile for the host, and give BPF as the target only to `llc`.
 _SIGN_OF_BPF = r'triple\s*=\s*"bpf|section\s*"\.maps"'
+_NODE, _GROUP = re.compile("![0-9]+"), re.compile("#[0-9]+")
 _LIST_IN_FIELD = r"s: (![0-9]+)"  # `elements:`, `types:`, `retainedNodes:`
 _BPF_INTRINSICS = ("@llvm.bpf.", "@llvm.preserve.")
 
@@ -58,17 +60,19 @@ class LlvmDocument(Document):
         return Node(GROUP, shape.text, 0, 1) if shape.kind == SKIPPED else parse_row(shape, self._resolver.use)
 
     def mentions(self, text: str) -> Iterable[str]:
-        return [name for sigil in "!#" if sigil in text for name in re.findall(sigil + "[0-9]+", text)]
+        nodes = _NODE.findall(text) if "!" in text else []
+        return nodes + _GROUP.findall(text) if "#" in text else nodes
 
     def template(self, name: str) -> Template:
-        from irgitdiff.languages.llvm.templates import node_template
-
         definition = self.definitions.get(name)
         if definition is None:
             return Template(f"no definition, but {self._resolver.use(name, 0, 0).key}")
         if isinstance(definition, CommentedGroup):
             return Template(f"{name} {definition.text}")
-        return node_template(definition.text) if definition.noun == METADATA else Template(f"group {definition.text}")
+        return text_template(definition.text) if definition.noun == METADATA else Template(f"group {definition.text}")
+
+    def shape_template(self, shape: Shape) -> Template:
+        return text_template(shape.text)
 
     def symbols_in_unit(self, text: str) -> Iterable[str]:
         names = [name for pattern in self._symbol_patterns for name in re.findall(pattern, text)]
@@ -84,6 +88,9 @@ class LlvmDocument(Document):
 
     def is_free_of_effects(self, row: int) -> bool:
         return effects.is_free_of_effects(self, row)
+
+    def may_be_free_of_effects(self, unit: str) -> bool:
+        return effects.may_be_free_of_effects(unit)
 
     def callee(self, row: int) -> str:
         return effects.callee(self, row)
@@ -119,9 +126,13 @@ class LlvmDocument(Document):
         if unused:
             texts = [shape.text for shape in self.distinct_shapes if shape.kind != SKIPPED]
             unused -= self._resolver.reachable(references("\n".join(texts)))
-        for pattern in (_LIST_IN_FIELD, "[!#][0-9]+"):  # the first is quicker, and as a rule it leaves none
-            if unused:
-                unused -= self._resolver.reachable(re.findall(pattern, self._trivia.debug.text))
+        debug = self._trivia.debug
+        if unused:  # this is quick, and as a rule it leaves none
+            unused.difference_update(re.findall(_LIST_IN_FIELD, debug.table.lines))
+        if unused:
+            unused -= self._resolver.reachable(self.mentions("\n".join(debug.pieces)))
+        if unused:
+            unused -= self._resolver.reachable(self.mentions("\n".join(debug.table.texts)))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
@@ -151,7 +162,7 @@ class LlvmDocument(Document):
 
         debug = self._trivia.debug
         pieces = "\n".join([*debug.table.texts, *(piece for piece in debug.pieces if "!srcloc" not in piece)])
-        reached = self._resolver.reachable(re.findall("![0-9]+", pieces))
+        reached = self._resolver.reachable(_NODE.findall(pieces))
         return LinkedDebugInfo(self, debug, {name: one for name, one in self.definitions.items() if name in reached})
 
     def may_have_identities(self) -> bool:
@@ -159,5 +170,5 @@ class LlvmDocument(Document):
         return any(is_distinct) or any(map(self._resolver.has_identities, self.definitions))
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
-        names = re.findall("![0-9]+", shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()
+        names = _NODE.findall(shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()
         return self.parts(shape).identities if any(map(self._resolver.has_identities, names)) else ()

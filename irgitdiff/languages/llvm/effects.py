@@ -25,6 +25,11 @@ _MORE_THAN_ITS_BODY = (
     r"\b(?:weak|linkonce|available_externally|naked|prologue|noreturn|strictfp|convergent|instrument-function)"
 )
 _MORE_THAN_A_CALL = r'\b(?:musttail|noreturn|strictfp|convergent|returns_twice|inalloca|byval|preallocated)\b|\[\s*"'
+_EVIDENT_EFFECT = r"\n *(?:store|%[\w.]+ = (?:load|alloca)) "
+
+
+def may_be_free_of_effects(function: str) -> bool:
+    return not re.search(_EVIDENT_EFFECT, function)
 
 
 def is_free_of_effects(document: Document, row: int) -> bool:

@@ -52,7 +52,7 @@ class MetadataRoles:
     @cached_property
     def _loops_across_debug_switch(self) -> set[str]:
         texts = self._text, self._other_text or self._text
-        if len({holds(text, "!DILocation(") for text in texts}) == 1:
+        if len({text.rfind("!DILocation(") < 0 for text in texts}) == 1:  # they stand near the end
             return set()
         if any(holds(text, "!llvm.mem.parallel_loop_access") for text in texts):  # it says which loop it means
             return set()

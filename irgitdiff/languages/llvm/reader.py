@@ -21,6 +21,7 @@ from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
+from irgitdiff.languages.llvm.templates import function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
@@ -71,8 +72,6 @@ class LlvmReader(Reader):
         return {(name[1], unit.count("\n")): unit for unit in units if (name := names.match(unit))}
 
     def templates(self, unit: str) -> Iterable[Template]:
-        from irgitdiff.languages.llvm.templates import function_templates
-
         return function_templates(unit)
 
     @cached_property

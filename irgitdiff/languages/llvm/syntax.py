@@ -49,6 +49,8 @@ FLOAT_TYPES = words("half bfloat float double x86_fp80 fp128 ppc_fp128")
 FLAGS = words("nuw nsw exact disjoint nneg samesign inbounds nusw")
 PREDICATES = words("eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole one ord ueq une uno")
 
+_NODE = re.compile(r"!\d+")
+_REFERENCE = re.compile(rf"{STRING}|([!#]\d+)")
 _DEEPEST_BRACKETS = 6
 
 
@@ -75,4 +77,6 @@ def canonical_name(name: str) -> str:
 
 def references(text: str) -> list[str]:
     """The metadata nodes and attribute groups that a text names."""
-    return list(filter(None, re.findall(rf"{STRING}|([!#]\d+)", text)))
+    if '"' not in text and "#" not in text:
+        return _NODE.findall(text)
+    return list(filter(None, _REFERENCE.findall(text)))

@@ -17,14 +17,15 @@ _IN_DEBUG_INFO = (
     r"(?<=!DIAssignID !)[0-9]++",
 )
 _DEBUG_REFERENCE = f"!(?:{'|'.join(_IN_DEBUG_INFO)})"
-_METADATA = r"(![0-9]++)"
-_ATTRIBUTE_GROUP = r"(#[0-9]++)"
+_METADATA = r"(!\d++)"
+_ATTRIBUTE_GROUP = r"(#\d++)"
 _NUMBERED_GLOBAL = r"(@(?:[\w$-]*+\.[\w$.-]*+|[0-9]++(?![\w$-])))"  # `@.str.3`, `@0`
 _RECORDS = ("struct", "class", "union")
 _RECORD = rf"(?:{'|'.join(_RECORDS)})\."
 _RECORD_TYPE = rf'(%(?:{_RECORD}[\w$.-]*+|"{_RECORD}[^"\n]*+"))'  # `%struct.anon.3`
 _NAME_IN_COMMENT = r';.*(?:[!#@"]|%' + _RECORD + ")"
 _INLINE_LIST = r"\{(?<=!\{)(?!\})"
+_REFERENCE = re.compile(rf"({STRING}|!\d++|#\d++)")
 
 
 def function_templates(unit: str) -> Iterator[Template]:
@@ -46,8 +47,9 @@ def _masked(text: str, pattern: str, mark: str) -> tuple[str, list[str]]:
     return mark.join(parts[::2]), parts[1::2]
 
 
-def node_template(text: str) -> Template:
-    parts = re.split(f"({STRING}|[!#][0-9]++)", text)
-    names = [piece for piece in parts[1::2] if piece[0] != '"']
-    parts[1::2] = [piece if piece[0] == '"' else "\0" for piece in parts[1::2]]
-    return Template("".join(parts), names)
+def text_template(text: str) -> Template:
+    """Of a statement or a metadata node, which have no comments."""
+    parts = _REFERENCE.split(text)
+    pieces = parts[1::2]
+    parts[1::2] = [piece if piece[0] == '"' else piece[0] + "0" for piece in pieces]
+    return Template("".join(parts), [piece for piece in pieces if piece[0] != '"'])
