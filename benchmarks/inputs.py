@@ -9,10 +9,25 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from generators import jax_graphs, lit_tests, llvm_modules, mir, mlir_modules, pass_logs, tensor_graphs, tvmscript, xls
+from generators import (
+    jax_graphs,
+    lit_tests,
+    llvm_modules,
+    mir,
+    mlir_modules,
+    pass_logs,
+    programs,
+    tensor_graphs,
+    tvmscript,
+    xls,
+)
 from generators.dataflow import Pair
 
 GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
+    "commit": (".ll", programs.commit),
+    "commit-debug": (".ll", programs.commit_with_debug_info),
+    "option": (".ll", programs.option),
+    "pass": (".ll", programs.one_pass),
     "mlir-function": (".mlir", tensor_graphs.one_function),
     "mlir-functions": (".mlir", mlir_modules.many_functions),
     "mlir-weights": (".mlir", mlir_modules.hex_weights),

@@ -42,6 +42,12 @@ def folders(tool: Path, data: Input) -> Job:
     return Job(data.folder, [[str(tool), "diff", "--include", "*", "before", "after"]], [(1,)], data.findings)
 
 
+def folders_on_one_core(tool: Path, data: Input) -> Job:
+    job = folders(tool, data)
+    job.commands[0] += ["--jobs", "1"]
+    return job
+
+
 def report(tool: Path, data: Input) -> Job:
     return Job(commit_sides(data, ENVIRONMENT), [[str(tool), "report", "HEAD~1", "HEAD"]], [(1,)], data.findings)
 

@@ -26,6 +26,12 @@ class Workload:
     """The peak may be 100 MB plus this many times the input's size."""
 
 
+_COMPILED = [
+    Workload("commit", "commit", jobs.llvm_diff, 1.5, 3, jobs.folders_on_one_core),
+    Workload("commit-debug", "commit-debug", jobs.llvm_diff, 1.5, 3, jobs.folders_on_one_core),
+    Workload("option", "option", jobs.llvm_diff, 0.5, 2, jobs.folders_on_one_core),
+    Workload("pass", "pass", jobs.llvm_diff, 0.6, 2, jobs.folders_on_one_core),
+]
 _GOALS = [
     Workload("mlir-function", "mlir-function", jobs.mlir_opt, 2, 4),
     Workload("mlir-functions", "mlir-functions", jobs.mlir_opt, 4, 8),
@@ -66,5 +72,5 @@ _INTERFACES = [
     Workload("show-clang-debug", "clang-debug", interface=jobs.show),
 ]
 
-GROUPS = {"goals": _GOALS, "untuned": _UNTUNED, "interfaces": _INTERFACES}
+GROUPS = {"compiled": _COMPILED, "goals": _GOALS, "untuned": _UNTUNED, "interfaces": _INTERFACES}
 WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
