@@ -26,9 +26,9 @@ def load(attachment, name="%v"):
     return f"{name} = load i32, ptr %p, {attachment}"
 
 
-def skipped(before, after):
+def skipped(before, after, language="llvm"):
     with every_shortcut():
-        document = compare_sources(Source(before), Source(after), Settings(language="llvm")).pairing.after.document
+        document = compare_sources(Source(before), Source(after), Settings(language=language)).pairing.after.document
     return {symbol.name for row, symbol in document.symbols.items() if document.shapes[row].kind == SKIPPED}
 
 
@@ -179,3 +179,37 @@ def test_a_changed_debug_node_is_marked_where_it_stands():
     (found,) = checked_comparison(after, after.replace('"float"', '"half"'), "llvm").mismatches
     text = after.replace('"float"', '"half"')
     assert [text[mark.start : mark.end].strip('"') for mark in found.after] == ["half"]
+
+
+XLS = """package p
+
+fn callee(x: bits[8]) -> bits[8] {
+  ret neg.1: bits[8] = neg(x)
+}
+
+top fn caller(y: bits[8]) -> bits[8] {
+  ret invoke.2: bits[8] = invoke(y, to_apply=callee)
+}
+"""
+
+
+def test_an_equal_xls_function_is_not_read_and_its_calls_still_count():
+    renamed = XLS.replace("(x", "(z")
+    assert skipped(XLS, renamed, "xls") == {"caller"}
+    assert checked_comparison(XLS, renamed, "xls").equal
+    assert not checked_comparison(XLS, XLS.replace("= neg", "= not"), "xls").equal
+    assert not checked_comparison(XLS, XLS.replace("fn callee", "fn other"), "xls").equal
+
+
+def test_an_xls_function_in_a_string_is_no_unit():
+    before, after = (XLS.replace("package p", f'package {name}\n#[note("""') + '""")]' for name in "pq")
+    assert not skipped(before, after, "xls")
+
+
+def test_mlir_functions_whose_location_aliases_were_renumbered_are_not_read():
+    def with_aliases(first, constant):
+        bodies = [f"%0 = arith.constant {value} : i32 loc(#loc{first + n})" for n, value in enumerate((1, constant))]
+        functions = [f"func.func @f{n}() {{\n  {body}\n  return\n}} loc(#loc{first})" for n, body in enumerate(bodies)]
+        return "\n".join([*functions, *(f'#loc{first + n} = loc("a.py":{first + n}:1)' for n in range(2))])
+
+    assert skipped(with_aliases(1, 2), with_aliases(5, 3), "mlir") == {"@f0"}

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from irgitdiff.ir.document import SKIPPED, Shape
+from irgitdiff.ir.node import GROUP, Node
 from irgitdiff.languages.reading.statements import StatementDocument
 from irgitdiff.languages.xls import origins
 from irgitdiff.languages.xls.syntax import NAME
@@ -21,6 +23,9 @@ _CALLS = ("invoke", "map", "counted_for", "dynamic_counted_for")
 
 
 class XlsDocument(StatementDocument):
+    def parse(self, shape: Shape) -> Node:
+        return Node(GROUP, shape.text, 0, 1) if shape.kind == SKIPPED else super().parse(shape)
+
     def is_free_of_effects(self, row: int) -> bool:
         return self.shapes[row].name in _FREE_ROWS
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff.ir.document import DEFINES, PARAMETER, Document, Shape, Symbol
+from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, Document, Shape, Symbol
 from irgitdiff.languages.xls.syntax import (
     DEFINITION,
     FUNCTION_KEYWORD,
@@ -67,7 +67,7 @@ def _interface_functions(document: Document) -> list[int]:
 
 def _words_not_understood(shape: Shape) -> list[str]:
     """In syntax that is newer than this reader, any word may be a node's name, which must then not change unseen."""
-    if (shape.opens and _symbol(shape)) or shape.text.lstrip().startswith("#"):
+    if shape.kind == SKIPPED or (shape.opens and _symbol(shape)) or shape.text.lstrip().startswith("#"):
         return []
     understood = _UNDERSTOOD_IN_DECLARATION if _symbol(shape) else _UNDERSTOOD
     return [word for word in re.findall(rf"{understood}|([\w.]++)", _bare(shape)) if word[:1].isidentifier()]

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
-from irgitdiff.ir.document import DEFINES, PARAMETER, USE, Document, Shape
+from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
+from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.lifters import Lifter
-from irgitdiff.languages.reading.reader import Reader
+from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import without_strings
 from irgitdiff.languages.xls.document import XlsDocument
@@ -80,18 +83,51 @@ _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
     rf"|(?:{DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
 )
+_UNIT_START = rf"\n\n(?<!\]\n\n)(?=(?:top )?fn {NAME}\()"
 
 
 class XlsReader(Reader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._units: dict[int, str] = {}
+
+    def units(self, known: Collection[str] = ()) -> Collection[str]:
+        """Functions without attributes, as XLS prints them."""
+        text, keyword = self.source.text, re.compile(_UNIT_START)
+
+        def next_start(cursor: int) -> int:
+            return found.end() if (found := keyword.search(text, cursor)) else -1
+
+        def end_of(start: int) -> int:
+            return end + len("\n}") if (end := text.find("\n}", start)) >= 0 else -1
+
+        self._units = find_units(text, known, next_start, end_of)
+        return self._units.values()
+
+    def may_skip(self, unit: str) -> bool:
+        """Its only braces must be those of its body, and no string may run on past its end."""
+        return unit.count("{") == unit.count("}") == 1 and '"""' not in unit
+
     def read(self, skipped: Collection[str]) -> Document:
+        if units := {start: text for start, text in self._units.items() if text in skipped}:
+            with suppress(UnreadableError):  # the layout may have misled us
+                return self._read(units)
+        return self._read({})
+
+    def _read(self, units: dict[int, str]) -> Document:
         document = XlsDocument(self.source, "xls", XlsParser)
+        # A closing brace is always a row of its own.
+        document.code = document.code.replace((start, start + len(text), "}") for start, text in units.items())
         if "//" in document.code.text:
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         noise = "\n".join(document.lift(_NOISE))
         document.noise = {"node id": re.findall(_ID, noise), "location": re.findall(f"{_POSITION}|{_FILE}", noise)}
         document.names = document.lift(_NODES, HOLE)
         document.cut_rows(_STATEMENT, _new_shape)
+        unit_rows = _place_units(document, units)
         check_regions(document)
+        if any(document.parents[row] >= 0 for row in unit_rows):
+            raise UnreadableError("a function is inside another")
         # A node is visible in all of its function, outside its own stage too.
         slots = document.first_slots
         functions = [(row, closer) for row, closer in document.closers.items() if document.parents[row] < 0]
@@ -99,6 +135,19 @@ class XlsReader(Reader):
         document.symbols = find_symbols(document)
         document.fixed_names = find_fixed_names(document)
         return document
+
+
+def _place_units(document: Document, units: dict[int, str]) -> list[int]:
+    """Returns their rows."""
+    closers = document.rows_with({shape for shape in document.distinct_shapes if shape.closes}) if units else ()
+    placed = {row: units[start] for row in closers if (start := document.row_start(row)) in units}
+    if len(placed) < len(units):
+        raise UnreadableError("a function is not where it seemed to be")
+    for row, text in placed.items():
+        document.starts[row] += document.shapes[row].text.index("}")
+        document.shapes[row] = Shape(text, "fn", "", kind=SKIPPED)
+    document.rows_changed()
+    return list(placed)
 
 
 def _new_shape(text: str) -> Shape:
