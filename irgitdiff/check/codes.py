@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import filterfalse
 
 from irgitdiff.check.contents import Contents
 from irgitdiff.ir.document import SKIPPED, Document, Shape
+from irgitdiff.ir.node import Node
 
 _MOST_ALWAYS_PARSED = 3000  # shapes that one side lacks; more are parsed only if a sample says that it pays
 _SAMPLE = 300  # from each end, where respelled files are sure to have shapes in common
@@ -36,7 +37,10 @@ def with_users(document: Document, names: set[str]) -> set[str]:
 
 
 def canonical_key(document: Document, shape: Shape) -> Hashable:
-    parts = document.parts(shape)
+    return _key(shape, document.parts(shape))
+
+
+def _key(shape: Shape, parts: Node) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 
 
@@ -57,8 +61,9 @@ class Codes:
         )
         """Whether most shapes were left unparsed, as samples showed that they differ in more than spelling."""
         if not self.are_coarse:
-            ours.parse(own)
-            theirs.parse(other_own)
+            names, other_names = ours.op_names(own), theirs.op_names(other_own)
+            ours.parse(ours.worth_parsing(own, other_names))
+            theirs.parse(theirs.worth_parsing(other_own, names))
         numbers: dict[Hashable, int] = {}
         self.of_rows = ours.codes(numbers), theirs.codes(numbers)
 
@@ -98,9 +103,20 @@ class _Spellings:
         unshared = filterfalse(other._shapes.__contains__, self._shapes)
         return [one for one in unshared if one not in self._keys and self._shapes[one].kind != SKIPPED]
 
-    def parse(self, spellings: Iterable[Hashable]) -> set[Hashable]:
-        """Returns their keys."""
-        keys = {spelling: canonical_key(self._document, self._shapes[spelling]) for spelling in spellings}
+    def op_names(self, spellings: list[Hashable]) -> set[str]:
+        """Of these, and of those that were parsed."""
+        return {self._shapes[one].name for one in (*spellings, *self._keys)}
+
+    def worth_parsing(self, spellings: list[Hashable], other_names: set[str]) -> list[Hashable]:
+        """Of many, as in a large new function, only those that something on the other side may be equal to."""
+        is_few = len(spellings) <= _MOST_ALWAYS_PARSED
+        return spellings if is_few else [one for one in spellings if self._shapes[one].name in other_names]
+
+    def parse(self, spellings: list[Hashable]) -> set[Hashable]:
+        """Returns their keys. The parts of many would take many times the file's memory."""
+        document = self._document
+        parts = document.parts if len(spellings) <= _MOST_ALWAYS_PARSED else document.passing_parts
+        keys = {one: _key(self._shapes[one], parts(self._shapes[one])) for one in spellings}
         self._keys |= keys
         return set(keys.values())
 

@@ -18,7 +18,7 @@ from irgitdiff.languages.llvm.group_comments import CommentedGroup
 from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import Statement
-from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, STRING, canonical_name, references
+from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, PLAIN_NAME, canonical_name, references
 from irgitdiff.languages.llvm.templates import text_template
 from irgitdiff.languages.llvm.trivia import Code
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # Some builds compile for the host, and give BPF as the target only to `llc`.
 _SIGN_OF_BPF = r'triple\s*=\s*"bpf|section\s*"\.maps"'
 _NODE, _GROUP = re.compile("![0-9]+"), re.compile("#[0-9]+")
+_QUOTED_NAME = r'"(?<=([%@])")(?=([^"\n]*+"))'  # it looks back from a quote, which is found quickly
 _LIST_IN_FIELD = r"s: (![0-9]+)"  # `elements:`, `types:`, `retainedNodes:`
 _BPF_INTRINSICS = ("@llvm.bpf.", "@llvm.preserve.")
 
@@ -77,14 +78,14 @@ class LlvmDocument(Document):
     def symbols_in_unit(self, text: str) -> Iterable[str]:
         names = [name for pattern in self._symbol_patterns for name in re.findall(pattern, text)]
         if '"' in text:
-            names += map(canonical_name, re.findall(rf"(?=([%@]{STRING}))", text))
+            names += (canonical_name(f'{sigil}"{rest}') for sigil, rest in set(re.findall(_QUOTED_NAME, text)))
         return names
 
     @cached_property
     def _symbol_patterns(self) -> list[str]:
         """Listing every local value would be slow, so only names that start as a type's does are taken."""
         initials = "".join({symbol.name[1] for symbol in self.symbols.values() if symbol.noun == "type"})
-        return [r"@[\w$.-]+", *([rf"%[{re.escape(initials)}][\w$.-]*"] if initials else [])]
+        return ["@" + PLAIN_NAME, *([rf"%[{re.escape(initials)}][\w$.-]*"] if initials else [])]
 
     def is_free_of_effects(self, row: int) -> bool:
         return effects.is_free_of_effects(self, row)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, USE, Shape
@@ -38,6 +39,7 @@ from irgitdiff.limits import MAX_NESTING
 from irgitdiff.patterns import repeated
 
 _LONG_LIST = 256
+_MOST_KEPT, _LONGEST_KEPT = 1024, 300  # the parts of so many rows of that length take some 10 MB at most
 _SPECIAL_FLOAT = r"[-+](?:inf\b|qnan\b|s?nan\(\w+\))"
 _NUMBER = rf"(?:[-+]?\d|[usf]0x)[\w.]*+(?:(?<=[eEpP])[-+]\d+)?|{_SPECIAL_FLOAT}"
 _ELEMENT = r"[\w.+-]++(?:(?<=nan)\(\w+\))?"
@@ -50,6 +52,7 @@ _TOKEN = re.compile(
     r"|(?P<bracket>!\s*\{|[(\[{<])|\S|\Z"
 )
 _TYPES = syntax.FLOAT_TYPES | words("ptr void x86_mmx x86_amx token opaque")
+_TYPE_SUFFIXES = words("* ( addrspace")
 _CONSTANTS = words("true false null none undef poison zeroinitializer")
 _BEFORE_TYPE = words("to catch filter prefix prologue personality metadata x")
 _BEFORE_VALUE = words("label within from")
@@ -88,13 +91,15 @@ class PartsParser:
         nodes: list[Node] = []
         is_due = bool(type_key)
         while self._next[0] != closer and self._next[0]:
-            token = self._take()
+            token, self._next = self._next, next(self._tokens, self._next)
             text, kind = token[0], token.lastgroup
             if kind is None:
                 node = Node(PUNCTUATION, text, *token.span())
                 if text == ",":
                     type_key = type_key if keeps_type else ""
                     is_due = bool(type_key)
+            elif kind == "type":
+                node = Node(TYPE, text, *token.span())
             elif kind == "word":
                 node = self._word(token, type_key)
                 if text in _BEFORE_TYPE or text in _BEFORE_VALUE:
@@ -119,7 +124,7 @@ class PartsParser:
                 if kind == "attachment" and is_due and nodes and nodes[-1].key == "metadata":
                     node.kind = GROUP  # such as `metadata !DIExpression()`
             if node.kind == TYPE:
-                node = self._with_suffixes(node)
+                node = self._with_suffixes(node) if self._next[0] in _TYPE_SUFFIXES else node
                 type_key, is_due = node.key, True
             elif is_due and (node.kind in _VALUE_KINDS or node.kind == LABEL):
                 node.is_operand, is_due = has_operands and node.kind != LABEL, False
@@ -139,8 +144,6 @@ class PartsParser:
 
     def _literal(self, token: re.Match[str], type_key: str, previous: str) -> Node:
         text, kind, (start, end) = token[0], token.lastgroup, token.span()
-        if kind == "type":
-            return Node(TYPE, text, start, end)
         if kind == "number":
             return literals.scalar(text, type_key, start, end)
         if kind == "numbers":
@@ -279,17 +282,28 @@ class PartsParser:
     def _with_suffixes(self, type_node: Node) -> Node:
         """Such as `i8*`, `ptr addrspace(1)` and `void (i32)`."""
         nodes = [type_node]
-        while self._next[0] in ("*", "(", "addrspace"):
+        while self._next[0] in _TYPE_SUFFIXES:
             token = self._take()
             if token[0] == "(":
                 opener, inside, closer = self._enclosed(token)
                 nodes += [opener, *inside, *closer]
             else:
                 nodes.append(Node(PUNCTUATION, "*", *token.span()) if token[0] == "*" else self._word(token, ""))
-        return group(TYPE, nodes) if len(nodes) > 1 else type_node
+        return group(TYPE, nodes)
 
 
 def parse_row(shape: Shape, resolve: Callable[[str, int, int], Node]) -> Node:
+    is_plain = len(shape.text) <= _LONGEST_KEPT and "!" not in shape.text and "#" not in shape.text
+    return _parse_plain_row(shape) if is_plain else _parse_row(shape, resolve)
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _parse_plain_row(shape: Shape) -> Node:
+    """It names no definition, so it means the same on both sides, which as a rule share the shape."""
+    return _parse_row(shape, lambda name, start, end: Node(GROUP, name, start, end))
+
+
+def _parse_row(shape: Shape, resolve: Callable[[str, int, int], Node]) -> Node:
     if shape.kind == BLOCK:
         return group(GROUP, [Node(LABEL, HOLE, 0, 1, (0,)), Node(PUNCTUATION, ":", 1, 2)])
     nodes = PartsParser(shape.text, resolve, shape).parse()
