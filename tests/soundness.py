@@ -12,6 +12,7 @@ from irgitdiff.check import codes, lookalikes
 from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.llvm import debug_table
 from irgitdiff.languages.reading import batches, chunks
 from irgitdiff.settings import Settings
 
@@ -20,6 +21,7 @@ SMALLEST_THRESHOLDS = [
     (codes, "_MOST_ALWAYS_PARSED", 0),
     (codes, "_SAMPLE", 1),
     (lookalikes, "_MOST_PARSED_PAIRS", 0),
+    (debug_table, "_CHARACTERS_A_SEARCH", 0),
     (batches, "_WORTH_BATCHES", 0),
     (batches, "_BATCH", 1),
     (chunks, "_BATCH", 1),

@@ -10,6 +10,7 @@ from soundness import checked_comparison, every_shortcut, quick
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.settings import Settings
 
 
@@ -213,3 +214,14 @@ def test_mlir_functions_whose_location_aliases_were_renumbered_are_not_read():
         return "\n".join([*functions, *(f'#loc{first + n} = loc("a.py":{first + n}:1)' for n in range(2))])
 
     assert skipped(with_aliases(1, 2), with_aliases(5, 3), "mlir") == {"@f0"}
+
+
+@pytest.mark.parametrize("numbers", [range(40), range(39, -1, -1), [*range(20, 40), *range(20)]])
+def test_a_debug_node_is_found_whatever_the_order(numbers):
+    lines = {f"!{n}": f"!{n} = {'distinct ' * (n % 3 == 0)}!DILocation(line: {n})" for n in numbers}
+    text = module(*(line + "\n!x = !{}" * (len(line) % 2) for line in lines.values()))
+    with every_shortcut():
+        table = DebugTable(text, 0)
+        assert {name: text[slice(*table.span(name))] for name in lines} == lines
+        assert table["!7"] == "!DILocation(line: 7)"
+        assert "!40" not in table

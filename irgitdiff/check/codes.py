@@ -36,10 +36,6 @@ def with_users(document: Document, names: set[str]) -> set[str]:
     return reached
 
 
-def canonical_key(document: Document, shape: Shape) -> Hashable:
-    return _key(shape, document.parts(shape))
-
-
 def _key(shape: Shape, parts: Node) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections import ChainMap, Counter
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.text import Text
-from irgitdiff.languages.llvm.debug_table import PLACES, DebugTable
+from irgitdiff.languages.llvm.debug_table import PLACE, DebugTable
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.patterns import repeated
@@ -24,7 +24,7 @@ _INTRINSIC_STARTS = (r"d(?<![\w$.%@-]d)eclare", r"t(?<![\w$.%@-]t)ail\s+call", r
 _INTRINSIC = r"\s+(?:addrspace\(\d+\)\s+)?void\s+@llvm\.dbg\.(?:declare|value|addr|assign|label)"
 _CALL_ATTRIBUTE = r"\s+(?:#\d+|nounwind|readnone|speculatable|willreturn)\b"
 _INTRINSIC_TAIL = repeated(_CALL_ATTRIBUTE, r"\s*,\s*![\w.]+\s+!\d+")  # ` #2, !dbg !7`
-_PLACE_FIELD = r",(?:line|column|scopeLine|file):!?\d*"
+_PLACE_FIELD = r",(?:line|column|scopeLine|file):!?[0-9]*+"
 _PLACE_IN_NAME = r' at [^"()]*:\d+:\d+\)'  # `(lambda at a.cpp:3:14)`
 _NODE = re.compile("![0-9]+")
 _NO_SPACE = str.maketrans("", "", " \t\r\n")
@@ -33,18 +33,18 @@ _NO_SPACE = str.maketrans("", "", " \t\r\n")
 class Item(Aside):
     """A piece of debug info. There are many and few are shown, so its place is found on demand."""
 
-    __slots__ = ("_debug", "_index")
+    __slots__ = ("_debug", "_piece")
 
-    def __init__(self, key: str, debug: DebugInfo, index: int, reason: str) -> None:
-        self.reason, self.key, self._debug, self._index = reason, key, debug, index
+    def __init__(self, key: str, debug: DebugInfo, piece: int | str, reason: str) -> None:
+        self.reason, self.key, self._debug, self._piece = reason, key, debug, piece
 
     @property
     def start(self) -> int:  # type: ignore[override]
-        return self._debug.span(self._index)[0]
+        return self._debug.span(self._piece)[0]
 
     @property
     def end(self) -> int:  # type: ignore[override]
-        return self._debug.span(self._index)[1]
+        return self._debug.span(self._piece)[1]
 
 
 class DebugInfo:
@@ -54,46 +54,56 @@ class DebugInfo:
         self.remainder, self.table = code, table
         self.pieces: list[str] = []
         self.locations: list[str] = []
-        self.nodes: dict[str, str] = {}
+        self._nodes: dict[str, str] = {}
+        self.nodes: Mapping[str, str] = self._nodes
         """What each numbered node says."""
-        self.described: dict[str, int] = {}
-        """The nodes that say more than a place, each with its index."""
+        self.described: dict[str, str] = {}
+        """Those that say more than a place."""
+        self._indices: dict[str, int] = {}
         self.records: list[int] = []
         """The indices of debug records, of the intrinsics that came before those, and of `!llvm.dbg.cu`."""
         self.attachments: list[int] = []
-        if table.names or any(holds(code.text, sign) for sign in _SIGNS):
+        if table or any(holds(code.text, sign) for sign in _SIGNS):
             self._cut, self.pieces = _lifter(code.text).lift(code, " ")
             self.remainder = self._cut
             self._sort_pieces()
-            self.nodes = table.nodes | self.nodes
-            self.locations += table.locations
+        if table:
+            self.nodes = ChainMap(self._nodes, table)  # type: ignore[arg-type]  # nothing is written to it
+            self.locations += table.places
             self.described |= table.described
+
+    def has_number_of(self, name: str) -> bool:
+        """Whether a node has it, unless that is a place in the table."""
+        return name in self._nodes or name in self.described
 
     def _sort_pieces(self) -> None:
         for index, piece in enumerate(self.pieces):
             if piece[0] == "!" and piece[1].isdigit():
                 name, _, text = piece.partition("=")
                 name, text = name.rstrip(), text.lstrip().removeprefix("distinct").lstrip()
-                self.nodes[name] = text
-                if text.startswith(PLACES):
+                self._nodes[name], self._indices[name] = text, index
+                if re.match(PLACE, text):
                     self.locations.append(text)
                 else:
-                    self.described[name] = index
+                    self.described[name] = text
             elif piece[0] not in ",!" or piece.startswith("!llvm."):
                 self.records.append(index)
             else:
                 self.attachments.append(index)
 
-    def item(self, key: str, index: int, reason: str = REASON) -> Item:
-        return Item(key, self, index, reason)
+    def item(self, key: str, piece: int | str, reason: str = REASON) -> Item:
+        """A piece is given by its index, and a node by its name."""
+        return Item(key, self, piece, reason)
 
-    def span(self, index: int) -> tuple[int, int]:
-        return self._cut.piece_span(index) if index >= 0 else self.table.span(index)
+    def span(self, piece: int | str) -> tuple[int, int]:
+        if isinstance(piece, str) and piece in self.table.described:
+            return self.table.span(piece)
+        return self._cut.piece_span(self._indices[piece] if isinstance(piece, str) else piece)
 
     @cached_property
     def node_outlines(self) -> list[str]:
         """For each of `described`."""
-        return outlines(map(self.nodes.__getitem__, self.described))
+        return outlines(self.described.values())
 
     @cached_property
     def record_outlines(self) -> list[str]:
@@ -105,7 +115,7 @@ def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], li
     """The nodes that say what none of the other side does, and the records. No edit of the code disturbs their keys."""
     sides = before, after
     asides: tuple[list[Aside], list[Aside]] = [], []
-    nodes = [dict(zip(side.node_outlines, side.described.values(), strict=True)) for side in sides]
+    nodes = [dict(zip(side.node_outlines, side.described, strict=True)) for side in sides]
     for found, side, own, others in zip(asides, sides, nodes, reversed(nodes), strict=True):
         found += [side.item(key, own[key]) for key in sorted(own.keys() - others.keys())]
     if Counter(before.record_outlines) != Counter(after.record_outlines):
@@ -130,7 +140,7 @@ def outlines(texts: Iterable[str]) -> list[str]:
     if " at " in (strings := '"'.join(parts[1::2])):
         parts[1::2] = re.sub(_PLACE_IN_NAME, ")", strings).split('"')
     code = '"'.join(parts[::2]).translate(_NO_SPACE).replace("(", "(,")
-    code = re.sub(r"!\d+", "!", re.sub(_PLACE_FIELD, "", re.sub(r"#\d+", "", code) if "#" in code else code))
+    code = re.sub(r"![0-9]++", "!", re.sub(_PLACE_FIELD, "", re.sub(r"#\d+", "", code) if "#" in code else code))
     parts[::2] = code.split('"')
     return '"'.join(parts).split("\0") if joined else []
 

@@ -24,7 +24,7 @@ class LinkedDebugInfo:
     def __init__(self, document: Document, debug: DebugInfo, lists: Mapping[str, Definition]) -> None:
         self._document, self._debug, self._lists = document, debug, lists
         list_texts = {name: one.text for name, one in lists.items()}
-        texts = {name: debug.nodes[name] for name in debug.described} | list_texts
+        texts = debug.described | list_texts
         self.graph = Graph(texts, debug.node_outlines + outlines(list_texts.values()))
         self.roots: dict[tuple[str, int], tuple[Aside, list[Link]]] = {}
         """What names a node from outside the graph, by its place and its number among those there."""
@@ -99,7 +99,7 @@ class LinkedDebugInfo:
         for name in sorted(graph.numbers, key=graph.numbers.__getitem__):
             key = f"{graph.numbers[name]} {graph.outlines[name]} {graph.numbers_of(graph.links[name])}"
             if name not in self._lists:
-                asides.append(debug.item(key, debug.described[name], reason))
+                asides.append(debug.item(key, name, reason))
                 continue
             one = self._lists[name]
             # A list that only gained or lost its use is not to blame. What uses it differs.

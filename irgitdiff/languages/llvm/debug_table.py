@@ -3,73 +3,99 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate, compress, count, repeat
-from operator import not_
+from itertools import accumulate
 
 from irgitdiff.bulk import find, holds
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.syntax import STRING, bracketed
+from irgitdiff.patterns import repeated
 
-PLACES = ("!DILocation", "!DIFile", "!DIAssignID", "!DILexicalBlockFile")
+PLACE = r"!DI(?:Location|File|AssignID|LexicalBlockFile)"
 """The nodes that say nothing but where something is."""
 
-_LINE = r"\n![0-9]++ = (?:distinct )?!DI\w++\(.*+(?<=\))"
-_LINES = f"({_LINE}(?:{_LINE}|(?!))*+)"
-_HEAD = r"\n(![0-9]++) = (distinct |)"
-_MARKS = b'\n"();*'
-_NO_MARKS = bytes(set(range(256)).difference(_MARKS))
+_NAME = r"![0-9]{1,18}+"
+_HEAD = rf"\n({_NAME}) = (?:distinct )?+"
+_LINE = rf"\n{_NAME} = (?:distinct )?+!DI\w++\(.*+(?<=\))"  # !7 = !DILocation(line: 3, scope: !5)
+_LINES = f"({_LINE}{repeated(_LINE)})"
+_NO_MARKS = bytes(set(range(256)).difference(b'\n"();*'))
+_CHARACTERS_A_SEARCH = 2000
+"""Listing so much of the table takes as long as one bisection."""
 
 
-class DebugTable:
-    """It takes all such lines after an offset, or else none. `DebugInfo` finds the nodes in any other layout."""
+class DebugTable(Mapping[str, str]):
+    """What each node says, by its name. Most are places and few are asked about, so they are found on demand.
+
+    It takes all such lines after an offset, or else none. `DebugInfo` finds the nodes in any other layout.
+    """
 
     def __init__(self, text: str, start: int) -> None:
         self.remainder = Text(text)
         self.lines = ""
+        """Each follows a line end."""
+        self._searches = 0
+        self.places: list[str] = []
+        self.described: dict[str, str] = {}
+        """The nodes that say more than a place."""
         if find(text, "!DI", start) < len(text):
-            self._cut_lines(text, start)
-        self._parts = re.split(_HEAD, self.lines) if self.lines else [""]
-        self.names, self.texts = self._parts[1::3], self._parts[3::3]
-        self.nodes = dict(zip(self.names, self.texts, strict=True))
-        is_place = list(map(str.startswith, self.texts, repeat(PLACES)))
-        self.locations = list(compress(self.texts, is_place))
-        self.described = dict(compress(zip(self.names, count(-len(self.names))), map(not_, is_place)))
-        """With indices that count from the end, so that they are told from those of other pieces."""
+            self._cut_lines(text, find(text, "\n!", start))
 
     def _cut_lines(self, text: str, start: int) -> None:
-        start = find(text, "\n!", start)
         parts = re.split(_LINES, text[start:])
         parts[0] = text[:start] + parts[0]
-        lines = "".join(parts[1::2])
-        if lines and not holds("".join(parts[::2]), "/*") and _are_nodes(lines):
-            self._runs = list(map(len, parts[1::2]))
-            self.remainder = self._cut = Cut(self.remainder, parts[::2], self._runs, " ")
-            self.lines = lines
+        lines, lengths = "".join(parts[1::2]), list(map(len, parts[1::2]))
+        cut = Cut(self.remainder, parts[::2], lengths, " ")
+        if lines and not holds(cut.text, "/*") and _are_nodes(lines):
+            self.lines, self.remainder, self._cut = lines, cut, cut
+            self._run_starts = list(accumulate(lengths, initial=0))
+            self.places = re.findall(rf"!(?:(?<== !)|(?<=distinct !)){PLACE[1:]}.*", lines)
+            self.described = dict(re.findall(rf"{_HEAD}(?!{PLACE})(.*)", lines))
 
-    def span(self, index: int) -> tuple[int, int]:
+    def __getitem__(self, name: str) -> str:
+        return self.described.get(name) or self._line(name)[2]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lines_by_name)
+
+    def __len__(self) -> int:
+        return len(self._lines_by_name)
+
+    def __bool__(self) -> bool:
+        return bool(self.lines)
+
+    def span(self, name: str) -> tuple[int, int]:
         """Where a node is in the source."""
-        start, end = self._line_starts[index - 1], self._line_starts[index]
+        start, end = self._line(name).span()
         run = bisect_right(self._run_starts, start) - 1
         shift = self._cut.piece_span(run)[0] - self._run_starts[run]
         return start + len("\n") + shift, end + shift
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        ends = list(accumulate(map(len, self._parts)))[::3]
-        return [end + index * len("\n = ") for index, end in enumerate(ends)]
+    def _line(self, name: str) -> re.Match[str]:
+        """A few are found by bisection, as their numbers ascend. For more, or in another order, all are listed."""
+        if not self.lines or not re.fullmatch(_NAME, name):
+            raise KeyError(name)
+        self._searches += 1
+        if self._searches * _CHARACTERS_A_SEARCH < len(self.lines):
+            offset = bisect_left(range(len(self.lines)), int(name[1:]), key=self._number_at)
+            if (line := re.compile(_HEAD + "(.*)").match(self.lines, offset)) and line[1] == name:
+                return line
+        return self._lines_by_name[name]
+
+    def _number_at(self, offset: int) -> int:
+        start = self.lines.rindex("\n", 0, offset + 1) + len("\n!")
+        return int(self.lines[start : self.lines.index(" ", start)])
 
     @cached_property
-    def _run_starts(self) -> list[int]:
-        return list(accumulate(self._runs, initial=0))
+    def _lines_by_name(self) -> dict[str, re.Match[str]]:
+        return {line[1]: line for line in re.finditer(_HEAD + "(.*)", self.lines)}
 
 
 def _are_nodes(lines: str) -> bool:
     """Whether the last parenthesis of each closes its first, and none has a comment. Few differ in those marks."""
     marks = lines.encode("utf-8", "surrogatepass").translate(None, _NO_MARKS).decode()
     node = re.compile(bracketed("(", ")"))
-    skeletons = set(marks.split("\n")[1:])
-    return all(map(node.fullmatch, skeletons)) and not any(
-        re.search("[;*]", re.sub(STRING, "", one)) for one in skeletons
+    return all(
+        node.fullmatch(one) and not re.search("[;*]", re.sub(STRING, "", one)) for one in set(marks.split("\n")[1:])
     )

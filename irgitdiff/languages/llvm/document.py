@@ -31,7 +31,9 @@ if TYPE_CHECKING:
 _SIGN_OF_BPF = r'triple\s*=\s*"bpf|section\s*"\.maps"'
 _NODE, _GROUP = re.compile("![0-9]+"), re.compile("#[0-9]+")
 _QUOTED_NAME = r'"(?<=([%@])")(?=([^"\n]*+"))'  # it looks back from a quote, which is found quickly
-_LIST_IN_FIELD = r"s: (![0-9]+)"  # `elements:`, `types:`, `retainedNodes:`
+_LIST_IN_FIELD = (
+    r": (?<=[se]: )(?<![pl]e: )(![0-9]+)"  # `elements:`, `types:`, `value:`, and no `scope:`, `type:` or `file:`
+)
 _BPF_INTRINSICS = ("@llvm.bpf.", "@llvm.preserve.")
 
 
@@ -130,17 +132,16 @@ class LlvmDocument(Document):
         debug = self._trivia.debug
         if unused:  # this is quick, and as a rule it leaves none
             unused.difference_update(re.findall(_LIST_IN_FIELD, debug.table.lines))
-        if unused:
-            unused -= self._resolver.reachable(self.mentions("\n".join(debug.pieces)))
-        if unused:
-            unused -= self._resolver.reachable(self.mentions("\n".join(debug.table.texts)))
+        for text in ("\n".join(debug.pieces), debug.table.lines):
+            if unused:
+                unused -= self._resolver.reachable(self.mentions(text))
         definitions = [definition for name, definition in self.definitions.items() if name in unused]
         return [definition for definition in definitions if self.definition_parts(definition).key != EMPTY_LOOP]
 
     def joint_asides(self, after: Document, *, are_statements_equal: bool) -> tuple[Sequence[Aside], Sequence[Aside]]:
         assert isinstance(after, LlvmDocument)
         ours, theirs = self._trivia.debug, after._trivia.debug
-        if not (ours.pieces or ours.nodes or theirs.pieces or theirs.nodes):
+        if not any(debug.pieces or debug.table.lines for debug in (ours, theirs)):
             return (), ()
         is_code = self._is_for_bpf() or after._is_for_bpf()
         is_switched = bool(ours.described) != bool(theirs.described)
@@ -162,7 +163,7 @@ class LlvmDocument(Document):
         from irgitdiff.languages.llvm.debug_links import LinkedDebugInfo
 
         debug = self._trivia.debug
-        pieces = "\n".join([*debug.table.texts, *(piece for piece in debug.pieces if "!srcloc" not in piece)])
+        pieces = "\n".join([debug.table.lines, *(piece for piece in debug.pieces if "!srcloc" not in piece)])
         reached = self._resolver.reachable(_NODE.findall(pieces))
         return LinkedDebugInfo(self, debug, {name: one for name, one in self.definitions.items() if name in reached})
 

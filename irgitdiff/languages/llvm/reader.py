@@ -133,7 +133,7 @@ def _is_all_debug(statement: Statement, code: Code) -> bool:
         r"!llvm\.module\.flags\s*=\s*!\{[!\d\s,]*\}", statement.text
     ):
         return False
-    return all(name in code.debug_nodes for name in references(statement.text))
+    return all(name not in code.definitions and name in code.debug_nodes for name in references(statement.text))
 
 
 def _place_units(document: Document, units: Units, marks: list[Statement]) -> dict[int, str]:

@@ -9,10 +9,11 @@ from irgitdiff.ir.template import Template
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name
 from irgitdiff.languages.reading.lifters import may_be_quoted
 
-# What these name is debug info, which is compared apart from the statements. Each looks back from the `!`.
+# What these name is debug info, which is compared apart from the statements. Each follows a `!`.
 _IN_DEBUG_INFO = (
-    r"(?<=!dbg !)[0-9]++",
-    r"(?<=, !)[0-9]++(?=, !DIExpression\()",  # `#dbg_value(i32 %0, !7, !DIExpression(), !9)`
+    r"dbg ![0-9]++",
+    r"[0-9]++, !DIExpression\(\), ![0-9]++(?=\)\n)",  # the usual record, in one step
+    r"(?<=, !)[0-9]++(?=, !DIExpression\()",  # `#dbg_value(i32 %0, !7, !DIExpression(DW_OP_deref), !9)`
     r"(?<=\), !)[0-9]++(?=\)\n|, ptr )",
     r"(?<=!DIAssignID !)[0-9]++",
 )

@@ -89,7 +89,7 @@ class Code:
             assert found is not None
             name, text = found[1], code.text[found.end() : end]
             definition = Definition(name, ATTRIBUTE_GROUP if name[0] == "#" else METADATA, text, found.end())
-            if self.definitions.setdefault(name, definition).text != text or name in self.debug.nodes:
+            if self.definitions.setdefault(name, definition).text != text or self.debug.has_number_of(name):
                 # A log of several modules gives one number many meanings, so there the numbers must count.
                 self.definitions.clear()
                 self.debug_nodes = {}
