@@ -9,8 +9,8 @@ from irgitdiff.ir.constant import Constant
 
 _WIDEST_DECIMAL = 1000
 """In bits. Wider integers are written as hex: Python limits the length of decimals, and nobody reads them."""
-_SHORT_DIGITS = 6
-_DOUBLE_DIGITS = 17
+_SHORT_DIGITS = 6  # an exact value with no more significant digits is shown as it is
+_DOUBLE_DIGITS = 17  # so many tell every double from the next
 
 
 def elements(constant: Constant, start: int, stop: int) -> list[str]:

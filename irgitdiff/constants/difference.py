@@ -12,10 +12,10 @@ from irgitdiff.ir.constant import Constant
 
 # Lengths in elements. Equal blocks, and equal runs within a block, are passed over as bytes.
 _BLOCK = 1 << 15
-_RUN = 32
+_RUN = 32  # the elements of a changed run are compared one by one, so it is short
 _RUNS_WITHOUT_NUMPY = 256
 """So many changed runs take less time one by one than importing NumPy does."""
-_DESCRIBED_ELEMENTS = 3
+_DESCRIBED_ELEMENTS = 3  # the rest are counted, which keeps the sentence short
 
 
 class ConstantDifference:

@@ -13,8 +13,8 @@ _NAMED = r"true|false|inf|[qs]?nan(?:\(0x[0-9a-fA-F]+\))?"
 _SCALAR = rf"(?:[-+]\s*)?(?:f?0x[HRKLM]?[0-9a-fA-F]+|{_DECIMAL}|{_NAMED})(?![\w.])"
 _ELEMENT = rf"[\s\[]*(?:\w+ +(?=[-+\w]))?({_SCALAR}|\(\s*{_SCALAR}\s*,\s*{_SCALAR}\s*\))"
 """It may follow its type, as in `[i32 1, i32 2]`."""
-_ALIGNMENT_BYTES = 4
-_STRIDE = 4096
+_ALIGNMENT_BYTES = 4  # the header of a resource
+_STRIDE = 4096  # characters whose commas are counted at once; those of the last stride are walked one by one
 
 
 def literal_span(text: str, start: int, end: int, constant: Constant, index: int) -> tuple[int, int] | None:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LISTED_INDICES = 8
+LISTED_INDICES = 8  # enough to show where a change starts, however many elements differ
 
 
 class Tally:

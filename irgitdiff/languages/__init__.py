@@ -59,7 +59,7 @@ _USUAL_LINES = {
     "llvm": ("\nsource_filename =", "\ntarget triple =", "\ntarget datalayout ="),
 }
 """The signatures match these too, but take as long to compile as a small file takes to read."""
-_NEAR_THE_TOP = 1 << 12
+_NEAR_THE_TOP = 1 << 12  # characters searched for a usual line; further down, the signatures decide
 _LOOKALIKES = r"(?:def|fun|decl) @|#\[version"
 """Relay and Koopa, whose later lines would pass for ours."""
 _LANGUAGE_OF_EXTENSION = {
@@ -88,7 +88,7 @@ _READ_PROSE = ("mlir", "pir", "mir")
 _LIKE_MESSAGES = ("tvmscript", "hlo")
 """Their own lines, such as `HloModule m`, can look like a log's."""
 _STARTS_NO_HEADER = ";#@%/"
-_SEARCHED_CHARACTERS = 1 << 20
+_SEARCHED_CHARACTERS = 1 << 20  # bounds the time for a large file that is no IR; IR that starts later is missed
 
 BUILT_IN = tuple(_SIGNATURES)
 EXTENSIONS = tuple(_LANGUAGE_OF_EXTENSION)

@@ -18,7 +18,7 @@ from irgitdiff.languages.checks.syntax import REGEX
 from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
 
 _DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
-_LONGEST_NUMBER = 9
+_LONGEST_NUMBER = 9  # digits of a line number: more than any test has, and far fewer than `int` refuses
 
 
 class LitDocument(Document):

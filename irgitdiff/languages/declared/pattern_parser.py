@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-LONGEST_RUN = 250
-_MOST_DEPTH = 10
+LONGEST_RUN = 250  # characters that a repeat may take, so that the steps of a user's pattern have a bound
+_MOST_DEPTH = 10  # of groups, which are parsed by recursion
 
 # Beyond ASCII, one letter, digit, space and sign stand for all.
 _OTHERS = "\xe9\u0663\u2003\u2192"

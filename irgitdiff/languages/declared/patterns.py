@@ -11,7 +11,7 @@ from functools import cache
 
 from irgitdiff.languages.declared.pattern_parser import ANY, LONGEST_RUN, Term, can_be_empty, first_characters, parse
 
-_MOST_STEPS = 10_000
+_MOST_STEPS = 10_000  # estimated, for one try of a key's patterns; the time on a file grows with it
 
 
 @cache

@@ -23,7 +23,7 @@ _DEFAULTS: Table = {
 }
 _PATTERN_KEYS = ("names", "definitions", "scopes", "ignore")
 _DELIMITER_KEYS = ("comments", "strings")
-_MOST_CHARACTERS = 1000
+_MOST_CHARACTERS = 1000  # in one key's items, which bounds the patterns that are made of them
 
 
 def resolve(name: str, table: Mapping[str, object]) -> Table:

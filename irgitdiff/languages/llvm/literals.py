@@ -12,8 +12,8 @@ from irgitdiff.languages.llvm.syntax import FLOAT_TYPES
 
 ZERO = "zeroinitializer"
 
-_LONGEST_DECIMAL = 4000
-_LONGEST_SPELLED_BYTES = 100
+_LONGEST_DECIMAL = 4000  # digits or bits; by default, Python converts no more than 4,300 digits
+_LONGEST_SPELLED_BYTES = 100  # the key of longer data is a digest, which keeps keys small
 _ZEROS = (ZERO, "0", "0.0", "false", "null")
 
 

@@ -17,7 +17,7 @@ _DEFINED_NUMBER = re.compile(r"^(?:  %)?(\d+)(?::| =)", re.MULTILINE)
 
 _BLOCK = re.compile(rf"^(?:(?={LABEL}).*\n)?(?:  .*\n)+", re.MULTILINE)
 _VOLATILE = re.compile(r" +; (?:preds = |No pred).*|(?<=[!#])\d+")
-_NEIGHBOURS = 32
+_NEIGHBOURS = 32  # blocks tried on either side of a block's number; trying all would be quadratic
 
 
 class Block:

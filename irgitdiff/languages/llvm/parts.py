@@ -38,7 +38,7 @@ from irgitdiff.languages.reading.tokens import CLOSER_OF
 from irgitdiff.limits import MAX_NESTING
 from irgitdiff.patterns import repeated
 
-_LONG_LIST = 256
+_LONG_LIST = 256  # elements from which a list of numbers is one token, and not a node for each
 _MOST_KEPT, _LONGEST_KEPT = 1024, 300  # the parts of so many rows of that length take some 10 MB at most
 _SPECIAL_FLOAT = r"[-+](?:inf\b|qnan\b|s?nan\(\w+\))"
 _NUMBER = rf"(?:[-+]?\d|[usf]0x)[\w.]*+(?:(?<=[eEpP])[-+]\d+)?|{_SPECIAL_FLOAT}"

@@ -51,7 +51,7 @@ PREDICATES = words("eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole on
 
 _NODE = re.compile(r"!\d+")
 _REFERENCE = re.compile(rf"{STRING}|([!#]\d+)")
-_DEEPEST_BRACKETS = 6
+_DEEPEST_BRACKETS = 6  # each level makes the pattern longer, and slower to compile
 
 
 def bracketed(opener: str, closer: str) -> str:

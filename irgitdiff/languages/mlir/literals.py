@@ -16,8 +16,8 @@ _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
 _ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b"[](),"))
 _EMPTY_PLACES = (rb"\[[,\]]", rb"\](?<=,\])", rb",,")  # each starts with a literal, which is found fastest
 _PAIRS_AS_LISTS = bytes.maketrans(b"()", b"[]")
-_LIST_PIECE = 1 << 20
-_ALIGNMENT_DIGITS = 8
+_LIST_PIECE = 1 << 20  # characters that are split into literals at one time, which bounds the memory
+_ALIGNMENT_DIGITS = 8  # the header of a resource, in hex
 _LONGEST_NUMBER = 1000
 """Python refuses to convert between an int and much more text than this."""
 

@@ -17,8 +17,8 @@ _VALUES = re.compile(f"({_VALUE})")
 _NAMES = Lifter(
     rf"(?:{_VALUE}|(?<=\^){NAME})", stops='"%^', opaque=STRING + "?", lead=r"\^?", start=r"[%^][A-Za-z0-9_$.-]"
 )
-_MOST_DIGITS = 5
-_LONG_LINE = 1 << 14
+_MOST_DIGITS = 5  # of the count in `%0:3`, so that a stray number cannot ask for millions of results
+_LONG_LINE = 1 << 14  # characters searched for a line's end, before a batch ends within the line
 
 
 def lift_names(code: Text) -> tuple[Text, list[str]]:

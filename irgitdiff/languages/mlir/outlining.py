@@ -10,7 +10,7 @@ from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, STRING
 from irgitdiff.languages.reading.sigils import SigilOutline
 from irgitdiff.patterns import repeated
 
-_STEP = 2
+_STEP = 2  # spaces by which MLIR's printer indents a region
 _ALIAS = rf"[#!]{NAME} = "
 _ALIASES = re.compile(repeated(rf"{_ALIAS}.*(?:\n|\Z)"))
 _OP = r'(?:"(?P<generic>\w+\.[\w.]+)"\(|(?P<custom>module|func|[a-z_]\w*\.[\w.]+) )'

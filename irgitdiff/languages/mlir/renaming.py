@@ -14,7 +14,7 @@ from irgitdiff.languages.mlir.syntax import NAME, STRING
 
 # Strings and comments are matched only to be stepped over.
 _PIECE = rf"(%{NAME}|\^{NAME}|{STRING}|//.*)"
-_BATCH = 1 << 15
+_BATCH = 1 << 15  # characters that are split at one time, which bounds the memory
 
 
 class MlirRenamer(Renamer):

@@ -49,8 +49,8 @@ _PARAMETER = r"\0(?=\s*=(?!=))|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
 _BOUND = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
 _CERTAIN_USE = rf"{_BOUND}|\b(?:ins|outs|inits)\s*\([\0,\s]+:|\0\s*init\s*:\s*\0"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
-_LONG_LINE = 2000
-_SAMPLE = 1 << 20
+_LONG_LINE = 2000  # characters; where the mean line is longer, ops share lines, so chunks end at spaces
+_SAMPLE = 1 << 20  # characters over which that mean is taken
 _scanned: Scanned[Shape] = Scanned()
 
 

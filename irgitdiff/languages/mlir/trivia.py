@@ -19,8 +19,8 @@ from irgitdiff.languages.reading.prose import Span, masked
 from irgitdiff.limits import MAX_NESTING
 from irgitdiff.patterns import repeated
 
-_SHORTEST_BLOB = 512
-_PIECE = 1 << 16
+_SHORTEST_BLOB = 512  # characters; a shorter literal stays in the text, for every later stage to scan
+_PIECE = 1 << 16  # characters of two blobs that are compared at one time, so that neither is copied whole
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
 _COMMENTS = UnquotedLifter(r"//[^\n\r]*+", stops="/", string=STRING + "?", start="//")
@@ -29,7 +29,7 @@ _GENERATED_COMMENT = (
 )
 _LOCATION_KIND = r'(?:["#]|(?:unknown|fused|callsite)\b)'
 _LOCATION_START = rf"loc\s*\(\s*{_LOCATION_KIND}"
-_USUAL_LOCATION_DEPTH = 3
+_USUAL_LOCATION_DEPTH = 3  # tried first, as the pattern for the deepest nesting is much longer to compile
 # A trailing location ends an op or an argument. One that more of the op follows is an attribute, and counts.
 _MORE_OF_THE_OP = r"\{[^-]|[>\]:<(\[@]|->|loc\s*\(|(?:to|as|in|into|from|at|with|attributes)\b(?!\.)"
 _BEFORE_A_VALUE = (

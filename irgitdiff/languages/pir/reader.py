@@ -27,7 +27,7 @@ _NAMES = UnquotedLifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops="%", string
 _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'  # (%0, %1) =
 # An empty dictionary stays on one line, and an empty region does not.
 _REGION = rf"\{{(?=\s*+(?:{_RESULTS}|\^|\Z)|[^\S\n]*+\n\s*+\}}(?!\s*+[-:,]))"
-_DICTIONARY_DEPTH = 4
+_DICTIONARY_DEPTH = 4  # levels within an op's attributes; each makes the pattern longer, and slower to compile
 _HEAD = re.compile(rf'\s*({_RESULTS})(?:"([^"\n]*)"|([\w.]+))?')
 _BLOCK_ARGUMENTS = r"\^[\s\0,]*+" + repeated(r"\{[^{}]*+\}[\s\0,]*+")  # ^%arg0 {stop_gradient:true}, %arg1
 _OPENER = re.compile(rf"\{{\s*+(?:{_BLOCK_ARGUMENTS})?\Z")

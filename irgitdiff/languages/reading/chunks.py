@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
     Row = TypeVar("Row")
 
-_BATCH = 1 << 16
-_MOST_CHARACTERS_KEPT = 1 << 21
-_CHARACTERS_AN_ENTRY = 50
-_LONGEST_INDENT = 2000
+_BATCH = 1 << 16  # characters that are split at one time, which bounds the memory
+_MOST_CHARACTERS_KEPT = 1 << 21  # bounds the memory of scanned chunks; past it, all are forgotten
+_CHARACTERS_AN_ENTRY = 50  # charged on top of its text, so that short chunks are bounded too
+_LONGEST_INDENT = 2000  # characters searched for a `}` after a boundary, so that the rest is not copied
 
 
 class IncompleteError(Exception):

@@ -32,7 +32,7 @@ from irgitdiff.languages.tvmscript.operators import SYMBOLS, chain_of
 from irgitdiff.languages.tvmscript.signatures import SCALAR_TYPE, SHAPED, Signature, signature_of
 from irgitdiff.languages.tvmscript.syntax import ParsedStatement, Positions, dump, parse_python
 
-_LONGEST_DECIMAL_BITS = 4096
+_LONGEST_DECIMAL_BITS = 4096  # a wider integer is shown in hex, as Python limits the length of decimals
 _DTYPE = r"(?:u?int\d+|b?float\d+\w*?|bool)(?:x\d+)?"
 _CLOSER = re.compile(r"\s*\)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

@@ -15,7 +15,7 @@ _TOKENS = (
     rf"(?P<hole>\0)|(?P<type>{_BITS}|token(?![\w.]))"
     rf"|(?P<constant>{STRING}|-?[0-9][0-9A-Za-z_]*+)|(?P<word>[\w.]++)|->|\S"
 )
-_LONGEST_NUMBER = 1000
+_LONGEST_NUMBER = 1000  # bits; a wider one is written in hex, as Python limits the length of decimals
 _SIGNATURE_NAMES = {"block": "port name", "chan": "field name"}
 
 
