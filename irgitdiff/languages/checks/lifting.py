@@ -23,7 +23,7 @@ _NAMES = re.compile(
 _IN_EXPRESSION = r"(@LINE(?:\s*[-+]\s*\d{1,9}\b)?)|(?<![\w%.$@])(?<!%#)(\$?[A-Za-z_]\w*)\b(?!\s*\()"
 
 
-class Piece:
+class TextWithNames:
     """Text that holds names."""
 
     __slots__ = ("mark", "names", "widths")
@@ -47,9 +47,9 @@ class Piece:
         self.names, self.widths = [name], [len(bare)]
 
 
-class _Pieces(dict[str, Piece]):
-    def __missing__(self, text: str) -> Piece:
-        piece = self[text] = Piece(text)
+class _Pieces(dict[str, TextWithNames]):
+    def __missing__(self, text: str) -> TextWithNames:
+        piece = self[text] = TextWithNames(text)
         return piece
 
 
@@ -65,6 +65,6 @@ def hole_widths(line: str) -> list[int]:
     return [width for piece in _split(line)[1] for width in piece.widths]
 
 
-def _split(text: str) -> tuple[list[str], list[Piece]]:
+def _split(text: str) -> tuple[list[str], list[TextWithNames]]:
     parts = _NAMES.split(f"\n{text}\n")
     return parts[::2], list(map(_Pieces().__getitem__, parts[1::2]))

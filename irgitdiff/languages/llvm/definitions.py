@@ -24,7 +24,7 @@ _DEEPEST_PLAIN_NODE = 30
 """It bounds a recursion. A deeper one is parsed."""
 
 
-class Definitions:
+class Resolver:
     def __init__(self, code: Code, roles: MetadataRoles) -> None:
         self._roles = roles
         self._definitions, self._debug_nodes = code.definitions, code.debug_nodes

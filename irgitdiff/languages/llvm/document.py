@@ -13,11 +13,11 @@ from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm import effects
 from irgitdiff.languages.llvm.debug import REASON, outline_asides
-from irgitdiff.languages.llvm.definitions import Definitions
+from irgitdiff.languages.llvm.definitions import Resolver
 from irgitdiff.languages.llvm.group_comments import CommentedGroup
 from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
-from irgitdiff.languages.llvm.shapes import Statement
+from irgitdiff.languages.llvm.shapes import LlvmShape
 from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, PLAIN_NAME, canonical_name, references
 from irgitdiff.languages.llvm.templates import text_template
 from irgitdiff.languages.llvm.trivia import Code
@@ -41,7 +41,7 @@ class LlvmDocument(Document):
     def __init__(self, source: Source, code: Code, skeleton: Text, other_text: str | None) -> None:
         super().__init__(source, "llvm", skeleton)
         self._trivia = code
-        self._resolver = Definitions(code, MetadataRoles(source.text, other_text, code.definitions))
+        self._resolver = Resolver(code, MetadataRoles(source.text, other_text, code.definitions))
         self.definitions = code.definitions
 
     def renamer(self) -> Renamer:
@@ -51,7 +51,7 @@ class LlvmDocument(Document):
 
     def written_offset(self, row: int, offset: int) -> int:
         shape = self.shapes[row]
-        return shape.written_offset(offset) if isinstance(shape, Statement) and shape.implied else offset
+        return shape.written_offset(offset) if isinstance(shape, LlvmShape) and shape.implied else offset
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         if isinstance(definition, CommentedGroup):

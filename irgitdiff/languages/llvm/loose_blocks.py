@@ -20,7 +20,7 @@ _VOLATILE = re.compile(r" +; (?:preds = |No pred).*|(?<=[!#])\d+")
 _NEIGHBOURS = 32  # blocks tried on either side of a block's number; trying all would be quadratic
 
 
-class Block:
+class LooseBlock:
     def __init__(self, found: re.Match[str]) -> None:
         self.span = found.span()
         self.text = _VOLATILE.sub("", found[0])
@@ -39,14 +39,14 @@ class Block:
         return int(found[1]) if found else -1
 
 
-class Blocks:
+class LooseBlocks:
     def __init__(self, text: str, span: Span) -> None:
-        self.all = [Block(found) for found in _BLOCK.finditer(text, *span)]
+        self.all = [LooseBlock(found) for found in _BLOCK.finditer(text, *span)]
         self.by_text = {block.text: block for block in self.all}
         self._by_name = {block.label: block for block in self.all if not block.label.isdecimal()}
         self._numbered = sorted((block for block in self.all if block.label.isdecimal()), key=lambda one: one.number)
 
-    def most_like(self, blocks: Sequence[Block]) -> list[Block]:
+    def most_like(self, blocks: Sequence[LooseBlock]) -> list[LooseBlock]:
         """One for each of another dump's blocks, in their order, where there is one."""
         chosen = {block: self.by_text.get(block.text) or self._by_name.get(block.label) for block in blocks}
         taken = set(chosen.values())
@@ -63,15 +63,15 @@ class Blocks:
                 taken.add(other)
         return list(filter(None, chosen.values()))
 
-    def _near(self, block: Block) -> list[Block]:
+    def _near(self, block: LooseBlock) -> list[LooseBlock]:
         index = bisect_left(self._numbered, block.number, key=lambda one: one.number)
         return self._numbered[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
 
 
-class Numbering:
+class ValueNumbers:
     """Of the values of some blocks. A change to the blocks shifts the numbers from their first on."""
 
-    def __init__(self, blocks: Sequence[Block]) -> None:
+    def __init__(self, blocks: Sequence[LooseBlock]) -> None:
         self._text = "".join(block.text for block in blocks)
         self._defined = set(map(int, _DEFINED_NUMBER.findall(self._text)))
         self.first_shifting = min(self._defined, default=sys.maxsize)
@@ -92,6 +92,6 @@ class Numbering:
         return is_number and int(name[1:]) >= first_shifting and int(name[1:]) not in self._defined
 
 
-def _likeness(block: Block, other: Block) -> tuple[float, int]:
+def _likeness(block: LooseBlock, other: LooseBlock) -> tuple[float, int]:
     """Numbers shift little, so they break ties."""
     return (block.lines & other.lines).total() / (block.lines | other.lines).total(), -abs(block.number - other.number)

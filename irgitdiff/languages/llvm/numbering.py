@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import compress
 
 from irgitdiff.ir.document import BLOCK, USE, Document, Shape
-from irgitdiff.languages.llvm.shapes import Statement, implied_label
+from irgitdiff.languages.llvm.shapes import LlvmShape, implied_label
 from irgitdiff.languages.llvm.syntax import TERMINATORS
 
 
 def with_implied_labels(
-    statements: list[Statement], starts: list[int], distinct: set[Statement]
-) -> tuple[list[Statement], list[int]]:
+    statements: list[LlvmShape], starts: list[int], distinct: set[LlvmShape]
+) -> tuple[list[LlvmShape], list[int]]:
     """A block starts after a function's header and after each terminator."""
     enders = {one for one in distinct if one.opens or one.name in TERMINATORS}
     first = {one for one in distinct if not (one.kind == BLOCK or one.closes or one.name.startswith("uselistorder"))}
@@ -30,7 +30,7 @@ def with_implied_names(document: Document, written: list[str]) -> list[str]:
     implied: dict[Shape, list[int]] = {
         one: one.implied_slots()
         for one in document.distinct_shapes
-        if isinstance(one, Statement) and (one.implied or one.opens)
+        if isinstance(one, LlvmShape) and (one.implied or one.opens)
     }
     names: list[str] = []
     taken = searched = number = 0

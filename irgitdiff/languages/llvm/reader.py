@@ -18,7 +18,7 @@ from irgitdiff.languages.llvm.document import LlvmDocument
 from irgitdiff.languages.llvm.names import lift_names
 from irgitdiff.languages.llvm.numbering import with_implied_labels, with_implied_names
 from irgitdiff.languages.llvm.rows import RowCutter
-from irgitdiff.languages.llvm.shapes import NAMED_METADATA, Statement
+from irgitdiff.languages.llvm.shapes import NAMED_METADATA, LlvmShape
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.templates import function_templates
@@ -123,11 +123,11 @@ class LlvmReader(Reader):
         return document
 
 
-def _is_file_name(statement: Statement) -> bool:
+def _is_file_name(statement: LlvmShape) -> bool:
     return statement.name == "source_filename" and bool(re.fullmatch(rf"\w+\s*=\s*{STRING}", statement.text))
 
 
-def _is_all_debug(statement: Statement, code: Code) -> bool:
+def _is_all_debug(statement: LlvmShape, code: Code) -> bool:
     """Whether a list of module flags has none but those of `-g`."""
     if statement.name != NAMED_METADATA or not re.fullmatch(
         r"!llvm\.module\.flags\s*=\s*!\{[!\d\s,]*\}", statement.text
@@ -136,7 +136,7 @@ def _is_all_debug(statement: Statement, code: Code) -> bool:
     return all(name not in code.definitions and name in code.debug_nodes for name in references(statement.text))
 
 
-def _place_units(document: Document, units: Units, marks: list[Statement]) -> dict[int, str]:
+def _place_units(document: Document, units: Units, marks: list[LlvmShape]) -> dict[int, str]:
     """Returns their names, by row."""
     if not units:
         return {}

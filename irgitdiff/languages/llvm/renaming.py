@@ -9,7 +9,7 @@ from itertools import compress, pairwise
 from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.outline import Edit, Renamer
-from irgitdiff.languages.llvm.shapes import Statement
+from irgitdiff.languages.llvm.shapes import LlvmShape
 from irgitdiff.languages.llvm.syntax import NAME, STRING, canonical_name
 
 # Strings and comments are matched only to be stepped over.
@@ -21,7 +21,7 @@ _OUT_OF_REACH = ("blockaddress", "uselistorder_bb", "/*")
 class LlvmRenamer(Renamer):
     def __init__(self, document: Document) -> None:
         self._document = document
-        implied = {one: one.implied_slots() for one in document.distinct_shapes if isinstance(one, Statement)}
+        implied = {one: one.implied_slots() for one in document.distinct_shapes if isinstance(one, LlvmShape)}
         self.unwritten = {
             document.first_slots[row] + slot
             for row in document.rows_with({shape for shape, slots in implied.items() if slots})

@@ -12,7 +12,7 @@ from operator import add
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.text import Text
-from irgitdiff.languages.llvm.shapes import Statement, new_statement
+from irgitdiff.languages.llvm.shapes import LlvmShape, new_statement
 from irgitdiff.languages.llvm.syntax import (
     EXPRESSIONS,
     FLAGS,
@@ -46,16 +46,16 @@ _LANDMARK = re.compile(
 _BEFORE_OPCODE = ("=", "tail", "atomicrmw", "volatile")
 """After these, a keyword goes on with the statement."""
 
-Row = tuple[Statement, int, int]
+Row = tuple[LlvmShape, int, int]
 """With the white space before it, and its width from there to the next row."""
 _scanned: Scanned[Row] = Scanned()
 
 
 class RowCutter:
     def __init__(self) -> None:
-        self._statement_of: dict[str, Statement] = {}
+        self._statement_of: dict[str, LlvmShape] = {}
 
-    def cut(self, skeleton: Text) -> tuple[list[Statement], list[int]]:
+    def cut(self, skeleton: Text) -> tuple[list[LlvmShape], list[int]]:
         """The rows, and where each starts."""
         rows = scan_chunks(skeleton, _BOUNDARY, self._scan, lambda row: row[2], _scanned)
         origins = accumulate([row[2] for row in rows], initial=0)
@@ -66,7 +66,7 @@ class RowCutter:
     def _scan(self, chunk: str, is_last: bool) -> list[Row]:
         """Starts between two statements. Only the first chunk can be blank, and is then one row without text."""
         text = chunk.rstrip()
-        statements: list[Statement] = []
+        statements: list[LlvmShape] = []
         starts: list[int] = []
         brackets: list[int] = []
         start = 0

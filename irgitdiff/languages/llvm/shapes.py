@@ -19,7 +19,7 @@ _IMPLIED_RESULT = HOLE + " = "
 _IMPLIED_PARAMETER = " " + HOLE
 
 
-class Statement(Shape):
+class LlvmShape(Shape):
     """A shape whose text may have holes that the file does not write."""
 
     __slots__ = ("implied",)
@@ -34,7 +34,7 @@ class Statement(Shape):
         return [self.text.count(HOLE, 0, start) for start, _ in self.implied]
 
 
-def new_statement(text: str) -> Statement:
+def new_statement(text: str) -> LlvmShape:
     """`text` is a row as it is written, without white space around it."""
     if text == LABEL_HOLE:
         return _statement(text, "block", DEFINES, kind=BLOCK)
@@ -53,14 +53,14 @@ def new_statement(text: str) -> Statement:
     return _statement(text, name, uses)
 
 
-def implied_label() -> Statement:
+def implied_label() -> LlvmShape:
     return _statement(LABEL_HOLE, "block", DEFINES, kind=BLOCK, implied=[(0, len(LABEL_HOLE))])
 
 
 def _statement(
     text: str, name: str, roles: str, *, kind: str = OP, implied: Sequence[tuple[int, int]] = ()
-) -> Statement:
-    statement = Statement(text, name, roles, kind=kind, opens=name == "define" and text[-1] == "{", closes=text == "}")
+) -> LlvmShape:
+    statement = LlvmShape(text, name, roles, kind=kind, opens=name == "define" and text[-1] == "{", closes=text == "}")
     statement.implied = implied
     return statement
 
@@ -73,7 +73,7 @@ def _returns_void(call: str) -> bool:
     return not re.compile(bracketed("(", ")") + r"\s*(?:\*|addrspace)").match(call, void.end())
 
 
-def _header(text: str, name: str) -> Statement:
+def _header(text: str, name: str) -> LlvmShape:
     name_end = text.index(GLOBAL_HOLE) + len(GLOBAL_HOLE)
     roles = [USE * (text.count(HOLE, 0, name_end) - 1), DEFINES]
     pieces, implied, cursor, length = [text[:name_end]], [], name_end, name_end

@@ -9,7 +9,7 @@ from irgitdiff.ir.document import BLOCK, SKIPPED, USE, Aside, Document, Shape
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, Definition, Node, reference
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.document import LlvmDocument
-from irgitdiff.languages.mir.parts import Instruction, Line, LineParser
+from irgitdiff.languages.mir.parts import Instruction, LineParser, MirShape
 from irgitdiff.languages.mir.syntax import GLOBAL_SIGIL, LOCATION, PLACE_COMMENT, global_name
 from irgitdiff.languages.reading.statements import StatementDocument
 
@@ -47,7 +47,7 @@ class MirDocument(StatementDocument):
         return self._ir_slots.get(function, {})
 
     def parse(self, shape: Shape) -> Node:
-        if isinstance(shape, Line):
+        if isinstance(shape, MirShape):
             return LineParser(shape, self._metadata).parse()
         return self.module.parse(shape) if self.module else Node(GROUP, shape.text, 0, 1)
 

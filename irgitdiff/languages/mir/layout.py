@@ -18,7 +18,7 @@ _DOCUMENT_START = r"---(?!\S)"
 _DEFINE, _END_OF_DEFINITION = "\n  define ", "\n  }"
 
 
-class Function:
+class MachineFunction:
     def __init__(self, start: int, text: str) -> None:
         self.start, self.end, self.text = start, start + len(text), text
         self.is_dump = text.startswith(DUMP_START)
@@ -38,7 +38,7 @@ def module_span(text: str) -> range:
     return range(start.end(), end.start() if end else len(text))
 
 
-def functions_in(text: str, cursor: int) -> Iterator[Function]:
+def functions_in(text: str, cursor: int) -> Iterator[MachineFunction]:
     """A document of a `.mir` file stops short of its `...`. A dump has its last line."""
     starts = re.compile(rf"\n(?:{_DOCUMENT_START}|{DUMP_START})")
     document_end, dump_end = re.compile(rf"\n(?:{_DOCUMENT_START}|\.\.\.(?!\S))"), re.compile(rf"\n(?:{DUMP_END}.*)")
@@ -49,7 +49,7 @@ def functions_in(text: str, cursor: int) -> Iterator[Function]:
             cursor = found.end() if (found := dump_end.search(text, start)) else len(text)
         else:
             cursor = found.start() if (found := document_end.search(text, start)) else len(text)
-        yield Function(start, text[start:cursor])
+        yield MachineFunction(start, text[start:cursor])
 
 
 class ModuleReader(LlvmReader):

@@ -22,13 +22,13 @@ _TOKENS = (
 )
 
 
-class Line(Shape):
+class MirShape(Shape):
     """Any row of a machine function."""
 
     __slots__ = ()
 
 
-class Instruction(Line):
+class Instruction(MirShape):
     __slots__ = ("classes",)
     classes: Sequence[str]
     """For each slot, the register class or bank that is written beside it."""

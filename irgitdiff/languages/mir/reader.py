@@ -11,7 +11,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.syntax import UNIT
 from irgitdiff.languages.mir.binding import bind, join
 from irgitdiff.languages.mir.document import MirDocument
-from irgitdiff.languages.mir.layout import Function, ModuleReader, functions_in, module_span
+from irgitdiff.languages.mir.layout import MachineFunction, ModuleReader, functions_in, module_span
 from irgitdiff.languages.mir.rows import cut_rows
 from irgitdiff.languages.mir.syntax import END, OUTERMOST, global_name
 from irgitdiff.languages.mir.tables import read_tables
@@ -59,7 +59,7 @@ class MirReader(Reader):
         bind(document, join(document))
         return document
 
-    def _edits(self, unread: set[Function]) -> list[tuple[int, int, str]]:
+    def _edits(self, unread: set[MachineFunction]) -> list[tuple[int, int, str]]:
         edits = [(self._span.start, self._span.stop, " ")] if self._module else []
         for function in self._functions:
             if function in unread:
@@ -69,7 +69,7 @@ class MirReader(Reader):
         return edits
 
 
-def _place_functions(document: Document, functions: Sequence[Function]) -> None:
+def _place_functions(document: Document, functions: Sequence[MachineFunction]) -> None:
     rows = list(document.rows_with({one for one in document.distinct_shapes if one.opens or one.kind == SKIPPED}))
     if len(rows) != len(functions) or any(document.parents[row] >= 0 for row in rows):
         raise UnreadableError("a function is inside another")

@@ -12,7 +12,7 @@ from irgitdiff.ir.text import Cut
 from irgitdiff.languages.llvm.debug import REASON
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT
 from irgitdiff.languages.mir import syntax
-from irgitdiff.languages.mir.parts import ENTRY, Instruction, Line
+from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import BLOCK_SIGIL, DUMP_END, DUMP_START, END, GLOBAL_SIGIL, LOCATION, OUTERMOST
 from irgitdiff.languages.reading.lifters import UnquotedLifter
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings
@@ -101,19 +101,19 @@ def _new_shape(text: str) -> Shape:
     if row == UNIT:
         return Shape(text, "function", "", kind=SKIPPED)
     if row == END or row.startswith(DUMP_END):
-        return Line(text, "end", USE * holes, closes=True)
+        return MirShape(text, "end", USE * holes, closes=True)
     if row.startswith(DUMP_START) or re.match(r"---(?!\S)", row):
-        return Line(text, "function", USE * holes, opens=True)
+        return MirShape(text, "function", USE * holes, opens=True)
     if row.startswith(BLOCK_SIGIL + HOLE):
-        return Line(text, "block", defining, kind=BLOCK)
+        return MirShape(text, "block", defining, kind=BLOCK)
     if row.startswith("- "):
-        return Line(text, ENTRY, defining if re.match(r"- +(?:\{ *)?\0[,}\s]", f"{row} ") else USE * holes)
+        return MirShape(text, ENTRY, defining if re.match(r"- +(?:\{ *)?\0[,}\s]", f"{row} ") else USE * holes)
     if re.match(r"\0:(?: |$)(?!.* = )", row):  # a dump's stack object, constant or jump table
-        return Line(text, ENTRY, defining)
+        return MirShape(text, ENTRY, defining)
     if key := re.match(_KEY, row):
-        return Line(text + OUTERMOST * text.removesuffix(text.lstrip()).endswith("\n"), key["key"], USE * holes)
+        return MirShape(text + OUTERMOST * text.removesuffix(text.lstrip()).endswith("\n"), key["key"], USE * holes)
     if not (found := re.match(_OPCODE, row)):
-        return Line(text, "line", USE * holes)
+        return MirShape(text, "line", USE * holes)
     without_strings(row, re.compile(STRING))
     operands = list(re.finditer(_OPERAND, row))
     if len(operands) != holes:

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from irgitdiff.bulk import concatenated
 from irgitdiff.ir.document import DEFINES, USE, Shape
 from irgitdiff.languages.mir.document import MirDocument
-from irgitdiff.languages.mir.parts import ENTRY, Instruction, Line
+from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import OUTERMOST, TABLE_SIGILS
 
 _ONLY_A_CLASS = r"\s*- \{ *\0, *class: *(\w+)(?:,\s*preferred-register: *''|,\s*flags: *\[ *\])*\s*\}\s*"
@@ -60,7 +60,7 @@ def _shorten(document: MirDocument, tables: Sequence[range]) -> None:
         kept_slots.append(slice(slots[done], slots[table.start]))
         for _, row in sorted(entries):
             if (shape := old_shapes[row]) not in as_use:
-                as_use[shape] = Line(shape.text, "register entry", USE * len(shape.roles))
+                as_use[shape] = MirShape(shape.text, "register entry", USE * len(shape.roles))
             document.shifts[len(shapes)] = old_starts[row] - old_starts[table.start]
             shapes.append(as_use[shape])
             starts.append(old_starts[table.start])

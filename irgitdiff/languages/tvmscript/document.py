@@ -12,7 +12,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.private import bind_private_symbols
 from irgitdiff.languages.tvmscript.private import TvmPrivateSymbols, member_of
-from irgitdiff.languages.tvmscript.skeletons import Statement
+from irgitdiff.languages.tvmscript.skeletons import FilledTemplate
 from irgitdiff.languages.tvmscript.template import ParsedShape
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ class TvmScriptDocument(Document):
     def __init__(self, source: Source, code: Text, tensors: dict[str, Tensor]) -> None:
         super().__init__(source, "tvmscript", code)
         self.tensors = tensors
-        self.statements: list[Statement | None] = []
+        self.statements: list[FilledTemplate | None] = []
         """For each row; None for the end of a block."""
         self.metadata_notes: dict[int, list[str]] = {}
         """By row, what its metadata references stand for."""
@@ -38,7 +38,7 @@ class TvmScriptDocument(Document):
         assert isinstance(after, TvmScriptDocument)
         bind_private_symbols(*(TvmPrivateSymbols(one, one.private_functions, one.table_text) for one in (self, after)))
 
-    def add_row(self, shape: Shape, start: int, statement: Statement | None) -> None:
+    def add_row(self, shape: Shape, start: int, statement: FilledTemplate | None) -> None:
         self.shapes.append(shape)
         self.starts.append(start)
         self.statements.append(statement)

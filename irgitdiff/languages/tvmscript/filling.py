@@ -10,8 +10,8 @@ from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import CONSTANT, DIMENSION, GROUP, SYMBOL, TYPE, WORD, Node, group, reference
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
 from irgitdiff.languages.tvmscript.expressions import spanning
-from irgitdiff.languages.tvmscript.outline import Outline
-from irgitdiff.languages.tvmscript.scopes import Size
+from irgitdiff.languages.tvmscript.inventory import Inventory
+from irgitdiff.languages.tvmscript.scopes import ShapeVariable
 from irgitdiff.languages.tvmscript.template import ParsedShape
 
 _ANY_SIZE = "a shape variable"
@@ -19,25 +19,25 @@ _ANY_SIZE = "a shape variable"
 
 
 class Filler:
-    def __init__(self, document: TvmScriptDocument, outline: Outline) -> None:
-        self._document, self._outline = document, outline
+    def __init__(self, document: TvmScriptDocument, inventory: Inventory) -> None:
+        self._document, self._inventory = document, inventory
         self._symbol_rows = list(document.symbols)
-        self._identities: dict[Size, str] = {}
+        self._identities: dict[ShapeVariable, str] = {}
         self._namesakes: Counter[tuple[str, str]] = Counter()
         self._shapes: dict[object, ParsedShape] = {}
         self._entry_counts: Counter[str] = Counter()
         self._omitted: dict[tuple[str, int], bool] = {}
         self._highest_omitted: dict[tuple[str, str], int] = {}
         self._table = None
-        if outline.table:
+        if inventory.table:
             from irgitdiff.languages.tvmscript.metadata import Table
 
-            self._table = Table(outline.table.text, outline.table.start, document.tensors)
+            self._table = Table(inventory.table.text, inventory.table.start, document.tensors)
 
-    def fill(self, unbound: dict[int, Size | None], rows_with_references: list[int]) -> None:
+    def fill(self, unbound: dict[int, ShapeVariable | None], rows_with_references: list[int]) -> None:
         document = self._document
         free: dict[str, int] = {}
-        sizes: dict[int, dict[int, Size]] = defaultdict(dict)
+        sizes: dict[int, dict[int, ShapeVariable]] = defaultdict(dict)
         for slot, size in unbound.items():
             name = document.names[slot]
             if size and size.type:
@@ -46,7 +46,7 @@ class Filler:
             document.targets[slot] = free.setdefault(name, len(document.names) + len(free))
         document.free_names = list(free)
 
-        referring = set(rows_with_references if self._outline.has_plain_references else ())
+        referring = set(rows_with_references if self._inventory.has_plain_references else ())
         statements = filter(None, map(document.statements.__getitem__, referring))
         entries = {entry for statement in statements for entry in statement.template.references.values()}
         self._entry_counts.update(key for key, _ in entries)
@@ -61,12 +61,12 @@ class Filler:
         document.noise["renamed shape variable"] = [size.name for size in self._identities]
         if self._table:
             document.noise["unused metadata entry"] = list(self._table.unused())
-        if (line := self._outline.table) and "metadata" in free:  # a use that is no reference may read any of it
+        if (line := self._inventory.table) and "metadata" in free:  # a use that is no reference may read any of it
             document.asides.append(Aside("text-changed", line.text, line.start, line.start + len(line.text)))
 
-    def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, Size]) -> ParsedShape:
+    def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, ShapeVariable]) -> ParsedShape:
         statement = self._document.statements[row]
-        references = statement.template.references if statement and self._outline.has_plain_references else {}
+        references = statement.template.references if statement and self._inventory.has_plain_references else {}
         parts = self._node(row, shape.parts, sizes, references, SYMBOL)
         # Equal texts are taken to have equal nodes, and rows align best if the reverse holds too.
         unnumbered = re.sub(r"(?<=\])\[\d+\]", "", shape.text) if references else shape.text
@@ -74,7 +74,12 @@ class Filler:
         return ParsedShape(text, shape.name, shape.roles, parts, opens=shape.opens, closes=shape.closes)
 
     def _node(
-        self, row: int, node: Node, sizes: dict[int, Size], references: dict[Node, tuple[str, int]], size_kind: str
+        self,
+        row: int,
+        node: Node,
+        sizes: dict[int, ShapeVariable],
+        references: dict[Node, tuple[str, int]],
+        size_kind: str,
     ) -> Node:
         if node in references:
             return self._entry(row, node, *references[node])
@@ -93,12 +98,12 @@ class Filler:
         index = bisect_right(self._symbol_rows, row)
         return self._document.symbols[self._symbol_rows[index - 1]].name if index else ""
 
-    def _size(self, row: int, hole: Node, size: Size, kind: str) -> Node:
+    def _size(self, row: int, hole: Node, size: ShapeVariable, kind: str) -> Node:
         if size not in self._identities:
             place = self._function_at(row), size.name
             self._namesakes[place] += 1
             self._identities[size] = f"{place}{self._namesakes[place]}"
-        declaration, name_counts = size.declaration, self._outline.size_name_counts(size.name)
+        declaration, name_counts = size.declaration, self._inventory.size_name_counts(size.name)
         if declaration and declaration.parts and not name_counts:
             node = reference(declaration, declaration.parts, hole.start, hole.end)
         else:

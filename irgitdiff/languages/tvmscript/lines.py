@@ -22,7 +22,7 @@ _COMPOUND = r"(?:if|elif|else|for|while|with|def|class|try|except|finally|async)
 _SAME_LINE = "\0"  # the indentation of a body that follows its header's colon
 
 
-class Line:
+class LogicalLine:
     """A simple statement, or the header of a compound one with its decorators and its colon."""
 
     __slots__ = ("indent", "start", "text")
@@ -34,7 +34,7 @@ class Line:
         """Comments within it are blanked."""
 
 
-class Script:
+class PythonText:
     """The statements and comments of a text, from an offset on."""
 
     def __init__(self, text: str, start: int) -> None:
@@ -60,13 +60,13 @@ class Script:
         """The same, with each string filled with quotes and every bracket round."""
         self.lines = list(self._statements())
 
-    def _statements(self) -> Iterator[Line]:
+    def _statements(self) -> Iterator[LogicalLine]:
         is_compound = re.compile(_COMPOUND).match
         for start, indent, masked in self._logical_lines():
             if ";" in masked or (masked[-1] != ":" and (masked[0] == "@" or is_compound(masked))):
                 yield from self._split(start, indent, masked)
             else:
-                yield Line(start, indent, self.code[start : start + len(masked)])
+                yield LogicalLine(start, indent, self.code[start : start + len(masked)])
 
     def _logical_lines(self) -> Iterator[tuple[int, str, str]]:
         """Each with its offset, its indentation and its masked text. Decorators are part of what they decorate."""
@@ -91,7 +91,7 @@ class Script:
         if start >= 0:
             raise UnreadableError("a bracket is never closed" if depth else "the last statement is cut off", start)
 
-    def _split(self, start: int, indent: str, masked: str) -> Iterator[Line]:
+    def _split(self, start: int, indent: str, masked: str) -> Iterator[LogicalLine]:
         """The statements of a line such as `if a: b; c`."""
         in_header = masked[0] == "@" or bool(re.match(_COMPOUND, masked))
         depth = done = 0
@@ -103,7 +103,7 @@ class Script:
             piece = masked[done : found.start() + (mark == ":")]
             if content := piece.strip(" \t\f\\\n"):
                 first = start + done + piece.index(content[0])
-                yield Line(first, indent, self.code[first : first + len(content)])
+                yield LogicalLine(first, indent, self.code[first : first + len(content)])
             if mark == ":":
                 in_header, indent = False, indent + _SAME_LINE
             done = found.end()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.languages.tvmscript.lines import Line, Script
+from irgitdiff.languages.tvmscript.lines import LogicalLine, PythonText
 from irgitdiff.languages.tvmscript.syntax import parse_python
 
 # The kinds of thing that have a name to be looked up by.
@@ -44,7 +44,7 @@ _KEYWORD = r"[(,]\s*+(\w++)\s*+=(?!=)"
 
 
 class Lookups:
-    def __init__(self, script: Script, python: Iterable[Line]) -> None:
+    def __init__(self, script: PythonText, python: Iterable[LogicalLine]) -> None:
         self.names: set[str] = set()
         """The words of the Python's strings and its keywords, and those that attributes list."""
         self.parameters: set[str] = set()
@@ -61,7 +61,7 @@ class Lookups:
     def has(self, name: str, kind: str) -> bool:
         return name in self.names or kind in self.kinds or (kind == PARAMETERS and name in self.parameters)
 
-    def _add_python(self, line: Line, masked: str) -> None:
+    def _add_python(self, line: LogicalLine, masked: str) -> None:
         if not masked.strip('"') or re.fullmatch(_PLAIN_IMPORT, masked):  # the first is a docstring
             return
         for string in re.finditer('"+', masked):

@@ -29,7 +29,7 @@ class _UnknownFieldError(Exception):
     pass
 
 
-class Entry:
+class MetadataEntry:
     """What one reference stands for."""
 
     def __init__(self, key: str, description: str, constant: Constant | None = None) -> None:
@@ -43,7 +43,7 @@ class Entry:
 class Table:
     def __init__(self, statement: str, offset: int, tensors: dict[str, Tensor]) -> None:
         self._offset, self._tensors = offset, tensors
-        self._entries: dict[tuple[str, int], Entry] = {}
+        self._entries: dict[tuple[str, int], MetadataEntry] = {}
         self._contents: dict[int, tuple[str, frozenset[object]]] = {}
         try:
             match parse_python(statement).body:
@@ -63,7 +63,7 @@ class Table:
             keys, arrays = [self._nodes[key]["data"] for key in root["data"][::2]], root["data"][1::2]
         return {key: list(self._nodes[array]["data"]) for key, array in zip(keys, arrays, strict=True)}
 
-    def entry(self, key: str, index: int) -> Entry:
+    def entry(self, key: str, index: int) -> MetadataEntry:
         if (key, index) not in self._entries:
             try:
                 self._entries[key, index] = self._read_entry(self._arrays[key][index])
@@ -76,7 +76,7 @@ class Table:
         for key, array in self._arrays.items():
             yield from (self.entry(key, index).key for index in range(len(array)) if (key, index) not in self._entries)
 
-    def _read_entry(self, position: int) -> Entry:
+    def _read_entry(self, position: int) -> MetadataEntry:
         kind, fields = self._kind_and_fields(position)
         blob = self._blob(fields) if kind in _CONSTANTS else None
         try:
@@ -84,9 +84,9 @@ class Table:
         except _UnknownFieldError:
             key, facts = f"{position}{self._whole_digest}", frozenset([None])
         if blob is None:
-            return Entry(f"metadata {key}", f"an object of type {kind}")
+            return MetadataEntry(f"metadata {key}", f"an object of type {kind}")
         tensor = self._tensors.get(blob) or Tensor(decode(blob))
-        entry = Entry(tensor.key, tensor.description, tensor.constant)
+        entry = MetadataEntry(tensor.key, tensor.description, tensor.constant)
         if not facts <= tensor.implied:
             entry.extra = key
         return entry

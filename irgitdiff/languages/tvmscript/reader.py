@@ -16,10 +16,10 @@ from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.tvmscript import lookups, names, template
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
 from irgitdiff.languages.tvmscript.filling import Filler
-from irgitdiff.languages.tvmscript.lines import Line, Script
-from irgitdiff.languages.tvmscript.outline import Outline
+from irgitdiff.languages.tvmscript.inventory import Inventory
+from irgitdiff.languages.tvmscript.lines import LogicalLine, PythonText
 from irgitdiff.languages.tvmscript.scopes import Meaning, Scopes
-from irgitdiff.languages.tvmscript.skeletons import Statement, Templates
+from irgitdiff.languages.tvmscript.skeletons import FilledTemplate, Templates
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
 from irgitdiff.limits import MAX_NESTING
 from irgitdiff.patterns import repeated
@@ -99,7 +99,7 @@ class TvmScriptReader(Reader):
 
 
 class _Block:
-    def __init__(self, header: Line | None, keyword: str, context: str, regions: int, row: int) -> None:
+    def __init__(self, header: LogicalLine | None, keyword: str, context: str, regions: int, row: int) -> None:
         self.header = header
         self.keyword = keyword
         self.context = context
@@ -114,12 +114,12 @@ class _Block:
 class _RowBuilder:
     def __init__(self, document: TvmScriptDocument, start: int, templates: Templates, splits_grids: bool) -> None:
         self._templates, self._splits_grids = templates, splits_grids
-        script = Script(document.code.text, start)
-        self._lines, self._comments, self._outline = script.lines, script.comments, Outline(script)
+        script = PythonText(document.code.text, start)
+        self._lines, self._comments, self._inventory = script.lines, script.comments, Inventory(script)
         self._document = document
-        self._scopes = Scopes(self._document, self._outline.python_words)
+        self._scopes = Scopes(self._document, self._inventory.python_words)
         self._blocks = [_Block(None, "", names.PYTHON, 0, -1)]
-        self._statements: dict[tuple[str, str, bool], Statement] = {}
+        self._statements: dict[tuple[str, str, bool], FilledTemplate] = {}
         self._module_slots: set[int] = set()
         self._rows_with_references: list[int] = []
         self._depth = self._end = 0
@@ -128,7 +128,7 @@ class _RowBuilder:
         document = self._document
         for line in self._lines:
             ended = self._follow_indentation(line) if line.indent != self._blocks[-1].indent else None
-            if line is self._outline.table or line in self._outline.type_variables:
+            if line is self._inventory.table or line in self._inventory.type_variables:
                 self._finish(ended)
                 self._add_type_variable(line)
             else:
@@ -137,8 +137,8 @@ class _RowBuilder:
         self._require_body()
         while len(self._blocks) > 1:
             self._finish(self._blocks[-1])
-        Filler(document, self._outline).fill(self._scopes.unbound, self._rows_with_references)
-        document.table_text = self._outline.table.text if self._outline.table else ""
+        Filler(document, self._inventory).fill(self._scopes.unbound, self._rows_with_references)
+        document.table_text = self._inventory.table.text if self._inventory.table else ""
         self._add_comments()
         self._keep_namesakes_in_place()
         self._fix_names_that_are_looked_up()
@@ -146,7 +146,7 @@ class _RowBuilder:
 
     # Blocks.
 
-    def _follow_indentation(self, line: Line) -> _Block | None:
+    def _follow_indentation(self, line: LogicalLine) -> _Block | None:
         """Ends all the blocks that the line is outside of but the last, which `else` may continue."""
         blocks = self._blocks
         if blocks[-1].indent is None:
@@ -182,7 +182,7 @@ class _RowBuilder:
         for _ in range(block.regions):
             self._document.add_row(template.END, self._end, None)
 
-    def _open(self, line: Line, statement: Statement, continued: _Block | None) -> None:
+    def _open(self, line: LogicalLine, statement: FilledTemplate, continued: _Block | None) -> None:
         parsed = statement.template
         block = _Block(line, parsed.keyword, parsed.body_context, len(parsed.shapes), len(self._document.shapes))
         if continued:
@@ -202,7 +202,7 @@ class _RowBuilder:
 
     # Statements.
 
-    def _add_statement(self, line: Line, ended: _Block | None) -> None:
+    def _add_statement(self, line: LogicalLine, ended: _Block | None) -> None:
         document = self._document
         keyword = re.split(r"\W", line.text, maxsplit=1)[0] if line.text[0] in "ef" and line.text[-1] == ":" else ""
         if keyword not in _MAY_FOLLOW:
@@ -222,14 +222,14 @@ class _RowBuilder:
                 self._rows_with_references.append(len(document.shapes))
             document.add_row(shape, line.start, statement)
 
-    def _statement(self, line: Line) -> Statement:
+    def _statement(self, line: LogicalLine) -> FilledTemplate:
         key = line.text, self._blocks[-1].context, self._splits_grids
         try:
             if key not in self._statements:
-                self._statements[key] = Statement(self._templates, *key)
+                self._statements[key] = FilledTemplate(self._templates, *key)
             statement = self._statements[key]
             if hidden := self._scopes.visible.keys() & statement.template.built_ins:
-                return Statement(
+                return FilledTemplate(
                     self._templates,
                     *key,
                     frozenset(name for name in hidden if isinstance(self._scopes.visible[name], int)),
@@ -238,7 +238,7 @@ class _RowBuilder:
             raise UnreadableError(str(problem), line.start + (problem.offset or 0)) from None
         return statement
 
-    def _takes_no_row(self, line: Line, statement: Statement) -> bool:
+    def _takes_no_row(self, line: LogicalLine, statement: FilledTemplate) -> bool:
         """Deals with the statements that leave nothing in TVM's IR."""
         form, visible = statement.template.form, self._scopes.visible
         if form == template.DOCSTRING:
@@ -253,15 +253,15 @@ class _RowBuilder:
             return False
         return True
 
-    def _declare(self, line: Line, statement: Statement) -> None:
+    def _declare(self, line: LogicalLine, statement: FilledTemplate) -> None:
         for declared in statement.template.declared:
             name = declared.name if declared.index is None else statement.names[declared.index]
             start, end = (line.start + statement.offset(edge) for edge in (declared.parts.start, declared.parts.end))
             declaration = self._declaration(name, declared.parts.key, start, end)
             self._scopes.declare(name, declared.parts.key, declaration, is_new=declared.index is None)
 
-    def _add_type_variable(self, line: Line) -> None:
-        if found := self._outline.type_variables.get(line):
+    def _add_type_variable(self, line: LogicalLine) -> None:
+        if found := self._inventory.type_variables.get(line):
             start, end = (line.start + edge for edge in found.span(2))
             self._scopes.type_variables[found[1]] = self._declaration(found[1], SIZE_TYPE, start, end)
 
@@ -272,25 +272,25 @@ class _RowBuilder:
 
     # Symbols and comments.
 
-    def _add_symbol(self, statement: Statement) -> None:
+    def _add_symbol(self, statement: FilledTemplate) -> None:
         document, parsed, parent = self._document, statement.template, self._blocks[-1]
         is_module = parsed.body_context in (names.MODULE, names.TIR_MODULE)
         if is_module and parsed.occurrences and parsed.occurrences[0].action == names.NAMES_DEFINITION:
             self._module_slots.add(len(document.names))
-        is_nameless = parent.row < 0 and self._outline.is_one_definition and (is_module or parsed.is_private)
+        is_nameless = parent.row < 0 and self._inventory.is_one_definition and (is_module or parsed.is_private)
         symbol = document.symbols[len(document.shapes)] = Symbol(
             parsed.name,
             "module" if is_module else parsed.form,
             movable=parent.row < 0 or (parent.row in document.symbols and document.symbols[parent.row].movable),
             renaming=None if is_nameless and parsed.body_context != names.PYTHON else NAME_COUNTS,
         )
-        symbol.keeps_place = parent.context == names.PYTHON and self._outline.has_python
+        symbol.keeps_place = parent.context == names.PYTHON and self._inventory.has_python
         # Python around a module can reach any of its functions by name.
-        if parsed.is_private and parent.context == names.MODULE and not self._outline.has_python:
+        if parsed.is_private and parent.context == names.MODULE and not self._inventory.has_python:
             document.private_functions.add(len(document.shapes))
 
     def _fix_names_that_are_looked_up(self) -> None:
-        document, found = self._document, self._outline.lookups
+        document, found = self._document, self._inventory.lookups
         templates = {statement.template for statement in document.statements if statement}
         functions = {symbol.name for symbol in document.symbols.values()}
         found.parameters.update(

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.tvmscript import names
-from irgitdiff.languages.tvmscript.skeletons import Statement
+from irgitdiff.languages.tvmscript.skeletons import FilledTemplate
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
 from irgitdiff.languages.tvmscript.template import OUTPUT
 
@@ -19,7 +19,7 @@ _UNRESOLVED = -1
 _IMMUTABLE = (names.BINDS_IMMUTABLE, names.BINDS_INDEX, names.NAMES_DEFINITION)
 
 
-class Size:
+class ShapeVariable:
     """A shape variable. It has no one place that defines it, so it is compared as an identity, not as a slot."""
 
     __slots__ = ("declaration", "is_implicit", "name", "type")
@@ -33,7 +33,7 @@ class Size:
         """Whether a use brought it into being."""
 
 
-Meaning = int | Size
+Meaning = int | ShapeVariable
 """A defining slot, or a shape variable."""
 
 
@@ -48,7 +48,7 @@ class Scope:
         self.last_bound = ""
 
 
-class Function:
+class OpenFunction:
     """A TVMScript function that is being read."""
 
     def __init__(self, context: str, scope: Scope, first_slot: int) -> None:
@@ -65,11 +65,11 @@ class Scopes:
         self._document, self._python_words = document, python_words
         self.visible: dict[str, Meaning] = {}
         self.type_variables: dict[str, Definition] = {}
-        self.unbound: dict[int, Size | None] = {}
+        self.unbound: dict[int, ShapeVariable | None] = {}
         """The slots of shape variables and of free names."""
         self.actions: dict[int, str] = {}
         """How each slot that binds a name, or names a block, does so."""
-        self.functions: list[Function] = []
+        self.functions: list[OpenFunction] = []
         self._scopes = [Scope()]
 
     def open(self) -> None:
@@ -77,7 +77,7 @@ class Scopes:
 
     def open_function(self, context: str) -> None:
         self.open()
-        self.functions.append(Function(context, self._scopes[-1], len(self._document.names)))
+        self.functions.append(OpenFunction(context, self._scopes[-1], len(self._document.names)))
 
     def close(self) -> Scope:
         """What the block exports is bound in the block around it."""
@@ -107,14 +107,14 @@ class Scopes:
     def declare(self, name: str, type_key: str, declaration: Definition, *, is_new: bool = False) -> None:
         """It may only complete or repeat what the signature said; in Relax, also an earlier declaration."""
         known = None if is_new else self.visible.get(name)
-        if isinstance(known, Size) and known.declaration is None:
+        if isinstance(known, ShapeVariable) and known.declaration is None:
             known.type, known.declaration = type_key, declaration
             return
         is_relax = self.functions[-1].context == names.RELAX
-        if not (isinstance(known, Size) and known.type == type_key and (is_relax or known.is_implicit)):
-            self.bind(name, Size(name, type_key, declaration))
+        if not (isinstance(known, ShapeVariable) and known.type == type_key and (is_relax or known.is_implicit)):
+            self.bind(name, ShapeVariable(name, type_key, declaration))
 
-    def resolve(self, statement: Statement) -> None:
+    def resolve(self, statement: FilledTemplate) -> None:
         """Adds a statement's slots. A header's block must be open already."""
         document, visible, written = self._document, self.visible, statement.names
         first, targets = len(document.names), document.targets
@@ -152,7 +152,7 @@ class Scopes:
         else:
             self.bind(name, slot, self._scopes[-2])
 
-    def _new_meaning(self, name: str, action: str, statement: Statement, first: int) -> Meaning | None:
+    def _new_meaning(self, name: str, action: str, statement: FilledTemplate, first: int) -> Meaning | None:
         """For a name that nothing has bound; None if it is free."""
         if not self.functions:
             return None
@@ -161,11 +161,11 @@ class Scopes:
         if action != names.READS and not may_be_python and name in statement.parameters:
             return first + statement.parameters[name]
         if name in self.type_variables:
-            size = Size(name, SIZE_TYPE, self.type_variables[name])
+            size = ShapeVariable(name, SIZE_TYPE, self.type_variables[name])
         elif action == names.READS_SIZE:
-            size = Size(name, SIZE_TYPE if function.context == names.RELAX else _TIR_SIZE_TYPE)
+            size = ShapeVariable(name, SIZE_TYPE if function.context == names.RELAX else _TIR_SIZE_TYPE)
         elif action == names.READS_SIGNATURE and not may_be_python:
-            size = Size(name, "")
+            size = ShapeVariable(name, "")
         else:
             function.free.add(name)
             return None
@@ -174,7 +174,7 @@ class Scopes:
         function.scope.last_bound = last_bound
         return size
 
-    def _pin_escaping_names(self, function: Function) -> None:
+    def _pin_escaping_names(self, function: OpenFunction) -> None:
         """A name used outside its block may still mean that variable, as after `if FLAG:`; so it counts."""
         document = self._document
         if self.functions:

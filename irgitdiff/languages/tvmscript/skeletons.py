@@ -12,7 +12,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.languages.tvmscript.names import BINDS_PARAMETER, NAMES_DEFINITION, NAMESPACES
 from irgitdiff.languages.tvmscript.signatures import SHAPED
 from irgitdiff.languages.tvmscript.statements import build_template
-from irgitdiff.languages.tvmscript.template import Template
+from irgitdiff.languages.tvmscript.template import StatementTemplate
 
 # A guess at where the variables are. A wrong one costs time and nothing else, as the template confirms it.
 _VARIABLE = re.compile(
@@ -23,7 +23,7 @@ _VARIABLE = re.compile(
 _PLACEHOLDER = "_"
 _NOTHING_HIDDEN: frozenset[str] = frozenset()
 
-_Shared = tuple[Template, list[int], list[str]]
+_Shared = tuple[StatementTemplate, list[int], list[str]]
 """With each occurrence's index among the lifted names and then the others; and those others."""
 
 
@@ -34,7 +34,7 @@ class Templates(dict[tuple[tuple[str, ...], str, bool], _Shared | None]):
         return self.setdefault(key, _shared_template(*key))
 
 
-class Statement:
+class FilledTemplate:
     """A template, with the names that one text puts into it."""
 
     def __init__(

@@ -19,7 +19,7 @@ from irgitdiff.languages.tvmscript.expressions import (
 )
 from irgitdiff.languages.tvmscript.signatures import BUFFER_MAKER, SCALAR_TYPE
 from irgitdiff.languages.tvmscript.syntax import TOO_DEEP, ParsedStatement, dump
-from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, Template
+from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, StatementTemplate
 from irgitdiff.limits import MAX_NESTING
 
 SIZE_TYPE = "T.int64"
@@ -36,7 +36,7 @@ _CONTEXT_OF_DECORATOR = {
 }
 
 
-def build_template(text: str, context: str, splits_grids: bool, hidden: frozenset[str]) -> Template:
+def build_template(text: str, context: str, splits_grids: bool, hidden: frozenset[str]) -> StatementTemplate:
     """`hidden` has the built-in names that are variables here."""
     try:
         return _StatementBuilder(ParsedStatement(text), context, splits_grids, hidden).build()
@@ -57,10 +57,10 @@ class _StatementBuilder(ExpressionBuilder):
     def __init__(self, statement: ParsedStatement, context: str, splits_grids: bool, hidden: frozenset[str]) -> None:
         super().__init__(statement, context, hidden)
         self._statement, self._context, self._splits_grids = statement, context, splits_grids
-        self._template = Template(context)
+        self._template = StatementTemplate(context)
         self._rows: list[tuple[list[Node], str]] = []
 
-    def build(self) -> Template:
+    def build(self) -> StatementTemplate:
         statement, result = self._statement, self._template
         self._build(statement.tree)
         self._settle()

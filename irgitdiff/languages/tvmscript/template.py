@@ -42,7 +42,7 @@ class Declared:
         """Its occurrence, if it is one; that has the name in each statement."""
 
 
-class Template:
+class StatementTemplate:
     def __init__(self, context: str) -> None:
         self.form = PLAIN
         self.keyword = ""

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from irgitdiff.ir.outline import FUNCTION, Outline, Span, Unit
 from irgitdiff.ir.source import Source
-from irgitdiff.languages.llvm.loose_blocks import Block, Blocks, Numbering
+from irgitdiff.languages.llvm.loose_blocks import LooseBlock, LooseBlocks, ValueNumbers
 from irgitdiff.languages.llvm.outlining import function_around
 from irgitdiff.passes.dump import Fragment, Piece
 from irgitdiff.passes.excerpt import Excerpt
@@ -22,7 +22,7 @@ class LoopPiece(Fragment):
     is_confined = False
 
     def __init__(
-        self, log: Source, outline: Outline, span: Span, function: str, blocks: list[Block] | None = None
+        self, log: Source, outline: Outline, span: Span, function: str, blocks: list[LooseBlock] | None = None
     ) -> None:
         """It has all the blocks in its span, unless some are given."""
         super().__init__(log, outline, Unit(span, FUNCTION, function))
@@ -31,7 +31,7 @@ class LoopPiece(Fragment):
             self._blocks = blocks
 
     @cached_property
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[LooseBlock]:
         return _blocks_of(self).all
 
     @property
@@ -75,8 +75,8 @@ class LoopPiece(Fragment):
         return is_repeat or self._numbering.renumbered == other._numbering.renumbered
 
     @cached_property
-    def _numbering(self) -> Numbering:
-        return Numbering(self._blocks)
+    def _numbering(self) -> ValueNumbers:
+        return ValueNumbers(self._blocks)
 
     def excerpt(self, without: Collection[str] = ()) -> Excerpt:
         spans = [block.span for block in self._blocks] or [self.span]
@@ -105,11 +105,11 @@ class LoopPiece(Fragment):
 
 
 @lru_cache(maxsize=8)
-def _blocks_of(piece: Piece) -> Blocks:
-    return Blocks(piece.log.text, piece.span)
+def _blocks_of(piece: Piece) -> LooseBlocks:
+    return LooseBlocks(piece.log.text, piece.span)
 
 
-def _resemble(blocks: list[Block], others: list[Block]) -> bool:
+def _resemble(blocks: list[LooseBlock], others: list[LooseBlock]) -> bool:
     ours, theirs = (Counter(line for block in loop for line in block.lines.elements()) for loop in (blocks, others))
     return 3 * (ours & theirs).total() >= min(ours.total(), theirs.total())
 

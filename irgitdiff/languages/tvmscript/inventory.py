@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff.languages.tvmscript.lines import Line, Script
+from irgitdiff.languages.tvmscript.lines import LogicalLine, PythonText
 from irgitdiff.languages.tvmscript.lookups import SIZES, Lookups
 
 _DECORATOR = r"(?m)^\s*@(?:T[sx]?|R|I|tirx?|relax|tvm\.script(?:\.\w+)?)\.(?:ir_module|prim_func|function|tir)\b"
@@ -14,14 +14,14 @@ _REFERENCE = r"""metadata\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""
 _IMPORT = r"(?:from|import)\s"
 
 
-class Outline:
-    def __init__(self, script: Script) -> None:
-        self.type_variables: dict[Line, re.Match[str]] = {}
+class Inventory:
+    def __init__(self, script: PythonText) -> None:
+        self.type_variables: dict[LogicalLine, re.Match[str]] = {}
         """Each `n = TypeVar("n")` that only TVMScript uses; the groups are the name and the call."""
-        self.table: Line | None = None
+        self.table: LogicalLine | None = None
         """`metadata = tvm.ir.load_json(...)`, if it is only ever used as `metadata[key][index]`."""
         definitions = 0
-        python: list[Line] = []
+        python: list[LogicalLine] = []
         script_indent: str | None = None
         for line in script.lines:
             if script_indent is not None and len(line.indent) > len(script_indent):
