@@ -25,7 +25,8 @@ _WILD, _HIDDEN = "\x01", "\x02"
 _LITERAL = "\x03"
 _SPECIAL = re.compile(rf"({syntax.REGEX})|({syntax.DEFINITION})|({syntax.USE})|({syntax.NUMERIC})|{syntax.LITERAL}")
 _CAPTURE = re.compile(syntax.DEFINITION)
-_VALUE = rf"[%#!^@]?[\w.]*[{HOLE}{_WILD}{_LITERAL}][{_WILD}{_HIDDEN}\w]*(?:\#\d+|:\w+(?:\(\w+\))?)?"
+_VALUE_SUFFIX = r"\#\d+|:\w+(?:\(\w+\))?"  # `#1` of MLIR's `%0#1`, `:gpr(s32)` of MIR's `%0:gpr(s32)`
+_VALUE = rf"[%#!^@]?[\w.]*[{HOLE}{_WILD}{_LITERAL}][{_WILD}{_HIDDEN}\w]*(?:{_VALUE_SUFFIX})?"
 _RESULTS = rf"(?:attributes\s+|\(\s*)?{_VALUE}(?:\s*,\s*{_VALUE})*\)?\s*=(?!=)"
 _LABEL = rf"(?:(?:#|//|;|@) %?)?\^?[{HOLE}{_LITERAL}]{_HIDDEN}*(?=:(?:\s|$|{_WILD})|\()"
 _LEAD = re.compile(rf"(?P<results>{_RESULTS})?(?P<label>{_LABEL})?")

@@ -31,7 +31,8 @@ _TOKENS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _TOKENS.items()))
 _TYPE_CONSTRUCTORS = ("tensor", "memref", "vector", "complex", "tuple")
-_SHELL_WORD = rf"""(?:{syntax.CONTINUATION}|"(?:{syntax.CONTINUATION}|[^"])*"|'(?:{syntax.CONTINUATION}|[^'])*'|\S)+"""
+_QUOTED = "|".join(f"{quote}(?:{syntax.CONTINUATION}|[^{quote}])*{quote}" for quote in "\"'")
+_SHELL_WORD = rf"(?:{syntax.CONTINUATION}|{_QUOTED}|\S)+"
 
 
 def parse_pattern(pattern: Pattern) -> Node:

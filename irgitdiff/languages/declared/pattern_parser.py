@@ -12,11 +12,12 @@ _OTHERS = "\xe9\u0663\u2003\u2192"
 _ALPHABET = "".join(map(chr, range(128))) + _OTHERS
 ANY = frozenset(_ALPHABET)
 
-_ATOM = (
-    r"\[\^?+\]?+(?:[^\]\\]|\\.)*\]|\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[bBdDsSwWt]|[^A-Za-z0-9])"
-    r"|\((?:\?(?:[:=!]|<[=!])|(?!\?))|[^\\(\[*+?]"
-)
-_QUANTIFIER = r"(?:(?P<sign>[*+?])|\{(?=[0-9,])(?P<least>[0-9]{0,9})(?P<comma>,?)(?P<most>[0-9]{0,9})\})(?P<lazy>\??)"
+_SET = r"\[\^?+\]?+(?:[^\]\\]|\\.)*\]"
+_ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[bBdDsSwWt]|[^A-Za-z0-9])"
+_GROUP_OPENER = r"\((?:\?(?:[:=!]|<[=!])|(?!\?))"
+_ATOM = rf"{_SET}|{_ESCAPE}|{_GROUP_OPENER}|[^\\(\[*+?]"
+_COUNT = r"\{(?=[0-9,])(?P<least>[0-9]{0,9})(?P<comma>,?)(?P<most>[0-9]{0,9})\}"  # {2,5}
+_QUANTIFIER = rf"(?:(?P<sign>[*+?])|{_COUNT})(?P<lazy>\??)"
 _BOUNDS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _WITHOUT_LINE_ENDS = {".": r"[^\n\r]", r"\s": r"[^\S\n\r]"}
 

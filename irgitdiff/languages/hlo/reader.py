@@ -72,13 +72,15 @@ _HEADER = r"(?:ENTRY\s++)?\0\s*+\{"
 _START = rf"{_DEFINITION}|{_HEADER}|{MODULE}\s"
 # The rest of a statement. The next can only start at a name, or at the first letter of `ROOT`, `ENTRY` or `HloModule`.
 _BODY = repeated(rf'[^\0"{{}}REH{UNIT}]++', r"\0(?=[,)])", rf"(?!{_START})[\0REH]", BRACES, STRING)
-_STATEMENT = rf"{_HEADER}|{UNIT}|(?:{_DEFINITION}|{MODULE}\s++\0|\}}(?=\s*+,)|(?!\}}))(?:\{{|{_BODY})|\}}"
+_LEAD = rf"{_DEFINITION}|{MODULE}\s++\0|\}}(?=\s*+,)|(?!\}})"  # attributes may follow a computation's `}`
+_STATEMENT = rf"{_HEADER}|{UNIT}|(?:{_LEAD})(?:\{{|{_BODY})|\}}"
 _OPCODE = r"(?<![\w:])([a-z][\w-]++)\s*+\("
 
 _CALLEES = rf",\s*+{COMPUTATION_KEYS}\s*+=\s*+"
 # Their words are the attribute's own.
 _PLAIN_KEYS = "(?:sharding|backend_config|frontend_attributes|metadata|window|entry_computation_layout|direction|kind)"
-_OTHER_VALUES = rf",\s*+(?:{_PLAIN_KEYS}=\s*+{_VALUE}|(?!{_REFERENCE}){KEY}\s*+=\s*+(?!\{{[0-9,]*+\}})({_VALUE}))"
+_OTHER_ATTRIBUTE = rf"(?!{_REFERENCE}){KEY}\s*+=\s*+(?!\{{[0-9,]*+\}})({_VALUE})"  # but not `dimensions={0,1}`
+_OTHER_VALUES = rf",\s*+(?:{_PLAIN_KEYS}=\s*+{_VALUE}|{_OTHER_ATTRIBUTE})"
 _UNIT_HEADER = rf"\n({NAME})[ ](?:\([^\n]*)?\{{\n"
 
 

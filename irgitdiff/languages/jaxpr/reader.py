@@ -72,8 +72,12 @@ _OUTPUTS = rf"[a-z]++:\w++\[[0-9,]*+\]|{_TYPED}|(?!let[ ][^\n]*{LAMBDA}|{_STORE}
 # The row `c:f32[] = add a b` has the head `c:f32[]`, the middle ` = add` and the tail ` a b`.
 _HEAD = rf"(?:\n(?P<margin>[ ]*+)(?=\S)|\s*+)(?:(?:{_OUTPUTS})(?={_BINDS}))?"
 _MIDDLE = (
-    rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}|[ ]*+=\s++{_PRIMITIVE}|(?={_BINDS}|{_STORE})"
-    rf"|in(?=\s*+\()|{_OUTERMOST_END}|\}}{_PARAMETERS}|(?:let[ ][^\n]{{1,200}}?[ ]=[ ])?{LAMBDA}"
+    rf"(?:[ ]*+=\s++)?{_PRIMITIVE}\[(?=\s*+{KEY}){_PARAMETERS}"  # = reduce_sum[axes=(0,)]
+    rf"|[ ]*+=\s++{_PRIMITIVE}"  # = add
+    rf"|(?={_BINDS}|{_STORE})"  # a load or a store has no primitive
+    rf"|in(?=\s*+\()|{_OUTERMOST_END}"
+    rf"|\}}{_PARAMETERS}"  # those that follow a nested jaxpr
+    rf"|(?:let[ ][^\n]{{1,200}}?[ ]=[ ])?{LAMBDA}"
     rf"|{UNIT}|{_PRIMITIVE}|[^\n]++"
 )
 _UP_TO_LET = repeated(r"[^.{]++", r"\.(?!\s+let\b)", r"(?!\{[ ]lambda)\{")

@@ -18,6 +18,7 @@ _AFTER_ALIAS = (
     r"(?<=@llvm\.experimental\.noalias)\.scope\.decl\(\s*metadata",
 )
 _SCOPE_LIST = rf"alias(?:{'|'.join(_AFTER_ALIAS)})\s+({_LIST})"
+# distinct !{!3, !2, !"f: argument 0"}
 _DESCRIBED = re.compile(rf"(?:distinct\s*)?!\{{\s*(!\d+)\s*(?:,\s*!\d+\s*)?(?P<description>,\s*!{STRING})\s*\}}")
 _LOOP = r"!llvm\.loop\s+(!\d+)"
 

@@ -12,7 +12,8 @@ from irgitdiff.languages.mir.document import MirDocument
 from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import OUTERMOST, TABLE_SIGILS
 
-_ONLY_A_CLASS = r"\s*- \{ *\0, *class: *(\w+)(?:,\s*preferred-register: *''|,\s*flags: *\[ *\])*\s*\}\s*"
+_EMPTY_FIELD = r",\s*preferred-register: *''|,\s*flags: *\[ *\]"
+_ONLY_A_CLASS = rf"\s*- \{{ *\0, *class: *(\w+)(?:{_EMPTY_FIELD})*\s*\}}\s*"  # - { id: 0, class: gr32 }
 
 
 def read_tables(document: MirDocument) -> None:

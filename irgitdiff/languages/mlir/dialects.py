@@ -27,7 +27,8 @@ _PLAIN = rf'[^<>"/%^(-]++|{STRING}|->?|/(?!/)|(?<!loc)\('
 _PLAIN_BODY = repeated(_PLAIN, f"<{repeated(_PLAIN)}>") + r"(?<!\s)>"
 _NAME = r"(?!loc\d)[A-Za-z0-9_$.-]++(?=<)"
 _SUSPECT_BODY = rf"{_NAME}<(?!{_PLAIN_BODY})"
-_BODY_TOKEN = rf"{STRING}|->|<=|\s>=|\n[ \t]*// -----|[<>]|(?P<content>/(?=/)|(?<=/)/|[%^]|l(?=oc\s*\())"
+_CUT_OUT_LATER = r"/(?=/)|(?<=/)/|[%^]|l(?=oc\s*\()"  # the start of what looks like a comment, a name or a location
+_BODY_TOKEN = rf"{STRING}|->|<=|\s>=|\n[ \t]*// -----|[<>]|(?P<content>{_CUT_OUT_LATER})"
 _CODE_OF_LINE = repeated('[^"/]++', STRING, "/(?!/)")
 _LONGEST_BODY = 1 << 16
 """Bounds the search for a `>` that is missing. Long literals were cut out before."""

@@ -28,25 +28,35 @@ _FULL_NAMES = {
 
 _VALUES = r"\0++" + repeated(r"\s*,\s*\0++")  # %a, %b
 _RESULTS = rf"{_VALUES}\s*=\s*"
-_OP_NAME = (
-    r'(?:"[\w$]+\.[^"\n]*"(?=\s*\()|[A-Za-z_][\w$]*+\.[\w$.]++|(?:return|yield)(?![\w$.])'
-    r"|(?:call|func(?:\s+private)?|module)(?=\s*@)|module(?=\s*\{|\s+attributes)|(?:cond_)?br(?=\s*[\0^]))"
+_GENERIC_OP = r'"[\w$]+\.[^"\n]*"(?=\s*\()'  # "arith.addi"(
+_DIALECT_OP = r"[A-Za-z_][\w$]*+\.[\w$.]++"  # arith.addi
+_BARE_OP = (
+    r"(?:return|yield)(?![\w$.])|(?:call|func(?:\s+private)?|module)(?=\s*@)"
+    r"|module(?=\s*\{|\s+attributes)|(?:cond_)?br(?=\s*[\0^])"
 )
+_OP_NAME = f"(?:{_GENERIC_OP}|{_DIALECT_OP}|{_BARE_OP})"
 # After a label's colon comes an op; after a successor's, a type.
 _LABEL_COLON = r"\s*:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
 _USUAL_START = r'\0 = (?:[a-z_]++\.[a-z]|"[a-z_]++\.[a-z_.]++"\()'
-_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|\^\0(?:\([^()\"\n]*+\))?{_LABEL_COLON}"
+_LABEL = rf"\^\0(?:\([^()\"\n]*+\))?{_LABEL_COLON}"  # ^bb1(%a: i32):
+_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|{_LABEL}"
 _LANDMARK = re.compile(
-    rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)|(?P<label>\^\0)"
-    rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))|{_VALUES}|{STRING}|->|<=|(?P<mark>\{{-#|{PROSE}++|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
+    rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))"
+    rf"|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)"
+    r"|(?P<label>\^\0)"
+    rf"|(?P<alias>[#!]{NAME}\s*=(?!\s*\0))"
+    rf"|{_VALUES}|{STRING}|->|<="
+    rf"|(?P<mark>\{{-#|{PROSE}++|[][(){{}}<>\"{UNIT}{SEPARATOR}])"
 )
 _HEAD = re.compile(rf"\s*({_RESULTS})?({STRING}|[\w$.]+|\S?)")
 _CONTINUED = ("=", ",", ":", "->", "applies", "wraps")
 _BEFORE_A_QUOTED_CALLEE = ("call_intrinsic", "call_opaque", "operation")
 _DICTIONARY_START = rf"\s*(?:{STRING}|{WORD})\s*[=,]"
 _TERMINATOR = r"(?:^|[._])(?:yield|return|terminator|end|finish|done|unreachable|br|call)$"
-_PARAMETER = r"\0(?=\s*=(?!=))|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"
-_BOUND = r"(?:=|\b(?:to|step|in|if))\s*(?:\0(?!\s*(?:[=:]|in\b))|\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{)))"
+_PARAMETER = r"\0(?=\s*=(?!=))|(?:->|\bas)\s*\0|\([\0,\s]+\)(?=\s*(?:=|in\b))"  # `%i =`, `as %a`, `(%i, %j) in`
+_USED_VALUE = r"\0(?!\s*(?:[=:]|in\b))"
+_USED_TUPLE = r"\([\0,\s]+\)(?!\s*(?:[=:]|in\b|\{))"
+_BOUND = rf"(?:=|\b(?:to|step|in|if))\s*(?:{_USED_VALUE}|{_USED_TUPLE})"  # `to %n`, `step (%a, %b)`
 _CERTAIN_USE = rf"{_BOUND}|\b(?:ins|outs|inits)\s*\([\0,\s]+:|\0\s*init\s*:\s*\0"
 _FUNCTIONS = (".func", ".function", ".module", ".module.extern", ".extmodule", ".named_sequence", ".import")
 _LONG_LINE = 2000  # characters; where the mean line is longer, ops share lines, so chunks end at spaces

@@ -24,9 +24,9 @@ _PIECE = 1 << 16  # characters of two blobs that are compared at one time, so th
 _HEX_HEAD = len('"0x04000000')
 """Stays in the text, so that a resource's data is the blob exactly, and need not be copied to be decoded."""
 _COMMENTS = UnquotedLifter(r"//[^\n\r]*+", stops="/", string=STRING + "?", start="//")
-_GENERATED_COMMENT = (
-    r"// (?:(?:pred|\d+ preds): \^.*|no predecessors|unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*)"
-)
+_PREDECESSORS = r"(?:pred|\d+ preds): \^.*|no predecessors"
+_USERS = r"unused|%\S+ is (?:used by %.*|unused)|(?:users?|id): %.*"
+_GENERATED_COMMENT = f"// (?:{_PREDECESSORS}|{_USERS})"
 _LOCATION_KIND = r'(?:["#]|(?:unknown|fused|callsite)\b)'
 _LOCATION_START = rf"loc\s*\(\s*{_LOCATION_KIND}"
 _USUAL_LOCATION_DEPTH = 3  # tried first, as the pattern for the deepest nesting is much longer to compile

@@ -7,7 +7,8 @@ import re
 from irgitdiff.languages.tvmscript.lines import LogicalLine, PythonText
 from irgitdiff.languages.tvmscript.lookups import SIZES, Lookups
 
-_DECORATOR = r"(?m)^\s*@(?:T[sx]?|R|I|tirx?|relax|tvm\.script(?:\.\w+)?)\.(?:ir_module|prim_func|function|tir)\b"
+_NAMESPACE = r"T[sx]?|R|I|tirx?|relax|tvm\.script(?:\.\w+)?"
+_DECORATOR = rf"(?m)^\s*@(?:{_NAMESPACE})\.(?:ir_module|prim_func|function|tir)\b"  # @T.prim_func
 _TYPE_VARIABLE = r"""(\w+) *= *((?:typing\.)?TypeVar\(\s*["']\1["']\s*\))"""
 _TABLE = r"""metadata *= *tvm\.ir\.load_json\(\s*["']"""
 _REFERENCE = r"""metadata\[\s*["'][\w.]+["']\s*\]\s*\[\s*\d+\s*\]"""

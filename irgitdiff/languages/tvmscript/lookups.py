@@ -38,7 +38,8 @@ _PASSES_PARAMETERS = r"[(,]\s*+params\s*+=(?!=|\s*+(?:None|\(\s*+[\")]))|\bset_i
 """As `relax.build` and a virtual machine take them, but for a dictionary that is written there."""
 _PLAIN_IMPORT = r"(?:from|import)\s(?:(?!\bas\b)[\s\S])*"
 _ATTRIBUTES = r"\w+\.(?:func_attr|module_attrs|s?block_attr)\("
-_ATTRIBUTE_TOKEN = r"""[()\[\]{}]|(?P<quote>["'])(?P<word>.*?)(?P=quote)(?P<colon>\s*+:)?|\b(?P<keyword>\w++)\s*+="""
+_QUOTED_WORD = r"""(?P<quote>["'])(?P<word>.*?)(?P=quote)(?P<colon>\s*+:)?"""  # "global_symbol":
+_ATTRIBUTE_TOKEN = rf"[()\[\]{{}}]|{_QUOTED_WORD}|\b(?P<keyword>\w++)\s*+="
 _DEPTH_OF_ENTRIES = 2  # they stand in `func_attr({`
 _KEYWORD = r"[(,]\s*+(\w++)\s*+=(?!=)"
 

@@ -16,10 +16,9 @@ from irgitdiff.languages.xls.syntax import (
 )
 
 _OTHER_NAMESPACES = "|".join([*SYMBOL_KEYWORDS, *INTERFACE_KEYWORDS, "port_name"])
-_UNDERSTOOD = (
-    rf"\A\s*+{DEFINITION}|bits\s*+\[|=\s*+{NAME}\s*+\(|(?:{_OTHER_NAMESPACES})\s*+=\s*+{NAME}|{NAME}\s*+(?==)"
-    rf"|\A\s*+(?:package\s++)?{NAME}"
-)
+_OPCODE = rf"=\s*+{NAME}\s*+\("  # = add(
+_KEYWORD = rf"(?:{_OTHER_NAMESPACES})\s*+=\s*+{NAME}|{NAME}\s*+(?==)"  # with its value if that is no node: to_apply=f
+_UNDERSTOOD = rf"\A\s*+{DEFINITION}|bits\s*+\[|{_OPCODE}|{_KEYWORD}|\A\s*+(?:package\s++)?{NAME}"
 _UNDERSTOOD_IN_DECLARATION = rf"\A[^=]*+|(?:{NAME}\s*+)?=\s*+(?:{NAME})?|bits\s*+\["
 
 
