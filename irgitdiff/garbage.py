@@ -9,9 +9,8 @@ from __future__ import annotations
 import gc
 import sys
 
-_GROWTH = (
-    1.5  # A collection takes time for each object, so it waits for growth in proportion, whatever the host's size.
-)
+_GROWTH = 1.5
+"""A collection takes time for each object, so it waits for growth in proportion, whatever the host's size."""
 _FEWEST_OBJECTS = 100_000  # some 6 MB, which are not worth a collection
 _CHARACTERS_AN_OBJECT = 20  # a text is held about three times, and an object has some 60 bytes
 

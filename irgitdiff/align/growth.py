@@ -28,7 +28,8 @@ _ROUNDS = (
 class Growth:
     def __init__(self, sketch: Sketch, scorer: Scorer, budget: Budget, considered: Considered | None) -> None:
         self._sketch, self._scorer, self._budget, self._considered = sketch, scorer, budget, considered
-        self._queue: list[tuple[float, int, int]] = []
+        self._queue: list[tuple[float, int, int, int]] = []
+        """The evidence, negated; the two rows; and how many pairs there were when it was weighed."""
         self._bonuses: dict[Pair, float] = {}
         self._steps = 0
         self._is_spent = False
@@ -78,7 +79,7 @@ class Growth:
                     known = bonuses[row, other_row] = bonus
                 score = self._scorer.evidence(row, other_row) + known
                 if score >= ENOUGH:
-                    heappush(self._queue, (-score, row, other_row))
+                    heappush(self._queue, (-score, row, other_row, len(self._sketch.pairs)))
                 if self._considered is not None:
                     self._considered[row, other_row] = score
                 self._steps += 1
@@ -90,14 +91,15 @@ class Growth:
     def _take(self, least: float) -> None:
         sketch, queue = self._sketch, self._queue
         while queue and -queue[0][0] >= least:
-            negated, row, other_row = heappop(queue)
+            negated, row, other_row, pairs_then = heappop(queue)
             if row in sketch.free and other_row in sketch.other_free:
-                # What was paired meanwhile may speak against it.
-                score = self._scorer.evidence(row, other_row) + self._bonuses.get((row, other_row), 0.0)
+                score = -negated
+                if pairs_then != len(sketch.pairs):  # what was paired meanwhile may speak against it
+                    score = self._scorer.evidence(row, other_row) + self._bonuses.get((row, other_row), 0.0)
                 if score >= -negated:
                     self._add(row, other_row)
                 elif score >= ENOUGH:
-                    heappush(queue, (-score, row, other_row))
+                    heappush(queue, (-score, row, other_row, len(sketch.pairs)))
 
     def _add(self, row: int, other_row: int) -> None:
         sketch = self._sketch

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from operator import ne
 
-from irgitdiff.align.sketch import Leftovers, Sketch
+from irgitdiff.align.sketch import ROWS_LOOKED_AHEAD, Leftovers, Sketch
 from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 
@@ -78,7 +78,6 @@ _COST_OF_A_TORN_BLOCK = 0.5  # breaks the tie between a new block and an old one
 _COST_OF_A_JUMP = 1.0  # on each side; two rewirings do as well, and four, as of two like rows that swapped, do not
 _COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, however many are reordered
 
-_ROWS_LOOKED_AHEAD = 16  # into a block or region; its start is enough to know it by
 _LONGEST_TEXT_READ = 2000  # characters; the rest is a constant's digits
 
 Considered = dict[tuple[int, int], float]
@@ -211,13 +210,10 @@ class Scorer:
 
     def _content_evidence(self, row: int, other_row: int) -> float:
         """Many loops have one header, and all blocks one label: what they hold tells them apart."""
-        ours, theirs = (
-            set(side.side.codes[start + 1 : min(side.end_of_content(start), start + _ROWS_LOOKED_AHEAD)])
-            for side, start in ((self._ours, row), (self._theirs, other_row))
-        )
+        ours, theirs = self._ours.first_texts_in(row), self._theirs.first_texts_in(other_row)
         share = len(ours & theirs) / (len(ours | theirs) or 1)
         if self._before.shapes[row].opens:
-            inside = range(row + 1, min(self._before.closers[row], row + _ROWS_LOOKED_AHEAD))
+            inside = range(row + 1, min(self._before.closers[row], row + ROWS_LOOKED_AHEAD))
             partners = [self._sketch.pairs[one] for one in inside if one in self._sketch.pairs]
             share = max(
                 share, sum(other_row < one < self._after.closers[other_row] for one in partners) / (len(inside) or 1)

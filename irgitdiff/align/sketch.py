@@ -15,6 +15,7 @@ Pair = tuple[int, int]
 
 OPEN = -1
 """In a signature, a value that is not paired yet."""
+ROWS_LOOKED_AHEAD = 16  # into a block or region; its start is enough to know it by
 _FARTHEST_UPSTREAM = 3  # ops put between a value and its user, such as a cast and a reshape
 _COUNTER = "0123456789._"
 
@@ -29,6 +30,7 @@ class Leftovers:
         self.results: dict[int, list[int]] = {}
         self.definers: dict[int, int] = {}
         self.users: dict[int, list[int]] = defaultdict(list)
+        self._first_texts: dict[int, set[int]] = {}
         targets, first_slots = side.document.targets, side.document.first_slots
         types = side.type_slots
         for row in self.rows:
@@ -84,10 +86,13 @@ class Leftovers:
     def is_a_jump(self, row: int) -> bool:
         return self.ends_a_block(row) and len(self.operands[row]) == 1
 
-    def end_of_content(self, row: int) -> int:
-        """Of the region that a row opens, or of the block that it labels."""
-        document = self.document
-        return document.closers[row] if document.shapes[row].opens else document.flow.block_of(row).rows.stop
+    def first_texts_in(self, row: int) -> set[int]:
+        """The codes at the start of the region that a row opens, or of the block that it labels."""
+        if row not in self._first_texts:
+            document = self.document
+            end = document.closers[row] if document.shapes[row].opens else document.flow.block_of(row).rows.stop
+            self._first_texts[row] = set(self.side.codes[row + 1 : min(end, row + ROWS_LOOKED_AHEAD)])
+        return self._first_texts[row]
 
 
 class Sketch:
