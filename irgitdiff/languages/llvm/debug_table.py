@@ -17,8 +17,8 @@ PLACE = r"!DI(?:Location|File|AssignID|LexicalBlockFile)"
 """The nodes that say nothing but where something is."""
 
 _NAME = r"![0-9]{1,18}+"
-_HEAD = rf"\n({_NAME}) = (?:distinct )?+"
-_LINE = rf"\n{_NAME} = (?:distinct )?+!DI\w++\(.*+(?<=\))"  # !7 = !DILocation(line: 3, scope: !5)
+_HEAD = rf"\n({_NAME}) = (?:distinct )?(?=!)"
+_LINE = rf"\n{_NAME} = (?:distinct )?!DI\w++\(.*+(?<=\))"  # !7 = !DILocation(line: 3, scope: !5)
 _LINES = f"({_LINE}{repeated(_LINE)})"
 _NO_MARKS = bytes(set(range(256)).difference(b'\n"();*'))
 _CHARACTERS_A_SEARCH = 2000
