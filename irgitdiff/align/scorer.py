@@ -171,8 +171,10 @@ class Scorer:
                 return False
         change = self._change(row)
         times = max(self._changes[change], self._changes[self._texts(row)])
+        is_used_alike = (row, other_row) in sketch.used_alike or not self._ours.results[row]
+        if times < _SYSTEMATIC and not (is_used_alike or sketch.is_anchor(row) or row in self._ours.real_names):
+            return False  # another text, another place and other users
         if times < _SYSTEMATIC and self._is_amid_a_rewrite(row, other_row):
-            is_used_alike = (row, other_row) in sketch.used_alike or not self._ours.results[row]
             return (
                 agreeing >= min(len(operands), len(others))
                 and is_used_alike

@@ -185,7 +185,16 @@ class SymbolPairer:
         if not has_a_telling_name(before, row) or self._stem(before, row) == self._stem(after, other_row):
             return True
         is_private = is_renameable(before, row) and is_renameable(after, other_row)
-        return is_private and overlap(traits_of(before, row), traits_of(after, other_row)) >= _SIMILAR_BODIES
+        return (
+            is_private
+            and self._have_like_sizes(row, other_row)
+            and overlap(traits_of(before, row), traits_of(after, other_row)) >= _SIMILAR_BODIES
+        )
+
+    def _have_like_sizes(self, row: int, other_row: int) -> bool:
+        """A function has the traits of one that was inlined into it."""
+        sizes = self._before.document.end_of(row) - row, self._after.document.end_of(other_row) - other_row
+        return min(sizes) >= _SIMILAR_BODIES * max(sizes)
 
     def _stem(self, side: Draft, row: int) -> str:
         return stem(name_of(side, row), self._volatile)
@@ -258,6 +267,7 @@ class SymbolPairer:
                 scored += [
                     (-overlap(own, traits[other]), gap(before, row) != gap(after, other), row, other)
                     for other in other_rows
+                    if self._have_like_sizes(row, other) or self._stem(before, row) == self._stem(after, other)
                 ]
             for score, _, row, other_row in sorted(scored):
                 if -score >= _SIMILAR_BODIES and before.partners[row] == after.partners[other_row] == UNPAIRED:
