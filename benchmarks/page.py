@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from measure import ENVIRONMENT
 from playwright.sync_api import Browser, Page, sync_playwright
 
 MOST_MEGABYTES, MOST_SECONDS_TO_OPEN, MOST_MILLISECONDS_A_CLICK, MOST_TIMES_THE_TEXT = 30, 2, 100, 2
-COLUMNS = ["Input", "Text", "With the page", "Ratio", "Size", "Opens in", "Of that, CPU", "Slowest click"]
+COLUMNS = ["Input", "Text", "With the page", "Ratio", "Size", "Opens in", "Of that, CPU", "Slowest click", "Most CPU"]
 CHAPTERS_VISITED = 4
 CLICKS_IN_A_CHAPTER = ["td.a + td [data-thing]", ".gap button:last-of-type", ".gap button"]
 _CLICK = """async (element) => {
@@ -41,8 +42,8 @@ def processor_seconds(arguments: list[str]) -> float:
     return end.ru_utime + end.ru_stime - start.ru_utime - start.ru_stime
 
 
-def slowest_click(page: Page) -> float:
-    """In milliseconds, up to the next frame: sorting, going to a chapter, following a value, opening context."""
+def slowest_click(page: Page, worked: Callable[[], float]) -> tuple[float, float]:
+    """Milliseconds to the next frame, and of CPU: sorting, going to a chapter, following a value, opening context."""
     anchors = page.eval_on_selector_all(".chapter", "chapters => chapters.map((chapter) => chapter.id)")
     selectors = ["#functions th button"]
     for anchor in anchors[:: max(len(anchors) // CHAPTERS_VISITED, 1)]:
@@ -51,27 +52,34 @@ def slowest_click(page: Page) -> float:
     for selector in selectors:
         page.wait_for_timeout(300)
         if element := page.query_selector(selector):
-            times.append(element.evaluate(_CLICK))
-    return max(times)
+            start = worked()
+            times.append((element.evaluate(_CLICK), (worked() - start) * 1000))
+    return max(wall for wall, _ in times), max(processor for _, processor in times)
 
 
-def visit(browser: Browser, file: Path) -> tuple[float, float, float]:
+def visit(browser: Browser, file: Path) -> tuple[float, ...]:
     """The seconds to its first frame with everything loaded, those that its main thread worked, and a click's time."""
     with browser.new_page(viewport={"width": 1400, "height": 900}) as page:
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def worked() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
         start = time.perf_counter()
         page.goto(file.as_uri())
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         opened = time.perf_counter() - start
-        metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
-        return opened, metrics["TaskDuration"], slowest_click(page)
+        return opened, worked(), *slowest_click(page, worked)
 
 
 def row(browser: Browser, arguments: list[str], file: Path, runs: int) -> tuple[list[str], bool]:
     writes = [[processor_seconds(one) for one in (arguments, [*arguments, f"--html={file}"])] for _ in range(runs)]
     text, both = map(median, zip(*writes, strict=True))
-    opened, worked, click = map(median, zip(*(visit(browser, file) for _ in range(max(runs, 3))), strict=True))
+    opened, worked, click, click_worked = map(
+        median, zip(*(visit(browser, file) for _ in range(max(runs, 3))), strict=True)
+    )
     size = file.stat().st_size / 1e6
     limited = [
         (f"{both / text:.1f}x", both / text <= MOST_TIMES_THE_TEXT),
@@ -79,6 +87,7 @@ def row(browser: Browser, arguments: list[str], file: Path, runs: int) -> tuple[
         (f"{opened:.2f} s", opened < MOST_SECONDS_TO_OPEN),
         (f"{worked:.2f} s", True),
         (f"{click:.0f} ms", click < MOST_MILLISECONDS_A_CLICK),
+        (f"{click_worked:.0f} ms", True),
     ]
     cells = [figure if is_met else f"{figure} (**missed**)" for figure, is_met in limited]
     return [f"{text:.2f} s", f"{both:.2f} s", *cells], all(is_met for _, is_met in limited)

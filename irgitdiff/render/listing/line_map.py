@@ -110,7 +110,8 @@ class LineMap:
     def _pairs_around(self, side: int, line: int) -> list[LinePair]:
         """In order: the nearest tied lines before a line, and the equal lines from there to the next tied ones."""
         other = 1 - side
-        earlier, later = [(0, 0)], [(last_line(self.sources[side]) + 1, last_line(self.sources[other]) + 1)]
+        earlier = [(self.sources[side].line_of(0) - 1, self.sources[other].line_of(0) - 1)]  # an excerpt starts late
+        later = [(last_line(self.sources[side]) + 1, last_line(self.sources[other]) + 1)]
         ties = self._ties[side]
         index = bisect_left(ties, (line, 0))
         earlier += ties[max(index - 1, 0) : index]
