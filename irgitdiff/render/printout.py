@@ -25,13 +25,13 @@ class Printout:
         self._is_report = is_report
         self._printing: Page | None = None
 
-    def lines(self, numbers: Iterable[int], marks: Mapping[int, Sequence[Mark]]) -> dict[int, list[Line]]:
+    def lines(self, numbers: Iterable[int], marks: Mapping[int, Sequence[Mark]]) -> dict[int, Sequence[Line]]:
         """By ascending line numbers, the visible lines that stand for each. Hooks may add and join lines.
 
         No mark may pass the end of its line.
         """
         printed: dict[int, list[Line]] = {}
-        wanted = {}
+        wanted: dict[int, Sequence[Line]] = {}
         for number in numbers:
             start, end = self._source.line_span(number)
             text, own = self._source.text[start:end], marks.get(number, ())
@@ -42,7 +42,7 @@ class Printout:
                 wanted[number] = [line.visible() for line in printed[number]]
             else:
                 spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in own]
-                wanted[number] = [Line(number, text, spans or ()).visible()]
+                wanted[number] = (Line(number, text, spans or ()).visible(),)
         return wanted
 
     def _may_change(self, text: str, marks: Sequence[Mark]) -> bool:

@@ -54,7 +54,8 @@ class Arranger:
         self._map.tie(self._draft.loose_pairs)
         add_surroundings(self._draft, self._map)
         self._place_old_lines()
-        lines, findings = self._new_lines(context, printed), set(self._after)
+        lines = self._new_lines(context, printed)
+        context_lines = {line for line in lines if line not in self._after}
         for line in lines:
             self._unmarked.tell_rewirings(self._draft, line)
         placed = [
@@ -64,7 +65,7 @@ class Arranger:
         for line in lines:
             touch = self._after.get(line)
             entry = self._touched_entry(touch) if touch else self._context_entry(line)
-            placed.append(_Placed(line, entry, touch if line in findings else None))
+            placed.append(_Placed(line, entry, None if line in context_lines else touch))
         placed.sort(key=lambda item: (item.position, item.entry.sign != REMOVED))
         return [self._hunk(run) for run in _consecutive(placed) if any(item.touch for item in run)]
 

@@ -102,10 +102,8 @@ class Lister:
             one.places.remove(example)
             one.places.insert(0, example)
         writer.write(draft := self._draft(), mismatch, series, speaks=False)
-        for hunk in self._hunks(draft, 0, set()):
+        for hunk in self._hunks(draft, 0, set(), taken=examples):
             section.entries += [Fold()] * bool(section.entries) + hunk.entries
-        for side in (BEFORE, AFTER):
-            examples[side].update(draft.touches[side])
         return section
 
     def _free_place(
@@ -125,9 +123,16 @@ class Lister:
                 near = near or place
         return near
 
-    def _hunks(self, draft: ListingDraft, context: int, printed: set[int]) -> list[Hunk]:
+    def _hunks(
+        self, draft: ListingDraft, context: int, printed: set[int], taken: Sequence[set[int]] = ()
+    ) -> list[Hunk]:
+        """Adds the draft's lines to those `taken` of each side, and empties it: the printed lines need its room."""
         arranger = Arranger(draft, self.line_map, self._unmarked)
         hunks = arranger.hunks(context, printed)
+        for side, touches in enumerate(draft.touches):
+            if taken:
+                taken[side].update(touches)
+            touches.clear()
         arranger.print_lines(hunks, self._printouts, with_every_old_line=self._with_every_old_line)
         return hunks
 
