@@ -211,6 +211,23 @@ def test_layers_that_share_a_constant_fold_but_for_the_one_with_another(odd, are
     assert sorted(summary(before, clipped(after, are_new=are_new))) == [("op-added", 1), ("op-added", 5)]
 
 
+def test_new_constants_that_stand_together_go_with_their_own_users():
+    before = clipped([6] * 4, are_new=True)
+    assert messages(before, clipped([6, 4, 6, 5], are_new=True)) == [
+        f"stablehlo.minimum reads a new constant, which is `dense<{value}.0>`; was `dense<6.0>`" for value in (4, 5)
+    ]
+
+
+def test_a_generic_function_type_goes_with_the_parameters():
+    def function(count):
+        types, arguments = ", ".join(["i8"] * count), ", ".join(f"%a{index}: i8" for index in range(count))
+        body = "".join(f'  "x.use{index}"(%a{index}) : (i8) -> ()\n' for index in range(count))
+        header = f'"func.func"() <{{function_type = ({types}) -> (), sym_name = "f"}}>'
+        return f"{header} ({{\n^bb0({arguments}):\n{body}}}) : () -> ()"
+
+    assert summary(function(2), function(4)) == summary(function(2), function(3)) == [("op-added", 1)]
+
+
 def test_hashed_names_are_given_demangled():
     def crate(digit):
         names = (f"_ZN4demo3{name}17h{digit * 16}E" for name in ("one", "two"))

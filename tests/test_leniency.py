@@ -31,6 +31,7 @@ def mlir(statement):
     return f"func.func @f(%a: i1) {{\n  {statement}\n  return\n}}\n"
 
 
+JAXPR = "{ lambda ; a:f32[]. let\n    c:f32[] = sub «a 1.0:f32[]¦1.0:f32[] a»\n  in (c,) }"
 XLS_CALL = """\
 package p
 fn g(a: bits[8]) -> bits[8] {
@@ -55,6 +56,8 @@ top fn f(a: bits[8]) -> bits[8] {
         (tir('A[0] = T.Cast("«float32¦int8»", n)'), "constant-changed", "type-changed"),
         (tir('T.func_attr({"a": 1«, "b": T.bool(True)¦»})'), "operand-changed", "attribute-changed"),
         (mlir('"func.call"(%a) <{callee = @«g¦h»}> : (i1) -> ()'), "attribute-changed", "operand-changed"),
+        (mlir('%0 = "arith.constant"() <{value = «1¦2» : i8}> : () -> i8'), "attribute-changed", "constant-changed"),
+        (mlir("%0 = x.reduce(%a) applies x.«add¦max» : i1"), "attribute-changed", "op-changed"),
         (XLS_CALL, "attribute-changed", "operand-changed"),
         (mlir("%0 = x.transpose %a, dims = [«0¦1»] : i1"), "constant-changed", "attribute-changed"),
         (mlir("x.op %a «: i32¦{k = 2}»"), "type-changed", "attribute-changed"),
@@ -118,6 +121,9 @@ def test_private_data_is_part_of_the_functions_that_use_it(text):
             tir('T.call_extern("int32", "g", 1, «n¦A»)'),
             "operand 3 of T.call_extern was argument 1, is now argument 0",
         ),
+        (tir("A[0] = «n - 1¦1 - n»"), "the operands of `-` in store were swapped"),
+        (mlir("%0 = affine.load %a[%a «+¦-» 1]"), "`+` became `-` in affine.load"),
+        (JAXPR, "the operands of sub were swapped"),
         ("func.func private @f() -> «(i1, i8)¦i8»", "`(i1, i8)` became `i8` in @f"),
     ],
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count, pairwise
 from operator import sub
 
@@ -59,6 +59,11 @@ class EditFinder:
 
     def _classify(self, row: int, contrast: Contrast) -> list[str]:
         reasons = [reason_of(delta, self._settings.severity) for delta in contrast.deltas]
+        if "attribute-changed" in reasons and (data := self._before.data_attributes(self._before.shapes[row])):
+            reasons = [
+                "constant-changed" if reason == "attribute-changed" and _is_within(delta, data) else reason
+                for reason, delta in zip(reasons, contrast.deltas, strict=True)
+            ]
         if "type-changed" not in reasons:
             return reasons
         return [
@@ -114,3 +119,7 @@ class EditFinder:
             if (partner := side.partners[row]) != UNPAIRED
             and expected[before.shapes[row]] != after.identities(after.shapes[partner])
         }
+
+
+def _is_within(delta: Delta, attributes: Collection[str]) -> bool:
+    return next((node.label for node, _ in delta.trail if node.label), "") in attributes

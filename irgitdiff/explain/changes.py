@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 
 from irgitdiff.check.differences import ChangedDefinition, Edit
+from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
 from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
@@ -16,6 +17,7 @@ from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.spots import Spot, is_hole, is_one_value, is_value_and_constant, splits_brackets, written_keys
 from irgitdiff.explain.statements import language_notes
 from irgitdiff.explain.wording import at_places, sentence, theme_of
+from irgitdiff.ir.node import NAME
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
@@ -126,8 +128,10 @@ class ChangeCollector:
             return f"{sentence(first, self._settings)}, with other {' and '.join(others)}"
         clauses = []
         if is_swap(self._pairing, edits):
-            clauses = [f"the {edits[0].reason.removesuffix('-changed')}s of {first.after.owner} were swapped"]
-            edits = [edit for edit in edits if not (is_one_value(edit.delta) or is_value_and_constant(edit.delta))]
+            swapped = [edit for edit in edits if is_one_value(edit.delta) or is_value_and_constant(edit.delta)]
+            inner = _inner_operation(*(edit.delta for edit in swapped))
+            clauses = [f"the {edits[0].reason.removesuffix('-changed')}s of {inner}{first.after.owner} were swapped"]
+            edits = [edit for edit in edits if edit not in swapped]
         distinct: dict[Hashable, Spot] = {}
         for spot in (Spot(self._pairing, edit) for edit in edits):
             if splits_brackets(spot.delta):  # one clause quotes all that is in them
@@ -141,6 +145,13 @@ class ChangeCollector:
         if len(distinct) > _MOST_CLAUSES:
             clauses.append(f"and {counted(len(distinct) - _MOST_CLAUSES, 'more difference')}")
         return "; ".join(dict.fromkeys(clauses))
+
+
+def _inner_operation(first: Delta, second: Delta) -> str:
+    """The expression within a statement that holds both, as "`-` in ", or nothing."""
+    shared = [ours for (_, ours), (_, theirs) in zip(first.trail[1:], second.trail[1:], strict=False) if ours is theirs]
+    names = [child.key for node in shared for child in node.children if child.kind == NAME]
+    return f"`{names[-1]}` in " if names else ""
 
 
 def _users(edits: list[Edit]) -> list[int]:

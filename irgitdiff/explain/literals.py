@@ -46,6 +46,15 @@ class Literals:
     def value(self, row: int) -> Hashable:
         return self.content(row), *map(self.value, self._sources(row))
 
+    def written(self, row: int) -> str:
+        """The constant that a row gives, or nothing."""
+        if row not in self:
+            return ""
+        if sources := self._sources(row):
+            return self.written(sources[0])
+        node = next((node for node in self._document.row_parts(row).walk() if node.constant), None)
+        return self._document.source.excerpt(*self._document.span(row, node)) if node else ""
+
     def is_one_number(self, row: int) -> bool:
         """As against a table or a layer's weights."""
         constants = (node.constant for node in self._document.row_parts(row).walk() if node.constant)

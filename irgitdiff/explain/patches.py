@@ -9,13 +9,16 @@ from operator import attrgetter
 from irgitdiff.bulk import stretches
 from irgitdiff.check.differences import Difference, Edit, Move
 from irgitdiff.explain.literals import Literals
-from irgitdiff.ir.document import TEXT, Document
+from irgitdiff.ir.document import BLOCK, TEXT, Document
+from irgitdiff.ir.node import PUNCTUATION
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 
 _LONG_HUNK = 3
 """Rows. A shorter one is an edit that stands by itself, whatever happens near it."""
 _ISLAND = 2
 """Rows that stayed. So few between two long hunks are part of one rewritten region."""
+_SIGNATURES = ("function_type", "arg_attrs", "entry_computation_layout")
+"""Attributes that have an item for each parameter."""
 
 
 class Patch:
@@ -67,12 +70,16 @@ class _Hunks:
         self.all: list[_Hunk] = []
         self.of_row: dict[int, _Hunk] = {}
         self.literals = Literals(document)
-        pooled = self._pooled_literals(by_row)
+        pools = (rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows))
+        in_pools = {row for rows in pools for row in rows}
+        pooled = self._first_users(in_pools, by_row)
         for row, difference in by_row.items():
             if row in pooled:
                 continue
             last = self.of_row.get(row - 1)
-            if last and last.differences[-1].reason == difference.reason:
+            # Constants that stand together, as at the top of a function, belong to their users and not to each other.
+            is_apart = row in in_pools and document.flow.uses_of(row)
+            if last and last.differences[-1].reason == difference.reason and not is_apart:
                 last.rows = range(last.rows.start, row + 1)
                 last.differences.append(difference)
             else:
@@ -82,10 +89,8 @@ class _Hunks:
         for row, hunk in self._of_pooled.items():
             hunk.differences.append(by_row[row])
 
-    def _pooled_literals(self, by_row: dict[int, Difference]) -> dict[int, int]:
-        """Constants that stand apart, as at the top of a function, each with the first of the rows that use it."""
-        pools = [rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows)]
-        in_pools = {row for rows in pools for row in rows}
+    def _first_users(self, in_pools: set[int], by_row: dict[int, Difference]) -> dict[int, int]:
+        """For those of some constants that an unpaired statement uses, the first that does."""
         first_users: dict[int, int] = {}
         for row in sorted(in_pools, reverse=True):
             users = (first_users.get(user, user) for user in map(self.document.row_of, self.document.flow.uses_of(row)))
@@ -136,7 +141,7 @@ class _Hunks:
         """The hunk, with those joined to it, that alone uses some parameters of a function."""
         document = self.document
         slots = [document.first_slots[row] + hole for hole in holes]
-        if row not in document.symbols or any(document.targets[slot] != slot for slot in slots):
+        if _function_of_parameters(document, row) is None or any(document.targets[slot] != slot for slot in slots):
             return None
         users = [self.of_row.get(document.row_of(use)) for slot in slots for use in document.flow.uses(slot)]
         roots = {hunk and hunk.root() for hunk in users}
@@ -154,7 +159,7 @@ class Patches:
         self._old, self._new = _Hunks(pairing.before.document, removed), _Hunks(pairing.after.document, added)
         self._edits: list[tuple[_Hunk, Edit]] = []
         self._moves: list[tuple[_Hunk, Move]] = []
-        self._parameters: list[tuple[_Hunk, int]] = []
+        self._parameters: list[tuple[_Hunk, int, Edit]] = []
         self._old.join_related()
         self._new.join_related()
         self._join_replacements()
@@ -170,7 +175,31 @@ class Patches:
                 if row in self._new.of_row and (shapes[0][start].kind == TEXT) == (shapes[1][row].kind == TEXT):
                     hunk.join(self._new.of_row[row])
 
-    def take_edit(self, edit: Edit) -> bool:
+    def take_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Returns those that follow from no patch."""
+        others = [edit for edit in edits if edit.renaming or not self._take_edit(edit)]
+        return [edit for edit in others if not self._take_signature(edit)] if self._parameters else others
+
+    def _take_signature(self, edit: Edit) -> bool:
+        """Whether it only repeats, apart from a function's parameters, that some of those came or went."""
+        delta, after = edit.delta, self._new.document
+        nodes = [node for node in (*delta.before, *delta.after) if node.kind != PUNCTUATION]
+        if edit.definition or (delta.before and delta.after) or any(node.holes for node in nodes):
+            return False
+        if not any(outer.label in _SIGNATURES for outer, _ in delta.trail):
+            return False
+        near = [
+            (hunk, count)
+            for hunk, count, own in self._parameters
+            if bool(own.delta.after) == bool(delta.after)
+            and (edit.after not in after.closers or _function_of_parameters(after, own.after) == edit.after)
+        ]
+        if len({hunk.root() for hunk, _ in near}) != 1 or sum(count for _, count in near) != len(nodes):
+            return False
+        self._edits.append((near[0][0], edit))
+        return True
+
+    def _take_edit(self, edit: Edit) -> bool:
         """Whether it follows from a patch, as it names a value or a block that came or went."""
         if edit.definition or not (self._old.all or self._new.all):
             return False
@@ -187,7 +216,7 @@ class Patches:
             holes = [hole for node in nodes for hole in node.holes]
             if hunk := side.only_user(row, holes):
                 hunks = [hunk]
-                self._parameters.append((hunk, len(holes)))
+                self._parameters.append((hunk, len(holes), edit))
         for hunk in hunks:
             hunk.join(hunks[0])
         if hunks:
@@ -212,12 +241,19 @@ class Patches:
             by_root[hunk.root()].edits.append(edit)
         for hunk, move in self._moves:
             by_root[hunk.root()].moves.append(move)
-        for hunk, count in self._parameters:
+        for hunk, count, _ in self._parameters:
             by_root[hunk.root()].parameters += count
         for patch in by_root.values():
             patch.removed.sort(key=attrgetter("before"))
             patch.added.sort(key=attrgetter("after"))
         return list(by_root.values())
+
+
+def _function_of_parameters(document: Document, row: int) -> int | None:
+    """For a function's header, or in generic syntax the label of its first block."""
+    if row in document.symbols:
+        return row
+    return row - 1 if document.shapes[row].kind == BLOCK and row - 1 in document.symbols else None
 
 
 def ties(pairing: Pairing, patch: Patch, literals: Mapping[Side, Literals]) -> Hashable:

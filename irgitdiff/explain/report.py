@@ -93,7 +93,7 @@ def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: 
     removed = SymbolCollector(causes, suggester, settings, verdict.of(Removal), is_new=False)
     added = SymbolCollector(causes, suggester, settings, verdict.of(Addition), is_new=True)
     patches = Patches(pairing, removed.statements, added.statements)
-    edits = [edit for edit in verdict.of(Edit) if edit.renaming or not patches.take_edit(edit)]
+    edits = patches.take_edits(verdict.of(Edit))
     if moves := verdict.of(Move):
         from irgitdiff.explain.moves import MoveCollector
 

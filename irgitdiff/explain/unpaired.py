@@ -12,7 +12,7 @@ from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.literals import Literals
 from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.patches import Patch, ties
-from irgitdiff.explain.spots import Site, statement_name
+from irgitdiff.explain.spots import Site, Spot, is_one_value, statement_name
 from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks, subject
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.transforms import Inlining, copying, unrolling
@@ -114,6 +114,20 @@ class PatchCollector:
     def _position(self, patch: Patch) -> int:
         return patch.added[0].after if patch.added else self._causes.position_of_old_row(patch.removed[0].before)
 
+    def _turn_to_a_constant(self, patch: Patch) -> str:
+        """If all that came is a constant which one statement reads, that reads another value."""
+        old, new = self._literals.values()
+        if len(patch.edits) != 1 or not patch.added or patch.moves or not is_one_value(patch.edits[0].delta):
+            return ""
+        if not all(row in known for known, rows in ((old, patch.old_rows), (new, patch.new_rows)) for row in rows):
+            return ""
+        spot = Spot(self._pairing, patch.edits[0])
+        ours, theirs = spot.targets()
+        was, now = old.written(self._before.row_of(ours)), new.written(self._after.row_of(theirs))
+        if not now:
+            return ""
+        return f"{spot.after.owner} reads a new constant, which is `{now}`" + f"; was `{was}`" * (was not in ("", now))
+
     def _message(self, patches: list[Patch]) -> str:
         first = patches[0]
         if first in self._inlined:
@@ -123,6 +137,8 @@ class PatchCollector:
             return f"{what} to {self._callees(patches)} {verb} inlined ({size})"
         if len(patches) == 1 and (unrolled := unrolling(self._pairing, first)):
             return unrolled
+        if turned := self._turn_to_a_constant(first):
+            return turned + at_places(len(patches))
         first = min(patches, key=_size)
         if first.added and first.removed:
             message = _replacement(*((side.document, rows) for side, rows in self._sides(first)))

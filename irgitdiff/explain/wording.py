@@ -18,7 +18,7 @@ from irgitdiff.explain.spots import (
     splits_brackets,
     statement_name,
 )
-from irgitdiff.ir.document import BLOCK, DEFINES, Document
+from irgitdiff.ir.document import BLOCK, DEFINES, Document, bare_name
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, NAME, PUNCTUATION, TYPE, Definition, Node
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.sequence import common_length
@@ -114,7 +114,7 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if ours and theirs and ours[0].kind == theirs[0].kind == NAME:
         return f"{ours[0].key} became {theirs[0].key}"
 
-    labels = [after for _, after in delta.trail if after.label]
+    labels = [after for _, after in delta.trail if after.label and after.label != bare_name(spot.after.owner)]
     owner = f"{_attribute_name(spot.after, labels[-1])} of {spot.after.owner}" if labels else spot.after.owner
     context = _context(spot)
     is_size = len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == DIMENSION

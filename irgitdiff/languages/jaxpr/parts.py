@@ -102,7 +102,9 @@ def _atoms(nodes: Sequence[Node]) -> list[Node]:
     joined: list[Node] = []
     for node in nodes:
         if node.kind == TYPE and joined:
-            joined[-1] = group(GROUP, [joined[-1], node])
+            atom = joined[-1]
+            joined[-1] = group(GROUP, [atom, node])
+            joined[-1].is_operand, atom.is_operand = atom.is_operand, False
         else:
             joined.append(node)
     return joined

@@ -167,8 +167,16 @@ class PartsParser(TreeBuilder):
             elif kind == "dimensions":
                 for size in re.compile(_DIMENSION).finditer(self.text, *match.span()):
                     self.nodes.append(Node(DIMENSION, "".join(size[0].split()), *size.span(1)))
+            elif kind == "number" and match[0][0] == "-" and self._ends_in_a_variable():
+                self.add(Node(PUNCTUATION, "-", match.start(), match.start() + 1))
+                self._read_tokens("", match.start() + 1, match.end())
             else:
                 self.nodes.append(self._token(match))
+
+    def _ends_in_a_variable(self) -> bool:
+        """Of an affine expression, so that a minus is an operator."""
+        last = self.nodes[-1] if self.nodes and self.open_brackets else None
+        return last is not None and (last.kind == OPERAND or last.key in self.affine_names.values())
 
     def _operator(self, match: re.Match[str]) -> str:
         """An unknown syntax may tell `a-b` from `a -b`, so there the key says on which sides there is space."""
@@ -230,6 +238,8 @@ class PartsParser(TreeBuilder):
                 for position, name in enumerate(names.replace(",", " ").split()):
                     self.affine_names[name] = f"%{letter}{position}"
         kind = CONSTANT if word in ("true", "false") else TYPE if _SCALAR_TYPE.fullmatch(word) else WORD
+        if self.nodes and self.nodes[-1].key == "applies" and "." in word:  # a reduction's body, in short
+            kind = NAME
         return Node(kind, word, start, end)
 
     def _with_blobs(self, token: str) -> str:
