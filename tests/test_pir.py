@@ -52,7 +52,7 @@ def test_noise(old, new):
     [
         ("pd_op.subtract", "pd_op.add", ("op-changed", ['"pd_op.subtract"'], ['"pd_op.add"'])),
         ("x %1 // y", "x %0 // y", ("attribute-changed", ['"x %1 // y"'], ['"x %0 // y"'])),
-        ("value:0.5", "value:-inf", ("attribute-changed", ["0.5"], ["-inf"])),
+        ("value:0.5", "value:-inf", ("constant-changed", ["0.5"], ["-inf"])),
         ("(%1, %4, %arg_1)", "(%1, %4, %arg_0)", ("operand-changed", ["%arg_1"], ["%arg_0"])),
         ('"cf.yield" (%2)', '"cf.yield" (%3)', ("operand-changed", ["%2"], ["%3"])),
         ("() -> tensor<-1x4xf32>", "() -> tensor<-1x8xf32>", ("type-changed", ["4"], ["8"])),
@@ -131,7 +131,7 @@ def test_each_program_of_a_log_numbers_its_own_values():
 
     assert compare(log(PROGRAM), log(PROGRAM.replace("%4", "%9"))).equal
     comparison = compare(log(PROGRAM), log(PROGRAM.replace("0.5", "0.7")))
-    assert findings(comparison) == [("attribute-changed", ["0.5"], ["0.7"])]
+    assert findings(comparison) == [("constant-changed", ["0.5"], ["0.7"])]
     assert not edited("a pass", "another pass", log(PROGRAM)).equal
     assert not edited("host/x", "host/y", log(PROGRAM)).equal
 

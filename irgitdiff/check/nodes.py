@@ -153,7 +153,7 @@ class _Walk:
             match(before.children, after.children, (*trail, (before, after)))
             if before.key == after.key:
                 return  # only the order of unordered children was in question
-        elif _is_plain_group(before) != _is_plain_group(after):
+        elif _is_plain_group(before) != _is_plain_group(after) and not _are_value_and_constant(before, after):
             self._match_ordered(_spread(before), _spread(after), (*trail, (before, after)))
         if found == (len(contrast.deltas), len(contrast.excused)):
             contrast.deltas.append(Delta([before], [after], trail))
@@ -291,6 +291,10 @@ def _differ_in_kinds_of_operand(before: Sequence[Node], after: Sequence[Node]) -
         _outline(ours) == _outline(theirs) or all(one.is_operand or one.kind == OPERAND for one in (ours, theirs))
         for ours, theirs in zip(before, after, strict=True)
     )
+
+
+def _are_value_and_constant(before: Node, after: Node) -> bool:
+    return (before.kind == OPERAND and after.is_operand) or (before.is_operand and after.kind == OPERAND)
 
 
 def _unordered_outline(node: Node) -> Hashable:
