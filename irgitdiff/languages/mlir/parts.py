@@ -35,14 +35,16 @@ from irgitdiff.languages.mlir.dialects import is_opaque
 from irgitdiff.languages.mlir.rows import full_name, is_function
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
 from irgitdiff.limits import MAX_ATTRIBUTE_NESTING, MAX_NESTING
+from irgitdiff.patterns import repeated
 
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
 _PLAIN_SHAPED = r"(?:tensor|memref|vector)<[\w?]++>"
 _PLAIN_TYPE = rf"(?:{_PLAIN_SHAPED}|[if]\d++|index)"
 _PLAIN_SIGNATURE = rf": \((?:{_PLAIN_TYPE}(?:, {_PLAIN_TYPE})*)?\) -> {_PLAIN_TYPE}"
+_DENSE = r"dense\s*<" + repeated(r'[^<>"\0]++', syntax.STRING) + ">"
 _TOKEN = re.compile(
     rf"(?P<dimensions>(?<=<)(?:\s*{_DIMENSION})+)|[(){{}},:=>]|(?=\S)(?:(?P<hole>[\^@]?\0)|(?P<string>{syntax.STRING})"
-    rf'|(?P<dense>dense\s*<(?:[^<>"\0]++|{syntax.STRING}|(?!))*+>)|(?P<resource>{syntax.RESOURCE_USE})'
+    rf"|(?P<dense>{_DENSE})|(?P<resource>{syntax.RESOURCE_USE})"
     rf"|(?P<distinct>distinct\s*\[\s*\d+\s*\])|(?P<shaped>{_PLAIN_SHAPED})|(?P<word>{syntax.WORD})"
     r"|(?P<number>(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?))"
     rf"|(?P<symbol>@(?:{syntax.STRING}|{syntax.NAME}))|(?P<named>[#!][\w$.-]++)"
@@ -56,7 +58,7 @@ _SHAPED_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _AFFINE_NAMES = r"\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[([\w$.,\s]*)\])?"
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b"\\": b"\\", b'"': b'"'}
 _SOURCE_POSITIONS = ("line", "column", "scopeLine", "startLoc", "endLoc")
-_MOST_PARSED_TYPES = 10_000
+_MOST_PARSED_TYPES = 10_000  # bounds the memory of the types below; past it, all are forgotten
 _parsed_types: dict[str, Node] = {}
 
 
