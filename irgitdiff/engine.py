@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from irgitdiff.languages.checks.reader import Test
 
 _SIGNS_OF_A_TEST = ("RUN:", "CHECK", "expected-")
-_WORTH_SKIPPING = 0.1
+_WORTH_SKIPPING = 0.2
 """Of a file. A doubt about a skipped unit means reading all the rest again."""
 _CONFLICT = "<<<<<<<"
 
