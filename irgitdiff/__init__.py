@@ -1,6 +1,6 @@
 """Structural diffs of compiler IR. The API is imported when it is first used, since git starts us once per file."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Document",
