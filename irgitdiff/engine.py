@@ -8,23 +8,24 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from irgitdiff import forms, languages
-from irgitdiff.bulk import holds
+from irgitdiff import languages
 from irgitdiff.check.differences import Difference, Verdict
 from irgitdiff.check.text import changed_lines, lines_of
 from irgitdiff.check.twins import Twins, identical, renumbered
 from irgitdiff.check.units import Propose, decide
-from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, UnreadableError
+from irgitdiff.ir import forms
 from irgitdiff.ir.document import SKIPPED, Document
+from irgitdiff.ir.limits import MAX_FILE_BYTES
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.ir.source import Packing, Source
 from irgitdiff.languages.reading.reader import Reader
-from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.reasons import ERROR, IGNORE
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
-from irgitdiff.sequence import matching_runs
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import holds
+from irgitdiff.support.english import counted
+from irgitdiff.support.sequence import matching_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -141,7 +141,7 @@ class GoldenIR:
         import gzip
 
         from irgitdiff.cli.output import write_file
-        from irgitdiff.forms import unzipped_name
+        from irgitdiff.ir.forms import unzipped_name
 
         data = text.encode("utf-8", "surrogateescape")
         if unzipped_name(golden.name).lower().endswith((".bc", ".mlirbc", ".json")):

@@ -13,8 +13,8 @@ import pytest
 from repository import BEFORE, CHANGED, RENUMBERED, Folder, Repository
 
 import irgitdiff
-from irgitdiff import limits
 from irgitdiff.convert import Converters
+from irgitdiff.ir import limits
 
 LLVM = "define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
 TEXTS = {

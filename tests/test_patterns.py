@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import irgitdiff
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+|\{\{[^\"']*?\}\})\+")
 

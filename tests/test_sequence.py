@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from soundness import quick
 
 from irgitdiff.ir.source import Source
-from irgitdiff.sequence import heaviest_increasing, matching_runs
+from irgitdiff.support.sequence import heaviest_increasing, matching_runs
 
 keys = st.lists(st.integers(0, 3), max_size=30)
 

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from soundness import quick
 
-from irgitdiff import bulk
 from irgitdiff.engine import read
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading import batches, chunks
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.statements import STRING
 from irgitdiff.settings import Settings
+from irgitdiff.support import bulk
 
 PAIRS = Path(__file__).parent / "pairs"
 SAMPLES = sorted([*PAIRS.glob("mlir/*.after.*"), *PAIRS.glob("llvm/*.after.*")])

@@ -11,10 +11,10 @@ from irgitdiff.align.budget import LONG_STRETCH, Budget
 from irgitdiff.align.doubts import doubtful_rows
 from irgitdiff.align.draft import Draft
 from irgitdiff.align.parameters import pair_parameters
-from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.nodes import Differ
 from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.sequence import Run, gaps, matching_runs
+from irgitdiff.support.bulk import column, unequal_positions
+from irgitdiff.support.sequence import Run, gaps, matching_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.bulk import column
 from irgitdiff.ir.document import DEFINES
 from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.support.bulk import column
 
 _NEAR = 100
 """Rows. Signs of a wrong pairing come in groups, as it takes two rows to mix them up. A lone one is an edit."""

@@ -6,9 +6,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from irgitdiff.bulk import column, numbers, unequal_positions
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.support.bulk import column, numbers, unequal_positions
 
 
 class Draft(Side):

@@ -10,7 +10,7 @@ from irgitdiff.align.budget import Budget
 from irgitdiff.align.scorer import ENOUGH, ONLY_OF_ITS_TEXT, SURE, Considered, Scorer
 from irgitdiff.align.sketch import Pair, Sketch
 from irgitdiff.align.strategies import Candidate
-from irgitdiff.sequence import heaviest_increasing
+from irgitdiff.support.sequence import heaviest_increasing
 
 _STEPS_AT_ONCE = 1000  # asking the budget at each step would cost as much as the step
 _BETWEEN = (SURE + ENOUGH) / 2

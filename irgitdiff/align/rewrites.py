@@ -9,9 +9,9 @@ from itertools import pairwise, takewhile
 
 from irgitdiff.align.budget import LONG_STRETCH
 from irgitdiff.align.draft import Draft
-from irgitdiff.bulk import column, count_in_common
 from irgitdiff.ir.document import Document, Shape
-from irgitdiff.sequence import Run, gaps, matching_runs
+from irgitdiff.support.bulk import column, count_in_common
+from irgitdiff.support.sequence import Run, gaps, matching_runs
 
 _CONVINCING_RUN = 32  # equal rows that chance does not give, even among a few kinds of op
 _NEARLY_ALL = 0.9  # of a stretch; leaves room for scattered edits

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.bulk import stretches
 from irgitdiff.ir.document import BLOCK, DEFINES
 from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.support.bulk import stretches
 
 Pair = tuple[int, int]
 

@@ -18,9 +18,9 @@ from irgitdiff.align.scorer import (
     USED_ALIKE_IN_THE_END,
 )
 from irgitdiff.align.sketch import OPEN, Leftovers, Sketch
-from irgitdiff.bulk import column
 from irgitdiff.ir.document import BLOCK
-from irgitdiff.sequence import matching_runs
+from irgitdiff.support.bulk import column
+from irgitdiff.support.sequence import matching_runs
 
 Candidate = tuple[int, int, float]
 Key = Callable[[int], Hashable]

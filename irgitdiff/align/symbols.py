@@ -31,7 +31,7 @@ from irgitdiff.align.symbol_keys import (
 from irgitdiff.ir.document import bare_name
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.ir.stems import stem, without_hashes
-from irgitdiff.sequence import matching_runs, pairs_in
+from irgitdiff.support.sequence import matching_runs, pairs_in
 
 _SIMILAR_BODIES = 0.5
 """With less than half in common, an addition and a removal read better than the changes would."""

@@ -10,11 +10,11 @@ from irgitdiff.api.options import flags_of
 from irgitdiff.api.tvm import script_with_constants
 from irgitdiff.convert import Converters, chosen_converters
 from irgitdiff.engine import check_size, read
-from irgitdiff.forms import form_of
-from irgitdiff.garbage import collect_when_due
+from irgitdiff.ir.forms import form_of
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import detect
 from irgitdiff.settings import Settings
+from irgitdiff.support.garbage import collect_when_due
 
 
 def parse(text: object, language: str | None = None) -> Document:

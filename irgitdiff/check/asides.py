@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.bulk import column
 from irgitdiff.check.differences import AsideHunk, Difference, Elision
 from irgitdiff.check.text import unmatched
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.sequence import Run, gaps, matching_runs, pairs_in
+from irgitdiff.support.bulk import column
+from irgitdiff.support.sequence import Run, gaps, matching_runs, pairs_in
 
 _OF_NAMES_AND_ORDER = {"name-changed", "symbol-moved"}
 

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from itertools import count, pairwise
 from operator import sub
 
-from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.differences import Difference, Edit, Lookalike
 from irgitdiff.check.lookalikes import Lookalikes
@@ -16,6 +15,7 @@ from irgitdiff.check.reasons import reason_of
 from irgitdiff.ir.document import SKIPPED, TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import column, unequal_positions
 
 
 class EditFinder:

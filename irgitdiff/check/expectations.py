@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from irgitdiff.check.differences import Difference, Move, Verdict
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.sequence import heaviest_increasing
 from irgitdiff.settings import Settings
+from irgitdiff.support.sequence import heaviest_increasing
 
 CHECK_CHANGED = "check-changed"
 RENUMBERED = "name-changed"

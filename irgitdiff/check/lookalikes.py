@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from irgitdiff.bulk import column
 from irgitdiff.check.nodes import Contrast
 from irgitdiff.ir.node import DEBUG_INFO
 from irgitdiff.ir.pairing import Side
+from irgitdiff.support.bulk import column
 
 _MOST_PARSED_PAIRS = 5000
 """Each takes some kilobytes until the report is written."""

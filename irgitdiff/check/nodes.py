@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from irgitdiff.ir.document import Shape
 from irgitdiff.ir.node import ATTRIBUTE, DEBUG_INFO, GROUP, LABEL, OPERAND, PUNCTUATION, TYPE, Node
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.sequence import gaps, matching_runs, pairs_in
 from irgitdiff.settings import Settings
+from irgitdiff.support.sequence import gaps, matching_runs, pairs_in
 
 Meaning = Callable[[Node], Hashable]
 Trail = tuple[tuple[Node, Node], ...]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping, Sequence
 
-from irgitdiff.bulk import column, numbers, positions, stretches
 from irgitdiff.errors import InternalError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.support.bulk import column, numbers, positions, stretches
 
 Proposal = tuple[Sequence[int], Sequence[int], Mapping[str, str]]
 """The partners of the old side's rows, of its slots, and of its identities."""

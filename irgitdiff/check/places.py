@@ -6,11 +6,11 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.bulk import column, unequal_positions
 from irgitdiff.check.differences import Difference, Move
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.sequence import heaviest_increasing
+from irgitdiff.support.bulk import column, unequal_positions
+from irgitdiff.support.sequence import heaviest_increasing
 
 
 def moves(before: Side, lenient: Sequence[Difference]) -> list[Move]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import accumulate
 
-from irgitdiff.bulk import column
 from irgitdiff.ir.document import BLOCK, OP
 from irgitdiff.ir.pairing import Side
+from irgitdiff.support.bulk import column
 
 
 def merely_reordered(before: Side, family: list[int], moved: list[int]) -> set[int]:

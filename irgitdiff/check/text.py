@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from irgitdiff.check.differences import TextHunk
 from irgitdiff.errors import InternalError
 from irgitdiff.ir.source import Source
-from irgitdiff.sequence import Run, gaps
+from irgitdiff.support.sequence import Run, gaps
 
 
 def lines_of(source: Source) -> list[str]:

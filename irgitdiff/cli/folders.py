@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from irgitdiff.change import Change, Version
 from irgitdiff.config.project import Project
-from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.outcome import RunOutcome
 from irgitdiff.render.words import listed
+from irgitdiff.support.english import counted
 
 
 def changes_between(before: str, after: str, project: Project, run: RunOutcome) -> list[Change]:

@@ -10,10 +10,10 @@ from irgitdiff.cli.output import write, write_file
 from irgitdiff.config.project import Project
 from irgitdiff.convert import Converters
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.forms import GZIP_EXTENSION
 from irgitdiff.git.attributes import AttributesFile, quoted
 from irgitdiff.git.commands import COMMAND
 from irgitdiff.git.repository import DRIVER, Repository
+from irgitdiff.ir.forms import GZIP_EXTENSION
 from irgitdiff.languages import EXTENSIONS
 from irgitdiff.render.printable import printable
 

@@ -14,9 +14,9 @@ from irgitdiff.engine import read
 from irgitdiff.errors import IrGitDiffError, UnreadableError
 from irgitdiff.git.encoding import as_git_stores_it
 from irgitdiff.ir.document import Document
+from irgitdiff.ir.limits import MAX_FILE_BYTES
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import outline
-from irgitdiff.limits import MAX_FILE_BYTES
 from irgitdiff.render.printable import printable
 from irgitdiff.render.printing.page import Page
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from irgitdiff.config.file import OWN_FILE, PYPROJECT, Configuration, load
 from irgitdiff.config.schema import LANGUAGES, check_choice
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.forms import unzipped_name
 from irgitdiff.languages import EXTENSIONS
 from irgitdiff.settings import Settings
 

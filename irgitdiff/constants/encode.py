@@ -11,7 +11,7 @@ from operator import methodcaller, or_
 
 from irgitdiff.constants.formats import FloatFormat, IntegerFormat, NumberFormat, element_format
 from irgitdiff.ir.constant import Constant
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _HEXADECIMAL = r"0x[0-9a-fA-F]++"
 _SIGN = r"(?:-(?!0+,|0x0+,))?"  # but not that of `-0`

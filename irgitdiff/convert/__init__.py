@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
-from irgitdiff import forms
 from irgitdiff.config.patterns import matches
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.git import quick
 from irgitdiff.git.lfs import POINTER_START
 from irgitdiff.git.trees import trees_around
+from irgitdiff.ir import forms
 from irgitdiff.ir.source import Source
 
 TYPE_CHECKING = False

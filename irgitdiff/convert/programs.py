@@ -15,8 +15,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from irgitdiff import limits
 from irgitdiff.git.trees import trees_around
+from irgitdiff.ir import limits
 
 FILE = "{}"
 """In a command, the place for a copy of the file."""

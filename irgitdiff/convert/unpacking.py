@@ -13,9 +13,9 @@ from functools import cached_property
 from hashlib import sha256
 from io import BytesIO
 
-from irgitdiff import forms, limits
 from irgitdiff.convert import FRAMEWORKS
 from irgitdiff.convert.programs import FILE, ConversionError, LimitError, Programs
+from irgitdiff.ir import forms, limits
 from irgitdiff.ir.source import Packing, Source
 
 _MLIR_OPT = ("mlir-opt", "--allow-unregistered-dialect", "--mlir-print-debuginfo")

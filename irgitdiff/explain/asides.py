@@ -7,9 +7,9 @@ from functools import partial
 from operator import attrgetter
 
 from irgitdiff.check.differences import AsideHunk, Elision, Verdict
-from irgitdiff.english import counted
 from irgitdiff.ir.document import Document
 from irgitdiff.result import Explanation, Mark, Mismatch
+from irgitdiff.support.english import counted
 
 _NOUNS = {
     "comment-changed": "comment",

@@ -10,7 +10,6 @@ from itertools import groupby
 from irgitdiff.check.differences import ChangedDefinition, Edit
 from irgitdiff.check.nodes import Delta
 from irgitdiff.check.reasons import DEBUG_INFO_CHANGED
-from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.folding import FAMILY, ROUNDED, Folder, Key, is_swap
 from irgitdiff.explain.marks import Marks, marks_of, merged
@@ -20,6 +19,7 @@ from irgitdiff.explain.wording import at_places, sentence, theme_of
 from irgitdiff.ir.node import NAME
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
 
 _MOST_CLAUSES = 3
 _MOST_TELLING_FIRST = [

@@ -8,7 +8,6 @@ from functools import partial
 
 from irgitdiff.check.differences import Difference, Edit, FixedName, Removal
 from irgitdiff.check.expectations import CHECK_CHANGED, RENUMBERED, reason_in_checks
-from irgitdiff.english import counted
 from irgitdiff.explain.causes import rows_to_mark
 from irgitdiff.explain.directives import listed, place_of, sentence_on_checks, sentence_on_lines
 from irgitdiff.explain.marks import marks_of, merged
@@ -17,6 +16,7 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
 
 Reword = Callable[[Explanation], Explanation]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.check.differences import Addition, Difference, Edit, Removal
-from irgitdiff.english import counted
 from irgitdiff.explain.spots import Spot, is_one_value
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
-from irgitdiff.sequence import common_length
+from irgitdiff.support.english import counted
+from irgitdiff.support.sequence import common_length
 
 _LONGEST_QUOTE = 80
 _LINES_SEARCHED = 50

@@ -6,10 +6,10 @@ from collections import Counter
 from itertools import compress
 from operator import ne
 
-from irgitdiff.bulk import column, count_in_common
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.support.bulk import column, count_in_common
 
 
 def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:

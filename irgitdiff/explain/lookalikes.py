@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.bulk import column, stretches
 from irgitdiff.check.differences import Lookalike
-from irgitdiff.english import counted
 from irgitdiff.explain.causes import rows_to_mark
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import Side
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
+from irgitdiff.support.bulk import column, stretches
+from irgitdiff.support.english import counted
 
 
 def lookalike_mismatches(side: Side, lookalikes: list[Lookalike]) -> list[Mismatch]:

@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
 from operator import attrgetter
 
-from irgitdiff.bulk import stretches
 from irgitdiff.check.differences import Difference, Edit, Move
 from irgitdiff.explain.literals import Literals
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.node import PUNCTUATION
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.support.bulk import stretches
 
 _LONG_HUNK = 3
 """Rows. A shorter one is an edit that stands by itself, whatever happens near it."""

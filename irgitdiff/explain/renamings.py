@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from irgitdiff.check.differences import Difference, FixedName, Renaming, Verdict
-from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.marks import marks_of, merged
 from irgitdiff.explain.spots import Site, statement_name
@@ -14,6 +13,7 @@ from irgitdiff.ir.document import NAME_COUNTS, Document
 from irgitdiff.ir.stems import stem
 from irgitdiff.result import Explanation, Mark
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
 
 _HARMLESS = "name-changed"
 _NAMED = 3

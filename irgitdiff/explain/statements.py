@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from irgitdiff.bulk import stretches
-from irgitdiff.english import counted
 from irgitdiff.explain.spots import statement_name
 from irgitdiff.explain.wording import block_name, some
 from irgitdiff.ir.document import BLOCK, Document
 from irgitdiff.result import Mark, Note
+from irgitdiff.support.bulk import stretches
+from irgitdiff.support.english import counted
 
 _MOST_MARKED_SINGLY = 1000  # a mark of its own means parsing the statement
 _MOST_SHAPES_NOTED = 500  # so does a note

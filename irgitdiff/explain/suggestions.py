@@ -8,13 +8,13 @@ from functools import cached_property
 
 from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
 from irgitdiff.check.nodes import Differ
-from irgitdiff.english import counted
 from irgitdiff.explain.spots import Spot, is_one_value, statement_name
 from irgitdiff.explain.wording import line_of_row, sentence
 from irgitdiff.ir.node import RESULT
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.result import Mark, Note
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from functools import cache, partial
 from itertools import accumulate
 
 from irgitdiff.check.differences import TextHunk, Verdict
-from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
-from irgitdiff.sequence import Run, common_length, gaps, matching_runs, pairs_in
+from irgitdiff.support.english import counted
+from irgitdiff.support.sequence import Run, common_length, gaps, matching_runs, pairs_in
 
 Span = tuple[int, int]
 

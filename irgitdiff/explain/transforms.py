@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from irgitdiff.bulk import column, positions
-from irgitdiff.english import counted
 from irgitdiff.explain.patches import Patch
 from irgitdiff.explain.spots import statement_name
 from irgitdiff.explain.wording import block_name, line_of_row
 from irgitdiff.ir.document import BLOCK, OP, SKIPPED, Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.support.bulk import column, positions
+from irgitdiff.support.english import counted
 
 ReadAlone = Callable[[str], Document | None]
 """Reads a skipped unit as a file of its own."""

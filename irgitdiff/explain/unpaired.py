@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from irgitdiff.bulk import stretches
-from irgitdiff.english import counted
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.literals import Literals
 from irgitdiff.explain.marks import Marks, marks_of, merged
@@ -21,6 +19,8 @@ from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import Side
 from irgitdiff.result import DeferredExplanation, Explanation
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import stretches
+from irgitdiff.support.english import counted
 
 _MOST_ROWS_WITH_SUGGESTIONS = 8
 """A rewritten region is full of like statements, and none of them is what was meant."""

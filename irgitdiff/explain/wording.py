@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 
 from irgitdiff.check.nodes import Delta
-from irgitdiff.english import counted
 from irgitdiff.explain.spots import (
     Site,
     Spot,
@@ -21,8 +20,9 @@ from irgitdiff.explain.spots import (
 from irgitdiff.ir.document import BLOCK, DEFINES, Document, bare_name
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, NAME, PUNCTUATION, TYPE, Definition, Node
 from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.sequence import common_length
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
+from irgitdiff.support.sequence import common_length
 
 _MOST_INNER_CLAUSES = 2
 _MOST_NAMES_LISTED = 3

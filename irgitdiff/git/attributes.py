@@ -6,8 +6,8 @@ import json
 import re
 from collections.abc import Collection, Sequence
 
-from irgitdiff.forms import GZIP_EXTENSION
 from irgitdiff.git.repository import DRIVER
+from irgitdiff.ir.forms import GZIP_EXTENSION
 
 _PATTERN = r'"(?:[^"\\]|\\.)*"|[^#\s]\S*'
 _RULE = re.compile(rf"\s*(?P<pattern>{_PATTERN})(?P<attributes>.*)", re.DOTALL)

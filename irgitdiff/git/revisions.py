@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.git.repository import Repository
+from irgitdiff.support.english import counted
 
 WORKING_TREE = "the working tree"
 INDEX = "the index"

@@ -13,12 +13,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, MutableSeq
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count, pairwise
 
-from irgitdiff.bulk import concatenated, numbers
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
+from irgitdiff.support.bulk import concatenated, numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress
 
-from irgitdiff.bulk import column, numbers
 from irgitdiff.ir.blocks import Block, blocks_of
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
 from irgitdiff.ir.stems import stem
+from irgitdiff.support.bulk import column, numbers
 
 _NONE = -1
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from irgitdiff.bulk import column, positions
 from irgitdiff.ir.document import Document
+from irgitdiff.support.bulk import column, positions
 
 UNPAIRED = -1
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 
 from irgitdiff.errors import IrGitDiffError, did_you_mean
-from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.forms import unzipped_name
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
-from irgitdiff.patterns import repeated
 from irgitdiff.settings import Settings
+from irgitdiff.support.patterns import repeated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff import forms
+from irgitdiff.ir import forms
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import EXTENSIONS, detect
 

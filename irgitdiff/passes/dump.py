@@ -9,13 +9,13 @@ from copy import copy
 from functools import cached_property
 
 from irgitdiff.engine import compare_sources
-from irgitdiff.garbage import collect_when_due
 from irgitdiff.ir.outline import Outline, Span, Unit
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import TEXT
 from irgitdiff.passes.excerpt import Excerpt, subtract
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
+from irgitdiff.support.garbage import collect_when_due
 
 # When a dump was printed.
 BEFORE = "before"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.render.overview.stat import LINE, OP, FunctionStat
 from irgitdiff.render.words import listed
+from irgitdiff.support.english import counted
 
 _MOST_KINDS = 2
 

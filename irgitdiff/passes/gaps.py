@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.passes.dump import Dump
+from irgitdiff.support.english import counted
 
 
 def unread_in(run: Sequence[Dump]) -> str:

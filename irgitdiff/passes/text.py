@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.ir.demangling import DisplayNames
 from irgitdiff.ir.document import bare_name
 from irgitdiff.passes.divergence import Divergence, Meeting
@@ -19,6 +18,7 @@ from irgitdiff.render.overview.stat import FunctionStat, largest_first
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import by_reason, listed
+from irgitdiff.support.english import counted
 
 _SYMBOL = r"@([\w$.]+)"
 _WIDEST_COLUMN = 56

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing.lister import Lister
 from irgitdiff.render.new_lines import new_line_of
@@ -14,6 +13,7 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.terminal import draw_listing
 from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.support.english import counted
 
 WHOLE_FILE = "(file)"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from hashlib import sha256
 
-from irgitdiff.english import counted
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.annotation import Annotation
@@ -18,6 +17,7 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.terminal import draw_listing
 from irgitdiff.result import Comparison, Mark
+from irgitdiff.support.english import counted
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
 _LEVELS = {ERROR: "error", REMARK: "notice"}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.overview.table import packed
+from irgitdiff.support.english import counted
 
 _SMALLEST_GROUP = 3  # two reports are soon read
 _USUAL = 0.75

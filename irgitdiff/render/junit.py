@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite  # type: ignore[import-untyped]
 
-from irgitdiff.english import counted
 from irgitdiff.render.cases import WHOLE_FILE, Case
 from irgitdiff.render.outcome import Outcome, RunOutcome
 from irgitdiff.render.printable import printable
 from irgitdiff.render.summary import headline, ignored_line, nothing_compared
+from irgitdiff.support.english import counted
 
 MOST_BYTES = 20_000_000  # GitLab refuses a report of 30 MB
 _LONGEST_NAME = 250

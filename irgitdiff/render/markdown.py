@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.groups import Group, the_rest
 from irgitdiff.render.outcome import RunOutcome
@@ -12,6 +11,7 @@ from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.summary import groups_of, render_run_stat, render_summary
 from irgitdiff.render.words import listed
+from irgitdiff.support.english import counted
 
 _TITLES = {"equal": "no structural change", "different": "the IR changed", "error": "the comparison failed"}
 _ROOM_FOR_THE_REST = 20_000  # bytes kept for the files that are only named

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.groups import Group, grouped, the_rest
 from irgitdiff.render.outcome import Outcome, RunOutcome
@@ -14,6 +13,7 @@ from irgitdiff.render.overview.table import draw_table, total_line
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import listed, wrapped
+from irgitdiff.support.english import counted
 
 _MOST_THEMES = 8
 MOST_FUNCTIONS = 5

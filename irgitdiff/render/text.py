@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.words import in_symbols, paragraph
 from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.support.english import counted
 
 
 def render_comparison(comparison: Comparison, style: Style) -> str:

@@ -15,7 +15,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, compress, count, groupby, pairwise
 from operator import itemgetter
 
-from irgitdiff.bulk import numbers
 from irgitdiff.check.expectations import RENUMBERED
 from irgitdiff.ir.document import USE
 from irgitdiff.ir.node import HOLE
@@ -29,6 +28,7 @@ from irgitdiff.languages.checks.patterns import (
     TEXT,
     Pattern,
 )
+from irgitdiff.support.bulk import numbers
 
 AS_TEXT = -1
 RENAMED = "attribute-changed"

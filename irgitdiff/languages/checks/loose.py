@@ -13,7 +13,6 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from operator import ne
 
-from irgitdiff.bulk import column
 from irgitdiff.check.expectations import RENUMBERED
 from irgitdiff.check.pairing import Proposal
 from irgitdiff.ir.pairing import UNPAIRED, Side
@@ -21,6 +20,7 @@ from irgitdiff.languages.checks.binding import AS_TEXT, RENAMED, Variables
 from irgitdiff.languages.checks.document import CheckDocument
 from irgitdiff.languages.checks.patterns import CAPTURE, LITERAL_DEFINITION
 from irgitdiff.languages.checks.places import Places
+from irgitdiff.support.bulk import column
 
 _GLOBAL = "[[$"
 _RESTYLED = (LITERAL_DEFINITION + CAPTURE, CAPTURE + LITERAL_DEFINITION)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 
-from irgitdiff.bulk import count_in_common
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.checks import syntax
 from irgitdiff.languages.checks.binding import Variables, clashing_names
@@ -16,6 +15,7 @@ from irgitdiff.languages.checks.document import CheckDocument, Patterns
 from irgitdiff.languages.checks.others import find_diagnostics
 from irgitdiff.languages.checks.remainder import Remainder, comment_mark
 from irgitdiff.languages.checks.script import Script, commands_of
+from irgitdiff.support.bulk import count_in_common
 
 _COMMENT_START = r"//|;|/\*|(?:^|\s)(?:#+|--|!|\*)(?:\s|$)"
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from irgitdiff.ir import node as kinds
 from irgitdiff.ir.document import USE
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import HOLE, Node, group, shorten
 from irgitdiff.languages.checks import syntax
 from irgitdiff.languages.checks.patterns import END, Pattern
 from irgitdiff.languages.reading.tokens import TreeBuilder
-from irgitdiff.limits import MAX_NESTING
 
 _SIGIL = r"[%^#!@]?"
 _PLAIN_STRING = r'"(?:[^"\\\0{]|\\[^\0]|\{(?!\{))*"'

@@ -9,7 +9,7 @@ from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, NAME, SYMBOL, TYPE, WORD, Node
 from irgitdiff.languages.reading.arrays import type_node
 from irgitdiff.languages.reading.statements import StatementParser
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _DOTTED = repeated(r"\.\w++")
 _WORD = rf"[@%$#!]?\w++{_DOTTED}"

@@ -21,7 +21,7 @@ from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import StatementDocument
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _SCOPE_NAME = r"[^\w\n(]{0,20}?([@%$]?\w[\w.$]*)"
 _LONE_BRACE = r"(?<![{}])\s*+\{(?=[^\S\n]*+(?:\n|\Z))"

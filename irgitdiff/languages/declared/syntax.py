@@ -6,7 +6,7 @@ import re
 
 from irgitdiff.languages.declared.patterns import translate
 from irgitdiff.languages.declared.table import Table
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _NOTHING = "(?!)"
 _NOT_WITHIN_A_WORD = r"(?!(?<=\w)\w)"

@@ -10,7 +10,7 @@ from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, GROUP, NAME, SYMBOL, TYPE, WO
 from irgitdiff.languages.hlo.syntax import COMPUTATION_KEYS, CONTROL_KEY, PARENTHESES, ROOT, STRING
 from irgitdiff.languages.reading.arrays import set_value, type_node
 from irgitdiff.languages.reading.statements import StatementParser, has_distinct_labels
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _SHAPE = r"[a-z]\w*+\[[0-9,<=? ]*+\](?:\{[^{}]*+\})?"  # f32[8,16]{1,0}
 _LITERAL = r"(?<=\Wconstant\()" + repeated(r"[^()\0]++", PARENTHESES, times="+")

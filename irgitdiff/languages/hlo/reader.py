@@ -37,7 +37,7 @@ from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader,
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
 from irgitdiff.languages.reading.statements import without_strings
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _TABLE_ROW = rf"\s++[0-9]++[ ]++(?:{CLOSED_STRING}|\{{[\w =]*+\}})"  # 1 "model.py"
 _TABLE = r"\n(?:FileNames|FunctionNames|FileLocations|StackFrames)(?=[ ]*\n)" + repeated(_TABLE_ROW)

@@ -1,7 +1,7 @@
 """The patterns that the stages of the HLO reader share."""
 
 from irgitdiff.languages.reading.graphs import nested
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 CLOSED_STRING = '"' + repeated(r'[^"\\]++', r"\\[\s\S]") + '"'
 STRING = CLOSED_STRING + "?"

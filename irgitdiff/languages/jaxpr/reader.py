@@ -13,7 +13,6 @@ from functools import cache, partial
 from itertools import accumulate, islice
 from operator import add
 
-from irgitdiff.bulk import holds, positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Aside, Shape, Symbol
 from irgitdiff.ir.node import HOLE
@@ -23,7 +22,8 @@ from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FUNCTION, KEY, LA
 from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import holds, positions
+from irgitdiff.support.patterns import repeated
 
 # What `pretty_print` adds for `source_info` and `name_stack`, in a column of its own. A parameter's line has none.
 _ANNOTATIONS = Lifter(

@@ -1,7 +1,7 @@
 """The patterns that the stages of the jaxpr reader share."""
 
 from irgitdiff.languages.reading.graphs import nested
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 NAME = r"[A-Za-z_]\w*+"
 BRACKETS = nested(r"\[({", r"\])}", 4)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import compress, repeat
 
-from irgitdiff.bulk import numbers
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import PARAMETER, Document, Shape
 from irgitdiff.ir.node import HOLE, TYPE
 from irgitdiff.languages.llvm.syntax import STRING
 from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
+from irgitdiff.support.bulk import numbers
 
 _BLOCK_ADDRESS = rf"{STRING}|(blockaddress\s*\(|uselistorder_bb)\s*@\0\s*,\s*\0"
 

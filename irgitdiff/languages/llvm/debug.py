@@ -7,13 +7,13 @@ from collections import ChainMap, Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.debug_table import PLACE, DebugTable
 from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import holds
+from irgitdiff.support.patterns import repeated
 
 REASON = "debug-info-changed"
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
-from irgitdiff.bulk import find, holds
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.syntax import STRING, bracketed
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import find, holds
+from irgitdiff.support.patterns import repeated
 
 PLACE = r"!DI(?:Location|File|AssignID|LexicalBlockFile)"
 """The nodes that say nothing but where something is."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, NAME, STRING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 LEAD = "; Function Attrs: "
 NOT_PRINTED = '{ "not printed" }'

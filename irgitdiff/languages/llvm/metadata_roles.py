@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from irgitdiff.bulk import holds
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.syntax import STRING, references
+from irgitdiff.support.bulk import holds
 
 _LIST = r"!\d+|!\{[!\d\s,]*\}"
 # A leading literal is found quickly, so each of these looks back from `alias`.

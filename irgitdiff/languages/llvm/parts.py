@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, USE, Shape
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import (
     ATTRIBUTE,
     CONSTANT,
@@ -35,8 +36,7 @@ from irgitdiff.languages.llvm.attributes import KNOWN, LABEL_OF_KEYWORD, InPlace
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name, canonical_string, words
 from irgitdiff.languages.reading.tokens import CLOSER_OF
-from irgitdiff.limits import MAX_NESTING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _LONG_LIST = 256  # elements from which a list of numbers is one token, and not a node for each
 _MOST_KEPT, _LONGEST_KEPT = 1024, 300  # the parts of so many rows of that length take some 10 MB at most

@@ -7,7 +7,6 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import compress
 
-from irgitdiff.bulk import positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.source import Source
@@ -25,7 +24,8 @@ from irgitdiff.languages.llvm.templates import function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import positions
+from irgitdiff.support.patterns import repeated
 
 Units = dict[int, str]
 """By their offsets."""

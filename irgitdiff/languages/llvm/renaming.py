@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, pairwise
 
-from irgitdiff.bulk import holds
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.outline import Edit, Renamer
 from irgitdiff.languages.llvm.shapes import LlvmShape
 from irgitdiff.languages.llvm.syntax import NAME, STRING, canonical_name
+from irgitdiff.support.bulk import holds
 
 # Strings and comments are matched only to be stepped over.
 _PIECE = rf"(%{NAME}|\n{NAME}:|{STRING}|;(?! preds =).*)"

@@ -3,7 +3,7 @@
 import re
 
 from irgitdiff.languages.reading.tokens import string_key
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 
 def words(text: str) -> frozenset[str]:

@@ -6,7 +6,6 @@ import re
 from itertools import compress, count
 from operator import attrgetter, not_
 
-from irgitdiff.bulk import holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
@@ -16,7 +15,8 @@ from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, METADATA, NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import UnquotedLifter
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import holds
+from irgitdiff.support.patterns import repeated
 
 _LINE_COMMENT = r";[^\n\r]*+"
 _LINE_COMMENTS = UnquotedLifter(_LINE_COMMENT, stops=";", string=STRING, start=";")

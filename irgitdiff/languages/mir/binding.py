@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from itertools import compress, repeat
 
-from irgitdiff.bulk import numbers, positions
 from irgitdiff.ir.document import NAME_COUNTS, Document
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.llvm.syntax import NAME, canonical_name
@@ -13,6 +12,7 @@ from irgitdiff.languages.mir.document import MirDocument
 from irgitdiff.languages.mir.parts import ENTRY
 from irgitdiff.languages.mir.syntax import global_name
 from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
+from irgitdiff.support.bulk import numbers, positions
 
 _OF_THE_IR = ("%ir.", "%ir-block.")
 _NEEDS_A_DEFINITION = ("@", "id:", "%bb.", "%stack.", "%fixed-stack.", "%const.", "%jump-table.", "%ir-block.")

@@ -10,7 +10,7 @@ from irgitdiff.languages.llvm.reader import LlvmReader
 from irgitdiff.languages.llvm.syntax import NAME, canonical_name
 from irgitdiff.languages.mir.syntax import DUMP_END, DUMP_START, function_name
 from irgitdiff.languages.reading.reader import find_units
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _LEADING_COMMENTS = repeated(r"[ \t]*+(?:#.*)?\n")
 _MODULE_START = rf"{_LEADING_COMMENTS}--- +\|[-+]?[ \t]*+(?=\n|\Z)"  # --- |

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from irgitdiff.bulk import holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, USE, Aside, Shape
 from irgitdiff.ir.node import HOLE
@@ -16,7 +15,8 @@ from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import BLOCK_SIGIL, DUMP_END, DUMP_START, END, GLOBAL_SIGIL, LOCATION, OUTERMOST
 from irgitdiff.languages.reading.lifters import UnquotedLifter
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import holds
+from irgitdiff.support.patterns import repeated
 
 _YAML_COMMENT = rf"#(?<!\S#)(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
 _COMMENTS = UnquotedLifter(rf";.*|{_YAML_COMMENT}|/\*.*?\*/", stops=";#/", string=STRING)

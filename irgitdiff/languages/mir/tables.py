@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from irgitdiff.bulk import concatenated
 from irgitdiff.ir.document import DEFINES, USE, Shape
 from irgitdiff.languages.mir.document import MirDocument
 from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import OUTERMOST, TABLE_SIGILS
+from irgitdiff.support.bulk import concatenated
 
 _EMPTY_FIELD = r",\s*preferred-register: *''|,\s*flags: *\[ *\]"
 _ONLY_A_CLASS = rf"\s*- \{{ *\0, *class: *(\w+)(?:{_EMPTY_FIELD})*\s*\}}\s*"  # - { id: 0, class: gr32 }

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from irgitdiff.ir.document import Shape
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import SHIELDS, STRING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _UPSTREAM = (
     "acc affine amdgpu amx arith arm_sme async bufferization builtin complex dlti emitc gpu irdl linalg llvm memref "

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from math import prod
 
-from irgitdiff.bulk import holds
 from irgitdiff.constants.formats import element_size
 from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
 from irgitdiff.languages.mlir.syntax import STRING
+from irgitdiff.support.bulk import holds
 
 _LIST_PUNCTUATION = str.maketrans("[](),", "     ")
 _ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b"[](),"))

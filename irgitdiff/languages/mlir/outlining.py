@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from irgitdiff.ir.outline import MODULE, Span, Unit, line_start, next_line, next_text
 from irgitdiff.languages.mlir.syntax import NAME, RESOURCE_USE, STRING
 from irgitdiff.languages.reading.sigils import SigilOutline
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _STEP = 2  # spaces by which MLIR's printer indents a region
 _ALIAS = rf"[#!]{NAME} = "

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER_OR_USE, USE, Shape
+from irgitdiff.ir.limits import MAX_ATTRIBUTE_NESTING, MAX_NESTING
 from irgitdiff.ir.node import (
     ATTRIBUTE,
     CONSTANT,
@@ -34,8 +35,7 @@ from irgitdiff.languages.mlir import literals, syntax
 from irgitdiff.languages.mlir.dialects import is_opaque
 from irgitdiff.languages.mlir.rows import full_name, is_function
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
-from irgitdiff.limits import MAX_ATTRIBUTE_NESTING, MAX_NESTING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _DIMENSION = r"(\d+|[?*]|\[\s*\d+\s*\])\s*x"
 _PLAIN_SHAPED = r"(?:tensor|memref|vector)<[\w?]++>"

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
-from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, SKIPPED, TEXT, Document, Shape
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.dialects import unshielded
@@ -25,7 +25,7 @@ from irgitdiff.languages.mlir.trivia import Code
 from irgitdiff.languages.reading.prose import Span, line_shape, line_spans
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind, check_regions
-from irgitdiff.limits import MAX_NESTING
+from irgitdiff.support.bulk import find, holds
 
 _FUNCTION_HEADER = r"([ \t]*)((?:\w+\.)?func) [^\n@]*@[^\n]*\{ *\n"
 _BPF_TARGET = r'llvm\.target_triple"?\s*=\s*"bpf'

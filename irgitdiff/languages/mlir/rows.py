@@ -11,13 +11,13 @@ import re
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, PARAMETER, PARAMETER_OR_USE, SKIPPED, TEXT, USE, Shape
+from irgitdiff.ir.limits import MAX_ATTRIBUTE_NESTING
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.syntax import NAME, PROSE, SEPARATOR, STRING, UNIT, WORD
 from irgitdiff.languages.reading.chunks import IncompleteError, Scanned, scan_chunks
 from irgitdiff.languages.reading.tokens import CLOSER_OF
-from irgitdiff.limits import MAX_ATTRIBUTE_NESTING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 ALIAS = "#alias ="
 FILE_METADATA = "{-#"

@@ -9,7 +9,7 @@ from irgitdiff.languages.mlir.hardware import is_hardware_module
 from irgitdiff.languages.mlir.parts import canonical_string, canonical_symbol
 from irgitdiff.languages.mlir.rows import is_function
 from irgitdiff.languages.mlir.syntax import NAME, STRING, split_part
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 PART_OF_FILE = "part of the file"
 """What a path calls a case of a split file."""

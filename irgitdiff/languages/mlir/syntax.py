@@ -1,6 +1,6 @@
 """The patterns and marks that the stages of the MLIR reader share."""
 
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 STRING = '"' + repeated(r'[^"\\\n]++', r"\\.") + '"'
 NAME = r"(?:[0-9]++|[A-Za-z0-9_$.-]++)"

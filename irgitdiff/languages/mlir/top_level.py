@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from irgitdiff.bulk import column
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, TEXT, Document, Shape
 from irgitdiff.ir.node import Definition
@@ -15,7 +14,8 @@ from irgitdiff.languages.mlir.rows import ALIAS, FILE_METADATA
 from irgitdiff.languages.mlir.symbols import CASE, is_bare_module
 from irgitdiff.languages.mlir.syntax import PART, RESOURCE_USE, SEPARATOR, STRING, split_part
 from irgitdiff.languages.mlir.trivia import Code
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import column
+from irgitdiff.support.patterns import repeated
 
 _BUILTIN_RESOURCES = r"\bbuiltin\s*:\s*\{" + repeated('[^{}"]++', STRING) + r"\}"
 _RESOURCE_ENTRY = rf"({STRING}|[\w$.-]+)\s*:\s*({STRING})\s*,?"

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 
-from irgitdiff.bulk import find, holds
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.mlir.dialects import shield_opaque_bodies
@@ -16,8 +16,8 @@ from irgitdiff.languages.mlir.prose import prose_lines
 from irgitdiff.languages.mlir.syntax import BLOB, MARKS, NAME, PROSE, SEPARATOR, SEPARATOR_COMMENT, STRING
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.prose import Span, masked
-from irgitdiff.limits import MAX_NESTING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import find, holds
+from irgitdiff.support.patterns import repeated
 
 _SHORTEST_BLOB = 512  # characters; a shorter literal stays in the text, for every later stage to scan
 _PIECE = 1 << 16  # characters of two blobs that are compared at one time, so that neither is copied whole

@@ -15,7 +15,7 @@ from irgitdiff.languages.reading.prose import LINE
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.languages.reading.statements import CLOSED_STRING, STRING, without_strings
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 # Early printers left strings unquoted, and logs have URLs.
 _COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 
-from irgitdiff.bulk import numbers, positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Document, Shape
 from irgitdiff.ir.node import GROUP, Node, shorten
@@ -14,7 +13,8 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
 from irgitdiff.languages.reading.statements import StatementDocument
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import numbers, positions
+from irgitdiff.support.patterns import repeated
 
 UNIT = "\x05"
 """Stands in the code for a function that is skipped. The reader makes it a row of its own."""

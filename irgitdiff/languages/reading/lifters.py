@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from irgitdiff.ir.text import Cut, Text
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 
 def may_be_quoted(text: str, characters: str = "") -> bool:

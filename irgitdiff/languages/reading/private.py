@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
 from operator import eq
 
-from irgitdiff.bulk import column, numbers
 from irgitdiff.ir.document import STEM_COUNTS, Document, Shape
+from irgitdiff.support.bulk import column, numbers
 
 _OUTSIDE = -1
 

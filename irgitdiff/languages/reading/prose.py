@@ -9,7 +9,7 @@ from irgitdiff.ir.document import TEXT, Aside, Document, Shape
 from irgitdiff.ir.node import GROUP, WORD, Node, group, shorten
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.reading.reader import Reader
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 Span = tuple[int, int]
 

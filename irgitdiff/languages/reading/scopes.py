@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import compress, repeat
 
-from irgitdiff.bulk import numbers, positions
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
-from irgitdiff.limits import MAX_NESTING
+from irgitdiff.ir.limits import MAX_NESTING
+from irgitdiff.support.bulk import numbers, positions
 
 UNBOUND = -1
 

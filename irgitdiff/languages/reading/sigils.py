@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from irgitdiff.bulk import holds
 from irgitdiff.ir.outline import Outline, Span
-from irgitdiff.patterns import repeated
+from irgitdiff.support.bulk import holds
+from irgitdiff.support.patterns import repeated
 
 _WORD = r"[0-9A-Za-z_\w$.]"  # the ranges are looked up in a table, which is quicker than `\w`
 _STEM = repeated(f"{_WORD}++", "-(?!>)", times="+")

@@ -13,7 +13,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Cut
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.tokens import TreeBuilder
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _IN_STRING = repeated(r'[^"\\\n]++', r"\\.")
 STRING = f'"{_IN_STRING}"?'

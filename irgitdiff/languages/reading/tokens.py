@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import GROUP, PUNCTUATION, Node, group
-from irgitdiff.limits import MAX_NESTING
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _CLOSERS = frozenset(CLOSER_OF.values())

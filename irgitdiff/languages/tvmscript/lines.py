@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 
 def _string(quote: str) -> str:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import NAME_COUNTS, Aside, Document, Symbol
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import TYPE, Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
@@ -21,8 +22,7 @@ from irgitdiff.languages.tvmscript.lines import LogicalLine, PythonText
 from irgitdiff.languages.tvmscript.scopes import Meaning, Scopes
 from irgitdiff.languages.tvmscript.skeletons import FilledTemplate, Templates
 from irgitdiff.languages.tvmscript.statements import SIZE_TYPE
-from irgitdiff.limits import MAX_NESTING
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ import ast
 import re
 
 from irgitdiff.errors import UnreadableError
+from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, SYMBOL, TYPE, WORD, Node, group, shorten
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.expressions import (
@@ -20,7 +21,6 @@ from irgitdiff.languages.tvmscript.expressions import (
 from irgitdiff.languages.tvmscript.signatures import BUFFER_MAKER, SCALAR_TYPE
 from irgitdiff.languages.tvmscript.syntax import TOO_DEEP, ParsedStatement, dump
 from irgitdiff.languages.tvmscript.template import Declared, ParsedShape, StatementTemplate
-from irgitdiff.limits import MAX_NESTING
 
 SIZE_TYPE = "T.int64"
 CONTINUATIONS = ("elif", "else", "except", "finally")

@@ -8,7 +8,7 @@ from irgitdiff.ir.document import DEFINES, Shape
 from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, GROUP, NAME, SYMBOL, TYPE, WORD, Node, group
 from irgitdiff.languages.reading.statements import StatementParser
 from irgitdiff.languages.xls.syntax import INTERFACE_KEYWORDS, STRING, SYMBOL_KEYWORDS
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _BITS = "bits" + repeated(r"\s*+\[\s*+[0-9]++\s*+\]", times="+")  # bits[8][4]
 _TOKENS = (

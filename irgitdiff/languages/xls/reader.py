@@ -26,7 +26,7 @@ from irgitdiff.languages.xls.syntax import (
     NOUNS,
     STRING,
 )
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 # Without its `#` or `#!`.
 _ATTRIBUTE = r"\[" + repeated(r'[^\[\]"#]++', STRING, r"\[[^\[\]]*+\]") + r"\]"

@@ -1,7 +1,7 @@
 """The patterns that the stages of the XLS reader share."""
 
 from irgitdiff.languages.reading import statements
-from irgitdiff.patterns import repeated
+from irgitdiff.support.patterns import repeated
 
 _TRIPLE_QUOTED = '"""' + repeated('[^"]++', '"(?!"")') + '"""'
 STRING = rf"(?:{_TRIPLE_QUOTED}|{statements.STRING})"

@@ -9,7 +9,7 @@ from importlib import import_module
 from itertools import chain
 
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.forms import unzipped_name
 from irgitdiff.ir.outline import MODULE, Outline, Unit
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import AFTER, BEFORE, LOOP, OUTSIDE, UNREADABLE, Dump, Fragment, Piece

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff import forms
+from irgitdiff.ir import forms
 from irgitdiff.ir.outline import Outline, Span, Unit, next_line
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import CUT_SHORT, UNREADABLE, Dump

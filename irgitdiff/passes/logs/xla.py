@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
 from irgitdiff.errors import IrGitDiffError
-from irgitdiff.forms import unzipped_name
+from irgitdiff.ir.forms import unzipped_name
 from irgitdiff.ir.outline import MODULE, Unit
 from irgitdiff.ir.source import Source
 from irgitdiff.languages import outline

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render import summary
 from irgitdiff.render.html.markup import escaped, paragraphs
@@ -15,6 +14,7 @@ from irgitdiff.render.overview.stat import FunctionStat, stats_of
 from irgitdiff.render.overview.table import MEASURES, details, total_line, transition
 from irgitdiff.render.style import Style
 from irgitdiff.result import Comparison
+from irgitdiff.support.english import counted
 
 _CAUSES_IN_VIEW = 6
 _FINDINGS_AT_A_GLANCE = 3  # in one function; an overview would only push them out of the window

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from irgitdiff.english import counted
 from irgitdiff.ir.blocks import Block
 from irgitdiff.ir.census import is_op
 from irgitdiff.ir.document import BLOCK, Document
@@ -14,6 +13,7 @@ from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.listing.line_map import half_of, is_written
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.printable import printable
+from irgitdiff.support.english import counted
 
 _SAME, _ADDED, _REMOVED, _CHANGED = "same", "added", "removed", "changed"
 _MOST_BLOCKS_UNFOLDED = 40  # more do not fit a window at a legible size

@@ -7,9 +7,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 
-from irgitdiff.english import counted
 from irgitdiff.render.html.markup import escaped, paragraphs
 from irgitdiff.render.html.sheet import Sheet
+from irgitdiff.support.english import counted
 
 MOST_BYTES = 30_000_000  # a larger page is slow to open
 _OWN_BYTES = 200_000  # for the style sheet, the scripts and what is said about the size

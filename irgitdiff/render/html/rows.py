@@ -11,7 +11,7 @@ from irgitdiff.render.html.tokens import Token, Tokens, attribute_of
 from irgitdiff.render.line import Line, windows
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, MOVED, REMOVED, Caption, Entry
-from irgitdiff.sequence import common_length
+from irgitdiff.support.sequence import common_length
 
 ROWS_IN_A_TABLE = 40
 """About a screenful. The browser lays out, and the script colours, only the tables that are near."""

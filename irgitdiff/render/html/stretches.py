@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.render.html.changes import ChangedRows
@@ -18,6 +17,7 @@ from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, clipped
 from irgitdiff.render.style import Style
 from irgitdiff.result import Comparison, Mark
+from irgitdiff.support.english import counted
 
 
 class Stretch:

@@ -11,10 +11,10 @@ import numpy as np
 from irgitdiff.constants.bulk import differing_elements
 from irgitdiff.constants.decode import element_bytes, format_of
 from irgitdiff.constants.tally import Tally
-from irgitdiff.english import counted
 from irgitdiff.ir.constant import Constant
 from irgitdiff.render.html.markup import escaped
 from irgitdiff.settings import Settings
+from irgitdiff.support.english import counted
 
 _BLOCK = 1 << 18  # elements at once, which bounds the memory
 _MOST_COLUMNS, _MOST_ROWS = 64, 32

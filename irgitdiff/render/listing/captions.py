@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 
 from irgitdiff.check.differences import Edit, Renaming
-from irgitdiff.english import counted
 from irgitdiff.explain.wording import describe_values
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.model import AFTER, BEFORE, Caption
 from irgitdiff.render.listing.repeats import Series
 from irgitdiff.render.listing.replacements import Replacement, joint_label
 from irgitdiff.result import Mismatch, Note
+from irgitdiff.support.english import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

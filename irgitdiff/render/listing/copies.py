@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import sub
 
 from irgitdiff.ir.document import Document
-from irgitdiff.sequence import common_length
+from irgitdiff.support.sequence import common_length
 
 _FEWEST_FOLDED_ROWS = 12  # fewer are read more quickly than a fold is understood
 _PERIODS_TRIED = 8  # a row's shape may recur within one copy

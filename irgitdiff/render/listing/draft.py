@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
-from irgitdiff.english import counted
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
@@ -16,6 +15,7 @@ from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.replacements import Replacement
 from irgitdiff.render.printout import clipped
 from irgitdiff.result import Comparison, Mark, Mismatch
+from irgitdiff.support.english import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.printout import last_line
 from irgitdiff.result import Comparison
-from irgitdiff.sequence import matching_runs, pairs_in
+from irgitdiff.support.sequence import matching_runs, pairs_in
 
 LinePair = tuple[int, int]
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from irgitdiff.bulk import stretches
 from irgitdiff.check.differences import Addition, Difference, Edit, Elision, Move, Removal
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.result import Comparison, Mark, Mismatch
+from irgitdiff.support.bulk import stretches
 
 SAMPLED = {"debug-info-changed": 1, "name-changed": 1, "constant-elided": 1, "symbol-moved": 3, "op-reordered": 8}
 """These bring no new text worth reading, so of many places only so many are shown, alike or not."""

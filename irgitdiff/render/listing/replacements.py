@@ -11,7 +11,7 @@ from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.model import AFTER
 from irgitdiff.result import Comparison, Mark
-from irgitdiff.sequence import common_length
+from irgitdiff.support.sequence import common_length
 
 LONGEST_TOLD = 72
 """Old text that is longer than this is read more easily in its own line than in a label."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing.repeats import likeness
 from irgitdiff.render.words import by_reason
 from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.support.english import counted
 
 _MOST_SYMBOLS = 20  # a screenful
 

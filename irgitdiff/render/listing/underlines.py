@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, Entry
 from irgitdiff.render.listing.replacements import Replacement, joint_label
 from irgitdiff.result import Mark, Mismatch
+from irgitdiff.support.english import counted
 
 _LONGEST_LABEL = 100  # of all that one line was; beyond that the old line itself is easier to read
 _MOST_LABELLED = 4  # old texts in one label, which the reader must count off against the carets

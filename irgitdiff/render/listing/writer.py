@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
@@ -13,6 +12,7 @@ from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.repeats import Series, series_of
 from irgitdiff.result import Mismatch
+from irgitdiff.support.english import counted
 
 _HINTS = ("did-you-mean", "rejected-candidate", "uses")
 _MOST_WITH_HINTS = 3  # findings; among more, such notes would take up more lines than the changes

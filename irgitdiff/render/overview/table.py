@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from irgitdiff.english import counted
 from irgitdiff.render.overview.stat import LINE, OP, FunctionStat, caveats, stats_of
 from irgitdiff.render.printable import cells, printable
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import summary_of
 from irgitdiff.render.words import paragraph
 from irgitdiff.result import Comparison
+from irgitdiff.support.english import counted
 
 MEASURES = ("ops", "blocks", "loops")
 _LONGEST_BAR = 40
