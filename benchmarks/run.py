@@ -17,8 +17,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import jobs
 from inputs import Input, write_input
-from measure import Job, WrongAnswerError, peak_bytes, seconds
+from measure import Job, WrongAnswerError, check_places, peak_bytes, seconds
 from workloads import GROUPS, WORKLOADS, Workload
 
 MEGABYTE = 10**6
@@ -45,6 +46,8 @@ class Benchmark:
     def speed_row(self, workload: Workload) -> list[str]:
         data = self.input(workload)
         ours = workload.interface(self.tool, data)
+        if workload.interface in (jobs.diff, jobs.report) and len(data.findings) == 1:
+            check_places(jobs.folders(self.tool, data))
         peak = peak_bytes(ours)  # this run also warms the caches
         limit = BASE_MEMORY + workload.memory_factor * data.size
         if workload.peer is None:
@@ -85,8 +88,8 @@ class Benchmark:
             print(f"| {workload.name} | {' | '.join(cells)} |", flush=True)
         print()
 
-    def _alternate(self, *jobs: Job) -> list[Sequence[float]]:
-        rounds = [[seconds(job) for job in jobs] for _ in range(self.runs)]
+    def _alternate(self, *rivals: Job) -> list[Sequence[float]]:
+        rounds = [[seconds(job) for job in rivals] for _ in range(self.runs)]
         return list(zip(*rounds, strict=True))
 
     def _limit(self, text: str, is_met: bool) -> str:
