@@ -10,7 +10,6 @@ from functools import partial
 
 from irgitdiff import languages
 from irgitdiff.check.differences import Difference, Verdict
-from irgitdiff.check.text import changed_lines, lines_of
 from irgitdiff.check.twins import Twins, identical, renumbered
 from irgitdiff.check.units import Propose, decide
 from irgitdiff.errors import IrGitDiffError, UnreadableError
@@ -243,6 +242,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _compare_text(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:
+    from irgitdiff.check.text import changed_lines, lines_of
     from irgitdiff.explain.text import explain_text
 
     ours, theirs = lines_of(before), lines_of(after)

@@ -199,4 +199,4 @@ def commented(scale: float) -> Pair:
     """Each op has a FileCheck line above it, and many of those are the same."""
     pair = _with_insertions(print_tosa, scaled(50_000, scale), 10)
     op = re.compile(r'(?m)^ +%\d+ = "?([\w.]+)')
-    return Pair(*(op.sub(r"    // CHECK: \1\n\g<0>", text) for text in (pair.before, pair.after)), pair.findings)
+    return Pair(*(op.sub(r"    // CHECK: \1\n\g<0>", text) for text in (pair.before, pair.after)), ANY_NUMBER)

@@ -15,24 +15,29 @@ Names = tuple[str, str]
 class Twins:
     """A unit of each side. What their template leaves in is called the same on both."""
 
+    __slots__ = ("_ours", "_theirs", "after", "before")
+
     def __init__(self, before: str, after: str, ours: Template, theirs: Template) -> None:
         assert ours.text == theirs.text
-        self.before, self.after, self._text = before, after, ours.text
-        self._definitions = set(zip(ours.definitions, theirs.definitions, strict=True))
-        self.masked_symbols = set(zip(ours.symbols, theirs.symbols, strict=True))
+        self.before, self.after, self._ours, self._theirs = before, after, ours, theirs
+
+    @property
+    def masked_symbols(self) -> set[Names]:
+        return set(zip(self._ours.symbols, self._theirs.symbols, strict=True)) if self._ours.symbols else set()
 
     def definitions(self, before: Document, after: Document) -> set[Names]:
-        names = set(before.mentions(self._text))
+        names = set(before.mentions(self._ours.text))
         defined = (before.definitions.keys() & names) | (after.definitions.keys() & names)
-        return self._definitions.union(zip(defined, defined, strict=True))
+        masked = zip(self._ours.definitions, self._theirs.definitions, strict=True)
+        return {*masked, *zip(defined, defined, strict=True)}
 
     def symbols(self, before: Document) -> set[Names]:
-        names = set(before.symbols_in_unit(self._text))
+        names = set(before.symbols_in_unit(self._ours.text))
         return self.masked_symbols.union(zip(names, names, strict=True))
 
 
 def identical(unit: str) -> Twins:
-    return Twins(unit, unit, Template(unit), Template(unit))
+    return Twins(unit, unit, template := Template(unit), template)
 
 
 def renumbered(before: str, after: str, ours: Iterable[Template], theirs: Iterable[Template]) -> Twins | None:

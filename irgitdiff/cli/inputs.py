@@ -12,7 +12,6 @@ from irgitdiff.config.project import Project
 from irgitdiff.convert import Converters, chosen_converters
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.encoding import as_git_stores_it
-from irgitdiff.git.sparse import left_out
 from irgitdiff.ir.source import Source
 
 STDIN = "-"
@@ -47,6 +46,8 @@ def converters_of(project: Project, settings: Iterable[tuple[str, str]] | None =
 
 def with_tracked_configuration(project: Project) -> Project:
     """A sparse checkout must not change which files are compared, or how."""
+    from irgitdiff.git.sparse import left_out
+
     project.left_out = left_out(project.top, OWN_FILE, PYPROJECT)
     return project
 

@@ -96,7 +96,7 @@ def unrolling(pairing: Pairing, patch: Patch) -> str:
     side, rows = (pairing.after, patch.new_rows) if is_growth else (pairing.before, patch.old_rows)
     document, other = side.document, side.other.document
     loops = Counter(filter(UNPAIRED.__ne__, (loop_around(document, row) for row in rows)))
-    for header, within in loops.most_common(3):
+    for header, within in loops.most_common()[:3]:  # with a count, it would import heapq
         other_header = _loop_of_partner(side, header)
         if other_header == UNPAIRED:
             continue
@@ -119,7 +119,7 @@ def _loop_of_partner(side: Side, header: int) -> int:
     """The other side's loop around most of the partners of a loop's rows."""
     partners = filter(UNPAIRED.__ne__, column(side.partners, loop_rows(side.document, header)))
     loops = Counter(loop_around(side.other.document, row) for row in partners)
-    return loops.most_common(1)[0][0] if loops else UNPAIRED
+    return max(loops, key=loops.__getitem__, default=UNPAIRED)
 
 
 def loop_around(document: Document, row: int) -> int:

@@ -46,8 +46,11 @@ class Printout:
         return wanted
 
     def _may_change(self, text: str, marks: Sequence[Mark]) -> bool:
-        """Spares most reports the import of the printer."""
-        return self._style.may_respell(text) or any(mark.element for mark in marks)
+        """Spares most reports the import of the printer. An element of a written list needs no decoding."""
+        constants = (mark.element for mark in marks if mark.element)
+        return self._style.may_respell(text) or any(
+            self._source.text.find(",", one.start, one.end) < 0 for one in constants
+        )
 
     def _page(self, document: Document) -> Page:
         from irgitdiff.render.printing.page import Page

@@ -68,7 +68,9 @@ class Unmarked:
         """Those that start on a new line, or else the one that goes on in it."""
         if (rows := self._map.rows(AFTER, line)) or not (pairing := self._comparison.pairing):
             return rows
-        document, start = pairing.after.document, self._map.sources[AFTER].line_span(line)[0]
+        document, (start, end) = pairing.after.document, self._map.sources[AFTER].line_span(line)
+        if start == end:
+            return []
         row = document.row_at(start)
         is_within = bool(document.shapes) and document.row_start(row) < start < row_end(document, row)
         return [(pairing, row)] if is_within else []

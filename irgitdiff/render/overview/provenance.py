@@ -22,7 +22,7 @@ def origin_of(comparison: Comparison, mismatch: Mismatch) -> str:
     origins = (
         new.origin(after) if after != UNPAIRED else old.origin(before) for after, before in own[:_MOST_ROWS_ASKED]
     )
-    return next((origin for origin, _ in Counter(filter(None, origins)).most_common(1)), "")
+    return next((origin for origin, _ in Counter(filter(None, origins)).most_common()), "")
 
 
 def parameters_of(comparison: Comparison, mismatch: Mismatch) -> list[str]:
