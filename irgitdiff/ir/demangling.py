@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 _LONGEST_MANGLED = 2000  # the demangler recurses, and overflows the stack on a name that nests without end
 _MOST_BACK_REFERENCES = 45  # three of them can triple the demangled text
 _BACK_REFERENCES = {"Z": r"[ST][0-9A-Z]{0,2}_", "R": r"B[0-9a-zA-Z]{0,3}_", "?": r"\d"}
+
+_NAMES_KEPT = 1 << 14  # bounds the memory of a long-lived process
+_RUST_HASH = r"::h[0-9a-f]{16}$"  # some releases of the demangler keep it
 
 _FITS = 56  # leaves room for a place or a few counts in 80 columns
 _FITS_IF_IT_MUST = 100  # to tell it from a namesake
@@ -22,7 +25,7 @@ _SCOPES = r"(?:\w+(?:<\.\.\.>)?::)+"
 _RETURN_TYPE = r"^(?!.*(?: for | to |operator [a-z])).* "
 
 
-@cache
+@lru_cache(maxsize=_NAMES_KEPT)
 def demangled(name: str) -> str:
     """In full, given a name without its sigil. Nothing if it is not mangled, or is too involved to try."""
     scheme = re.match(r"(?:\\01|\x01)?(_?_([ZR]).+|(\?).+)", name)
@@ -32,7 +35,7 @@ def demangled(name: str) -> str:
         return ""
     from pydemumble import demangle  # type: ignore[import-untyped]
 
-    return str(demangle(scheme[1])) if scheme[1].isascii() else ""
+    return re.sub(_RUST_HASH, "", demangle(scheme[1])) if scheme[1].isascii() else ""
 
 
 def spellings(name: str) -> list[str]:
@@ -97,7 +100,7 @@ def _numbers(names: list[str]) -> list[str]:
     return [numbers[name] for name in names]
 
 
-@cache
+@lru_cache(maxsize=_NAMES_KEPT)
 def _shortest_needed(full: str) -> str:
     if len(tidy := _tidied(full)) <= _FITS:
         return tidy
@@ -106,7 +109,7 @@ def _shortest_needed(full: str) -> str:
     return next((form for form in forms if len(form) <= _FITS), "..." + re.sub(r"^\w*(?=::)", "", end))
 
 
-@cache
+@lru_cache(maxsize=_NAMES_KEPT)
 def _forms(full: str) -> tuple[str, ...]:
     """Ever shorter."""
     tidy = _tidied(full)
