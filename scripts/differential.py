@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +14,22 @@ from irgitdiff.settings import Settings
 Judged = tuple[str, str, bool]
 """An original, a mutant that the oracle accepts, and whether the oracle calls them equal."""
 Judge = Callable[[random.Random], Iterator[Judged]]
+
+
+def with_plain_edit(kind: int, text: str, line: int, token: re.Match[str], chance: random.Random) -> str:
+    """Needs no syntax: 0 drops the line, 2 swaps it with the next, 3 drops the token, 4 changes a digit."""
+    lines = text.split("\n")
+    match kind:
+        case 0:
+            del lines[line]
+        case 2:
+            lines[line : line + 2] = lines[line + 1], lines[line]
+        case 3:
+            return text[: token.start()] + text[token.end() :]
+        case _:
+            at = chance.choice(list(re.finditer(r"\d", text))).start()
+            return text[:at] + chance.choice(["0", "1", "7", "00", "-1"]) + text[at + 1 :]
+    return "\n".join(lines)
 
 
 def run(language: str, description: str | None, judged_pairs: Judge, judged_reorderings: Judge) -> int:

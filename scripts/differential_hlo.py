@@ -10,7 +10,7 @@ from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from differential import Judged, run
+from differential import Judged, run, with_plain_edit
 from jaxlib import _hlo
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|%?[A-Za-z_][\w.-]*|\d+(?:\.\d*)?(?:e[-+]\d+)?|->|\S')
@@ -77,17 +77,10 @@ def mutated(text: str, chance: random.Random) -> str:
     line, token = chance.randrange(len(lines) - 1), chance.choice(tokens)
     likes = [found[0] for found in tokens if token_class(found[0]) == token_class(token[0])]
     match chance.randrange(10):
-        case 0:
-            del lines[line]
+        case 0 | 2 | 3 | 4 as kind:
+            return with_plain_edit(kind, text, line, token, chance)
         case 1:
             lines.insert(line + 1, re.sub(r"(?:ROOT )?(\S+) =", r"\1_copy =", lines[line], count=1))
-        case 2:
-            lines[line : line + 2] = lines[line + 1], lines[line]
-        case 3:
-            return text[: token.start()] + text[token.end() :]
-        case 4:
-            at = chance.choice(list(re.finditer(r"\d", text))).start()
-            return text[:at] + chance.choice(["0", "1", "7", "00", "-1"]) + text[at + 1 :]
         case 5:  # two tokens exchanged from some point on: a renaming or a rewiring
             swap = {token[0]: (other := chance.choice(likes)), other: token[0]}
             return text[: token.start()] + TOKEN.sub(lambda found: swap.get(found[0], found[0]), text[token.start() :])

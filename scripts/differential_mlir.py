@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import reorderings
-from differential import Judged, run
+from differential import Judged, run, with_plain_edit
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%^#@!]?[A-Za-z_][\w.$]*|[%^]\d+|\d+(?:\.\d*(?:e[-+]\d+)?)?|->|\S')
 SEPARATOR = "\n// -----\n"
@@ -51,17 +51,10 @@ def mutated(text: str, chance: random.Random) -> str:
     lines, tokens = text.split("\n"), list(TOKEN.finditer(text))
     line, token = chance.randrange(len(lines) - 1), chance.choice(tokens)
     match chance.randrange(8):
-        case 0:
-            del lines[line]
+        case 0 | 2 | 3 | 4 as kind:
+            return with_plain_edit(kind, text, line, token, chance)
         case 1:
             lines.insert(line, re.sub(r"%(\w+) =", r"%copy\1 =", lines[line], count=1))
-        case 2:
-            lines[line : line + 2] = lines[line + 1], lines[line]
-        case 3:
-            return text[: token.start()] + text[token.end() :]
-        case 4:
-            at = chance.choice(list(re.finditer(r"\d", text))).start()
-            return text[:at] + chance.choice(["0", "1", "7", "00", "-1"]) + text[at + 1 :]
         case 5:  # two names exchanged from some point on: a renaming or a rewiring
             first, second = chance.sample(sorted({found[0] for found in tokens if found[0][0] in "%^#"}), 2)
             swap = {first: second, second: first}

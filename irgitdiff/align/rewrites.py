@@ -11,9 +11,8 @@ from irgitdiff.align.budget import LONG_STRETCH
 from irgitdiff.align.draft import Draft
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.support.bulk import column, count_in_common
-from irgitdiff.support.sequence import Run, gaps, matching_runs
+from irgitdiff.support.sequence import CONVINCING_RUN, Run, gaps, matching_runs
 
-_CONVINCING_RUN = 32  # equal rows that chance does not give, even among a few kinds of op
 _NEARLY_ALL = 0.9  # of a stretch; leaves room for scattered edits
 _MOSTLY = 0.6  # clearly over half, so that the rest cannot tell another story
 _IN_ORDER = 0.75  # of the common ops; from here on, chance need not be measured
@@ -32,7 +31,7 @@ class Revision:
         """Our rows that have nothing to do with those in their place."""
         if isinstance(ours, range) and isinstance(theirs, range):
             self.runs = sorted(runs)
-            for left, right in gaps([run for run in self.runs if run[2] >= _CONVINCING_RUN], len(ours), len(theirs)):
+            for left, right in gaps([run for run in self.runs if run[2] >= CONVINCING_RUN], len(ours), len(theirs)):
                 if min(len(left), len(right)) >= LONG_STRETCH:
                     self._revise(side, (ours[left.start : left.stop], theirs[right.start : right.stop]), (left, right))
 
@@ -71,7 +70,7 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
     ours, theirs = column(before.shapes, rows[0]), column(after.shapes, rows[1])
     shorter = min(len(ours), len(theirs))
     names, other_names = (tuple([shape.name for shape in shapes]) for shapes in (ours, theirs))
-    named_alike = len(_shared_windows(names, other_names)) * _CONVINCING_RUN
+    named_alike = len(_shared_windows(names, other_names)) * CONVINCING_RUN
     common_texts = count_in_common(column(side.codes, rows[0]), column(side.other.codes, rows[1]))
     if named_alike >= _NEARLY_ALL * shorter:
         return None if common_texts >= _MOSTLY * shorter else _runs_of_ops(ours, theirs)
@@ -86,8 +85,8 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
     is_telling = 2 * len(set(shared)) > len(shared)  # as that of a chain, or of many equal layers, is not
     if not is_telling and wiring == other_wiring and not (may_be_reordered or have_like_ops()):
         return [(0, 0, shorter)]
-    if is_telling and len(shared) * _CONVINCING_RUN >= _MOSTLY * shorter:
-        long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= _CONVINCING_RUN]
+    if is_telling and len(shared) * CONVINCING_RUN >= _MOSTLY * shorter:
+        long_runs = [run for run in matching_runs(wiring, other_wiring) if run[2] >= CONVINCING_RUN]
         return _with_gaps_narrowed(long_runs, ours, theirs)
     return None if have_like_ops() else []
 
@@ -95,7 +94,7 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
 def _runs_of_ops(ours: list[Shape], theirs: list[Shape]) -> list[Run] | None:
     """Where the ops stayed and few texts did, the ops are all that there is to go by."""
     keys = ([(one.name, one.roles, one.kind, one.opens, one.closes) for one in shapes] for shapes in (ours, theirs))
-    return [run for run in matching_runs(*keys) if run[2] >= _CONVINCING_RUN] or None
+    return [run for run in matching_runs(*keys) if run[2] >= CONVINCING_RUN] or None
 
 
 def _samples(ours: Names, theirs: Names) -> Iterator[tuple[Names, Names]]:
@@ -110,7 +109,7 @@ def _are_alike(ours: Names, theirs: Names) -> bool:
     """Whether most are in the same order, or clearly more than by chance, which reversing one side measures."""
     most = count_in_common(ours, theirs)
     found, by_chance = (_length(matching_runs(ours, other)) for other in (theirs, theirs[::-1]))
-    return most > _CONVINCING_RUN and (found >= _IN_ORDER * most or found - by_chance > (most - by_chance) / 3)
+    return most > CONVINCING_RUN and (found >= _IN_ORDER * most or found - by_chance > (most - by_chance) / 3)
 
 
 def _wiring(document: Document, rows: range, numbers: dict[Hashable, int]) -> tuple[int, ...]:
@@ -130,7 +129,7 @@ def _wiring(document: Document, rows: range, numbers: dict[Hashable, int]) -> tu
 
 def _shared_windows(ours: tuple[Hashable, ...], theirs: tuple[Hashable, ...]) -> list[int]:
     """A digest for each of our consecutive windows that they have anywhere."""
-    size = _CONVINCING_RUN
+    size = CONVINCING_RUN
     digests = [hash(ours[start : start + size]) for start in range(0, len(ours), size)]
     found = set(digests).intersection([hash(theirs[start : start + size]) for start in range(len(theirs))])
     return [digest for digest in digests if digest in found]

@@ -13,7 +13,7 @@ Run = tuple[int, int, int]
 """Where it starts in each sequence, and its length."""
 
 _WINDOWS = (128, 1024, 4096)
-_CONVINCING_RUN = 32  # equal items that chance does not give
+CONVINCING_RUN = 32  # equal items that chance does not give
 
 
 def matching_runs(before: Keys, after: Keys) -> list[Run]:
@@ -102,7 +102,7 @@ def _next_runs(before: Keys, after: Keys, left: range, right: range) -> tuple[li
         if fits:
             return _shifted([*runs, (len(ours), len(theirs), 0)], left.start, right.start), True
         for index, run in enumerate(runs):
-            if run[2] >= _CONVINCING_RUN:
+            if run[2] >= CONVINCING_RUN:
                 return _shifted([*runs[:index], (run[0], run[1], 1)], left.start, right.start), True
     half = [run for run in runs if max(run[:2]) < size // 2]
     reached = [half[-1][side] + half[-1][2] if half else 0 for side in (0, 1)]
