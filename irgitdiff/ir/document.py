@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, MutableSequence, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
+from functools import cached_property
 from itertools import accumulate, compress, count, pairwise
 
 from irgitdiff.errors import UnreadableError
@@ -339,7 +339,7 @@ class Document:
 
     def row_start(self, row: int) -> int:
         """Where a row's first token is in the source, found without parsing it."""
-        return self.locate(self._first_token(row))
+        return self.code.locate(self._first_token(row))
 
     def _first_token(self, row: int) -> int:
         text = self.shapes[row].text
@@ -360,12 +360,7 @@ class Document:
 
     def row_at(self, offset: int) -> int:
         """The last row that starts at or before an offset of the source, or else the first."""
-        return max(bisect_right(self.starts, offset, key=self._located) - 1, 0)
-
-    @cached_property
-    def _located(self) -> Callable[[int], int]:
-        """Searches start with the same probes."""
-        return lru_cache(maxsize=1024)(self.code.locate)
+        return bisect_right(self.starts, self.code.unlocate(offset), 1) - 1
 
     def row_span(self, row: int) -> tuple[int, int]:
         return self.span(row, self.row_parts(row))

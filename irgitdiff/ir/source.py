@@ -42,9 +42,8 @@ class Source:
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
         self.packing: Packing | None = None
-        self._line_ends_of_block: dict[int, Sequence[int]] = {}
-        self._last_line = -1, 0, -1
-        """Its number, its start and its end."""
+        self._line_ends: dict[int, Sequence[int]] = {}
+        """By block: the end of the line before it, and of each that ends in it."""
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
@@ -63,36 +62,27 @@ class Source:
         # A block within a blob has none, which `find` sees ten times sooner.
         counts = [
             0 if (first := text.find("\n", start, start + _BLOCK)) < 0 else text.count("\n", first, start + _BLOCK)
-            for start in range(0, len(text) + 1, _BLOCK)
+            for start in range(0, len(text) + 1 - _BLOCK, _BLOCK)
         ]
         return list(accumulate(counts, initial=0))
 
-    def _line_ends(self, block: int) -> Sequence[int]:
-        if block not in self._line_ends_of_block:
-            lines = self.text[block * _BLOCK : (block + 1) * _BLOCK].split("\n")[:-1]
-            ends = accumulate([len(line) + 1 for line in lines], initial=block * _BLOCK - 1)
-            self._line_ends_of_block[block] = array("q", ends)[1:]
-        return self._line_ends_of_block[block]
-
-    def _end_of_line(self, line: int) -> int:
-        if not line:
-            return -1
-        if line > self._lines_before_block[-1]:
-            return len(self.text)
-        block = bisect_left(self._lines_before_block, line) - 1
-        return self._line_ends(block)[line - 1 - self._lines_before_block[block]]
+    def _list_line_ends(self, block: int) -> Sequence[int]:
+        start = block * _BLOCK
+        lines = self.text[start : start + _BLOCK].split("\n")
+        if start + _BLOCK <= len(self.text):
+            del lines[-1]  # it goes on in the next block
+        ends = list(accumulate([len(line) + 1 for line in lines], initial=start - 1))
+        if lines:
+            ends[0] = self.text.rfind("\n", 0, start)
+        return self._line_ends.setdefault(block, array("q", ends))
 
     def line_of(self, offset: int) -> int:
         """The line, from 1, that holds the offset."""
-        line, start, end = self._last_line
-        if not start <= offset <= end:  # a line is asked about many times in a row
-            block = min(offset, len(self.text)) // _BLOCK
-            ends = self._line_ends(block)
-            index = bisect_left(ends, offset)
-            line = self._lines_before_block[block] + index + 1
-            if 0 < index < len(ends):
-                self._last_line = line, ends[index - 1] + 1, ends[index]
-        return line
+        if offset > len(self.text):
+            offset = len(self.text)
+        block = offset // _BLOCK
+        ends = self._line_ends.get(block) or self._list_line_ends(block)
+        return self._lines_before_block[block] + bisect_left(ends, offset, 1)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
@@ -105,10 +95,13 @@ class Source:
 
     def line_span(self, line: int) -> tuple[int, int]:
         """The offsets of a line, without its line end."""
-        known, start, end = self._last_line
-        return (start, end) if line == known else (self._end_of_line(line - 1) + 1, self._end_of_line(line))
+        before = self._lines_before_block
+        block = bisect_left(before, line, 1) - 1
+        ends = self._line_ends.get(block) or self._list_line_ends(block)
+        index = line - before[block]
+        return (ends[index - 1] + 1, ends[index]) if index < len(ends) else (len(self.text) + 1, len(self.text))
 
     def excerpt(self, start: int, end: int, limit: int = 60) -> str:
         """The text between two offsets, on one line and short enough for a sentence."""
-        text = " ".join(line.strip() for line in self.text[start : min(end, start + 8 * limit)].split("\n"))
+        text = " ".join(map(str.strip, self.text[start : min(end, start + 8 * limit)].split("\n")))
         return text if len(text) <= limit and end - start <= 8 * limit else text[: limit - 3] + "..."

@@ -31,6 +31,11 @@ class _Joined(Text):
         # The white space that the first function starts with has the whole module in it.
         return max(self._functions.locate(offset - self._border), len(self._module.source.text))
 
+    def unlocate(self, source_offset: int) -> int:
+        if source_offset < len(self._module.source.text):
+            return self._module.code.unlocate(source_offset)
+        return self._functions.unlocate(source_offset) + self._border
+
     def locate_all(self, offsets: list[int]) -> list[int]:
         return list(map(self.locate, offsets))
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import accumulate
 
-from irgitdiff.ir.text import Cut, Text, interleaved, mark_ends, piece_ends, uncut_offset, uncut_offsets
+from irgitdiff.ir.text import Cut, Lengths, Marked, Text, interleaved, mark_lengths
 
 Split = tuple[list[str], list[str], str | list[str], list[str]]
 """The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
@@ -40,33 +39,18 @@ def lift_in_batches(
     return _Batches(whole, split, starts, batches), all_names
 
 
-class _Batches(Text):
-    """Keeps no table of offsets, but cuts a batch again when it is asked about."""
+class _Batches(Marked):
+    """Keeps no lengths of pieces, but cuts a batch again when it is asked about."""
 
     def __init__(self, whole: Text, split: Callable[[str], Split], whole_starts: list[int], batches: list[str]) -> None:
-        super().__init__("".join(batches))
-        self._whole, self._split, self._whole_starts = whole, split, whole_starts
-        self._starts = list(accumulate(map(len, batches[:-1]), initial=0))
-        self._ends: dict[int, tuple[Sequence[int], Sequence[int]]] = {}
+        super().__init__("".join(batches), whole)
+        self._split, self._whole_starts, self._lengths = split, whole_starts, list(map(len, batches))
 
-    def locate(self, offset: int) -> int:
-        index = bisect_right(self._starts, offset) - 1
-        marks, pieces = self._ends.get(index) or self._ends.setdefault(index, self._cut_again(index))
-        return self._whole.locate(self._whole_starts[index] + uncut_offset(offset - self._starts[index], marks, pieces))
+    def _find_starts(self) -> tuple[list[int], list[int]]:
+        return list(accumulate(self._lengths[:-1], initial=0)), self._whole_starts[:-1]
 
-    def locate_all(self, offsets: list[int]) -> list[int]:
-        located: list[int] = []
-        while (done := len(located)) < len(offsets):
-            index = bisect_right(self._starts, offsets[done]) - 1
-            end = bisect_left(offsets, self._starts[index + 1], done) if index + 1 < len(self._starts) else None
-            start, whole_start = self._starts[index], self._whole_starts[index]
-            within = uncut_offsets([offset - start for offset in offsets[done:end]], *self._cut_again(index))
-            located += [whole_start + offset for offset in within]
-        return self._whole.locate_all(located)
-
-    def _cut_again(self, index: int) -> tuple[Sequence[int], Sequence[int]]:
+    def _measure(self, batch: int) -> Lengths:
         kept, pieces, marks, _ = self._split(
-            self._whole.text[self._whole_starts[index] : self._whole_starts[index + 1]]
+            self._whole.text[self._whole_starts[batch] : self._whole_starts[batch + 1]]
         )
-        lengths = list(map(len, kept))
-        return mark_ends(lengths, marks), piece_ends(lengths, map(len, pieces))
+        return list(map(len, kept)), mark_lengths(marks, len(pieces)), map(len, pieces)
