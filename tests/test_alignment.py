@@ -6,7 +6,7 @@ import pytest
 from comparing import compare, findings
 from numbered_functions import function
 
-from irgitdiff.align import budget
+from irgitdiff.align import budget, scorer
 
 
 def chain(length, seed=0, kinds=("x.add",)):
@@ -179,3 +179,14 @@ def test_equal_files_pair_by_position_though_their_parts_look_alike():
     before = "// -----\n".join([part("true", " "), part("false", " "), part("true", " "), part("false", "  ")])
     after = "// -----\n".join([part("true", "  "), part("false", "  "), part("true", " "), part("false", " ")])
     assert compare(before, after).mismatches == []
+
+
+def test_rows_that_are_wired_alike_between_many_edits_are_not_weighed(monkeypatch):
+    ops = chain(600, kinds=[f"x.op{n}" for n in range(40)])
+    rewired = [(*op[:2], op[0] - 2, *op[3:]) if op[0] % 50 == 25 else op for op in ops]
+    weighed = set()
+    evidence = scorer.Scorer.evidence
+    monkeypatch.setattr(scorer.Scorer, "evidence", lambda *call: weighed.add(call[1]) or evidence(*call))
+    result = compare(function(ops), function(rewired))
+    assert sorted(line for lines in marked_lines(result) for line in lines) == list(range(27, 602, 50))
+    assert len(weighed) < 80

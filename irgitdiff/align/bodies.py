@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import islice
 
 from irgitdiff.align.budget import LONG_STRETCH, Budget
-from irgitdiff.align.doubts import doubtful_rows
+from irgitdiff.align.certainty import certain_runs
+from irgitdiff.align.doubts import doubtful_rows, listed_rows
 from irgitdiff.align.draft import Draft
 from irgitdiff.align.parameters import pair_parameters
 from irgitdiff.check.nodes import Differ
@@ -51,22 +52,33 @@ class BodyAligner:
 
             revision = Revision(before, ours, theirs, runs)
             runs, unrelated = revision.runs, revision.unrelated
-        ends = len(ours), len(theirs)
-        runs = [
+        doubted = self._pair_in_bulk(ours, theirs, runs)
+        for pair in self._best_sketch(ours, theirs, doubted, unrelated).items():
+            before.pair(*pair)
+        before.pair_closers(ours)
+
+    def _pair_in_bulk(self, ours: Rows, theirs: Rows, runs: list[Run]) -> dict[int, int]:
+        """Gives the pairs of long runs that are in doubt, and so were left out."""
+        before, ends = self._before, (len(ours), len(theirs))
+        certain = []
+        if isinstance(ours, range) and isinstance(theirs, range):
+            certain = certain_runs(before, ours, theirs, runs)
+        trusted = [
             (i, j, length)
             for i, j, length in runs
             if length >= _TRUSTED_RUN or (i, j) == (0, 0) or (i + length, j + length) == ends
         ]
+        runs = _merged(sorted([*trusted, *certain]))
         self._pair_runs(ours, theirs, runs)
         pair_parameters(before, before.document.parents[ours[0]], is_final=False)
         edges = [ours[min(index, len(ours) - 1)] for left, _ in gaps(runs, *ends) for index in (left.start, left.stop)]
-        rows = doubtful_rows(before, ours, edges, [ours[i : i + length] for i, _, length in runs])
-        doubted = {row: before.partners[row] for row in rows if before.partners[row] != UNPAIRED}
+        if rows := doubtful_rows(before, ours, edges):
+            rows = rows.intersection(ours).difference(*(ours[i : i + length] for i, _, length in certain))
+        rows.update(listed_rows(before.document, (ours[i : i + length] for i, _, length in trusted)))
+        doubted = {row: before.partners[row] for row in sorted(rows) if before.partners[row] != UNPAIRED}
         for row in doubted:
             before.unpair(row)
-        for pair in self._best_sketch(ours, theirs, doubted, unrelated).items():
-            before.pair(*pair)
-        before.pair_closers(ours)
+        return doubted
 
     def _runs_in_order(self, ours: Rows, theirs: Rows) -> list[Run]:
         """Among like rows many runs are as long, and those by position need no gap."""
@@ -89,11 +101,7 @@ class BodyAligner:
 
         bounds = (ours[0] - 1, theirs[0] - 1), (ours[-1] + 1, theirs[-1] + 1)
         blank = Sketch(Leftovers(before, ours), Leftovers(after, theirs), bounds)
-        settled_users = [
-            (before.document.targets[slot], other_target)
-            for slot in before.disagreeing_slots(ours)
-            if (other_target := before.target_of_partner(slot)) != UNPAIRED
-        ]
+        settled_users = [(target, other_target) for _, target, other_target in before.rewirings(ours)]
         self._budget.was_short |= bool(unrelated)
         sources = {row: doubted[row] for row in blank.ours.sources if row in doubted}
         proposals: list[tuple[Sketch, Scorer]] = []
@@ -132,9 +140,8 @@ class BodyAligner:
         """Those with an operand that is paired with another value. Reordered entries of a set only look so."""
         before, after, document = self._before, self._after, self._before.document
         last = UNPAIRED
-        for slot in before.disagreeing_slots(ours):
-            target, other_target = document.targets[slot], before.target_of_partner(slot)
-            if other_target == UNPAIRED or (row := document.row_of(slot)) == last:
+        for slot, target, other_target in before.rewirings(ours):
+            if (row := document.row_of(slot)) == last:
                 continue
             is_free = target >= len(document.targets)
             if is_free or UNPAIRED not in (before.slot_partners[target], after.slot_partners[other_target]):
@@ -155,3 +162,15 @@ def _runs_between(positions: list[int], length: int) -> list[Run]:
     """Everything but these positions, paired with itself."""
     starts, ends = [0, *(position + 1 for position in positions)], [*positions, length]
     return [(start, start, end - start) for start, end in zip(starts, ends, strict=True) if start < end]
+
+
+def _merged(runs: list[Run]) -> list[Run]:
+    """For sorted runs that overlap only where they agree."""
+    merged = runs[:1]
+    for i, j, length in runs[1:]:
+        last_i, last_j, last_length = merged[-1]
+        if i - last_i == j - last_j <= last_length:
+            merged[-1] = last_i, last_j, max(last_length, i + length - last_i)
+        else:
+            merged.append((i, j, length))
+    return merged

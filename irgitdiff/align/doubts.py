@@ -2,47 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.ir.document import DEFINES
+from irgitdiff.ir.document import DEFINES, Document
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.support.bulk import column
 
 _NEAR = 100
 """Rows. Signs of a wrong pairing come in groups, as it takes two rows to mix them up. A lone one is an edit."""
 _MARGIN = 3  # rows around a group of signs, as a wrong pairing starts before it shows
-_LONGEST_LIST = 2000
-"""A run of nothing but constants or weights is in doubt by itself, as their names may have shifted."""
+_LONGEST_LIST = 2000  # rows; weighing more would spend the budget
 
 
-def doubtful_rows(before: Draft, body: Sequence[int], gaps: list[int], runs: list[Sequence[int]]) -> list[int]:
-    """`gaps` has the old rows at which rows of either side are unpaired, and `runs` those that are paired."""
+def doubtful_rows(before: Draft, body: Sequence[int], gaps: list[int]) -> set[int]:
+    """`gaps` has the old rows at which rows of either side are unpaired."""
     signs = {*_miswired_rows(before, body), *_misplaced_rows(before, body)}
     marks = sorted({*signs, *gaps}) if signs else []
-    shapes = before.document.shapes
-    rows = {
-        row
-        for run in runs
-        if len(run) <= _LONGEST_LIST and all(shapes[row].roles == DEFINES for row in run)
-        for row in run
-    }
+    rows: set[int] = set()
     start = 0
     for index, row in enumerate(marks):
         if index + 1 == len(marks) or marks[index + 1] - row > _NEAR:
             if index > start and not signs.isdisjoint(group := marks[start : index + 1]):
                 rows.update(range(group[0] - _MARGIN, row + _MARGIN + 1))
             start = index + 1
-    return sorted(rows.intersection(body)) if rows else []
+    return rows
+
+
+def listed_rows(document: Document, runs: Iterable[Sequence[int]]) -> Iterator[int]:
+    """Those of the runs that have nothing but constants or weights, whose names may have shifted."""
+    for run in runs:
+        if len(run) <= _LONGEST_LIST and all(document.shapes[row].roles == DEFINES for row in run):
+            yield from run
 
 
 def _miswired_rows(before: Draft, body: Sequence[int]) -> Iterator[int]:
     """Users of a value that is paired with another than their partner uses, and lookalikes that define the two."""
     after, old, new = before.other, before.document, before.other.document
-    for slot in before.disagreeing_slots(body):
-        if (other_target := before.target_of_partner(slot)) == UNPAIRED:
-            continue
-        target = old.targets[slot]
+    for slot, target, other_target in before.rewirings(body):
         if target >= len(old.names) or other_target >= len(new.names):
             if UNPAIRED not in (before.slot_partners[target], after.slot_partners[other_target]):
                 yield old.row_of(slot)

@@ -5,10 +5,17 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from irgitdiff.ir.document import BLOCK, DEFINES, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.support.bulk import column, numbers, unequal_positions
+
+Rewiring = tuple[int, int, int]
+"""A slot, its target, and its partner's target."""
+
+op_of = attrgetter("name", "roles", "kind", "opens", "closes")
+"""Equal for shapes that differ only in types, flags and the like."""
 
 
 class Draft(Side):
@@ -136,18 +143,16 @@ class Draft(Side):
             return range(first_slots[rows.start], first_slots[rows.stop])
         return [slot for row in rows for slot in self.document.slots(row)]
 
-    def disagreeing_slots(self, rows: Sequence[int]) -> Iterator[int]:
-        """The slots of these rows that are unpaired, or whose target is not paired with their partner's target."""
-        slots = self.slots_of(rows)
-        expected = column(self.slot_partners, column(self.document.targets, slots))
-        found = column(self.other._targets_then_nothing, column(self.slot_partners, slots))
-        return map(slots.__getitem__, unequal_positions(expected, found))
-
-    @cached_property
-    def _targets_then_nothing(self) -> list[int]:
-        """A free name is its own target, and the index `UNPAIRED` gives a value that no slot is paired with."""
-        targets = self.document.targets
-        return [*targets, *range(len(targets), len(self.slot_partners)), UNPAIRED - 1]
+    def rewirings(self, rows: Sequence[int]) -> list[Rewiring]:
+        """Of the paired slots of these rows, those whose target is not paired with their partner's target."""
+        slots, partners, other_targets = self.slots_of(rows), self.slot_partners, self.other.document.targets
+        return [
+            (slot, target, other_targets[partner])
+            for slot, target, partner in zip(
+                slots, column(self.document.targets, slots), column(partners, slots), strict=True
+            )
+            if partner != UNPAIRED and other_targets[partner] != partners[target]
+        ]
 
 
 def _continuations(document: Document, row: int) -> Iterator[int]:

@@ -13,6 +13,7 @@ from irgitdiff.align.strategies import Candidate
 from irgitdiff.support.sequence import heaviest_increasing
 
 _STEPS_AT_ONCE = 1000  # asking the budget at each step would cost as much as the step
+_NO_LEAST = float("-inf")
 _BETWEEN = (SURE + ENOUGH) / 2
 _ROUNDS = (
     (strategies.by_order_of_signatures, _BETWEEN, False),
@@ -52,8 +53,8 @@ class Growth:
         self._take(SURE)
         self._offer(strategies.by_unused_twins(sketch))
         for strategy, least, with_sources in _ROUNDS:
-            for rows, other_rows in sketch.gaps(with_sources=with_sources) if sketch.free else ():
-                if not any(rows[len(rows) // 2] in stretch for stretch in unrelated):
+            for rows, other_rows in sketch.gaps(with_sources=with_sources) if sketch.free and sketch.other_free else ():
+                if not unrelated or not any(rows[len(rows) // 2] in stretch for stretch in unrelated):
                     self._offer(strategy(sketch, rows, other_rows))
             self._take(least)
         self._offer(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free)))
@@ -72,16 +73,17 @@ class Growth:
                 pending += rows.intersection([row - 1, row + 1, *users])
 
     def _offer(self, candidates: Iterable[Candidate]) -> None:
-        free, other_free, bonuses = self._sketch.free, self._sketch.other_free, self._bonuses
+        sketch, bonuses, evidence, considered = self._sketch, self._bonuses, self._scorer.evidence, self._considered
+        free, other_free = sketch.free, sketch.other_free
         for row, other_row, bonus in () if self._is_spent else candidates:
             if row in free and other_row in other_free:
                 if bonus > (known := bonuses.get((row, other_row), 0.0)):
                     known = bonuses[row, other_row] = bonus
-                score = self._scorer.evidence(row, other_row) + known
+                score = evidence(row, other_row, ENOUGH - known if considered is None else _NO_LEAST) + known
                 if score >= ENOUGH:
-                    heappush(self._queue, (-score, row, other_row, len(self._sketch.pairs)))
-                if self._considered is not None:
-                    self._considered[row, other_row] = score
+                    heappush(self._queue, (-score, row, other_row, len(sketch.pairs)))
+                if considered is not None:
+                    considered[row, other_row] = score
                 self._steps += 1
                 if self._steps > _STEPS_AT_ONCE:
                     self._is_spent, self._steps = not self._budget.allows(self._steps), 0
@@ -95,7 +97,8 @@ class Growth:
             if row in sketch.free and other_row in sketch.other_free:
                 score = -negated
                 if pairs_then != len(sketch.pairs):  # what was paired meanwhile may speak against it
-                    score = self._scorer.evidence(row, other_row) + self._bonuses.get((row, other_row), 0.0)
+                    bonus = self._bonuses.get((row, other_row), 0.0)
+                    score = self._scorer.evidence(row, other_row, ENOUGH - bonus) + bonus
                 if score >= -negated:
                     self._add(row, other_row)
                 elif score >= ENOUGH:

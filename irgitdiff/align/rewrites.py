@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from irgitdiff.align.budget import LONG_STRETCH
-from irgitdiff.align.draft import Draft
+from irgitdiff.align.draft import Draft, op_of
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.support.bulk import column, count_in_common
 from irgitdiff.support.sequence import CONVINCING_RUN, Run, gaps, matching_runs
@@ -93,7 +93,7 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
 
 def _runs_of_ops(ours: list[Shape], theirs: list[Shape]) -> list[Run] | None:
     """Where the ops stayed and few texts did, the ops are all that there is to go by."""
-    keys = ([(one.name, one.roles, one.kind, one.opens, one.closes) for one in shapes] for shapes in (ours, theirs))
+    keys = list(map(op_of, ours)), list(map(op_of, theirs))
     return [run for run in matching_runs(*keys) if run[2] >= CONVINCING_RUN] or None
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import pairwise, repeat
 from operator import ne
 
-from irgitdiff.align.sketch import ROWS_LOOKED_AHEAD, Leftovers, Sketch
+from irgitdiff.align.sketch import OPEN, ROWS_LOOKED_AHEAD, Leftovers, Sketch
 from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 
@@ -79,7 +79,11 @@ _COST_OF_A_JUMP = 1.0  # on each side; two rewirings do as well, and four, as of
 _COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, however many are reordered
 
 _LONGEST_TEXT_READ = 2000  # characters; the rest is a constant's digits
+_FEWEST_IN_A_SET = 16  # operands; fewer are searched sooner than a set is made
+_MOST_TEXT_PAIRS_KEPT = 1 << 13  # about 2 MB
 
+Change = tuple[str, frozenset[str], frozenset[str]]
+"""An op, and the words that it lost and gained. All numbers count as one word."""
 Considered = dict[tuple[int, int], float]
 """The evidence for the pairs of rows that were weighed, old row first."""
 
@@ -96,6 +100,10 @@ def have_like_slots(shape: Shape, other: Shape) -> bool:
 class Words(dict[Shape, frozenset[str]]):
     """Those of each text, remembered from one body to the next."""
 
+    def __init__(self) -> None:
+        self.evidence = lru_cache(_MOST_TEXT_PAIRS_KEPT)(self._evidence)
+        self.change = lru_cache(_MOST_TEXT_PAIRS_KEPT)(self._change)
+
     def __missing__(self, shape: Shape) -> frozenset[str]:
         words = self[shape] = frozenset(re.findall(r"[^\W_]+", shape.text[:_LONGEST_TEXT_READ]))
         return words
@@ -105,6 +113,16 @@ class Words(dict[Shape, frozenset[str]]):
         common = len(ours & theirs)
         return common / (len(ours) + len(theirs) - common or 1)
 
+    def _evidence(self, shape: Shape, other: Shape) -> float:
+        return _LIKE_TEXT * max(self.in_common(shape, other) - _WORDS_BY_CHANCE, 0) / (1 - _WORDS_BY_CHANCE)
+
+    def _change(self, shape: Shape, other: Shape) -> Change:
+        ours, theirs = self[shape], self[other]
+        lost, gained = (
+            frozenset("0" if word.isdigit() else word for word in words) for words in (ours - theirs, theirs - ours)
+        )
+        return shape.name, lost, gained
+
 
 class Scorer:
     def __init__(self, sketch: Sketch, words: Words, changes: Counter[Hashable]) -> None:
@@ -113,12 +131,13 @@ class Scorer:
         self._ours, self._theirs = sketch.ours, sketch.theirs
         self._before, self._after = sketch.ours.document, sketch.theirs.document
 
-    def evidence(self, row: int, other_row: int) -> float:
+    def evidence(self, row: int, other_row: int, least: float) -> float:
+        """If it cannot reach `least`, any number below that."""
         sketch, shape, other = self._sketch, self._before.shapes[row], self._after.shapes[other_row]
         if not can_pair(shape, other):
             return 0.0
-        follows = sketch.partners.get(row - 1) == other_row - 1
-        precedes = sketch.partners.get(row + 1) == other_row + 1
+        ours, theirs, partners = self._ours, self._theirs, sketch.partners
+        follows, precedes = partners.get(row - 1) == other_row - 1, partners.get(row + 1) == other_row + 1
         if (row, other_row) in sketch.used_alike:
             score = _USED_ALIKE
         else:
@@ -129,39 +148,42 @@ class Scorer:
             score += _FIRST_OF_ITS_BLOCK if precedes and shape.kind == BLOCK else _ONE_NEIGHBOUR
         elif not sketch.keeps_order(row, other_row):
             score += _MOVED
-        results, other_results = self._ours.results[row], self._theirs.results[other_row]
+        results, other_results = ours.results[row], theirs.results[other_row]
         if results and other_results:
-            if row in self._ours.real_names and self._ours.real_names[row] == self._theirs.real_names.get(other_row):
+            if row in ours.real_names and ours.real_names[row] == theirs.real_names.get(other_row):
                 score += _REAL_NAME
             elif self._before.names[results[0]] == self._after.names[other_results[0]]:
                 score += _NUMBERED_NAME
         elif results or other_results:
             score += _OTHER_RESULTS
         if shape.kind == BLOCK:
-            is_entry = self._before.parents[row] == row - 1 and follows
-            return score + _LABEL + _USED_ALIKE * is_entry + max(self._content_evidence(row, other_row), 0.0)
+            score += _LABEL + _USED_ALIKE * (follows and self._before.parents[row] == row - 1)  # the entry
+            return score + max(self._content_evidence(row, other_row), 0.0) if score + _CONTENT >= least else score
         if shape.opens:
             score += self._content_evidence(row, other_row)
-        is_equal = self._ours.side.codes[row] == self._theirs.side.codes[other_row]
+        is_equal = ours.side.codes[row] == theirs.side.codes[other_row]
+        text, op = _SAME_TEXT if is_equal else self._words.evidence(shape, other), _SAME_OP * (shape.name == other.name)
+        if score + (_OPERANDS + text) + op < least:
+            return score
         operands, names_another = self._operand_evidence(row, other_row, is_equal)
-        score += operands + (_SAME_TEXT if is_equal else self._text_evidence(shape, other))
-        return score + (_SAME_OP if shape.name == other.name and not names_another else 0.0)
+        return score + (operands + text) + (0.0 if names_another else op)
 
     def holds(self, row: int, other_row: int) -> bool:
         """Whether a pair rests on more than its op and its order, now that all around it is known."""
         sketch, shape, other = self._sketch, self._before.shapes[row], self._after.shapes[other_row]
-        follows = sketch.partners.get(row - 1) == other_row - 1
-        is_alone = follows and sketch.partners.get(row + 1) == other_row + 1
         operands, others = self._ours.operands[row], self._theirs.operands[other_row]
         if shape.opens or shape.closes or shape.kind == BLOCK or not operands or not others:
+            return True
+        follows = sketch.partners.get(row - 1) == other_row - 1
+        is_equal = self._ours.side.codes[row] == self._theirs.side.codes[other_row]
+        if is_equal and (follows or sketch.is_anchor(row)):
             return True
         agreeing = sum(map(set(others).__contains__, map(sketch.values.get, operands)))
         evidence, names_another = self._operand_evidence(row, other_row, is_equal=True)
         has_like_operands = evidence >= _OPERANDS * _SOME_OPERANDS
-        if self._ours.side.codes[row] == self._theirs.side.codes[other_row]:
+        if is_equal:
             is_tied = (agreeing or has_like_operands) and not self._ours.is_a_jump(row)  # many blocks end in one branch
-            ends_its_block = self._ours.ends_a_block(row) and sketch.end_of_partner_block(row) == other_row
-            return bool(follows or is_tied or ends_its_block or sketch.is_anchor(row))
+            return bool(is_tied or (self._ours.ends_a_block(row) and sketch.end_of_partner_block(row) == other_row))
         if shape.name != other.name or names_another:
             origins = [*map(self._ours.definers.get, operands)], [*map(self._theirs.definers.get, others)]
             ends_a_replaced_run = not (sketch.free.isdisjoint(origins[0]) and sketch.other_free.isdisjoint(origins[1]))
@@ -180,16 +202,10 @@ class Scorer:
                 and is_used_alike
                 and len(change[1]) + len(change[2]) <= _ONE_EDIT
             )
-        return bool(agreeing or has_like_operands or is_alone)
+        return bool(agreeing or has_like_operands or (follows and sketch.partners.get(row + 1) == other_row + 1))
 
-    def _change(self, row: int) -> tuple[str, frozenset[str], frozenset[str]]:
-        """A paired row's op, and the words that it lost and gained. All numbers count as one word."""
-        shapes = self._before.shapes[row], self._after.shapes[self._sketch.pairs[row]]
-        ours, theirs = map(self._words.__getitem__, shapes)
-        lost, gained = (
-            frozenset("0" if word.isdigit() else word for word in words) for words in (ours - theirs, theirs - ours)
-        )
-        return shapes[0].name, lost, gained
+    def _change(self, row: int) -> Change:
+        return self._words.change(self._before.shapes[row], self._after.shapes[self._sketch.pairs[row]])
 
     def _texts(self, row: int) -> tuple[int, int]:
         return self._ours.side.codes[row], self._theirs.side.codes[self._sketch.pairs[row]]
@@ -222,9 +238,6 @@ class Scorer:
             )
         return _CONTENT * (share - 0.5)
 
-    def _text_evidence(self, shape: Shape, other: Shape) -> float:
-        return _LIKE_TEXT * max(self._words.in_common(shape, other) - _WORDS_BY_CHANCE, 0) / (1 - _WORDS_BY_CHANCE)
-
     def _operand_evidence(self, row: int, other_row: int, is_equal: bool) -> tuple[float, bool]:
         """And whether they name different symbols, as calls of two functions do."""
         ours, theirs = self._ours, self._theirs
@@ -232,28 +245,25 @@ class Scorer:
         if not operands or not others:
             return (0.0 if operands or others or ours.results[row] else _NO_OPERANDS), False
         values, taken = self._sketch.values, self._sketch.taken
-        is_positional, symbols = len(operands) == len(others), len(self._before.names)
-        among = others if len(others) < 16 else set(others)
+        is_positional = len(operands) == len(others)
+        among = others if len(others) < _FEWEST_IN_A_SET else set(others)
         total, names_another = 0.0, False
-        for index, target in enumerate(operands):
-            value, other = values.get(target), others[index] if is_positional else None
-            if value is not None and value in among:
-                share = 1.0 if value == other or other is None else _ONE_STEP_AWAY
+        for target, other in zip(operands, others if is_positional else repeat(OPEN), strict=False):
+            if (value := values.get(target)) is None:
+                if other in taken:
+                    total += _ONE_STEP_AWAY * (other in map(values.get, _operands_of_definer(ours, target)))
+                elif other in theirs.definers and target in ours.definers:
+                    codes = ours.side.codes[ours.definers[target]], theirs.side.codes[theirs.definers[other]]
+                    total += _LIKE_ORIGIN * (codes[0] == codes[1])
+            elif value in among:
+                share = 1.0 if value == other or not is_positional else _ONE_STEP_AWAY
                 total += share if is_equal or self._is_telling(target) else share * _WIDELY_USED
-            elif value is not None and (other is None or other in taken):
+            elif not is_positional or other in taken:
                 total += _CONTRADICTED
-                names_another |= target >= symbols or target in ours.side.symbol_slots
-            elif other is None:
-                continue
-            elif value is not None:
+                names_another |= target >= len(self._before.names) or target in ours.side.symbol_slots
+            else:
                 total += _ONE_STEP_AWAY * (value in _operands_of_definer(theirs, other))
-            elif other in taken:
-                total += _ONE_STEP_AWAY * (other in map(values.get, _operands_of_definer(ours, target)))
-            elif target in ours.definers and other in theirs.definers:
-                total += _LIKE_ORIGIN * (
-                    ours.side.codes[ours.definers[target]] == theirs.side.codes[theirs.definers[other]]
-                )
-        return _OPERANDS * total / max(len(operands), len(others)), names_another
+        return _OPERANDS * total / (len(operands) if is_positional else max(len(operands), len(others))), names_another
 
     def _is_telling(self, target: int) -> bool:
         """Whether sharing this value says much: it is a statement's result with few users, or a callee."""
@@ -288,7 +298,7 @@ class Scorer:
         """Whether a row is a label, and the last row of its block is paired into another block than it is."""
         if self._before.shapes[row].kind != BLOCK:
             return False
-        end = self._before.flow.block_of(row).rows[-1]
+        end = self._before.flow.rows_of_block(row)[-1]
         partner = self._sketch.partners.get(end, self._ours.side.partners[end])
         return partner not in (UNPAIRED, self._sketch.end_of_partner_block(end))
 

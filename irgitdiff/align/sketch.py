@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect, insort
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from irgitdiff.align.draft import Draft
 from irgitdiff.ir.document import BLOCK, DEFINES
@@ -14,7 +14,7 @@ from irgitdiff.support.bulk import stretches
 Pair = tuple[int, int]
 
 OPEN = -1
-"""In a signature, a value that is not paired yet."""
+"""No row, or no value."""
 ROWS_LOOKED_AHEAD = 16  # into a block or region; its start is enough to know it by
 _FARTHEST_UPSTREAM = 3  # ops put between a value and its user, such as a cast and a reshape
 _COUNTER = "0123456789._"
@@ -25,25 +25,29 @@ class Leftovers:
 
     def __init__(self, side: Draft, body: Sequence[int]) -> None:
         self.side, self.document = side, side.document
-        self.rows = side.unpaired(body)
+        self.rows, self._last = side.unpaired(body), body[-1]
         self.operands: dict[int, list[int]] = {}
         self.results: dict[int, list[int]] = {}
         self.definers: dict[int, int] = {}
         self.users: dict[int, list[int]] = defaultdict(list)
         self._first_texts: dict[int, set[int]] = {}
-        targets, first_slots = side.document.targets, side.document.first_slots
-        types = side.type_slots
+        targets, first_slots, types = side.document.targets, side.document.first_slots, side.type_slots
+        definers, users = self.definers, self.users
         for row in self.rows:
-            self.operands[row], self.results[row] = operands, results = [], []
+            self.operands[row] = operands = []
+            self.results[row] = results = []
             for slot in range(first_slots[row], first_slots[row + 1]):
                 if (target := targets[slot]) == slot:
                     results.append(slot)
-                    self.definers[slot] = row
+                    definers[slot] = row
                 elif target not in types:
                     operands.append(target)
-                    self.users[target].append(row)
+                    users[target].append(row)
+        shapes = side.document.shapes
         self.sources = {
-            self.definers[one] for one in self.definers.keys() & self.users.keys() if self._is_a_source(one)
+            row
+            for row in self.rows
+            if shapes[row].roles == DEFINES and shapes[row].kind != BLOCK and first_slots[row] in users
         }
         """Constants, weights and the like that leftovers use, by which they are better known than by their order."""
         self.real_names = self._real_names(body) if side.document.has_real_names else {}
@@ -67,17 +71,19 @@ class Leftovers:
                 return
             yield row
 
-    def _is_a_source(self, target: int) -> bool:
-        return (shape := self.document.shapes[self.definers[target]]).roles == DEFINES and shape.kind != BLOCK
-
     def arity(self, row: int) -> int:
         """A callee is no operand here."""
         return len(self.operands[row]) - sum(map(self.document.flow.is_symbol, self.operands[row]))
 
-    def is_unused(self, row: int) -> bool:
-        """Whether it has results, and nothing at all uses them."""
-        results, uses = self.results[row], self.document.flow.uses
-        return bool(results) and all(next(uses(one), None) is None for one in results)
+    def unused(self, rows: Iterable[int]) -> list[int]:
+        """Those that have results, which nothing at all uses."""
+        results, first_slots = self.results, self.document.first_slots
+        candidates = [row for row in rows if results[row] and results[row][0] not in self.users]
+        if candidates:  # most are used further down, which is seen in bulk
+            times = Counter(self.document.targets[first_slots[min(candidates)] : first_slots[self._last + 1]])
+            candidates = [row for row in candidates if times[results[row][0]] == 1]
+        uses = self.document.flow.uses
+        return sorted(row for row in candidates if all(next(uses(one), None) is None for one in results[row]))
 
     def ends_a_block(self, row: int) -> bool:
         shapes = self.document.shapes
@@ -90,7 +96,7 @@ class Leftovers:
         """The codes at the start of the region that a row opens, or of the block that it labels."""
         if row not in self._first_texts:
             document = self.document
-            end = document.closers[row] if document.shapes[row].opens else document.flow.block_of(row).rows.stop
+            end = document.closers[row] if document.shapes[row].opens else document.flow.rows_of_block(row).stop
             self._first_texts[row] = set(self.side.codes[row + 1 : min(end, row + ROWS_LOOKED_AHEAD)])
         return self._first_texts[row]
 
@@ -116,8 +122,8 @@ class Sketch:
             if before.slot_partners[target] != UNPAIRED or target >= free_names[0]
         }
         """What each old value is on the new side. One that can have no partner has a number that is no slot."""
-        self.taken = {one for one in theirs.users if after.slot_partners[one] != UNPAIRED or one >= free_names[1]}
-        """The new values that are paired, or cannot be."""
+        self.taken = {one: one for one in theirs.users if after.slot_partners[one] != UNPAIRED or one >= free_names[1]}
+        """The new values that are paired, or cannot be, each by itself."""
         self.used_alike: set[Pair] = set()
         """Rows whose values paired statements use in the same place, or whose regions hold paired statements."""
         self.wanted: set[int] = set()
@@ -141,8 +147,8 @@ class Sketch:
         if len(results) != len(other_results) and results and other_results:
             alike = list(self.ours.side.like_definitions(row, other_row))
             results, other_results = [one for one, _ in alike], [one for _, one in alike]
-        self.values.update(zip(results, other_results, strict=False))
-        self.taken.update(other_results[: len(results)])
+        for result, other in zip(results, other_results, strict=False):
+            self.values[result] = self.taken[other] = other
 
     def remove(self, row: int) -> None:
         other_row = self.pairs.pop(row)
@@ -152,15 +158,22 @@ class Sketch:
         self.free.add(row)
         self.other_free.add(other_row)
         for result in self.ours.results[row]:
-            self.taken.discard(self.values.pop(result, OPEN))
+            self.taken.pop(self.values.pop(result, OPEN), None)
 
     def end_of_partner_block(self, row: int) -> int:
         """The last row of the block whose label is paired with that of a row's block, or `UNPAIRED`."""
         before, after = self.ours.document, self.theirs.document
-        label = before.flow.block_of(row).rows.start
+        label = before.flow.rows_of_block(row).start
         partner = self.partners.get(label, self.ours.side.partners[label])
         is_label = partner != UNPAIRED and before.shapes[label].kind == BLOCK
-        return after.flow.block_of(partner).rows[-1] if is_label else UNPAIRED
+        return after.flow.rows_of_block(partner)[-1] if is_label else UNPAIRED
+
+    def have_one_op(self, row: int, other_row: int) -> bool:
+        ours, theirs = self.ours, self.theirs
+        return (
+            ours.document.shapes[row].name == theirs.document.shapes[other_row].name
+            or ours.side.codes[row] == theirs.side.codes[other_row]
+        )
 
     def is_anchor(self, row: int) -> bool:
         return self.anchors[bisect(self.anchors, row) - 1] == row
@@ -171,20 +184,24 @@ class Sketch:
 
     def signature(self, row: int) -> Hashable:
         """Equal to that of a new row with the same text and, as far as is known, the same operands."""
-        return self.ours.side.codes[row], *[self.values.get(one, OPEN) for one in self.ours.operands[row]]
+        return self.ours.side.codes[row], *map(self.values.get, self.ours.operands[row])
 
     def other_signature(self, row: int) -> Hashable:
-        return self.theirs.side.codes[row], *[one if one in self.taken else OPEN for one in self.theirs.operands[row]]
+        return self.theirs.side.codes[row], *map(self.taken.get, self.theirs.operands[row])
 
     def gaps(self, *, with_sources: bool) -> Iterator[tuple[list[int], list[int]]]:
         """The free rows of both sides between two neighbouring anchors."""
-        other_anchors = [self.partners[row] for row in self.anchors]
-        ours, theirs = defaultdict(list), defaultdict(list)
-        for row in sorted(self.free if with_sources else self.free - self.ours.sources):
-            ours[bisect(self.anchors, row)].append(row)
-        for row in sorted(self.other_free if with_sources else self.other_free - self.theirs.sources):
-            theirs[bisect(other_anchors, row)].append(row)
-        return ((rows, theirs[index]) for index, rows in ours.items() if index in theirs)
+        anchors, partners = self.anchors, self.partners
+        rows = sorted(self.free if with_sources else self.free - self.ours.sources)
+        others = sorted(self.other_free if with_sources else self.other_free - self.theirs.sources)
+        start = 0
+        while start < len(rows) and others:
+            following = bisect(anchors, rows[start])
+            end = bisect(rows, anchors[following], start)
+            first, last = bisect(others, partners[anchors[following - 1]]), bisect(others, partners[anchors[following]])
+            if first < last:
+                yield rows[start:end], others[first:last]
+            start = end
 
 
 def _neighbours(rows: list[int]) -> Iterator[int]:

@@ -48,7 +48,7 @@ def by_blocks(sketch: Sketch) -> Iterator[Candidate]:
 
 def _blocks(side: Leftovers) -> dict[int, range]:
     labels = (row for row in side.rows if side.document.shapes[row].kind == BLOCK)
-    return {row: side.document.flow.block_of(row).rows for row in labels}
+    return {row: side.document.flow.rows_of_block(row) for row in labels}
 
 
 def by_ends_of_blocks(sketch: Sketch) -> Iterator[Candidate]:
@@ -62,7 +62,7 @@ def by_names(sketch: Sketch) -> Iterator[Candidate]:
     theirs = {name: row for row, name in sketch.theirs.real_names.items()}
     for row, name in sketch.ours.real_names.items():
         if name in theirs:
-            yield row, theirs[name], ONLY_OF_ITS_NAME * len(_of_one_op(sketch, [row], [theirs[name]]))
+            yield row, theirs[name], ONLY_OF_ITS_NAME * sketch.have_one_op(row, theirs[name])
 
 
 def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) -> Iterator[Candidate]:
@@ -81,8 +81,8 @@ def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) 
 def by_unused_twins(sketch: Sketch) -> Iterator[Candidate]:
     """Rows with one text and the same operands that nothing uses are interchangeable, if both sides have as many."""
     ours, theirs = sketch.ours, sketch.theirs
-    groups = _by_key(filter(ours.is_unused, sorted(sketch.free)), sketch.signature)
-    other_groups = _by_key(filter(theirs.is_unused, sorted(sketch.other_free)), sketch.other_signature)
+    groups = _by_key(ours.unused(sketch.free), sketch.signature)
+    other_groups = _by_key(theirs.unused(sketch.other_free) if groups else (), sketch.other_signature)
     for signature, rows in groups.items():
         is_known = all(map(sketch.values.__contains__, ours.operands[rows[0]]))
         if is_known and len(rows) == len(other_rows := other_groups.get(signature, ())):
@@ -92,27 +92,30 @@ def by_unused_twins(sketch: Sketch) -> Iterator[Candidate]:
 def _has_unlike_origins(sketch: Sketch, row: int, other_row: int) -> bool:
     """Whether an operand that is not paired yet comes from another op on each side."""
     ours, theirs = sketch.ours, sketch.theirs
-    return not all(
-        _of_one_op(sketch, [ours.definers[one]], [theirs.definers[other]])
-        for one, other in zip(ours.operands[row], theirs.operands[other_row], strict=True)
-        if one not in sketch.values and one in ours.definers and other in theirs.definers
-    )
+    for one, other in zip(ours.operands[row], theirs.operands[other_row], strict=True):
+        is_open = one not in sketch.values and one in ours.definers and other in theirs.definers
+        if is_open and not sketch.have_one_op(ours.definers[one], theirs.definers[other]):
+            return True
+    return False
 
 
 def around(sketch: Sketch, row: int, other_row: int) -> Iterator[Candidate]:
     """What a new pair suggests: its neighbours, what defines its operands, what encloses it, and its users."""
     ours, theirs = sketch.ours, sketch.theirs
-    yield from ((row - 1, other_row - 1, 0.0), (row + 1, other_row + 1, 0.0))
+    if row - 1 in sketch.free:
+        yield row - 1, other_row - 1, 0.0
+    if row + 1 in sketch.free:
+        yield row + 1, other_row + 1, 0.0
     operands, others = ours.operands[row], theirs.operands[other_row]
-    if len(operands) == len(others):
+    if operands and len(operands) == len(others):
         yield from by_uses(sketch, zip(operands, others, strict=True))
-    parents = ours.document.parents[row], theirs.document.parents[other_row]
-    if parents[0] in sketch.free:
+    if ours.document.parents[row] in sketch.free:
+        parents = ours.document.parents[row], theirs.document.parents[other_row]
         sketch.used_alike.add(parents)
         yield parents[0], parents[1], 0.0
     for slot in ours.results[row]:
         users, other_users = ours.users.get(slot, ()), theirs.users.get(sketch.values.get(slot, OPEN), ())
-        if users and other_users and len(users) + len(other_users) <= _MOST_USERS:
+        if other_users and len(users) + len(other_users) <= _MOST_USERS and not sketch.free.isdisjoint(users):
             yield from _by_users(sketch, users, other_users)
 
 
@@ -125,7 +128,7 @@ def by_uses(sketch: Sketch, targets: Iterable[tuple[int, int]]) -> Iterator[Cand
             continue
         sketch.used_alike.add((row, other_row))
         yield row, other_row, 0.0
-        if _of_one_op(sketch, [row], [other_row]):
+        if sketch.have_one_op(row, other_row):
             sketch.wanted.add(row)
             sketch.other_wanted.add(other_row)
         else:
@@ -155,14 +158,7 @@ def _users_of(side: Leftovers, rows: list[int]) -> list[int]:
 
 
 def _of_one_op(sketch: Sketch, rows: list[int], other_rows: list[int]) -> list[Candidate]:
-    ours, theirs = sketch.ours.document.shapes, sketch.theirs.document.shapes
-    codes, other_codes = sketch.ours.side.codes, sketch.theirs.side.codes
-    return [
-        (row, other, 0.0)
-        for row in rows
-        for other in other_rows
-        if ours[row].name == theirs[other].name or codes[row] == other_codes[other]
-    ]
+    return [(row, other, 0.0) for row in rows for other in other_rows if sketch.have_one_op(row, other)]
 
 
 def by_order_of_signatures(sketch: Sketch, rows: list[int], other_rows: list[int]) -> Iterator[Candidate]:
@@ -187,9 +183,10 @@ def by_place(_sketch: Sketch, rows: list[int], other_rows: list[int]) -> Iterato
 
 
 def _in_order(rows: list[int], other_rows: list[int], key: Key, other_key: Key, bonus: float) -> Iterator[Candidate]:
-    runs = matching_runs(list(map(key, rows)), list(map(other_key, other_rows)))
+    if not (runs := matching_runs(list(map(key, rows)), list(map(other_key, other_rows)))):
+        return
     shorter, longer = sorted((len(rows), len(other_rows)))
-    matched = sum(length for _, _, length in runs)
+    matched = sum([length for _, _, length in runs])
     is_most = 3 * matched >= max(2 * shorter, longer)
     for i, j, length in runs:
         known = (
@@ -203,10 +200,17 @@ def _in_order(rows: list[int], other_rows: list[int], key: Key, other_key: Key, 
 
 def _only_pairs(rows: Iterable[int], other_rows: Iterable[int], key: Key, other_key: Key) -> list[tuple[int, int]]:
     """The rows whose key each side has once."""
-    ours, theirs = _by_key(rows, key), _by_key(other_rows, other_key)
-    return [
-        (found[0], theirs[value][0]) for value, found in ours.items() if len(found) == len(theirs.get(value, ())) == 1
-    ]
+    ours, theirs = _only_rows(rows, key), _only_rows(other_rows, other_key)
+    return [(row, other) for value, row in ours.items() if row != OPEN != (other := theirs.get(value, OPEN))]
+
+
+def _only_rows(rows: Iterable[int], key: Key) -> dict[Hashable, int]:
+    """By key. One that several have is `OPEN`."""
+    found: dict[Hashable, int] = {}
+    for row in rows:
+        if found.setdefault(value := key(row), row) != row:
+            found[value] = OPEN
+    return found
 
 
 def _by_key(rows: Iterable[int], key: Key) -> dict[Hashable, list[int]]:

@@ -95,7 +95,7 @@ def _out_of_order(before: Side, family: list[int]) -> Iterator[tuple[int, str]]:
 
 def _size(document: Document, row: int) -> int:
     """A label weighs as its block, so that statements leave a block, and not the block them."""
-    return len(document.flow.block_of(row).rows) if document.shapes[row].kind == BLOCK else document.end_of(row) - row
+    return len(document.flow.rows_of_block(row)) if document.shapes[row].kind == BLOCK else document.end_of(row) - row
 
 
 def _out_of_sequence(before: Side, symbols: list[int]) -> set[int]:

@@ -16,7 +16,7 @@ def merely_reordered(before: Side, family: list[int], moved: list[int]) -> set[i
     candidates = [
         row
         for row in moved
-        if _stays_in_its_block(before, row) and before.document.flow.block_of(row).rows.start not in moved_labels
+        if _stays_in_its_block(before, row) and before.document.flow.rows_of_block(row).start not in moved_labels
     ]
     if not candidates:
         return set()
@@ -43,7 +43,7 @@ def _stays_in_its_block(before: Side, row: int) -> bool:
     partner, old, new = before.partners[row], before.document, before.other.document
     if any(shape.kind != OP or shape.closes for shape in (old.shapes[row], new.shapes[partner])) or row in old.symbols:
         return False
-    ours, theirs = old.flow.block_of(row).rows, new.flow.block_of(partner).rows
+    ours, theirs = old.flow.rows_of_block(row), new.flow.rows_of_block(partner)
     if (old.end_of(row) == ours.stop) != (new.end_of(partner) == theirs.stop):
         return False
     if old.shapes[ours.start].kind == BLOCK or new.shapes[theirs.start].kind == BLOCK:
@@ -61,7 +61,7 @@ def _backward_ties(side: Side, row: int) -> list[int]:
     """The rows of its block that use a statement before it, or that define its operands after it, as around a phi."""
     document = side.document
     flow, end = document.flow, document.end_of(row)
-    block, slots = flow.block_of(row).rows, document.first_slots
+    block, slots = flow.rows_of_block(row), document.first_slots
     later = [target for target in document.targets[slots[row] : slots[end]] if slots[end] <= target < slots[block.stop]]
     earlier = [use for use in flow.uses_of(row) if slots[block.start] <= use < slots[row]]
     return list(map(document.row_of, later + earlier))

@@ -33,10 +33,9 @@ class Loop:
         self.outer: Loop | None = None
 
 
-def blocks_of(document: Document, opener: int) -> list[Block]:
-    start, end = opener + 1, document.closers.get(opener, len(document.shapes))
-    labels = [row for row in document.labels.get(opener, ()) if row > start]
-    blocks = [Block(range(*bounds)) for bounds in pairwise([start, *labels, end])]
+def blocks_of(document: Document, bounds: list[int]) -> list[Block]:
+    """Given where each starts, and where the last ends."""
+    blocks = [Block(range(*pair)) for pair in pairwise(bounds)]
     by_label = {
         document.first_slots[block.rows.start]: block
         for block in blocks

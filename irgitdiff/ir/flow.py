@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress
 
-from irgitdiff.ir.blocks import Block, blocks_of
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
 from irgitdiff.ir.stems import stem
 from irgitdiff.support.bulk import column, numbers
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.blocks import Block
 
 _NONE = -1
 
@@ -21,6 +24,7 @@ class Flow:
         self._document = document
         self._listed_scopes: set[range | None] = set()
         self._blocks: dict[int, list[Block]] = {}
+        self._bounds: dict[int, list[int]] = {}
         self._free_of_effects: dict[int, bool] = {}
         self._peers: dict[tuple[int, bool], list[int]] = {}
         self.unread_callees: set[int] = set()
@@ -132,13 +136,28 @@ class Flow:
     def blocks(self, opener: int) -> list[Block]:
         """Those of the region that a row opens, or with -1 of the file, in written order."""
         if opener not in self._blocks:
-            self._blocks[opener] = blocks_of(self._document, opener)
+            from irgitdiff.ir.blocks import blocks_of
+
+            self._blocks[opener] = blocks_of(self._document, self._block_bounds(opener))
         return self._blocks[opener]
 
     def block_of(self, row: int) -> Block:
         """A row that closes a region is in that region's last block."""
-        blocks = self.blocks(self._document.parents[row])
-        return blocks[bisect_right(blocks, row, key=lambda block: block.rows.start) - 1]
+        opener = self._document.parents[row]
+        return self.blocks(opener)[bisect_right(bounds := self._block_bounds(opener), row, hi=len(bounds) - 1) - 1]
+
+    def rows_of_block(self, row: int) -> range:
+        """Those of `block_of`, without working out how control flows."""
+        bounds = self._block_bounds(self._document.parents[row])
+        following = bisect_right(bounds, row, hi=len(bounds) - 1)
+        return range(bounds[following - 1], bounds[following])
+
+    def _block_bounds(self, opener: int) -> list[int]:
+        if opener not in self._bounds:
+            document, start = self._document, opener + 1
+            labels = [row for row in document.labels.get(opener, ()) if row > start]
+            self._bounds[opener] = [start, *labels, document.closers.get(opener, len(document.shapes))]
+        return self._bounds[opener]
 
     def is_free_of_effects(self, row: int) -> bool:
         """Whether the language's table says so of a statement, of all in its regions, and of all that it calls."""

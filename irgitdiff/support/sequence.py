@@ -21,6 +21,10 @@ def matching_runs(before: Keys, after: Keys) -> list[Run]:
 
     Where a gap could stand in several places, it stands in the last.
     """
+    if before == after:
+        return [(0, 0, len(before))] if before else []
+    if len(before) <= _WINDOWS[0] and set(before).isdisjoint(after):
+        return []
     return _with_gaps_last(before, after, _match(before, after, use_anchors=True))
 
 
@@ -60,6 +64,8 @@ def heaviest_increasing(values: Sequence[int], weights: Sequence[int]) -> set[in
 
 
 def common_length(before: Keys, i: int, after: Keys, j: int, limit: int) -> int:
+    if limit <= 0 or before[i] != after[j]:
+        return 0
     length, step = 0, 16
     while length < limit:
         end = min(length + step, limit)

@@ -1,0 +1,84 @@
+"""Finds in bulk the rows that need no weighing: they read alike, are wired alike, and have no lookalike nearby."""
+
+from __future__ import annotations
+
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+
+from irgitdiff.align.draft import Draft, op_of
+from irgitdiff.align.parameters import pair_parameters
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.support.bulk import column
+from irgitdiff.support.sequence import Run
+
+_SHORTEST = 16
+"""Rows. A shorter run may be an idiom that a compiler moved, and its place then says nothing."""
+_REACH = 2000
+"""Rows on either side in which a lookalike is searched for, which keeps the time in proportion to a body."""
+
+
+def certain_runs(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
+    """Parts of the runs, and of the edited rows between them. The bodies must be unpaired, and are left so."""
+    after = before.other
+    diagonals = _joined(before, ours, theirs, runs) if min(len(ours), len(theirs)) >= _SHORTEST else []
+    if all(length < _SHORTEST for _, _, length in diagonals):
+        return []
+    for i, j, length in diagonals:
+        before.pair_run(ours[i], theirs[j], length)
+    pair_parameters(before, before.document.parents[ours[0]], is_final=False)
+    troubled = sorted({row - ours.start for row in _miswired_rows(before, ours)})
+    before.forget(ours)
+    after.forget(theirs)
+    text, other_text = _as_text(before, ours), _as_text(after, theirs)
+    certain = []
+    for i, j, length in diagonals:
+        cuts = troubled[bisect_left(troubled, i) : bisect_left(troubled, i + length)]
+        for previous, end in pairwise([i - 1, *cuts, i + length]):
+            start, size = previous + 1, end - previous - 1
+            if size >= _SHORTEST and _is_alone(text, start, size) and _is_alone(other_text, start + j - i, size):
+                certain.append((start, start + j - i, size))
+    return certain
+
+
+def _joined(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
+    """Two runs are one if the rows between them kept their ops, and cannot have changed places instead."""
+    after = before.other
+    texts, other_texts = set(column(before.codes, ours)), set(column(after.codes, theirs))
+
+    def is_edited(row: int, other_row: int) -> bool:
+        return op_of(before.document.shapes[row]) == op_of(after.document.shapes[other_row]) and not (
+            before.codes[row] in other_texts and after.codes[other_row] in texts
+        )
+
+    joined = [(0, 0, 0)]
+    for i, j, length in [*runs, (len(ours), len(theirs), 0)]:
+        last_i, last_j, last_length = joined[-1]
+        if i - last_i == j - last_j and all(
+            map(is_edited, ours[last_i + last_length : i], theirs[last_j + last_length : j])
+        ):
+            joined[-1] = last_i, last_j, i + length - last_i
+        else:
+            joined.append((i, j, length))
+    return [run for run in joined if run[2]]
+
+
+def _miswired_rows(before: Draft, body: range) -> Iterator[int]:
+    """Those whose partner uses another value, and those that define the two values."""
+    row_of = before.document.row_of
+    for slot, target, other_target in before.rewirings(body):
+        yield row_of(slot)
+        yield row_of(target)
+        if (rival := before.other.slot_partners[other_target]) != UNPAIRED:
+            yield row_of(rival)
+
+
+def _as_text(side: Draft, body: range) -> str:
+    """A character for each row, so that a run is searched for in C."""
+    return "".join([chr(code % sys.maxunicode) for code in side.codes[body.start : body.stop]])
+
+
+def _is_alone(text: str, start: int, size: int) -> bool:
+    piece = text[start : start + size]
+    return text.find(piece, max(start - _REACH, 0)) == start and text.find(piece, start + 1, start + size + _REACH) < 0
