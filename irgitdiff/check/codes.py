@@ -44,13 +44,13 @@ class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
     def __init__(
-        self, before: Document, after: Document, unstable: set[str], old_texts: Mapping[str, str] | None = None
+        self, before: Document, after: Document, unstable: set[str], of_units: Mapping[str, str] | None = None
     ) -> None:
-        """`old_texts` gives for a skipped unit of the new side that of its twin."""
+        """`of_units` gives for the text of a skipped unit a spelling that its twin has too."""
         self.unstable = unstable
         self.contents = Contents(before, after)
-        ours = _Spellings(before, unstable, self.contents, {})
-        theirs = _Spellings(after, unstable, self.contents, old_texts or {})
+        ours = _Spellings(before, unstable, self.contents, of_units or {})
+        theirs = _Spellings(after, unstable, self.contents, of_units or {})
         own, other_own = ours.not_in(theirs), theirs.not_in(ours)
         self.are_coarse = min(len(own), len(other_own)) > _MOST_ALWAYS_PARSED and ours.parse(_ends(own)).isdisjoint(
             theirs.parse(_ends(other_own))
@@ -73,13 +73,11 @@ def _spelling(shape: Shape, text: Hashable) -> Hashable:
 
 
 class _Spellings:
-    def __init__(
-        self, document: Document, unstable: set[str], contents: Contents, old_texts: Mapping[str, str]
-    ) -> None:
+    def __init__(self, document: Document, unstable: set[str], contents: Contents, of_units: Mapping[str, str]) -> None:
         self._document = document
         shapes = document.distinct_shapes
         self._spellings: list[Hashable] = [
-            old_texts.get(shape.text, shape.text) if shape.kind == SKIPPED else _spelling(shape, shape.text.strip())
+            of_units.get(shape.text, shape.text) if shape.kind == SKIPPED else _spelling(shape, shape.text.strip())
             for shape in shapes
         ]
         ambiguous = []  # one spelling may have two meanings

@@ -22,6 +22,11 @@ class Twins:
         self.before, self.after, self._ours, self._theirs = before, after, ours, theirs
 
     @property
+    def spelling(self) -> str:
+        """Units with one spelling may take each other's place, as they do if their template leaves nothing to prove."""
+        return self.before if self._ours.definitions or self._ours.symbols else self._ours.text
+
+    @property
     def masked_symbols(self) -> set[Names]:
         return set(zip(self._ours.symbols, self._theirs.symbols, strict=True)) if self._ours.symbols else set()
 

@@ -34,12 +34,14 @@ def decide(read: Read, twins: set[Twins], propose: Propose, settings: Settings) 
         ours, theirs = _skipped_units(before), _skipped_units(after)
         doubtful = {one for one in twins if (one.before in ours) != (one.after in theirs)}
         skipped = [one for one in twins if one.before in ours and one.after in theirs]
-        old_texts = {one.after: one.before for one in skipped if one.before != one.after}
+        spellings = {
+            unit: one.spelling for one in skipped if one.before != one.after for unit in (one.before, one.after)
+        }
         counterparts = Counterparts(before, after, unstable, skipped)
-        if unstable or old_texts:
+        if unstable or spellings:
             doubtful |= counterparts.refuted
         if not doubtful:
-            codes = Codes(before, after, unstable, old_texts)
+            codes = Codes(before, after, unstable, spellings)
             pairing = verified(before, after, propose(before, after, codes))
             edits = EditFinder(pairing.before, codes, settings)
             differences = statement_differences(pairing, edits, settings)
@@ -52,7 +54,8 @@ def decide(read: Read, twins: set[Twins], propose: Propose, settings: Settings) 
             if not doubtful:
                 return pairing, verdict_on(pairing, differences, edits, codes, counterparts, settings)
         rereads += 1
-        twins = twins - doubtful if rereads <= _MOST_REREADS else set()
+        doubted = {one.spelling for one in doubtful}
+        twins = {one for one in twins if one.spelling not in doubted} if rereads <= _MOST_REREADS else set()
 
 
 def _bearing_on(
@@ -108,15 +111,30 @@ def _with_other_symbols(skipped: list[Twins], pairing: Pairing) -> Iterator[Twin
 def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatile: tuple[str, ...]) -> set[str]:
     """A skipped function is bound by its name, but a call that changed only its number may mean a copy of it."""
     before, after = pairing.before.document, pairing.after.document
+    differences = [one for one in differences if not _keeps_its_callee(pairing, one)]
     ours = set(map(before.callee, {one.before for one in differences} - {UNPAIRED})) - {""}
     theirs = set(map(after.callee, {one.after for one in differences} - {UNPAIRED})) - {""}
     both = {stem(name, volatile) for name in ours} & {stem(name, volatile) for name in theirs}
     sizes = Counter(stem(name, volatile) for name in ours | theirs)
     renumbered = {family for family in both if sizes[family] > 1}
     symbols = {row: one for row, one in before.symbols.items() if renumbered and stem(one.name, volatile) in renumbered}
-    if not any(symbol.is_renameable for symbol in symbols.values()):  # they may all be visible, and many
-        symbols = {row: symbol for row, symbol in symbols.items() if symbol.name in ours or symbol.name in theirs}
-    return {shape.text for shape in map(before.shapes.__getitem__, symbols) if shape.kind == SKIPPED}
+    may_be_copies = any(symbol.is_renameable for symbol in symbols.values())  # they may all be visible, and many
+    return {
+        shape.text
+        for row, symbol in symbols.items()
+        if (shape := before.shapes[row]).kind == SKIPPED
+        # One whose name is a slot was paired by its uses already.
+        and ((may_be_copies and not shape.roles) or symbol.name in ours or symbol.name in theirs)
+    }
+
+
+def _keeps_its_callee(pairing: Pairing, difference: Difference) -> bool:
+    if UNPAIRED in (difference.before, difference.after):
+        return False
+    callee = pairing.before.document.flow.callee(difference.before)
+    return callee is not None and pairing.before.partners[callee] == pairing.after.document.flow.callee(
+        difference.after
+    )
 
 
 def _shifted_symbols(side: Side) -> dict[str, str | None]:
