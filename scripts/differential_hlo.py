@@ -13,6 +13,8 @@ from pathlib import Path
 from differential import Judged, run, with_plain_edit
 from jaxlib import _hlo
 
+from irgitdiff.languages.reading import templates
+
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|%?[A-Za-z_][\w.-]*|\d+(?:\.\d*)?(?:e[-+]\d+)?|->|\S')
 DEFINED = re.compile(r"(?m)^\s*(?:ROOT |ENTRY )?%?([\w-]+\.\d+)\b(?= [=({])")
 BATCH = 100
@@ -105,7 +107,8 @@ def shuffled(text: str, chance: random.Random) -> str:
 
 def with_noise(text: str, chance: random.Random) -> str:
     if chance.random() < 0.5:
-        names = {sigil + name: f"{sigil}n{name}" for name in DEFINED.findall(text) for sigil in ("", "%")}
+        spelling = chance.choice(["n{}", "{}000"])
+        names = {sigil + name: sigil + spelling.format(name) for name in DEFINED.findall(text) for sigil in ("", "%")}
         text = TOKEN.sub(lambda found: names.get(found[0], found[0]), text)
     if chance.random() < 0.3:
         text = re.sub(r"\), (?=\w+=)", "),\n    ", text)
@@ -124,4 +127,5 @@ def judged_pairs(mutate, chance: random.Random) -> Iterator[Judged]:
 
 
 if __name__ == "__main__":
+    templates.SMALLEST_FILE = 0  # so that mutants land in computations that are skipped as renumbered
     sys.exit(run("hlo", __doc__, partial(judged_pairs, mutated), partial(judged_pairs, shuffled)))

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import atheris
 
@@ -18,6 +19,7 @@ language, *fuzzer_options = sys.argv[1:]
 with atheris.instrument_imports(include=["irgitdiff"]):
     from irgitdiff.engine import compare_sources
     from irgitdiff.ir.source import Source
+    from irgitdiff.languages.reading import templates
     from irgitdiff.render.style import Style
     from irgitdiff.render.text import render_comparison
     from irgitdiff.settings import Settings
@@ -32,6 +34,9 @@ def try_input(data: bytes) -> None:
     settings = Settings(language=language, explain=True)
     assert compare_sources(before, Source.from_bytes(first, "a"), settings).equal, "a file differs from itself"
     comparison = compare_sources(before, after, settings)
+    if language in ("hlo", "xls") and comparison.language == language:
+        with patch.object(templates, "SMALLEST_FILE", 0):
+            assert compare_sources(before, after, settings).equal == comparison.equal, "skipping changed the verdict"
     for mismatch in comparison.mismatches:
         for source, marks in ((before, mismatch.before), (after, mismatch.after)):
             assert all(0 <= mark.start <= mark.end <= len(source.text) for mark in marks), "a span is outside its file"

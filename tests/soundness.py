@@ -13,7 +13,7 @@ from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm import debug_table
-from irgitdiff.languages.reading import batches, chunks
+from irgitdiff.languages.reading import batches, chunks, templates
 from irgitdiff.settings import Settings
 
 SMALLEST_THRESHOLDS = [
@@ -25,6 +25,7 @@ SMALLEST_THRESHOLDS = [
     (batches, "_WORTH_BATCHES", 0),
     (batches, "_BATCH", 1),
     (chunks, "_BATCH", 1),
+    (templates, "SMALLEST_FILE", 0),
 ]
 UNKNOWN_TO_THE_REFERENCE = {"symbol-moved", "debug-info-changed"}
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress, count
 
@@ -16,6 +16,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Shape, Symbol
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.hlo.document import HloDocument
 from irgitdiff.languages.hlo.syntax import (
@@ -33,6 +34,7 @@ from irgitdiff.languages.hlo.syntax import (
     ROOT,
     STRING,
 )
+from irgitdiff.languages.reading import templates
 from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
@@ -88,6 +90,8 @@ class HloReader(GraphReader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._other = source
+        self._templates: dict[str, tuple[Template, list[str]]] = {}
+        """With the names of the callees."""
 
     def meet(self, other: Source) -> None:
         self._other = other
@@ -100,12 +104,34 @@ class HloReader(GraphReader):
         end = self.source.text.find("\n}\n", start)
         return end if end < 0 else end + len("\n}")
 
+    def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
+        """Names tell nothing, and like layers have like computations. If one of those changed, its place is unknown.
+        So all with one template are skipped, if both sides have as many, or else none is."""
+        if not (wanted := set(units)) or len(self.source.text) < templates.SMALLEST_FILE:
+            return {}
+        from irgitdiff.languages.hlo.templates import ComputationTemplates
+
+        finder, alike = ComputationTemplates(), defaultdict(list)
+        for unit in filter(wanted.__contains__, dict.fromkeys(self._units.values())):
+            if found := finder.with_callees(unit):
+                self._templates[unit] = found
+                alike[found[0].text].append(unit)
+        return {(text, len(group), place): unit for text, group in alike.items() for place, unit in enumerate(group)}
+
+    def templates(self, unit: str) -> Iterable[Template]:
+        return self._templates[unit][:1] if unit in self._templates else ()
+
     def may_skip(self, unit: str) -> bool:
+        if unit in self._templates:
+            return "..." not in self._templates[unit][0].text
         is_one = unit.count("{\n") == 1 and unit.count("\n") == unit.count("\n  ") + 1
         return is_one and "..." not in unit and not re.search(r"/\*(?!index=[0-9]+\*/)", unit)
 
     def unit_names(self, unit: str) -> list[str]:
-        callees = re.findall(rf"{_CALLEES}({NAME}|\{{[^{{}}]*+\}})", unit)
+        if unit in self._templates:
+            callees = self._templates[unit][1]
+        else:
+            callees = re.findall(rf"{_CALLEES}({NAME}|\{{[^{{}}]*+\}})", unit)
         return re.findall(KEY, " ".join([unit[: unit.index(" ")], *callees]))
 
     def cut(self, code: Text) -> GraphDocument:
@@ -130,8 +156,19 @@ class HloReader(GraphReader):
         document.fixed_names = dict.fromkeys(map(document.first_slots.__getitem__, modules), "name-changed")
         document.bind(closers_are_inside=True, unused=document.fixed_names)
         document.symbols = _symbols(document)
-        values = re.findall(rf"{STRING}|{_OTHER_VALUES}", "\n".join(shape.text for shape in document.distinct_shapes))
-        keep_names(document, re.findall(rf"(?<![\w.-]){KEY}(?![\[(])", re.sub(STRING, "", " ".join(set(values)))))
+        words = _words_not_understood(document)
+        if words and document.template_texts:
+            definition = re.compile(f"%(?:{'|'.join(map(re.escape, words))}) = ")
+            if any(definition.search(shape.text) for shape in document.template_texts):
+                raise UnreadableError("a name counts, in a computation that was skipped whatever its names are")
+        keep_names(document, words)
+
+
+def _words_not_understood(document: GraphDocument) -> set[str]:
+    texts = [shape.text for shape in document.distinct_shapes if shape not in document.template_texts]
+    lines = {line for text in set(document.template_texts.values()) for line in text.split("\n")}
+    values = re.findall(rf"{STRING}|{_OTHER_VALUES}", "\n".join([*lines, *texts]))
+    return set(re.findall(rf"(?<![\w.-]){KEY}(?![\[(])", re.sub(STRING, "", " ".join(set(values)))))
 
 
 def _kind_of_trivia(piece: str) -> str:

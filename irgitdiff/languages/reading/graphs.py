@@ -20,12 +20,12 @@ UNIT = "\x05"
 """Stands in the code for a function that is skipped. The reader makes it a row of its own."""
 
 
-def nested(openers: str, closers: str, depth: int, *, strings: str = "") -> str:
-    """A pattern for brackets of any of these kinds, which may nest so deep."""
+def nested(openers: str, closers: str, depth: int, *, strings: str = "", without: str = "") -> str:
+    """A pattern for brackets of any of these kinds, which may nest so deep, and hold none of some characters."""
     quote, pattern = '"' * bool(strings), strings
     for _ in range(depth):
         inner = filter(None, dict.fromkeys([strings, pattern]))
-        inside = repeated(f"[^{openers}{closers}{quote}]++", *inner)
+        inside = repeated(f"[^{openers}{closers}{quote}{without}]++", *inner)
         pattern = f"[{openers}]{inside}[{closers}]"
     return pattern
 
@@ -38,9 +38,15 @@ class GraphDocument(StatementDocument):
         """For the shapes that have any, the holes that are names of functions. The reader fills it."""
         return {}
 
+    @cached_property
+    def template_texts(self) -> dict[Shape, str]:
+        """For the skipped functions whose twin has other names. The reader fills it."""
+        return {}
+
     def parse(self, shape: Shape) -> Node:
         if shape.kind == SKIPPED:
-            return Node(GROUP, shorten(shape.text), 0, len(UNIT), tuple(range(len(shape.roles))))
+            key = shorten(self.template_texts.get(shape, shape.text))
+            return Node(GROUP, key, 0, len(UNIT), tuple(range(len(shape.roles))))
         return super().parse(shape)
 
     def callee(self, row: int) -> str:
@@ -125,7 +131,7 @@ class GraphReader(Reader):
         raise NotImplementedError
 
     def unit_names(self, unit: str) -> list[str]:
-        """Its own name, and then at least all the functions that it calls. They depend on nothing but its text."""
+        """Its own name, and then at least all the functions that it calls. Its twin has as many."""
         raise NotImplementedError
 
     def cut(self, code: Text) -> GraphDocument:
@@ -148,11 +154,11 @@ class GraphReader(Reader):
             document = self.cut(Text(self.source.text).replace((at, at + len(unit), UNIT) for at, unit in units))
             if units:
                 self._place(document, [unit for _, unit in units])
+            self.resolve(document)
         except UnreadableError:
             if not units:
                 raise
             return self.read(())  # the layout may have misled us
-        self.resolve(document)
         return document
 
     def _place(self, document: GraphDocument, units: list[str]) -> None:
@@ -164,6 +170,8 @@ class GraphReader(Reader):
             names = self.unit_names(unit)
             shape = Shape(unit, "function", DEFINES + USE * (len(names) - 1), kind=SKIPPED)
             document.function_holes[shape] = range(len(names))
+            for template in self.templates(unit):
+                document.template_texts[shape] = template.text
             document.starts[row] += document.shapes[row].text.index(UNIT)
             additions.append((row, shape, 0, names))
         document.add_slots(additions)

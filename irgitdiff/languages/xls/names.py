@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, Document, Shape, Symbol
 from irgitdiff.languages.xls.syntax import (
     DEFINITION,
@@ -46,6 +47,8 @@ def _bare(shape: Shape) -> str:
 def find_fixed_names(document: Document) -> dict[int, str]:
     slots = [slot for row in _interface_functions(document) for slot in document.defined_by(row)]
     if mentioned := {word for shape in document.distinct_shapes for word in _words_not_understood(shape)}:
+        if any("." in word for word in mentioned) and any(one.kind == SKIPPED for one in document.distinct_shapes):
+            raise UnreadableError("a numbered name may count, in a function that was skipped whatever its numbers are")
         slots += [
             slot for slot, name in enumerate(document.names) if name in mentioned and document.targets[slot] == slot
         ]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.source import Source
+from irgitdiff.ir.template import Template
+from irgitdiff.languages.reading import templates
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
@@ -27,6 +30,10 @@ from irgitdiff.languages.xls.syntax import (
     STRING,
 )
 from irgitdiff.support.patterns import repeated
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.languages.xls.templates import FunctionTemplates
 
 # Without its `#` or `#!`.
 _ATTRIBUTE = r"\[" + repeated(r'[^\[\]"#]++', STRING, r"\[[^\[\]]*+\]") + r"\]"
@@ -83,7 +90,9 @@ _STATEMENT = (
     rf"\}}|{_HEADER}{_SIGNATURE}\{{?|#!?{_ATTRIBUTE}"
     rf"|(?:{DEFINITION}|ret\s++\0|[\w.]++|[\0#])?{_BODY}\{{?"
 )
-_UNIT_START = rf"\n\n(?<!\]\n\n)(?=(?:top )?fn {NAME}\()"
+_UNIT_HEADER = rf"(?:top )?(fn|proc|block) ({NAME})[<(]"
+_OPENING_LINE = rf"{_SIGNATURE}\{{"
+_UNIT_START = rf"\n\n(?<!\]\n\n)(?={_UNIT_HEADER})"
 
 
 class XlsReader(Reader):
@@ -92,7 +101,7 @@ class XlsReader(Reader):
         self._units: dict[int, str] = {}
 
     def units(self, known: Collection[str] = ()) -> Collection[str]:
-        """Functions without attributes, as XLS prints them."""
+        """Functions, procs and blocks without attributes, as XLS prints them."""
         text, keyword = self.source.text, re.compile(_UNIT_START)
 
         def next_start(cursor: int) -> int:
@@ -105,8 +114,25 @@ class XlsReader(Reader):
         return self._units.values()
 
     def may_skip(self, unit: str) -> bool:
-        """Its only braces must be those of its body, and no string may run on past its end."""
-        return unit.count("{") == unit.count("}") == 1 and '"""' not in unit
+        """Its only braces must be those of its state and its body, and no string may run on past its end."""
+        header = unit[: unit.index("\n")]
+        if not re.fullmatch(_OPENING_LINE, header):
+            return False
+        return unit.count("{") == unit.count("}") == header.count("{") and '"""' not in unit
+
+    def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
+        if len(self.source.text) < templates.SMALLEST_FILE:
+            return {}
+        return {(_keyword_and_name(unit), unit.count("\n")): unit for unit in units}
+
+    def templates(self, unit: str) -> Iterable[Template]:
+        return filter(None, [self._templates.of_unit(unit)])
+
+    @cached_property
+    def _templates(self) -> FunctionTemplates:
+        from irgitdiff.languages.xls.templates import FunctionTemplates
+
+        return FunctionTemplates()
 
     def read(self, skipped: Collection[str]) -> Document:
         if units := {start: text for start, text in self._units.items() if text in skipped}:
@@ -137,6 +163,12 @@ class XlsReader(Reader):
         return document
 
 
+def _keyword_and_name(unit: str) -> tuple[str, ...]:
+    header = re.match(_UNIT_HEADER, unit)
+    assert header is not None
+    return header.groups()
+
+
 def _place_units(document: Document, units: dict[int, str]) -> list[int]:
     """Returns their rows."""
     closers = document.rows_with({shape for shape in document.distinct_shapes if shape.closes}) if units else ()
@@ -145,7 +177,7 @@ def _place_units(document: Document, units: dict[int, str]) -> list[int]:
         raise UnreadableError("a function is not where it seemed to be")
     for row, text in placed.items():
         document.starts[row] += document.shapes[row].text.index("}")
-        document.shapes[row] = Shape(text, "fn", "", kind=SKIPPED)
+        document.shapes[row] = Shape(text, _keyword_and_name(text)[0], "", kind=SKIPPED)
     document.rows_changed()
     return list(placed)
 
