@@ -30,27 +30,26 @@ class Printout:
 
         No mark may pass the end of its line.
         """
+        source, may_respell = self._source, self._style.may_respell
         printed: dict[int, list[Line]] = {}
         wanted: dict[int, Sequence[Line]] = {}
         for number in numbers:
-            start, end = self._source.line_span(number)
-            text, own = self._source.text[start:end], marks.get(number, ())
-            if number not in printed and self._document and self._may_change(text, own):
+            start, end = source.line_span(number)
+            text, own = source.text[start:end], marks.get(number, ())
+            # This spares most reports the import of the printer.
+            if number not in printed and self._document and (may_respell(text) or (own and self._must_decode(own))):
                 with suppress(UnreadableError):  # a row that the comparison never had to parse
                     printed |= self._page(self._document).lines(number, marks)
             if number in printed:
                 wanted[number] = [line.visible() for line in printed[number]]
             else:
-                spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in own]
-                wanted[number] = (Line(number, text, spans or ()).visible(),)
+                spans = [Underline(mark.start - start, mark.end - start, mark.label) for mark in own] if own else ()
+                wanted[number] = (Line(number, text, spans).visible(),)
         return wanted
 
-    def _may_change(self, text: str, marks: Sequence[Mark]) -> bool:
-        """Spares most reports the import of the printer. An element of a written list needs no decoding."""
-        constants = (mark.element for mark in marks if mark.element)
-        return self._style.may_respell(text) or any(
-            self._source.text.find(",", one.start, one.end) < 0 for one in constants
-        )
+    def _must_decode(self, marks: Sequence[Mark]) -> bool:
+        """An element of a written list needs no decoding."""
+        return any(one.element and self._source.text.find(",", one.element.start, one.element.end) < 0 for one in marks)
 
     def _page(self, document: Document) -> Page:
         from irgitdiff.render.printing.page import Page
@@ -67,6 +66,8 @@ def last_line(source: Source) -> int:
 def clipped(source: Source, mark: Mark, line: int) -> Mark:
     """The part of a mark that is in one of its lines, without a label."""
     start, end = source.line_span(line)
+    if start <= mark.start <= mark.end <= end:
+        return Mark(mark.start, mark.end, "", mark.element)
     if mark.start < start:
         start = end - len(source.text[start:end].lstrip())
     start = min(max(mark.start, start), end)

@@ -10,7 +10,8 @@ from irgitdiff.ir.census import is_op
 from irgitdiff.ir.document import BLOCK, Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.render.html.changes import ChangedRows
-from irgitdiff.render.listing.line_map import half_of, is_written
+from irgitdiff.render.listing.layout import Layout
+from irgitdiff.render.listing.line_map import half_of
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.printable import printable
 from irgitdiff.support.english import counted
@@ -94,8 +95,9 @@ def _partner_start(half: Side, block: Block) -> int:
 
 def _vertex(document: Document, block: Block, side: int) -> _Vertex:
     start = block.rows.start
-    has_label = document.shapes[start].kind == BLOCK and document.slots(start) and is_written(document, start)
-    first = next((row for row in block.rows if is_written(document, row)), start)
+    layout = Layout(document)
+    has_label = document.shapes[start].kind == BLOCK and document.slots(start) and layout.is_written(start)
+    first = next(filter(layout.is_written, block.rows), start)
     name = document.names[document.first_slots[start]] if has_label else "entry"
     return _Vertex(name, (_REMOVED, _ADDED)[side], side, document.source.line_of(document.row_start(first)))
 

@@ -10,7 +10,8 @@ from irgitdiff.ir.source import Source
 from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.html.markup import escaped
 from irgitdiff.render.html.rows import ROWS_IN_A_TABLE, Rows, table, wide_row
-from irgitdiff.render.listing.line_map import LineMap, half_of, lines_between
+from irgitdiff.render.listing.layout import lines_between
+from irgitdiff.render.listing.line_map import LineMap, half_of
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry
 from irgitdiff.render.listing.replacements import of_edits
 from irgitdiff.render.listing.unmarked import Unmarked

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -11,7 +10,8 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Definition
 from irgitdiff.render.listing.draft import ListingDraft
-from irgitdiff.render.listing.line_map import LineMap, lines_between, rows_on
+from irgitdiff.render.listing.layout import Layout, lines_between
+from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, REMOVED
 from irgitdiff.render.printout import last_line
 from irgitdiff.result import Comparison
@@ -22,9 +22,9 @@ _MOST_SURROUNDING_LINES = 40  # a separator, a test's comment and its aliases
 def add_surroundings(draft: ListingDraft, line_map: LineMap) -> None:
     """Around a symbol or a part that came or went: the lines that the other side lacks too, such as `// -----`."""
     for side, edge, step in draft.open_edges:
-        lone = []
+        lone, end = [], last_line(line_map.sources[side])
         for line in range(edge + step, edge + step * _MOST_SURROUNDING_LINES, step):
-            if not 1 <= line <= last_line(line_map.sources[side]) or line_map.rows(side, line):
+            if not 1 <= line <= end or line_map.rows(side, line):
                 break
             touch = draft.touches[side].get(line)
             if not touch.sign if touch else line_map.counterpart(side, line):
@@ -62,23 +62,27 @@ class NewDefinitions:
     def add_to(self, draft: ListingDraft) -> None:
         """Those that a shown statement names."""
         after = self._after
-        for definition in set(_named_definitions(draft, after)):
-            if definition.text in self._known_texts or definition in self._changed or not definition.parts:
+        for definition in self._named_in(draft):
+            if not definition.parts:
                 continue
-            # The text of one that names others tells nothing, as those are renumbered.
-            if any(after.definition_mentions(definition)):
-                continue
-            lines = list(lines_between(after.source, *after.definition_span(definition, definition.parts)))
-            if lines[0] not in draft.touches[AFTER] and not list(rows_on(after, lines[0])):
+            lines = lines_between(after.source, *after.definition_span(definition, definition.parts))
+            if lines[0] not in draft.touches[AFTER] and not Layout(after).rows_on(lines[0]):
                 for line in lines:
                     draft.touch(AFTER, line).sign = ADDED
 
-
-def _named_definitions(draft: ListingDraft, document: Document) -> Iterator[Definition]:
-    if document.definitions:
-        shapes = {document.shapes[row] for own, rows in draft.new_rows if own is document for row in rows}
-        for shape in shapes:
-            if named := list(filter(None, map(document.definitions.get, document.mentions(shape.text)))):
+    def _named_in(self, draft: ListingDraft) -> set[Definition]:
+        after, found = self._after, set()
+        runs = (rows for document, rows in draft.new_rows if document is after) if after.definitions else ()
+        for shape in {shape for rows in runs for shape in after.shapes[rows.start : rows.stop]}:
+            if new := [after.definitions[name] for name in after.mentions(shape.text) if self._is_new(name)]:
                 with suppress(UnreadableError):  # a row that the comparison never had to parse
-                    document.parts(shape)  # gives the definitions their parts
-                    yield from named
+                    after.parts(shape)  # gives the definitions their parts
+                    found.update(new)
+        return found
+
+    def _is_new(self, name: str) -> bool:
+        """The text of one that names others tells nothing, as those are renumbered."""
+        definition = self._after.definitions.get(name)
+        if not definition or definition.text in self._known_texts:
+            return False
+        return not any(self._after.definition_mentions(definition)) and definition not in self._changed

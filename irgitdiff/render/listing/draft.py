@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from types import MappingProxyType
 
+from irgitdiff.check.differences import Difference
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
 from irgitdiff.render.listing.copies import find_copies
-from irgitdiff.render.listing.line_map import LineMap, is_written, lines_between, row_end
+from irgitdiff.render.listing.layout import Layout, lines_between
+from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, MOVED, REMOVED, Caption
 from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.replacements import Replacement
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from typing import Never
 
 _SIGNS = (REMOVED, ADDED)
+_SIDE_AND_LINE = attrgetter("side", "line")
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
 _MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
 _DEEPEST_INDENT = 1000  # spares copying a long line only to see that it is not blank
@@ -84,9 +88,7 @@ class ListingDraft:
         """The rows that are shown as added or edited."""
 
     def touch(self, side: int, line: int) -> Touch:
-        if line not in self.touches[side]:
-            self.touches[side][line] = Touch(side, line)
-        return self.touches[side][line]
+        return self.touches[side].get(line) or self.touches[side].setdefault(line, Touch(side, line))
 
     def add(self, mismatch: Mismatch, place: Place) -> list[Touch]:
         """Gives the lines of the place, without those of its followers: the old side's first."""
@@ -97,18 +99,24 @@ class ListingDraft:
                 (one.counterpart, one.line) for one in touched if one.side == AFTER and one.counterpart
             ]
         elif place.edits:
-            self.new_rows.append((pairing.after.document, range(place.edits[0].after, place.edits[0].after + 1)))
-            touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, place.edits))
-            first = self._sources[AFTER].line_of(pairing.after.document.row_start(place.edits[0].after))
-            for touch in touched:
-                if touch.side == AFTER and touch.line - first <= _MOST_EXTRA_CONTEXT:
-                    self.context.update(range(first, touch.line))
+            touched = self._add_edits(mismatch, pairing, place.edits)
         elif place.moved:
             touched = self._add_moved(pairing, place)
         else:
-            touched = self._add_run(mismatch, BEFORE, pairing.before.document, place.removed)
-            touched += self._add_run(mismatch, AFTER, pairing.after.document, place.added)
-        return sorted(dict.fromkeys(touched), key=lambda touch: (touch.side, touch.line))
+            before, after = self._map.layouts[pairing]
+            touched = self._add_run(mismatch, BEFORE, before, place.removed) if place.removed else []
+            touched += self._add_run(mismatch, AFTER, after, place.added) if place.added else []
+        return sorted(dict.fromkeys(touched), key=_SIDE_AND_LINE) if len(touched) > 1 else touched
+
+    def _add_edits(self, mismatch: Mismatch, pairing: Pairing, edits: Sequence[Difference]) -> list[Touch]:
+        row, after = edits[0].after, self._map.layouts[pairing][AFTER]
+        self.new_rows.append((after.document, range(row, row + 1)))
+        touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, edits))
+        first = self._sources[AFTER].line_of(after.start(row))
+        for touch in touched:
+            if touch.side == AFTER and 0 < touch.line - first <= _MOST_EXTRA_CONTEXT:
+                self.context.update(range(first, touch.line))
+        return touched
 
     def replace(self, mismatch: Mismatch, found: Iterable[Replacement]) -> list[Touch]:
         touched = []
@@ -119,8 +127,8 @@ class ListingDraft:
                 assert replacement.before and replacement.after
                 replacement.before = clipped(self._sources[BEFORE], replacement.before, old.line)
                 replacement.after = clipped(self._sources[AFTER], replacement.after, new.line)
-                for touch in (old, new):
-                    touch.add(mismatch, replacement)
+                old.add(mismatch, replacement)
+                new.add(mismatch, replacement)
                 new.counterpart = new.counterpart or old.line
                 touched.append(new)
             else:
@@ -131,8 +139,10 @@ class ListingDraft:
     def _lines(self, side: int, mark: Mark | None) -> Sequence[int]:
         if mark is None:
             return ()
-        start = min(max(mark.start, 0), len(self._sources[side].text))
-        return list(lines_between(self._sources[side], start, min(mark.end, len(self._sources[side].text))))
+        source = self._sources[side]
+        if mark.start < 0 or mark.end > len(source.text):
+            return lines_between(source, min(max(mark.start, 0), len(source.text)), min(mark.end, len(source.text)))
+        return lines_between(source, mark.start, mark.end)
 
     def _mark(self, mismatch: Mismatch, side: int, mark: Mark | None, lines: Sequence[int]) -> list[Touch]:
         """For text that has no counterpart on one line."""
@@ -153,25 +163,24 @@ class ListingDraft:
     def _is_blank(self, side: int, start: int, end: int) -> bool:
         return end - start <= _DEEPEST_INDENT and not self._sources[side].text[start:end].strip()
 
-    def _add_run(self, mismatch: Mismatch, side: int, document: Document, run: range) -> list[Touch]:
+    def _add_run(self, mismatch: Mismatch, side: int, layout: Layout, run: range) -> list[Touch]:
         touched: list[Touch] = []
-        done = run.start
+        document, done = layout.document, run.start
         for original, copies in find_copies(document, run) if self._folds else ():
-            touched += self._add_rows(mismatch, side, document, range(done, copies.start))
-            if touched and (span := _span(document, copies)):
+            touched += self._add_rows(mismatch, side, layout, range(done, copies.start))
+            if touched and (lines := layout.lines_of(copies)):
                 noun = "line" if document.shapes[original.start].kind == TEXT else "statement"
-                size, count = sum(is_written(document, row) for row in original), len(copies) // len(original)
+                size, count = sum(map(layout.is_written, original)), len(copies) // len(original)
                 what = f"these {size:,} {noun}s" if size > 1 else f"this {noun}"
-                lines = list(lines_between(document.source, *span))
                 amount = f"{count:,} more {'copies' if count > 1 else 'copy'}"
                 touched[-1].fold = f"{amount} of {what}, to {'old ' * (side == BEFORE)}line {lines[-1]}"
                 if side == AFTER:
                     self._fold(touched[-1], lines[-1])
             done = copies.stop
-        touched += self._add_rows(mismatch, side, document, range(done, run.stop))
-        if touched and (run.start in document.symbols or not is_written(document, run.start)):
+        touched += self._add_rows(mismatch, side, layout, range(done, run.stop))
+        if touched and (run.start in document.symbols or not layout.is_written(run.start)):
             self.open_edges.append((side, touched[0].line, -1))
-        if touched and not is_written(document, run[-1]) and document.parents[document.parents[run[-1]]] < 0:
+        if touched and not layout.is_written(run[-1]) and document.parents[document.parents[run[-1]]] < 0:
             self.open_edges.append((side, touched[-1].line, 1))
         if side == AFTER:
             self.new_rows.append((document, run))
@@ -181,32 +190,28 @@ class ListingDraft:
         touch.folded_to = last
         self.folded.update(range(touch.line + 1, last + 1))
 
-    def _add_rows(self, mismatch: Mismatch, side: int, document: Document, rows: range) -> list[Touch]:
+    def _add_rows(self, mismatch: Mismatch, side: int, layout: Layout, rows: range) -> list[Touch]:
         """All lines from the first row to the last. One that they share with other rows gets carets instead."""
-        if not (span := _span(document, rows)):
+        if not (ends := layout.written_ends(rows)):
             return []
-        lines = list(lines_between(document.source, *span))
-        shared = [
-            line
-            for line, beside, step in ((lines[0], rows.start - 1, -1), (lines[-1], rows.stop, 1))
-            if _line_of_neighbour(document, beside, step) == line
-        ]
-        touched = []
+        document, (first, last) = layout.document, ends
+        lines = lines_between(document.source, layout.starts[first], layout.end(last))
+        above = layout.first_written(range(rows.start - 1, -1, -1))
+        below = layout.first_written(range(rows.stop, len(document.shapes)))
+        shared = [lines[0]] if above is not None and layout.last_line(above) == lines[0] else []
+        shared += [lines[-1]] if below is not None and layout.first_line(below) == lines[-1] else []
+        whole = [self.touch(side, line) for line in lines if line not in shared]
+        for touch in whole:
+            touch.sign = _SIGNS[side]
         if shared:
-            last = next(row for row in reversed(rows) if is_written(document, row))
-            touched = self._mark(mismatch, side, Mark(span[0], document.row_span(last)[1]), shared)
-        for line in lines:
-            if line not in shared:
-                touched.append(touch := self.touch(side, line))
-                touch.sign = _SIGNS[side]
-        return touched
+            return self._mark(mismatch, side, Mark(layout.starts[first], document.row_span(last)[1]), shared) + whole
+        return whole
 
     def _add_moved(self, pairing: Pairing, place: Place) -> list[Touch]:
         before, after = pairing.before.document, pairing.after.document
         first, last = place.moved[0], place.moved[-1]
-        if not (span := _span(after, range(first.after, after.end_of(last.after)))):
+        if not (lines := self._map.layouts[pairing][AFTER].lines_of(range(first.after, after.end_of(last.after)))):
             return []
-        lines = list(lines_between(after.source, *span))
         shown = lines[: _MOST_MOVED_LINES // 2] if self._folds and len(lines) > _MOST_MOVED_LINES else lines
         touched = [self.touch(AFTER, line) for line in shown]
         for touch in touched:
@@ -218,20 +223,3 @@ class ListingDraft:
         passed = range(origin, lines[0]) or range(lines[-1] + 1, origin)
         self.context.update(passed if len(passed) <= _MOST_EXTRA_CONTEXT else ())
         return touched
-
-
-def _span(document: Document, rows: range) -> tuple[int, int] | None:
-    """From the start of the first written row to the last line of the last."""
-    first = next((row for row in rows if is_written(document, row)), None)
-    if first is None:
-        return None
-    return document.row_start(first), row_end(document, next(r for r in reversed(rows) if is_written(document, r)))
-
-
-def _line_of_neighbour(document: Document, row: int, step: int) -> int:
-    """The nearer end of the next written row in a direction, or 0."""
-    while 0 <= row < len(document.shapes):
-        if is_written(document, row):
-            return document.source.line_of(document.row_start(row) if step > 0 else row_end(document, row) - 1)
-        row += step
-    return 0

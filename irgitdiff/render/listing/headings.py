@@ -10,7 +10,8 @@ from irgitdiff.ir.census import count_ops
 from irgitdiff.ir.document import SKIPPED, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.ir.source import Source
-from irgitdiff.render.listing.line_map import LineMap, half_of, row_end
+from irgitdiff.render.listing.layout import Layout
+from irgitdiff.render.listing.line_map import LineMap, half_of
 from irgitdiff.render.listing.model import AFTER, BEFORE, SAME, Entry, Fold
 
 _MOST_ORIGINS_ASKED = 8  # in a file without locations, every line would be
@@ -26,9 +27,10 @@ class Owner:
         start, end = line_map.sources[side].line_span(line)
         rows = line_map.rows(side, line)
         for pairing in dict.fromkeys([*line_map.pairings[:1], *(pairing for pairing, _ in rows)]):
-            half = half_of(pairing, side)
-            row = next((row for own, row in reversed(rows) if own is pairing), half.document.row_at(start))
-            if half.partners and (outer := _symbol_around(half.document, row, start, end)) is not None:
+            half, layout = half_of(pairing, side), line_map.layouts[pairing][side]
+            own = [row for other, row in rows if other is pairing]
+            row = own[-1] if own else half.document.row_at(start)
+            if half.partners and (outer := _symbol_around(layout, row, start, end)) is not None:
                 self._describe(half, outer, is_after=side == AFTER, counts=pairing is line_map.pairings[0])
                 break
 
@@ -64,18 +66,19 @@ def place_in(source: Source, line: int) -> str:
     return f"{source.name}:{line}" if source.name else f"line {line}"
 
 
-def _symbol_around(document: Document, row: int, start: int, end: int) -> int | None:
+def _symbol_around(layout: Layout, row: int, start: int, end: int) -> int | None:
     """For a line between two offsets, and a row on it or before it."""
+    document = layout.document
     for outer in document.ancestors(row):
         symbol = document.symbols.get(outer)
-        if symbol and symbol.name and document.row_start(outer) <= end and start < _end_of_body(document, outer):
+        if symbol and symbol.name and layout.start(outer) <= end and start < _end_of_body(layout, outer):
             return outer
     return None
 
 
-def _end_of_body(document: Document, row: int) -> int:
+def _end_of_body(layout: Layout, row: int) -> int:
     """An offset on the last line of a symbol, or 0 if it has no body."""
-    shape = document.shapes[row]
+    document, shape = layout.document, layout.document.shapes[row]
     if shape.kind == SKIPPED:
         return document.locate(document.starts[row] + 1)  # it is one character of the code
-    return row_end(document, document.end_of(row) - 1) if shape.opens else 0
+    return layout.end(document.end_of(row) - 1) if shape.opens else 0

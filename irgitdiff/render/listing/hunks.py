@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from irgitdiff.render.listing.companions import add_surroundings
 from irgitdiff.render.listing.draft import ListingDraft, Touch
@@ -19,22 +20,13 @@ _NEIGHBOURING = 2  # lines; declarations often have a blank one between them
 class Hunk:
     """Entries with no line passed over between them."""
 
-    def __init__(self, entries: list[Entry | Fold], first_change: Entry, position: int) -> None:
-        self.entries = entries
+    __slots__ = ("entries", "first_change", "position")
+
+    def __init__(self, first_change: Entry, position: int) -> None:
+        self.entries: list[Entry | Fold] = []
         self.first_change = first_change
         self.position = position
         """The new line at which that stands."""
-
-
-class _Placed:
-    __slots__ = ("entry", "position", "touch")
-
-    def __init__(self, position: int, entry: Entry, touch: Touch | None) -> None:
-        self.position = position
-        """Its new line, or the one in front of which it stands."""
-        self.entry = entry
-        self.touch = touch
-        """None for context."""
 
 
 class Arranger:
@@ -55,19 +47,49 @@ class Arranger:
         add_surroundings(self._draft, self._map)
         self._place_old_lines()
         lines = self._new_lines(context, printed)
-        context_lines = {line for line in lines if line not in self._after}
+        context_lines = set(lines).difference(self._after)
         for line in lines:
-            self._unmarked.tell_rewirings(self._draft, line)
-        placed = [
-            _Placed(position, self._filled(Entry(REMOVED, line, 0), self._before[line]), self._before[line])
-            for line, position in self._positions.items()
-        ]
-        for line in lines:
-            touch = self._after.get(line)
-            entry = self._touched_entry(touch) if touch else self._context_entry(line)
-            placed.append(_Placed(line, entry, None if line in context_lines else touch))
-        placed.sort(key=lambda item: (item.position, item.entry.sign != REMOVED))
-        return [self._hunk(run) for run in _consecutive(placed) if any(item.touch for item in run)]
+            if line in context_lines or self._after[line].sign != ADDED:
+                self._unmarked.tell_rewirings(self._draft, line)
+        hunks: list[Hunk] = []
+        hunk, expected = None, 0
+        context_entries: list[Entry] = []
+        for position, entry, touch in self._in_order(lines, context_lines):
+            if position > expected:
+                self._close(hunk, context_entries)
+                hunk, context_entries = None, []
+            if not touch:
+                if hunk or context_entries or self._is_a_landmark(entry):
+                    context_entries.append(entry)
+            else:
+                if not hunk:
+                    hunks.append(hunk := Hunk(entry, position))
+                hunk.entries += [*context_entries, entry, Fold(touch.fold)] if touch.fold else [*context_entries, entry]
+                context_entries.clear()
+            expected = max(expected, position + (entry.sign != REMOVED), touch.folded_to + 1 if touch else 0)
+        self._close(hunk, context_entries)
+        return hunks
+
+    def _in_order(self, lines: list[int], context_lines: set[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
+        """Each entry after its new line, or the one in front of which it stands. Context has no touch."""
+        removed_before: dict[int, list[Touch]] = defaultdict(list)
+        for line, position in self._positions.items():
+            removed_before[position].append(self._before[line])
+        shown = set(lines)
+        for position in sorted(shown.union(removed_before)):
+            for old in removed_before.get(position, ()):
+                yield position, self._filled(Entry(REMOVED, old.line, 0), old), old
+            if position in shown:
+                new = self._after.get(position)
+                entry = self._touched_entry(new) if new else self._context_entry(position)
+                yield position, entry, None if position in context_lines else new
+
+    def _close(self, hunk: Hunk | None, context_entries: list[Entry]) -> None:
+        if hunk:
+            while context_entries and not self._is_a_landmark(context_entries[-1]):
+                context_entries.pop()
+            hunk.entries += context_entries
+            _merge_leads(hunk.entries)
 
     def _place_old_lines(self) -> None:
         """Each touched old line gets the new line that stands for it, or else a position of its own."""
@@ -128,26 +150,15 @@ class Arranger:
         if new.counterpart in self._entered:  # one old line was broken into several
             return self._filled(Entry(CHANGED, 0, new.line), new)
         self._entered.add(new.counterpart)
-        return self._filled(Entry(CHANGED, new.counterpart, new.line), *filter(None, [old, new]))
+        return self._filled(Entry(CHANGED, new.counterpart, new.line), new, old)
 
-    def _filled(self, entry: Entry, *touches: Touch) -> Entry:
-        for touch in touches:
-            entry.leads = [*entry.leads, *touch.leads] if touch.leads else entry.leads
-            entry.notes = [*entry.notes, *touch.notes] if touch.notes else entry.notes
-        if touches[0].replacements or touches[-1].replacements:
-            self._underliner.underline(entry, touches)
+    def _filled(self, entry: Entry, touch: Touch, old: Touch | None = None) -> Entry:
+        entry.leads, entry.notes = touch.leads, touch.notes
+        if old:
+            entry.leads, entry.notes = (*old.leads, *touch.leads), (*old.notes, *touch.notes)
+        if touch.replacements or (old and old.replacements):
+            self._underliner.underline(entry, [old, touch] if old else [touch])
         return entry
-
-    def _hunk(self, run: Sequence[_Placed]) -> Hunk:
-        filled = [index for index, item in enumerate(run) if item.touch or self._is_a_landmark(item.entry)]
-        entries: list[Entry | Fold] = []
-        for item in run[filled[0] : filled[-1] + 1]:
-            entries.append(item.entry)
-            if item.touch and item.touch.fold:
-                entries.append(Fold(item.touch.fold))
-        first = next(item for item in run if item.touch)
-        _merge_leads(entries)
-        return Hunk(entries, first.entry, first.position)
 
     def _is_a_landmark(self, context: Entry) -> bool:
         """Blank lines, and noise such as a renumbered definition, are no use at a hunk's end."""
@@ -172,7 +183,7 @@ def _merge_leads(entries: Sequence[Entry | Fold]) -> None:
     series: list[list[Entry]] = []
     last = -_NEIGHBOURING - 1
     for index, entry in enumerate(entries):
-        if isinstance(entry, Entry) and len(entry.leads) == 1 and entry.leads[0].reason in _OF_SYMBOLS:
+        if type(entry) is Entry and len(entry.leads) == 1 and entry.leads[0].reason in _OF_SYMBOLS:
             if index - last > _NEIGHBOURING or series[-1][0].leads[0].code != entry.leads[0].code:
                 series.append([])
             series[-1].append(entry)
@@ -181,15 +192,3 @@ def _merge_leads(entries: Sequence[Entry | Fold]) -> None:
         first.leads[0].text += f", and {len(others):,} more below" * bool(others)
         for entry in others:
             entry.leads = ()
-
-
-def _consecutive(placed: Sequence[_Placed]) -> list[list[_Placed]]:
-    runs: list[list[_Placed]] = []
-    expected = 0
-    for item in placed:
-        if item.position > expected:
-            runs.append([])
-        runs[-1].append(item)
-        following = item.position + (item.entry.sign != REMOVED)
-        expected = max(expected, following, item.touch.folded_to + 1 if item.touch else 0)
-    return runs

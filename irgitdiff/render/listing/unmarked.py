@@ -9,7 +9,7 @@ from irgitdiff.check.differences import Difference, Edit, Lookalike
 from irgitdiff.explain.spots import is_one_value
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.render.listing.draft import ListingDraft
-from irgitdiff.render.listing.line_map import LineMap, row_end
+from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
 from irgitdiff.render.listing.replacements import Replacement, of_edits
 from irgitdiff.result import Comparison, Mismatch
@@ -27,7 +27,7 @@ class Unmarked:
             for pairing, part in self._comparison.parts_of(mismatch):
                 if pairing:
                     for edit in part.differences:
-                        if isinstance(edit, Lookalike) or (isinstance(edit, Edit) and not edit.definition):
+                        if (type(edit) is Edit and not edit.definition) or type(edit) is Lookalike:
                             edits[pairing].setdefault(edit.after, []).append((mismatch, edit))
         return edits
 
@@ -36,8 +36,9 @@ class Unmarked:
         for pairing, row in self._rows_in(line):
             if pairing.after.partners[row] == UNPAIRED:
                 return ADDED
-            if any(any(self._on_line(line, pairing, edit)) for _, edit in self._edits[pairing].get(row, ())):
-                return CHANGED
+            for _, edit in self._edits[pairing].get(row, ()):
+                if any(self._on_line(line, pairing, edit)):
+                    return CHANGED
             if self._map.has_moved(pairing, row):
                 return MOVED
         return SAME
@@ -47,11 +48,9 @@ class Unmarked:
         return any(other is not mismatch for own in edits for other, _ in own)
 
     def tell_rewirings(self, draft: ListingDraft, line: int) -> None:
-        """A new line that is shown always tells its old operands."""
+        """A paired line that is shown always tells its old operands."""
         touch = draft.touches[AFTER].get(line)
-        if touch and touch.sign == ADDED:
-            return
-        told = set(touch.replacements) if touch else set()
+        told = tuple(touch.replacements) if touch else ()
         for pairing, row in self._rows_in(line):
             for mismatch, edit in self._edits[pairing].get(row, ()):
                 if mismatch not in told and isinstance(edit, Edit) and is_one_value(edit.delta):
@@ -68,9 +67,8 @@ class Unmarked:
         """Those that start on a new line, or else the one that goes on in it."""
         if (rows := self._map.rows(AFTER, line)) or not (pairing := self._comparison.pairing):
             return rows
-        document, (start, end) = pairing.after.document, self._map.sources[AFTER].line_span(line)
-        if start == end:
+        layout, (start, end) = self._map.layouts[pairing][AFTER], self._map.sources[AFTER].line_span(line)
+        if start == end or not layout.document.shapes:
             return []
-        row = document.row_at(start)
-        is_within = bool(document.shapes) and document.row_start(row) < start < row_end(document, row)
-        return [(pairing, row)] if is_within else []
+        row = layout.document.row_at(start)
+        return [(pairing, row)] if layout.start(row) < start < layout.end(row) else []
