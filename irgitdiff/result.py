@@ -16,6 +16,8 @@ from irgitdiff.settings import Settings
 
 Spans = Sequence[tuple[int, int]]
 
+_HINTS = ("did-you-mean", "rejected-candidate", "uses")
+
 
 class Mark:
     """A span of one side's text. An added or removed statement is marked whole, regions included."""
@@ -72,21 +74,37 @@ class Explanation:
         self.path = path
         self.notes = notes
 
+    @property
+    def notes_but_suggestions(self) -> Sequence[Note]:
+        """Those that take a search may be missing."""
+        return self.notes
+
 
 class DeferredExplanation(Explanation):
-    """Its marks are found when they are asked for. They can take parsing each row, and a listing needs none."""
+    """Its marks, its path and its suggestions are found when they are asked for. A listing seldom needs them."""
 
     def __init__(
         self,
         message: str,
         find_marks: Callable[[], tuple[Sequence[Mark], Sequence[Mark]]],
-        path: str = "",
+        find_path: Callable[[], str],
         notes: Sequence[Note] = (),
+        suggest: Callable[[], Sequence[Note]] = tuple,
     ) -> None:
         self.message = message
-        self.path = path
-        self.notes = notes
-        self._find_marks = find_marks
+        self._find_marks, self._find_path, self._notes, self._suggest = find_marks, find_path, notes, suggest
+
+    @cached_property
+    def path(self) -> str:  # type: ignore[override]
+        return self._find_path()
+
+    @cached_property
+    def notes(self) -> Sequence[Note]:  # type: ignore[override]
+        return [*self._notes, *self._suggest()]
+
+    @property
+    def notes_but_suggestions(self) -> Sequence[Note]:
+        return self._notes
 
     @cached_property
     def _marks(self) -> tuple[Sequence[Mark], Sequence[Mark]]:
@@ -193,6 +211,10 @@ class Mismatch:
     @property
     def notes(self) -> Sequence[Note]:
         return self._explanation.notes
+
+    @property
+    def notes_but_hints(self) -> list[Note]:
+        return [note for note in self._explanation.notes_but_suggestions if note.code not in _HINTS]
 
     def __repr__(self) -> str:
         return f"<{self.severity}[{self.reason}]: {self.message}>"

@@ -27,6 +27,10 @@ def rows_to_mark(document: Document, rows: list[int], spans: Spans) -> set[int]:
     return marked
 
 
+def _mentions(sentence: str, name: str) -> bool:
+    return any(not re.match(r"[\w.]", rest) for rest in sentence.split(name)[1:])
+
+
 class Cause:
     """A mismatch in the making."""
 
@@ -117,7 +121,7 @@ class Causes:
     def with_companions(self, message: str, cause: Cause) -> str:
         companions = [(side.document, row) for side, row, is_named in self.companions.get(cause, ()) if is_named]
         names = [document.display_name(document.symbols[row].name) for document, row in companions]
-        names = [name for name in names if not re.search(rf"{re.escape(name)}(?![\w.])", message)]
+        names = [name for name in names if not _mentions(message, name)]
         return f"{message}, with {some(names)}" if names else message
 
     def new_name_at(self, old_row: int) -> str:

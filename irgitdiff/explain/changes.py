@@ -83,7 +83,7 @@ class ChangeCollector:
             count = len(list(self._after.flow.uses(self._after.first_slots[leader.after])))
             notes.append(Note("uses", f"it has {counted(count, 'use')}"))
         notes += language_notes(self._after, users or dict.fromkeys(edit.after for edit in cause.edits))
-        marks, path = partial(self._marks, cause, is_marked), Spot(self._pairing, leader).path()
+        marks, path = partial(self._marks, cause, is_marked), Spot(self._pairing, leader).path
         return DeferredExplanation(self._message(key, leader, cause), marks, path, notes)
 
     def _marks(self, cause: Cause, is_marked: IsMarked) -> Marks:
@@ -138,13 +138,20 @@ class ChangeCollector:
                 distinct.setdefault(spot.delta.trail, spot)
             else:
                 distinct.setdefault(spot.targets() if is_one_value(spot.delta) else written_keys(spot.delta), spot)
-        owner = re.compile(rf" (?:in|of|to|from) {re.escape(first.after.owner)}(?!\S)")
         for spot in list(distinct.values())[:_MOST_CLAUSES]:
             told = sentence(spot, self._settings)
-            clauses.append(owner.sub("", told, 1) if clauses else told)  # the first says where
+            clauses.append(_without_owner(told, first.after.owner) if clauses else told)  # the first says where
         if len(distinct) > _MOST_CLAUSES:
             clauses.append(f"and {counted(len(distinct) - _MOST_CLAUSES, 'more difference')}")
         return "; ".join(dict.fromkeys(clauses))
+
+
+def _without_owner(clause: str, owner: str) -> str:
+    for found in re.finditer(r" (?:in|of|to|from)(?= )", clause):
+        end = found.end() + 1 + len(owner)
+        if clause.startswith(owner, found.end() + 1) and not clause[end : end + 1].strip():
+            return clause[: found.start()] + clause[end:]
+    return clause
 
 
 def _inner_operation(first: Delta, second: Delta) -> str:

@@ -14,27 +14,27 @@ _MOST_STEPS = 3
 class Literals:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._known: dict[tuple[int, int], bool] = {}
+        self._known: dict[int, bool] = {}
         self._contents: dict[Shape, Hashable] = {}
 
     def __contains__(self, row: int) -> bool:
-        return self._is_literal(row, _MOST_STEPS)
+        if (known := self._known.get(row)) is None:
+            known = self._known[row] = self._is_literal(row, _MOST_STEPS)
+        return known
 
     def _is_literal(self, row: int, steps: int) -> bool:
         document = self._document
         if not steps or row >= len(document.shapes):
             return False
-        if (row, steps) not in self._known:
-            shape = document.shapes[row]
-            self._known[row, steps] = (
-                shape.kind == OP
-                and shape.roles.count(DEFINES) == 1
-                and len(shape.roles) <= 2
-                and not (shape.opens or shape.closes or row in document.symbols)
-                and all(self._is_literal(source, steps - 1) for source in self._sources(row))
-                and ("const" in shape.name or document.is_free_of_effects(row))
-            )
-        return self._known[row, steps]
+        shape = document.shapes[row]
+        if len(shape.roles) > 2 or shape.roles.count(DEFINES) != 1 or shape.kind != OP:
+            return False
+        if shape.opens or shape.closes or row in document.symbols:
+            return False
+        for target in document.flow.operands(row):
+            if not self._is_literal(document.row_of(target), steps - 1):
+                return False
+        return "const" in shape.name or document.is_free_of_effects(row)
 
     def _sources(self, row: int) -> list[int]:
         return list(map(self._document.row_of, self._document.flow.operands(row)))

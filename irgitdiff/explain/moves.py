@@ -105,7 +105,7 @@ class MoveCollector:
     def _explain(self, words: Words, cause: Cause, _is_marked: IsMarked) -> Explanation:
         old, new = sorted(move.before for move in cause.wholes), sorted(move.after for move in cause.wholes)
         message = words(old, new) + at_places(len(cause.places))
-        return DeferredExplanation(message, partial(self._marks, old, new), Site(self._side.other, new[0]).path())
+        return DeferredExplanation(message, partial(self._marks, old, new), Site(self._side.other, new[0]).path)
 
     def _marks(self, old: list[int], new: list[int]) -> Marks:
         before, after = self._before, self._after
@@ -151,9 +151,9 @@ class MoveCollector:
 
     def _explain_symbols(self, cause: Cause, _is_marked: IsMarked) -> Explanation:
         rows, after = sorted(move.after for move in cause.wholes), self._after
-        names = [statement_name(after, row) if after.symbols[row].name else symbol_title(after, row) for row in rows]
+        names = some(rows, show=lambda row: (statement_name if after.symbols[row].name else symbol_title)(after, row))
         return Explanation(
-            f"{some(names)} moved among the symbols",
+            f"{names} moved among the symbols",
             [Mark(*self._before.row_span(move.before)) for move in cause.wholes],
             [Mark(*self._after.row_span(row)) for row in rows],
             Site(self._side.other, rows[0]).path(),

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
 from operator import attrgetter
 
 from irgitdiff.check.differences import Difference, Edit, Move
 from irgitdiff.explain.literals import Literals
 from irgitdiff.ir.document import BLOCK, TEXT, Document
-from irgitdiff.ir.node import PUNCTUATION
+from irgitdiff.ir.node import PUNCTUATION, Node
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.support.bulk import stretches
 
@@ -24,23 +24,18 @@ _SIGNATURES = ("function_type", "arg_attrs", "entry_computation_layout")
 class Patch:
     """One change of one function, though its statements need not stand together."""
 
-    __slots__ = ("added", "edits", "moves", "parameters", "removed")
+    __slots__ = ("added", "edits", "moves", "new_rows", "old_rows", "parameters", "removed")
 
     def __init__(self) -> None:
         self.removed: list[Difference] = []
         self.added: list[Difference] = []
+        self.old_rows: list[int] = []
+        self.new_rows: list[int] = []
+        """Of those, in order."""
         self.edits: list[Edit] = []
         self.moves: list[Move] = []
         self.parameters = 0
         """How many came or went that only its statements use."""
-
-    @property
-    def old_rows(self) -> list[int]:
-        return [one.before for one in self.removed]
-
-    @property
-    def new_rows(self) -> list[int]:
-        return [one.after for one in self.added]
 
 
 class _Hunk:
@@ -73,18 +68,17 @@ class _Hunks:
         pools = (rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows))
         in_pools = {row for rows in pools for row in rows}
         pooled = self._first_users(in_pools, by_row)
-        for row, difference in by_row.items():
-            if row in pooled:
-                continue
-            last = self.of_row.get(row - 1)
+        for run in stretches([row for row in by_row if row not in pooled]):
+            differences = [by_row[row] for row in run]
             # Constants that stand together, as at the top of a function, belong to their users and not to each other.
-            is_apart = row in in_pools and document.flow.uses_of(row)
-            if last and last.differences[-1].reason == difference.reason and not is_apart:
-                last.rows = range(last.rows.start, row + 1)
-                last.differences.append(difference)
-            else:
-                self.all.append(last := _Hunk(range(row, row + 1), [difference]))
-            self.of_row[row] = last
+            borders = [
+                index
+                for index, (previous, one) in enumerate(pairwise(differences), 1)
+                if previous.reason != one.reason or (run[index] in in_pools and document.flow.uses_of(run[index]))
+            ]
+            for start, end in pairwise([0, *borders, len(run)]):
+                self.all.append(hunk := _Hunk(run[start:end], differences[start:end]))
+                self.of_row.update(dict.fromkeys(hunk.rows, hunk))
         self._of_pooled = {row: self.of_row[user] for row, user in pooled.items()}
         for row, hunk in self._of_pooled.items():
             hunk.differences.append(by_row[row])
@@ -133,9 +127,9 @@ class _Hunks:
             if is_dense and document.symbols.keys().isdisjoint(between):
                 first.join(second)
 
-    def named_in(self, row: int, holes: Iterable[int]) -> Iterator[_Hunk]:
+    def named_in(self, row: int, nodes: Iterable[Node]) -> list[_Hunk]:
         first, targets = self.document.first_slots[row], self.document.targets
-        return filter(None, (self.defining(targets[first + hole]) for hole in holes))
+        return [hunk for node in nodes for hole in node.holes if (hunk := self.defining(targets[first + hole]))]
 
     def only_user(self, row: int, holes: list[int]) -> _Hunk | None:
         """The hunk, with those joined to it, that alone uses some parameters of a function."""
@@ -203,10 +197,7 @@ class Patches:
         """Whether it follows from a patch, as it names a value or a block that came or went."""
         if edit.definition or not (self._old.all or self._new.all):
             return False
-        hunks = [
-            *self._old.named_in(edit.before, [hole for node in edit.delta.before for hole in node.holes]),
-            *self._new.named_in(edit.after, [hole for node in edit.delta.after for hole in node.holes]),
-        ]
+        hunks = self._old.named_in(edit.before, edit.delta.before) + self._new.named_in(edit.after, edit.delta.after)
         if not hunks and not (edit.delta.before and edit.delta.after):
             side, row, nodes = (
                 (self._new, edit.after, edit.delta.after)
@@ -217,7 +208,7 @@ class Patches:
             if hunk := side.only_user(row, holes):
                 hunks = [hunk]
                 self._parameters.append((hunk, len(holes), edit))
-        for hunk in hunks:
+        for hunk in hunks[1:]:
             hunk.join(hunks[0])
         if hunks:
             self._edits.append((hunks[0], edit))
@@ -246,6 +237,7 @@ class Patches:
         for patch in by_root.values():
             patch.removed.sort(key=attrgetter("before"))
             patch.added.sort(key=attrgetter("after"))
+            patch.old_rows, patch.new_rows = [one.before for one in patch.removed], [one.after for one in patch.added]
         return list(by_root.values())
 
 

@@ -139,7 +139,7 @@ def is_hole(node: Node) -> bool:
 
 def is_one_value(delta: Delta) -> bool:
     """Whether each side is a single hole."""
-    return all(len(nodes) == 1 and is_hole(nodes[0]) for nodes in (delta.before, delta.after))
+    return len(delta.before) == 1 == len(delta.after) and is_hole(delta.before[0]) and is_hole(delta.after[0])
 
 
 def is_value_and_constant(delta: Delta) -> bool:

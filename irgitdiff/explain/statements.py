@@ -19,17 +19,21 @@ _MOST_SHAPES_NOTED = 500  # so does a note
 def heads_of(document: Document, rows: list[int]) -> list[int]:
     """The first row of each written statement among some ascending rows."""
     shapes = document.shapes
-    heads = [row for row, _ in _statements(document, rows) if shapes[row].text and not shapes[row].closes]
+    is_flat = document.closers.keys().isdisjoint(rows)
+    firsts = rows if is_flat else [row for row, _ in _statements(document, rows)]
+    heads = [row for row in firsts if shapes[row].text and not shapes[row].closes]
     return rows[:1] + heads if not heads or (shapes[rows[0]].closes and rows[0] in document.closers) else heads
 
 
 def listing(document: Document, heads: list[int]) -> str:
     """Such as `5 blocks (61 statements: load, add, store and 4 more)`, with the most frequent ops first."""
     labels = [row for row in heads if document.shapes[row].kind == BLOCK]
-    ops = Counter(_op(document, row) for row in heads if document.shapes[row].kind != BLOCK)
+    shapes = document.shapes
+    ops = Counter([(shapes[row].name, document.callee(row)) for row in heads if shapes[row].kind != BLOCK])
     if not labels and len(heads) == len(ops) <= 2:
         return " and ".join(_name(document, row) for row in heads)
-    statements, names = counted(ops.total(), "statement"), some([name for name, _ in ops.most_common()])
+    statements = counted(ops.total(), "statement")
+    names = some([op for op, _ in ops.most_common()], show=lambda op: _op(document, *op))
     if not labels:
         return f"{statements} ({names})"
     if not ops:
@@ -44,9 +48,8 @@ def subject(document: Document, heads: list[int]) -> str:
     return f"{listing(document, heads)} {'was' if (labels or len(heads)) == 1 else 'were'}"
 
 
-def _op(document: Document, row: int) -> str:
-    callee = document.callee(row)
-    return f"{document.shapes[row].name} {document.display_name(callee)}" if callee else document.shapes[row].name
+def _op(document: Document, name: str, callee: str) -> str:
+    return f"{name} {document.display_name(callee)}" if callee else name
 
 
 def _name(document: Document, row: int) -> str:

@@ -32,13 +32,15 @@ class Inlining:
         """The removed calls whose callees' ops are among the added ones, if those are most of what was added."""
         calls = [row for row in patch.old_rows if self._before.callee(row)] if patch.added else []
         added = _ops(self._after, patch.new_rows) if calls else Counter()
+        if not added:
+            return []
         found, explained = [], Counter[str]()
-        for row in calls if added else ():
-            bodies = [body for body in self._versions(row) if body and (body & added).total() >= _MOSTLY * body.total()]
+        for row in calls:
+            bodies = [body for body in self._versions(row) if body and _shared(body, added) >= _MOSTLY * body.total()]
             if bodies:
                 found.append(row)
-                explained += max(bodies, key=lambda body: (body & added).total())
-        return found if 2 * (explained & added).total() > added.total() else []
+                explained.update(max(bodies, key=lambda body: _shared(body, added)))
+        return found if 2 * _shared(explained, added) > added.total() else []
 
     def _versions(self, call: int) -> Iterable[Counter[str]]:
         """The callee as it was, with its own calls inlined too, and as it is now."""
@@ -61,33 +63,28 @@ class Inlining:
                 if (callee := document.flow.callee(row)) is not None and (
                     inner := self._body(document, callee, depth - 1)
                 ):
-                    ops = ops - Counter([document.shapes[row].name]) + inner
-            self._bodies[key] = ops
+                    name = document.shapes[row].name
+                    ops[name] = max(ops[name] - 1, 0)
+                    ops.update(inner)
+            self._bodies[key] = +ops
         return self._bodies[key]
+
+
+def _shared(ours: Counter[str], theirs: Counter[str]) -> int:
+    return sum([min(ours[name], theirs[name]) for name in ours.keys() & theirs.keys()])
 
 
 def _ops(document: Document, rows: Iterable[int]) -> Counter[str]:
     """Without what ends a block or joins blocks, as every copy needs that anew."""
-    shapes = document.shapes
-    return Counter(
-        shapes[row].name
-        for row in rows
-        if shapes[row].kind == OP
-        and not shapes[row].closes
-        and not (
-            row + 1 < len(shapes)
-            and (shapes[row + 1].kind == BLOCK or shapes[row + 1].closes)
-            and row not in document.closers
-        )
-        and not _names_a_block(document, row)
-    )
-
-
-def _names_a_block(document: Document, row: int) -> bool:
-    if not document.labels or len(targets := document.flow.operands(row)) == 0 or targets[-1] >= len(document.names):
-        return False
-    definer = document.row_of(targets[-1])
-    return document.shapes[definer].kind == BLOCK and document.first_slots[definer] == targets[-1]
+    shapes, first_slots, targets = document.shapes, document.first_slots, document.targets
+    labels, names = document.label_slots, []
+    for row in rows:
+        shape, following = shapes[row], shapes[row + 1] if row + 1 < len(shapes) else None
+        ends_a_block = following and (following.kind == BLOCK or following.closes) and not shape.opens
+        names_a_block = shape.roles and targets[first_slots[row + 1] - 1] in labels
+        if shape.kind == OP and not (shape.closes or ends_a_block or names_a_block):
+            names.append(shape.name)
+    return Counter(names)
 
 
 def unrolling(pairing: Pairing, patch: Patch) -> str:
@@ -95,7 +92,8 @@ def unrolling(pairing: Pairing, patch: Patch) -> str:
     is_growth = len(patch.added) > len(patch.removed)
     side, rows = (pairing.after, patch.new_rows) if is_growth else (pairing.before, patch.old_rows)
     document, other = side.document, side.other.document
-    loops = Counter(filter(UNPAIRED.__ne__, (loop_around(document, row) for row in rows)))
+    loops = _loops_around(document, rows)
+    del loops[UNPAIRED]
     for header, within in loops.most_common()[:3]:  # with a count, it would import heapq
         other_header = _loop_of_partner(side, header)
         if other_header == UNPAIRED:
@@ -118,8 +116,20 @@ def unrolling(pairing: Pairing, patch: Patch) -> str:
 def _loop_of_partner(side: Side, header: int) -> int:
     """The other side's loop around most of the partners of a loop's rows."""
     partners = filter(UNPAIRED.__ne__, column(side.partners, loop_rows(side.document, header)))
-    loops = Counter(loop_around(side.other.document, row) for row in partners)
+    loops = _loops_around(side.other.document, partners)
     return max(loops, key=loops.__getitem__, default=UNPAIRED)
+
+
+def _loops_around(document: Document, rows: Iterable[int]) -> Counter[int]:
+    """How many of the rows each has. Consecutive rows have the same, up to a label or a region's border."""
+    shapes, loops = document.shapes, []
+    following = loop = UNPAIRED
+    for row in rows:
+        if row != following or shapes[row].kind == BLOCK or shapes[row - 1].opens or shapes[row - 1].closes:
+            loop = loop_around(document, row)
+        loops.append(loop)
+        following = row + 1
+    return Counter(loops)
 
 
 def loop_around(document: Document, row: int) -> int:

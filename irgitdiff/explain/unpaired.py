@@ -44,7 +44,7 @@ class PatchCollector:
             for patch in alike:
                 cause.wholes += [*patch.removed, *patch.added, *patch.moves]
                 cause.edits += patch.edits
-                new_rows = [*patch.new_rows[:1], *(one.after for one in (*patch.edits, *patch.moves))]
+                new_rows = patch.new_rows[:1] + [one.after for one in (*patch.edits, *patch.moves)]
                 cause.symbols.update(dict.fromkeys(map(self._after.symbol_at, new_rows)))
                 cause.symbols.update(dict.fromkeys(map(self._causes.new_name_at, patch.old_rows[:1])))
                 self._causes.of_removed_row.update(dict.fromkeys(patch.old_rows, cause))
@@ -82,25 +82,26 @@ class PatchCollector:
         if patch in self._inlined:
             return f"{self._callees([patch])} inlined"
         old, new = (
-            some(list(dict.fromkeys(side.document.shapes[row].name for row in heads_of(side.document, rows))))
+            some(list({side.document.shapes[row].name: None for row in heads_of(side.document, rows)}))
             for side, rows in self._sides(patch)
         )
         return f"{old} replaced by {new}" if old and new else f"{new} added" if new else f"{old} removed"
 
     def _callees(self, patches: list[Patch]) -> str:
         names = dict.fromkeys(self._before.callee(row) for patch in patches for row in self._inlined[patch])
-        return some(list(map(self._before.display_name, names)))
+        return some(list(names), show=self._before.display_name)
 
     def _explain(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Explanation:
         first = patches[0]
-        notes = language_notes(self._after, [row for patch in patches for row in patch.new_rows])
+        notes = language_notes(self._after, (row for patch in patches for row in patch.new_rows))
         side, rows = self._sides(first)[bool(first.added)]
         is_small = len(first.added) + len(first.removed) <= _MOST_ROWS_WITH_SUGGESTIONS
         is_lone = is_small and not (first.added and first.removed) and side.document.shapes[rows[0]].kind != TEXT
-        notes += self._suggester.notes(side, heads_of(side.document, rows)) if is_lone or self._settings.explain else []
+        suggested = heads_of(side.document, rows) if is_lone or self._settings.explain else []
+        suggest = partial(self._suggester.notes, side, suggested) if suggested else tuple
         message = self._causes.with_companions(self._message(patches), cause)
         marks = partial(self._marks, patches, cause, is_marked)
-        return DeferredExplanation(message, marks, Site(side, rows[0]).path(), notes)
+        return DeferredExplanation(message, marks, Site(side, rows[0]).path, notes, suggest)
 
     def _marks(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Marks:
         marked = [patches[0], *(patch for patch in patches[1:] if is_marked(self._position(patch)))]

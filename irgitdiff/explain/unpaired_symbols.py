@@ -94,8 +94,8 @@ class SymbolCollector:
     def _uses(self, row: int) -> list[int]:
         """Where its name is a slot or a free name."""
         document, name = self._document, bare_name(self._document.symbols[row].name)
-        own = [slot for slot in document.slots(row) if bare_name(document.names[slot]) == name][:1]
-        return [use for slot in own for use in document.flow.uses(document.targets[slot]) if use != slot]
+        slot = next((slot for slot in document.slots(row) if bare_name(document.names[slot]) == name), None)
+        return [] if slot is None else [use for use in document.flow.uses(document.targets[slot]) if use != slot]
 
     def _file(self, row: int, key: tuple[str, Hashable]) -> None:
         causes, document, differences = self._causes, self._document, self._symbols[row]
@@ -126,16 +126,16 @@ class SymbolCollector:
         document, members = self._document, sorted(self._members[cause])
         rows = [row for member in members for row in self._rows(member)]
         notes = language_notes(document, rows) if self._is_new else []
+        suggest = partial(self._suggester.notes, self._side, members) if len(members) == 1 else tuple
         if len(members) == 1:
             from irgitdiff.explain.symbols import symbol_sentence
 
             message = symbol_sentence(self._side, members[0], self._verb)
-            notes += self._suggester.notes(self._side, members)
         else:
-            names = some([document.display_name(document.symbols[row].name) for row in members])
+            names = some([document.symbols[row].name for row in members], show=document.display_name)
             message = f"{len(members):,} {kind} were {self._verb}: {names}"
-        marks, path = partial(self._marks, rows, cause, is_marked), Site(self._side, members[0]).path()
-        return DeferredExplanation(self._causes.with_companions(message, cause), marks, path, notes)
+        marks, path = partial(self._marks, rows, cause, is_marked), Site(self._side, members[0]).path
+        return DeferredExplanation(self._causes.with_companions(message, cause), marks, path, notes, suggest)
 
     def _marks(self, rows: list[int], cause: Cause, is_marked: IsMarked) -> Marks:
         own: list[Mark] = statement_marks(self._document, rows)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from irgitdiff.check.nodes import Delta
 from irgitdiff.explain.spots import (
@@ -24,6 +24,12 @@ from irgitdiff.settings import Settings
 from irgitdiff.support.english import counted
 from irgitdiff.support.sequence import common_length
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
+
 _MOST_INNER_CLAUSES = 2
 _MOST_NAMES_LISTED = 3
 _MOST_ITEMS = 8
@@ -31,8 +37,8 @@ _LONGEST_CONTEXT = 48  # characters; two such quotes still fit a line
 _LEAD_IN = 20  # characters quoted before the first that differs
 
 
-def some(names: Sequence[str], most: int = _MOST_NAMES_LISTED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def some(items: Sequence[Item], most: int = _MOST_NAMES_LISTED, show: Callable[[Item], str] = str) -> str:
+    return ", ".join(map(show, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def at_places(count: int, noun: str = "place") -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import compress, repeat
+from operator import eq
 
-from irgitdiff.ir.document import OP, Document
+from irgitdiff.ir.document import OP, Document, Shape
 
 OUTSIDE = -1
 """Stands for the function of a row that is in none."""
@@ -18,7 +20,11 @@ def is_op(document: Document, row: int) -> bool:
 
 def count_ops(document: Document, row: int) -> int:
     """Those in a statement's regions."""
-    return sum([shape.kind == OP and not shape.closes for shape in document.shapes[row + 1 : document.end_of(row)]])
+    return _count_ops(document.shapes[row + 1 : document.end_of(row)])
+
+
+def _count_ops(shapes: Iterable[Shape]) -> int:
+    return len([shape for shape in shapes if shape.kind == OP and not shape.closes])
 
 
 class Census:
@@ -41,13 +47,15 @@ class Census:
 
     def is_op(self, row: int) -> bool:
         """Nor is a module an op, or a function that was not read."""
-        document = self._document
-        is_container = row in document.symbols and document.shapes[row].opens
-        return is_op(document, row) and not is_container
+        shape = self._document.shapes[row]
+        return shape.kind == OP and not shape.closes and not (shape.opens and row in self._document.symbols)
 
     def ops(self, function: int) -> int:
-        rows = range(len(self._owners)) if function == OUTSIDE else range(function, self.functions[function])
-        return sum(map(self.is_op, self._own(function, rows)))
+        rows = slice(None) if function == OUTSIDE else slice(function, self.functions[function])
+        document = self._document
+        own = compress(document.shapes[rows], map(eq, self._owners[rows], repeat(function)))
+        containers = [row for row in self._openers(function) if row in document.symbols and is_op(document, row)]
+        return _count_ops(own) - len(containers)
 
     def blocks(self, function: int) -> int:
         """Its entry, and each block after the first of a region: the body of a structured op adds none."""
@@ -66,8 +74,5 @@ class Census:
         rows = self._document.structural_rows
         if function != OUTSIDE:
             rows = rows[bisect_left(rows, function) : bisect_right(rows, self.functions[function] - 1)]
-        openers = [row for row in self._own(function, rows) if self._document.shapes[row].opens]
+        openers = [row for row in rows if self._owners[row] == function and self._document.shapes[row].opens]
         return [OUTSIDE, *openers] if function == OUTSIDE else openers
-
-    def _own(self, function: int, rows: Iterable[int]) -> Iterator[int]:
-        return (row for row in rows if self._owners[row] == function)

@@ -19,8 +19,8 @@ _LONGEST_TAG = 32
 
 _CLUTTER = r"\[abi:\w+\]|\(anonymous namespace\)::|(?<=std::)__(?:cxx11|1|ndk1)::"
 _STRING = r"basic_(string(?:_view)?)<char, std::char_traits<char>(?:, std::allocator<char>)? ?>"
-_OPERATOR = r"\boperator(?:\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)"
-_PIECE = rf"{_OPERATOR}|->|[<>(){{}}]|\w+|[^<>(){{}}\w-]+|-"
+_OPERATOR = r"operator(?<!\woperator)(?:\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)"
+_BRACKET = rf"{_OPERATOR}|->|<|>|\(|\)|\{{|\}}"  # or what only looks like one
 _SCOPES = r"(?:\w+(?:<\.\.\.>)?::)+"
 _RETURN_TYPE = r"^(?!.*(?: for | to |operator [a-z])).* "
 
@@ -53,6 +53,7 @@ class DisplayNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = names
         self._shown: dict[str, str] = {}
+        self._having_word: dict[str, list[tuple[str, str]]] = {}
 
     @cached_property
     def _demangled(self) -> dict[str, str]:
@@ -62,15 +63,20 @@ class DisplayNames:
         """Nothing if it is not mangled."""
         if name not in self._shown and (full := demangled(name)):
             short = _shortest_needed(full)
-            # Shortening every symbol of a file would take longer than comparing it.
-            word = max(re.findall(r"\w+", short.partition("(")[0].rpartition("::")[2]), key=len, default="")
-            namesakes = {
-                other: text
-                for other, text in self._demangled.items()
-                if word in text and _shortest_needed(text) == short
-            }
+            namesakes = {other: text for other, text in self._having_words_of(short) if _shortest_needed(text) == short}
             self._shown |= _told_apart(short, namesakes | {name: full})
         return self._shown.get(name, "")
+
+    def _having_words_of(self, short: str) -> list[tuple[str, str]]:
+        """Shortening every symbol of a file would take longer than comparing it."""
+        # The function's own name is the rarest word, and many instances of a template share the search for it.
+        own = max(re.findall(r"\w+", short.partition("(")[0].rpartition("::")[2]), key=len, default="")
+        if own not in self._having_word:
+            self._having_word[own] = [(name, full) for name, full in self._demangled.items() if own in full]
+        found = self._having_word[own]
+        for word in set(re.findall(r"\w+", short)) if len(found) > 1 else ():
+            found = [(name, full) for name, full in found if word in full]
+        return found
 
 
 def _told_apart(short: str, namesakes: dict[str, str]) -> dict[str, str]:
@@ -130,35 +136,31 @@ def _tidied(full: str) -> str:
     return re.sub(_STRING, r"\1", re.sub(_CLUTTER, "", full))
 
 
-def _pieces(text: str) -> Iterator[tuple[re.Match[str], int]]:
+def _brackets(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Each with the number of brackets around it."""
     depth = 0
-    for piece in re.finditer(_PIECE, text):
-        depth -= piece[0] in (">", ")", "}")
-        yield piece, depth
-        depth += piece[0] in ("<", "(", "{")
+    for bracket in re.finditer(_BRACKET, text):
+        depth -= bracket[0] in (">", ")", "}")
+        yield bracket, depth
+        depth += bracket[0] in ("<", "(", "{")
 
 
 def _split(text: str) -> tuple[str, str]:
     """The path, and the parameters with what follows them."""
-    starts = [piece.start() for piece, depth in _pieces(text) if piece[0] == "(" and not depth]
+    starts = [bracket.start() for bracket, depth in _brackets(text) if not depth and bracket[0] == "("]
     start = next((one for one in reversed(starts) if not text.startswith("(.", one) or text[one + 2] == "."), None)
     return (text, "") if start is None or ")::" in text[start:].rpartition(">")[2] else (text[:start], text[start:])
 
 
 def _outermost(text: str) -> str:
     """Without template arguments. Rust's `<T as Trait>::f` keeps its first brackets."""
-    kept: list[str] = []
-    hidden_below = None
-    for piece, depth in _pieces(text):
-        if hidden_below is None:
-            kept.append(piece[0])
-            if piece[0] == "<" and piece.start():
-                kept.append("...>")
-                hidden_below = depth
+    kept, done, hidden_below = "", 0, None
+    for bracket, depth in _brackets(text):
+        if hidden_below is None and bracket[0] == "<" and bracket.start():
+            kept, hidden_below = f"{kept}{text[done : bracket.end()]}...>", depth
         elif depth == hidden_below:
-            hidden_below = None
-    return "".join(kept)
+            done, hidden_below = bracket.end(), None
+    return kept + text[done:] if hidden_below is None else kept
 
 
 def _without_return_type(path: str) -> str:

@@ -298,7 +298,7 @@ class Document:
         """By row, with shapes of the same kinds that open and close the same regions."""
         for row, shape in shapes.items():
             self.shapes[row] = shape
-        for name in ("distinct_shapes", "roles", "first_slots", "flow"):
+        for name in ("distinct_shapes", "roles", "first_slots", "label_slots", "flow"):
             vars(self).pop(name, None)
 
     def delete_rows(self, rows: Collection[int]) -> None:
@@ -430,6 +430,11 @@ class Document:
         for row in self.rows_with({shape for shape in self.distinct_shapes if shape.kind == BLOCK}):
             labels[self.parents[row]].append(row)
         return labels
+
+    @cached_property
+    def label_slots(self) -> set[int]:
+        """The targets of the uses that name a block."""
+        return {self.first_slots[row] for rows in self.labels.values() for row in rows if self.shapes[row].roles}
 
     @cached_property
     def flow(self) -> Flow:

@@ -81,10 +81,14 @@ class Frame:
 
     def spare_indent(self, lines: Iterable[Line]) -> int:
         """How much indentation visible lines that are drawn together can all lose."""
-        filled = [line for line in lines if line.text.strip()]
-        indent = min((line.indent for line in filled), default=0)
-        indent = min([indent, *(line.underlines[0].start for line in filled if line.underlines)])
-        is_tight = indent > _DEEPEST_INDENT // 2 and any(len(line.text) > self._room for line in filled)
+        indents, is_tight = [], False
+        for line in lines:
+            if line.text.strip():
+                indents.append(min(line.indent, line.underlines[0].start) if line.underlines else line.indent)
+                if indents[-1] <= _DEEPEST_INDENT // 2:
+                    return 0
+                is_tight |= len(line.text) > self._room
+        indent = min(indents, default=0)
         return indent if indent > _DEEPEST_INDENT or is_tight else 0
 
     def has_room_for(self, line: Line) -> bool:
@@ -119,11 +123,14 @@ class Frame:
                 self._underline(window, mark_role)
 
     def _source(self, numbers: str, sign: str, role: str, text: str) -> None:
-        paint = self._style.paint
-        edge = f"{paint('gutter', numbers.rjust(self._gutter))} {paint('gutter' if sign == '|' else role, sign)}"
-        self.lines.append(f"{edge} {text}" if text else edge)
+        numbers, paint = numbers.rjust(self._gutter), self._style.paint
+        if self._style.color:
+            numbers, sign = paint("gutter", numbers), paint("gutter" if sign == "|" else role, sign)
+        self.lines.append(f"{numbers} {sign} {text}" if text else f"{numbers} {sign}")
 
     def _highlighted(self, line: Line, role: str) -> str:
+        if not self._style.color:
+            return line.text
         text, done = "", 0
         for span in line.underlines:
             start = max(span.start, done)

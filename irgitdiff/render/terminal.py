@@ -23,15 +23,15 @@ def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False) 
 
 def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> str:
     entries = [entry for entry in section.entries if isinstance(entry, Entry)]
-    digits = len(str(max((max(entry.before_number, entry.after_number) for entry in entries), default=0)))
+    digits = len(str(max([0] + [entry.before_number for entry in entries] + [entry.after_number for entry in entries])))
     frame = Frame(style, digits if side_by_side else 2 * digits + 1)
     if section.caption:
         joint = " " if section.caption.text.endswith(" places") and section.heading.startswith("in ") else "; "
         frame.title(section.caption.code, joint.join(filter(None, [section.caption.text, section.heading])))
     else:
         frame.heading(section.heading)
-    for is_hunk, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
-        if not is_hunk:
+    for kind, run in groupby(section.entries, type):
+        if kind is Fold:
             frame.fold("; ".join(fold.text for fold in run if isinstance(fold, Fold) and fold.text))
         elif side_by_side:
             from irgitdiff.render.side_by_side import draw_side_by_side

@@ -29,46 +29,46 @@ class _OneColumn:
 
     def draw(self) -> None:
         for is_block, run in groupby(self._entries, _is_plainly_rewritten):
-            entries = list(run)
             if is_block:  # as git has them: all that went, and then all that came
-                for entry in entries:
-                    self._draw_before(entry)
-                for entry in entries:
-                    self._draw_after(entry)
+                entries = list(run)
+                self._draw_before(entries)
+                self._draw_after(entries)
             else:
-                for entry in entries:
+                for entry in run:
                     self._draw(entry)
 
     def _draw(self, entry: Entry) -> None:
         for caption in entry.leads:
             self._frame.lead(str(caption))
-        self._draw_before(entry)
-        self._draw_after(entry)
+        if entry.shows_before:
+            self._draw_before([entry])
+        self._draw_after([entry])
         for note in entry.notes:
             self._frame.note(note)
 
-    def _draw_before(self, entry: Entry) -> None:
-        if entry.shows_before:
-            self._draw_lines(entry, entry.before, (entry.before_number, 0), REMOVED)
+    def _draw_before(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            for line in entry.before if entry.shows_before else ():
+                self._draw_line(entry, line, entry.before_number, 0, REMOVED)
 
-    def _draw_after(self, entry: Entry) -> None:
-        if entry.shows_before:
-            self._draw_lines(entry, entry.after, (0, entry.after_number), ADDED)
+    def _draw_after(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            for line in entry.after:
+                if entry.shows_before:
+                    self._draw_line(entry, line, 0, entry.after_number, ADDED)
+                else:
+                    self._draw_line(entry, line, entry.before_number, entry.after_number, entry.sign)
+
+    def _draw_line(self, entry: Entry, line: Line, before: int, after: int, sign: str) -> None:
+        gutter = f"{before or ''} {str(after or '').rjust(self._digits)}" if line.number else ""
+        line = line.dedented(self._indent) if self._indent else line
+        is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
+        # The carets of a rewritten line share the line that its caption takes anyway.
+        needs_carets = entry.is_rewired or (entry.captions and self._frame.has_room_for(line))
+        if is_whole and not (needs_carets and sign == ADDED):
+            self._frame.whole(gutter, line, sign, ROLES[sign])
         else:
-            self._draw_lines(entry, entry.after, (entry.before_number, entry.after_number), entry.sign)
-
-    def _draw_lines(self, entry: Entry, lines: Sequence[Line], numbers: tuple[int, int], sign: str) -> None:
-        for line in lines:
-            before, after = numbers if line.number else (0, 0)
-            gutter = f"{before or '':>{self._digits}} {after or '':>{self._digits}}"
-            is_whole = sign in (ADDED, REMOVED) and (entry.sign != CHANGED or entry.is_rewritten)
-            line = line.dedented(self._indent)
-            # The carets of a rewritten line share the line that its caption takes anyway.
-            needs_carets = entry.is_rewired or (entry.captions and self._frame.has_room_for(line))
-            if is_whole and not (needs_carets and sign == ADDED):
-                self._frame.whole(gutter, line, sign, ROLES[sign])
-            else:
-                self._frame.marked(gutter, line, sign, ROLES.get(sign, "gutter"))
+            self._frame.marked(gutter, line, sign, ROLES.get(sign, "gutter"))
 
 
 def _is_plainly_rewritten(entry: Entry) -> bool:

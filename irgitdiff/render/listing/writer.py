@@ -14,13 +14,14 @@ from irgitdiff.render.listing.repeats import Series, series_of
 from irgitdiff.result import Mismatch
 from irgitdiff.support.english import counted
 
-_HINTS = ("did-you-mean", "rejected-candidate", "uses")
 _MOST_WITH_HINTS = 3  # findings; among more, such notes would take up more lines than the changes
 _NEAR = 3  # lines from a statement that came or went to the rewired one that may speak for it
 
 
 class _Written:
     """The lines of one place."""
+
+    __slots__ = ("end", "first", "is_run", "last", "rank")
 
     def __init__(self, place: Place, own: list[Touch], rewired: list[Touch]) -> None:
         self.first = (own or rewired)[0]
@@ -65,27 +66,32 @@ class Writer:
         if speaks:
             self._speak(mismatch, first)
         if mismatch.reason not in captions.LINE_BY_LINE:
-            notes = [note for note in mismatch.abridged.notes if self._gives_hints or note.code not in _HINTS]
+            notes = mismatch.abridged.notes if self._gives_hints else mismatch.abridged.notes_but_hints
             first.last.notes = [*(captions.describe_note(note, self._map.sources) for note in notes), *first.last.notes]
         return True
 
     def _first_of(self, written: Sequence[_Written]) -> _Written:
         """The caption goes to the first statements that came or went, if there are any."""
+        if len(written) == 1:
+            return written[0]
         first_of_side: dict[int, _Written] = {}
         for one in sorted(written, key=lambda one: (one.rank, one.first.line)):
             first_of_side.setdefault(one.first.side, one)
         if len(first_of_side) == 1:
             return first_of_side.popitem()[1]
         old, new = first_of_side[BEFORE], first_of_side[AFTER]
-        return old if (old.rank, self._map.position(old.first.line)) <= (new.rank, new.first.line) else new
+        if old.rank != new.rank:
+            return old if old.rank < new.rank else new
+        return old if self._map.position(old.first.line) <= new.first.line else new
 
     def _write_places(self, draft: ListingDraft, mismatch: Mismatch, series: Sequence[Series]) -> Iterator[_Written]:
         for one in series:
             written = None
             for place in one.places[: one.shown]:
-                own = draft.add(mismatch, place)
-                followers = self.series(mismatch, place.followers, are_followers=True)
-                rewired = [follower.first for follower in self._write_places(draft, mismatch, followers)]
+                own, rewired = draft.add(mismatch, place), []
+                if place.followers:
+                    followers = self.series(mismatch, place.followers, are_followers=True)
+                    rewired = [follower.first for follower in self._write_places(draft, mismatch, followers)]
                 if own or rewired:
                     yield (written := _Written(place, own, rewired))
             if written and one.repeats:
