@@ -21,7 +21,7 @@ SMALLEST_THRESHOLDS = [
     (codes, "_MOST_ALWAYS_PARSED", 0),
     (codes, "_SAMPLE", 1),
     (lookalikes, "_MOST_PARSED_PAIRS", 0),
-    (debug_table, "_CHARACTERS_A_SEARCH", 0),
+    (debug_table, "_PAGE", 50),
     (batches, "_WORTH_BATCHES", 0),
     (batches, "_BATCH", 1),
     (chunks, "_BATCH", 1),

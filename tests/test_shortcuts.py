@@ -20,9 +20,10 @@ PAIRS = Path(__file__).parent / "pairs"
 SAMPLES = sorted([*PAIRS.glob("mlir/*.after.*"), *PAIRS.glob("llvm/*.after.*")])
 
 
-@pytest.mark.parametrize("offset", [0, 4094, 4096, 300_000, 599_997])
-def test_a_word_is_found_wherever_it_stands_in_a_long_text(offset):
-    filler = "lo c" * 150_000
+@pytest.mark.parametrize("offset", [0, 300_000, 599_997])
+@pytest.mark.parametrize("letters", ["lo c", "lö c", "l\udc80 c"])
+def test_a_word_is_found_wherever_it_stands_in_a_long_text(offset, letters):
+    filler = letters * 150_000
     text = filler[:offset] + "loc" + filler[offset + 3 :]
     assert bulk.find(text, "loc") == offset
     assert bulk.find(text, "loc", offset + 1) == len(text)

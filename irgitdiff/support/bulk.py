@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import compress, count, repeat
@@ -15,8 +14,7 @@ if TYPE_CHECKING:
     Value = TypeVar("Value")
 
 _BLOCK = 256  # items compared at once in C; only an unequal block is walked in Python
-_NEAR = 1 << 12  # characters in which a hit is too close to be worth a regex
-_LONG_TEXT = 1 << 18  # in a shorter one, compiling a regex costs more than it saves
+_LONG_TEXT = 1 << 15  # characters; a run on shorter files would not win back the import
 _numbers: list[int] = []
 
 
@@ -80,17 +78,15 @@ def unequal_positions(ours: list[Value], theirs: list[Value]) -> Iterator[int]:
 
 
 def find(text: str, wanted: str, start: int = 0, end: int | None = None) -> int:
-    """Where a short string first stands, or else the end. Far into a text, a regex is twice as quick as `find`."""
+    """Where a string first stands, or else the end. StringZilla is twenty times as quick as `str`, but counts bytes."""
     end = len(text) if end is None else end
-    is_near = len(wanted) == 1 or end - start < _LONG_TEXT
-    if (index := text.find(wanted, start, end if is_near else start + _NEAR)) >= 0 or is_near:
-        return end if index < 0 else index
-    for character in wanted:  # a single one is found ten times quicker still
-        if (index := text.find(character, start, end)) < 0:
-            return end
-        start = max(start, index - len(wanted))
-    found = re.compile(re.escape(wanted)).search(text, start, end)
-    return found.start() if found else end
+    if end - start >= _LONG_TEXT and text.isascii():
+        import stringzilla
+
+        index: int = stringzilla.find(text, wanted, start, end)
+    else:
+        index = text.find(wanted, start, end)
+    return end if index < 0 else index
 
 
 def holds(text: str, wanted: str) -> bool:

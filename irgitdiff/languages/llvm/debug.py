@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap, Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from irgitdiff.ir.document import Aside
@@ -72,9 +72,9 @@ class DebugInfo:
             self.locations += table.places
             self.described |= table.described
 
-    def has_number_of(self, name: str) -> bool:
-        """Whether a node has it, unless that is a place in the table."""
-        return name in self._nodes or name in self.described
+    def has_any_number_of(self, names: Collection[str]) -> bool:
+        """Whether a node has one of them, unless that is a place in the table."""
+        return not (self._nodes.keys().isdisjoint(names) and self.described.keys().isdisjoint(names))
 
     def _sort_pieces(self) -> None:
         for index, piece in enumerate(self.pieces):

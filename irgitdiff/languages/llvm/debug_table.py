@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from irgitdiff.ir.text import Cut, Text
-from irgitdiff.languages.llvm.syntax import STRING, bracketed
+from irgitdiff.languages.llvm.syntax import STRING
 from irgitdiff.support.bulk import find, holds
 from irgitdiff.support.patterns import repeated
 
@@ -18,11 +18,11 @@ PLACE = r"!DI(?:Location|File|AssignID|LexicalBlockFile)"
 
 _NAME = r"![0-9]{1,18}+"
 _HEAD = rf"\n({_NAME}) = (?:distinct )?(?=!)"
+_NODE = _HEAD + "(.*)"
 _LINE = rf"\n{_NAME} = (?:distinct )?!DI\w++\(.*+(?<=\))"  # !7 = !DILocation(line: 3, scope: !5)
 _LINES = f"({_LINE}{repeated(_LINE)})"
 _NO_MARKS = bytes(set(range(256)).difference(b'\n"();*'))
-_CHARACTERS_A_SEARCH = 2000
-"""Listing so much of the table takes as long as one bisection."""
+_PAGE = 2048  # characters; the page that has a node is found by bisection, and then searched
 
 
 class DebugTable(Mapping[str, str]):
@@ -35,7 +35,7 @@ class DebugTable(Mapping[str, str]):
         self.remainder = Text(text)
         self.lines = ""
         """Each follows a line end."""
-        self._searches = 0
+        self._number_at = cache(self._read_number_at)
         self.places: list[str] = []
         self.described: dict[str, str] = {}
         """The nodes that say more than a place."""
@@ -73,29 +73,29 @@ class DebugTable(Mapping[str, str]):
         return start + len("\n") + shift, end + shift
 
     def _line(self, name: str) -> re.Match[str]:
-        """A few are found by bisection, as their numbers ascend. For more, or in another order, all are listed."""
+        """Their numbers ascend as a rule. If not, all are listed."""
         if not self.lines or not re.fullmatch(_NAME, name):
             raise KeyError(name)
-        self._searches += 1
-        if self._searches * _CHARACTERS_A_SEARCH < len(self.lines):
-            offset = bisect_left(range(len(self.lines)), int(name[1:]), key=self._number_at)
-            if (line := re.compile(_HEAD + "(.*)").match(self.lines, offset)) and line[1] == name:
-                return line
-        return self._lines_by_name[name]
+        following = bisect_left(range(0, len(self.lines), _PAGE), int(name[1:]), key=self._number_at) * _PAGE
+        start = self.lines.find(f"\n{name} ", max(following - _PAGE, 0), following + len(f"\n{name} "))
+        return (start >= 0 and re.compile(_NODE).match(self.lines, start)) or self._lines_by_name[name]
 
-    def _number_at(self, offset: int) -> int:
+    def _read_number_at(self, offset: int) -> int:
         start = self.lines.rindex("\n", 0, offset + 1) + len("\n!")
         return int(self.lines[start : self.lines.index(" ", start)])
 
     @cached_property
     def _lines_by_name(self) -> dict[str, re.Match[str]]:
-        return {line[1]: line for line in re.finditer(_HEAD + "(.*)", self.lines)}
+        return {line[1]: line for line in re.finditer(_NODE, self.lines)}
 
 
 def _are_nodes(lines: str) -> bool:
     """Whether the last parenthesis of each closes its first, and none has a comment. Few differ in those marks."""
-    marks = lines.encode("utf-8", "surrogatepass").translate(None, _NO_MARKS).decode()
-    node = re.compile(bracketed("(", ")"))
-    return all(
-        node.fullmatch(one) and not re.search("[;*]", re.sub(STRING, "", one)) for one in set(marks.split("\n")[1:])
-    )
+    marks = lines.encode("utf-8", "surrogatepass").translate(None, _NO_MARKS)
+    distinct = {re.sub(STRING, "", one.decode()) for one in set(marks.split(b"\n")[1:])}
+    return all(map(_is_one_bracket, distinct))
+
+
+def _is_one_bracket(marks: str) -> bool:
+    depths = list(accumulate(1 if mark == "(" else -1 for mark in marks))
+    return not marks.strip("()") and depths[-1:] == [0] and all(depth > 0 for depth in depths[:-1])

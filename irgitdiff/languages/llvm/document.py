@@ -131,7 +131,7 @@ class LlvmDocument(Document):
             unused -= self._resolver.reachable(references("\n".join(texts)))
         debug = self._trivia.debug
         if unused:  # this is quick, and as a rule it leaves none
-            unused.difference_update(re.findall(_LIST_IN_FIELD, debug.table.lines))
+            unused.difference_update(re.findall(_LIST_IN_FIELD, "".join(debug.table.described.values())))
         for text in ("\n".join(debug.pieces), debug.table.lines):
             if unused:
                 unused -= self._resolver.reachable(self.mentions(text))
@@ -172,5 +172,9 @@ class LlvmDocument(Document):
         return any(is_distinct) or any(map(self._resolver.has_identities, self.definitions))
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
-        names = _NODE.findall(shape.text) if shape.kind != SKIPPED and "!" in shape.text else ()
-        return self.parts(shape).identities if any(map(self._resolver.has_identities, names)) else ()
+        if shape.kind == SKIPPED or "!" not in shape.text:
+            return ()
+        carriers = list(filter(self._resolver.has_identities, references(shape.text)))
+        if len(carriers) == 1:  # so there is no order to find by parsing the row
+            return self._resolver.parts(self.definitions[carriers[0]]).identities
+        return self.parts(shape).identities if carriers else ()

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from irgitdiff.ir.node import Definition
 from irgitdiff.languages.llvm.syntax import STRING, references
-from irgitdiff.support.bulk import holds
+from irgitdiff.support.bulk import find, holds
 
 _LIST = r"!\d+|!\{[!\d\s,]*\}"
 # A leading literal is found quickly, so each of these looks back from `alias`.
@@ -43,7 +43,7 @@ class MetadataRoles:
 
     @cached_property
     def _scopes_and_domains(self) -> set[str]:
-        lists = set(re.findall(_SCOPE_LIST, self._text))
+        lists = set(re.compile(_SCOPE_LIST).findall(self._text, find(self._text, "alias")))
         scopes = {scope for one in lists for scope in (self._named_by(one) if one[1] != "{" else references(one))}
         return scopes.union(*map(self._named_by, scopes))
 
@@ -53,7 +53,7 @@ class MetadataRoles:
     @cached_property
     def _loops_across_debug_switch(self) -> set[str]:
         texts = self._text, self._other_text or self._text
-        if len({text.rfind("!DILocation(") < 0 for text in texts}) == 1:  # they stand near the end
+        if len({holds(text, "!DILocation(") for text in texts}) == 1:
             return set()
         if any(holds(text, "!llvm.mem.parallel_loop_access") for text in texts):  # it says which loop it means
             return set()

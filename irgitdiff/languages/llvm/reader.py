@@ -24,7 +24,7 @@ from irgitdiff.languages.llvm.templates import function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
-from irgitdiff.support.bulk import positions
+from irgitdiff.support.bulk import find, holds, positions
 from irgitdiff.support.patterns import repeated
 
 Units = dict[int, str]
@@ -49,23 +49,19 @@ class LlvmReader(Reader):
         """Functions as LLVM prints them."""
         text = self.source.text
 
-        def end_of(start: int) -> int:
-            end = text.find("\n}", text.find("}", start) - 1)  # one character is found much faster than two
-            return end if end < 0 else end + len("\n}")
+        def following(wanted: str, start: int, offset: int) -> int:
+            return -1 if (index := find(text, wanted, start)) == len(text) else index + offset
 
         if UNIT not in text:
-            self._units = find_units(text, known, lambda cursor: text.find(_DEFINE, cursor) + 1 or -1, end_of)
+            self._units = find_units(
+                text, known, lambda cursor: following(_DEFINE, cursor, 1), lambda start: following("\n}", start, 2)
+            )
         return self._units.values()
 
     def may_skip(self, unit: str) -> bool:
         """Its name must count. A comment may hide its end; a block's address and assembly name things outside it."""
-        header = self._unit_header.match(unit)
-        return bool(header) and not (
-            ("/" in unit and "/*" in unit)  # one character is found much faster than two
-            or ('"' in unit and "asm" in unit)
-            or "blockaddress" in unit
-            or _DEFINE in unit
-        )
+        has_hazard = any(one in unit and (one != "asm" or '"' in unit) for one in self._hazards)
+        return bool(self._unit_header.match(unit)) and not (has_hazard or _DEFINE in unit)
 
     def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
         names = re.compile(_UNIT_NAME)
@@ -73,6 +69,10 @@ class LlvmReader(Reader):
 
     def templates(self, unit: str) -> Iterable[Template]:
         return function_templates(unit)
+
+    @cached_property
+    def _hazards(self) -> list[str]:
+        return [one for one in ("/*", "blockaddress", "asm") if holds(self.source.text, one)]
 
     @cached_property
     def _unit_header(self) -> re.Pattern[str]:

@@ -17,6 +17,7 @@ from irgitdiff.languages.llvm.syntax import (
     canonical_string,
     references,
 )
+from irgitdiff.support.bulk import holds
 
 TYPE = "type"
 
@@ -72,6 +73,8 @@ def _section(document: Document, shape: Shape) -> str:
 
 def symbols_in_assembly(text: str) -> set[str]:
     """The private and internal globals that assembly may name, with the prefix that some target gives their labels."""
+    if not holds(text, "asm"):
+        return set()
     assembly = " ".join(re.findall(rf"asm\s[a-z\s]{{0,60}}+({STRING})", text))
     labels = set(re.findall(r"[\w$.]+", re.sub(r"\\[0-9A-Fa-f]{2}", " ", assembly)))
     stems = {label.removeprefix(prefix) for label in labels for prefix in _LABEL_PREFIXES if label.startswith(prefix)}

@@ -9,7 +9,7 @@ from operator import attrgetter, not_
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
 from irgitdiff.ir.node import Definition
-from irgitdiff.ir.text import Text
+from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.debug import DebugInfo
 from irgitdiff.languages.llvm.debug_table import DebugTable
 from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
@@ -36,7 +36,6 @@ _DEMANGLED_NAME = (
     rf"|{_RUST_PATH}(?:; Function Attrs: .*\n)?de(?:fine|clare) ){_RUST_SYMBOL}"
 )
 _LONGEST_GAP = 1000  # between `attributes` and its number
-_DEFINITION_HEAD = r"(?:attributes\s*)?([!#]\d+)\s*=\s*"
 
 
 class Code:
@@ -79,20 +78,22 @@ class Code:
         # Stopping at every `a` of the text would be slow, so `attributes` is taken back from what was kept.
         head = r"(?:#\d+\s*=|!\d+\s*=\s*(?:distinct\s*|metadata\s*)?!)\s*"
         kept, pieces = UnquotedLifter(head + bracketed("{", "}"), stops="!#", string=STRING).split(code.text[end:])
-        edits, head_pattern = [], re.compile(_DEFINITION_HEAD)
+        for index, piece in enumerate(pieces):
+            if piece[0] == "#" and (earlier := kept[index]).rstrip().endswith("attributes"):
+                keyword = earlier.rindex("attributes")
+                kept[index], pieces[index] = earlier[:keyword], earlier[keyword:] + piece
+        kept[0], end = code.text[:end] + kept[0], 0
         for earlier, piece in zip(kept, pieces, strict=False):
-            start = end + len(earlier)
-            end = start + len(piece)
-            if piece[0] == "#" and earlier.rstrip().endswith("attributes"):
-                start -= len(earlier) - earlier.rindex("attributes")
-            found = head_pattern.match(code.text, start)
-            assert found is not None
-            name, text = found[1], code.text[found.end() : end]
-            definition = Definition(name, ATTRIBUTE_GROUP if name[0] == "#" else METADATA, text, found.end())
-            if self.definitions.setdefault(name, definition).text != text or self.debug.has_number_of(name):
-                # A log of several modules gives one number many meanings, so there the numbers must count.
-                self.definitions.clear()
-                self.debug_nodes = {}
-                return code
-            edits.append((start, end, " "))
-        return code.replace(edits)
+            end += len(earlier) + len(piece)
+            name, _, text = piece.partition("=")
+            name, text = name.removeprefix("attributes").strip(), text.lstrip()
+            definition = Definition(name, ATTRIBUTE_GROUP if name[0] == "#" else METADATA, text, end - len(text))
+            if self.definitions.setdefault(name, definition).text != text:
+                break
+        else:
+            if not self.debug.has_any_number_of(self.definitions):
+                return Cut(code, kept, list(map(len, pieces)), " ") if pieces else code
+        # A log of several modules gives one number many meanings, so there the numbers must count.
+        self.definitions.clear()
+        self.debug_nodes = {}
+        return code
