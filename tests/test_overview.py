@@ -8,7 +8,8 @@ import pytest
 from comparing import compare
 from repository import BEFORE, CHANGED, IRGITDIFF, RENUMBERED, Folder, Repository
 
-from irgitdiff.render.overview.likeness import likeness_of
+from irgitdiff.render.outcome import Outcome
+from irgitdiff.render.overview.likeness import Candidates, likeness_of
 from irgitdiff.render.overview.stat import stats_of
 
 LOGS = Path(__file__).parent.parent / "examples/passes"
@@ -180,6 +181,31 @@ def test_a_rewrite_is_shown_once_and_the_odd_file_in_full(rewritten, options):
     assert [n for n in range(30) if f"new/{n:02}.ll:" in text] == [0, 17]
     assert "the same change in 28 more files:\n  01.ll (2 places), 02.ll (3 places), 03.ll, " in text
     assert all(f"{n:02}.ll" in text for n in range(30))
+
+
+def with_many_kinds(number, constant=1):
+    ops = ["sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr"]
+    added = "".join(f"  %n{index + 1} = {op} i32 %n{index}, {constant}\n" for index, op in enumerate(ops))
+    return program(number).replace("  ret i32 %v1", f"  %n0 = freeze i32 %v1\n{added}  ret i32 %n{len(ops)}")
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j3"])
+def test_a_change_of_many_kinds_is_grouped_from_its_first_file(folder, jobs):
+    folder.write({f"old/{n}.ll": program(3 * n) for n in range(4)})
+    folder.write({f"new/{n}.ll": with_many_kinds(3 * n, 2 if n == 2 else 1) for n in range(4)})
+    text = folder.irgitdiff("diff", "old", "new", jobs).stdout
+    assert "3 files changed alike, as 0.ll shows" in text and "1 file changed otherwise: 2.ll" in text
+
+
+def test_a_file_is_examined_again_only_if_a_group_can_form():
+    candidates, outcomes = Candidates(), []
+    for after in (with_many_kinds(0), with_many_kinds(0), program(0, "nuw ")):
+        outcomes.append(outcome := Outcome("a.ll"))
+        candidates.note(outcome, compare(program(0), after))
+    assert candidates.to_examine_again(outcomes) == []
+    assert [bool(outcome.likeness) for outcome in outcomes] == [False, True, True]
+    candidates.note(outcome := Outcome("b.ll"), compare(program(0), with_many_kinds(0)))
+    assert candidates.to_examine_again([*outcomes, outcome]) == [0]
 
 
 def test_showing_all_shows_every_file(rewritten):

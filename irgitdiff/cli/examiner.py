@@ -15,6 +15,10 @@ from irgitdiff.render.outcome import Outcome
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.render.overview.likeness import Candidates
+
 _MISMATCHES_IN_A_JOB_SUMMARY = 500  # it folds, and so has room for more than a terminal
 
 
@@ -29,6 +33,8 @@ class Examiner:
         """Whether the output opens with a summary, and shows a change that many files share once."""
         self._files = files
         self._is_used = False
+        self.candidates = _candidates(files) if is_of_many else None
+        """Set if files that changed alike can form a group."""
 
     def __call__(self, change: Change) -> Outcome:
         if self._is_used:
@@ -102,16 +108,24 @@ class Examiner:
             outcome.stats = stats_of(comparison, None if has_page or "stat" in self.project.flags else MOST_FUNCTIONS)
             outcome.weigh(comparison)
             outcome.notices += caveats(comparison) if "stat" in self.project.flags else []
-        if self._is_of_many and (has_page or (is_summarised and "stat" not in self.project.flags)):
-            from irgitdiff.render.overview.likeness import likeness_of
-
-            outcome.likeness = likeness_of(comparison, outcome.notices)
+        if self.candidates and (has_page or (is_summarised and "stat" not in self.project.flags)):
+            self.candidates.note(outcome, comparison)
         outcome.matched_patterns = comparison.matched_patterns
         if set(settings.chosen_symbols).difference(comparison.matched_patterns or ()):
             outcome.symbols = {one.name for side in comparison.documents or () for one in side.symbols.values()}
 
     def _path_in_project(self, change: Change) -> str:
         return os.path.relpath(change.configured_as[0], self.project.top).replace(os.sep, "/")
+
+
+def _candidates(files: int) -> Candidates | None:
+    from irgitdiff.render.groups import SMALLEST_GROUP
+
+    if files < SMALLEST_GROUP:
+        return None
+    from irgitdiff.render.overview.likeness import Candidates
+
+    return Candidates()
 
 
 def _point_at_whole_file(outcome: Outcome) -> None:

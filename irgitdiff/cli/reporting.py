@@ -46,6 +46,10 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
             project.settings()  # A wrong setting is an error on a quiet day too.
         examiner = Examiner(project, output, read, is_of_many=summarise, files=len(changes))
         run.outcomes += _outcomes(examiner, changes, flags.get("jobs"))
+        again = examiner.candidates.to_examine_again(run.outcomes) if examiner.candidates else []
+        outcomes = _outcomes(examiner, [changes[index] for index in again], flags.get("jobs"))
+        for index, outcome in zip(again, outcomes, strict=True):
+            run.outcomes[index] = outcome
         _check_patterns(run)
         style = style_of(project.values())
         if output in ("text", "github"):

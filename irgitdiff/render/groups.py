@@ -10,7 +10,7 @@ from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.overview.table import packed
 from irgitdiff.support.english import counted
 
-_SMALLEST_GROUP = 3  # two reports are soon read
+SMALLEST_GROUP = 3  # two reports are soon read
 _USUAL = 0.75
 """If this share of a group agrees even in how often and where it changed, the others are worth a look."""
 
@@ -23,7 +23,7 @@ def grouped(outcomes: Sequence[Outcome]) -> list[Group]:
     for outcome in outcomes:
         by_changes[outcome.likeness.changes if outcome.likeness else outcome].append(outcome)
     groups = [part for group in by_changes.values() for part in _without_outliers(group)]
-    groups = sorted((group for group in groups if len(group) >= _SMALLEST_GROUP), key=len, reverse=True)
+    groups = sorted((group for group in groups if len(group) >= SMALLEST_GROUP), key=len, reverse=True)
     gathered = {outcome for group in groups for outcome in group}
     return [
         *(group for group in groups if group[0].counts[ERROR]),

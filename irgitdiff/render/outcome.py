@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from irgitdiff.render.annotation import Annotation
     from irgitdiff.render.cases import Case
     from irgitdiff.render.html.sheet import Sheet
-    from irgitdiff.render.overview.likeness import Likeness
+    from irgitdiff.render.overview.likeness import Kinds, Likeness
     from irgitdiff.render.overview.stat import FunctionStat
 
 
@@ -34,6 +34,9 @@ class Outcome:
         self.stats: list[FunctionStat] = []
         self.likeness: Likeness | None = None
         """None if it is like no other file, or was not asked."""
+        self.kinds: Kinds = frozenset()
+        self.awaits_likeness = False
+        """Whether that was put off until other files show the same kinds of change."""
         self.matched_patterns: Collection[str] | None = None
         """Those of `--function` that choose one of its symbols. None if it was not narrowed."""
         self.symbols: Collection[str] = ()
