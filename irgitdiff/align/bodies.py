@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import islice
 
 from irgitdiff.align.budget import LONG_STRETCH, Budget
-from irgitdiff.align.certainty import certain_runs
 from irgitdiff.align.doubts import doubtful_rows, listed_rows
 from irgitdiff.align.draft import Draft
 from irgitdiff.align.parameters import pair_parameters
@@ -25,6 +24,7 @@ Rows = Sequence[int]
 
 _TRUSTED_RUN = 6
 """Equal texts in a row that need no other evidence, unless their operands cast doubt on them."""
+_WORTH_CERTAINTY = 16  # open rows; fewer are weighed sooner than a whole body is checked
 
 
 class BodyAligner:
@@ -60,25 +60,34 @@ class BodyAligner:
     def _pair_in_bulk(self, ours: Rows, theirs: Rows, runs: list[Run]) -> dict[int, int]:
         """Gives the pairs of long runs that are in doubt, and so were left out."""
         before, ends = self._before, (len(ours), len(theirs))
-        certain = []
-        if isinstance(ours, range) and isinstance(theirs, range):
-            certain = certain_runs(before, ours, theirs, runs)
         trusted = [
             (i, j, length)
             for i, j, length in runs
             if length >= _TRUSTED_RUN or (i, j) == (0, 0) or (i + length, j + length) == ends
         ]
-        runs = _merged(sorted([*trusted, *certain]))
-        self._pair_runs(ours, theirs, runs)
-        pair_parameters(before, before.document.parents[ours[0]], is_final=False)
-        edges = [ours[min(index, len(ours) - 1)] for left, _ in gaps(runs, *ends) for index in (left.start, left.stop)]
-        if rows := doubtful_rows(before, ours, edges):
-            rows = rows.intersection(ours).difference(*(ours[i : i + length] for i, _, length in certain))
+        self._pair_with_parameters(ours, theirs, trusted)
+        open_ranges = [left for left, _ in gaps(trusted, *ends)]
+        edges = [ours[min(index, len(ours) - 1)] for left in open_ranges for index in (left.start, left.stop)]
+        rows = doubtful_rows(before, ours, edges)
+        is_much_open = len(rows) + sum(map(len, open_ranges)) >= _WORTH_CERTAINTY
+        if is_much_open and isinstance(ours, range) and isinstance(theirs, range):
+            from irgitdiff.align.certainty import certain_runs, joined
+
+            self._pair_with_parameters(ours, theirs, diagonals := joined(before, ours, theirs, runs))
+            certain = certain_runs(before, ours, theirs, diagonals)
+            before.forget(ours)
+            self._after.forget(theirs)
+            self._pair_with_parameters(ours, theirs, trusted + certain)
+            rows.difference_update(*(ours[i : i + length] for i, _, length in certain))
         rows.update(listed_rows(before.document, (ours[i : i + length] for i, _, length in trusted)))
         doubted = {row: before.partners[row] for row in sorted(rows) if before.partners[row] != UNPAIRED}
         for row in doubted:
             before.unpair(row)
         return doubted
+
+    def _pair_with_parameters(self, ours: Rows, theirs: Rows, runs: list[Run]) -> None:
+        self._pair_runs(ours, theirs, runs)
+        pair_parameters(self._before, self._before.document.parents[ours[0]], is_final=False)
 
     def _runs_in_order(self, ours: Rows, theirs: Rows) -> list[Run]:
         """Among like rows many runs are as long, and those by position need no gap."""
@@ -162,15 +171,3 @@ def _runs_between(positions: list[int], length: int) -> list[Run]:
     """Everything but these positions, paired with itself."""
     starts, ends = [0, *(position + 1 for position in positions)], [*positions, length]
     return [(start, start, end - start) for start, end in zip(starts, ends, strict=True) if start < end]
-
-
-def _merged(runs: list[Run]) -> list[Run]:
-    """For sorted runs that overlap only where they agree."""
-    merged = runs[:1]
-    for i, j, length in runs[1:]:
-        last_i, last_j, last_length = merged[-1]
-        if i - last_i == j - last_j <= last_length:
-            merged[-1] = last_i, last_j, max(last_length, i + length - last_i)
-        else:
-            merged.append((i, j, length))
-    return merged

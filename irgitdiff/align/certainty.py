@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from irgitdiff.align.draft import Draft, op_of
-from irgitdiff.align.parameters import pair_parameters
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.support.bulk import column
 from irgitdiff.support.sequence import Run
@@ -19,19 +18,12 @@ _REACH = 2000
 """Rows on either side in which a lookalike is searched for, which keeps the time in proportion to a body."""
 
 
-def certain_runs(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
-    """Parts of the runs, and of the edited rows between them. The bodies must be unpaired, and are left so."""
-    after = before.other
-    diagonals = _joined(before, ours, theirs, runs) if min(len(ours), len(theirs)) >= _SHORTEST else []
+def certain_runs(before: Draft, ours: range, theirs: range, diagonals: list[Run]) -> list[Run]:
+    """Parts of the `diagonals`, which must be paired."""
     if all(length < _SHORTEST for _, _, length in diagonals):
         return []
-    for i, j, length in diagonals:
-        before.pair_run(ours[i], theirs[j], length)
-    pair_parameters(before, before.document.parents[ours[0]], is_final=False)
     troubled = sorted({row - ours.start for row in _miswired_rows(before, ours)})
-    before.forget(ours)
-    after.forget(theirs)
-    text, other_text = _as_text(before, ours), _as_text(after, theirs)
+    text, other_text = _as_text(before, ours), _as_text(before.other, theirs)
     certain = []
     for i, j, length in diagonals:
         cuts = troubled[bisect_left(troubled, i) : bisect_left(troubled, i + length)]
@@ -42,7 +34,7 @@ def certain_runs(before: Draft, ours: range, theirs: range, runs: list[Run]) -> 
     return certain
 
 
-def _joined(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
+def joined(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
     """Two runs are one if the rows between them kept their ops, and cannot have changed places instead."""
     after = before.other
     texts, other_texts = set(column(before.codes, ours)), set(column(after.codes, theirs))
@@ -52,16 +44,16 @@ def _joined(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[
             before.codes[row] in other_texts and after.codes[other_row] in texts
         )
 
-    joined = [(0, 0, 0)]
+    diagonals = [(0, 0, 0)]
     for i, j, length in [*runs, (len(ours), len(theirs), 0)]:
-        last_i, last_j, last_length = joined[-1]
+        last_i, last_j, last_length = diagonals[-1]
         if i - last_i == j - last_j and all(
             map(is_edited, ours[last_i + last_length : i], theirs[last_j + last_length : j])
         ):
-            joined[-1] = last_i, last_j, i + length - last_i
+            diagonals[-1] = last_i, last_j, i + length - last_i
         else:
-            joined.append((i, j, length))
-    return [run for run in joined if run[2]]
+            diagonals.append((i, j, length))
+    return [run for run in diagonals if run[2]]
 
 
 def _miswired_rows(before: Draft, body: range) -> Iterator[int]:

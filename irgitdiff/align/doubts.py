@@ -26,7 +26,7 @@ def doubtful_rows(before: Draft, body: Sequence[int], gaps: list[int]) -> set[in
             if index > start and not signs.isdisjoint(group := marks[start : index + 1]):
                 rows.update(range(group[0] - _MARGIN, row + _MARGIN + 1))
             start = index + 1
-    return rows
+    return rows.intersection(body) if rows else rows
 
 
 def listed_rows(document: Document, runs: Iterable[Sequence[int]]) -> Iterator[int]:
