@@ -74,25 +74,25 @@ class Explanation:
         self.path = path
         self.notes = notes
 
-    @property
-    def notes_but_suggestions(self) -> Sequence[Note]:
-        """Those that take a search may be missing."""
-        return self.notes
+    def notes_but_hints(self) -> Sequence[Note]:
+        return [note for note in self.notes if note.code not in _HINTS]
 
 
 class DeferredExplanation(Explanation):
-    """Its marks, its path and its suggestions are found when they are asked for. A listing seldom needs them."""
+    """Each part is found when it is asked for. A listing needs no marks and no path, and often no hints or message."""
 
     def __init__(
         self,
-        message: str,
+        word: Callable[[], str],
         find_marks: Callable[[], tuple[Sequence[Mark], Sequence[Mark]]],
         find_path: Callable[[], str],
-        notes: Sequence[Note] = (),
-        suggest: Callable[[], Sequence[Note]] = tuple,
+        find_notes: Callable[[bool], Sequence[Note]] = lambda with_hints: (),
     ) -> None:
-        self.message = message
-        self._find_marks, self._find_path, self._notes, self._suggest = find_marks, find_path, notes, suggest
+        self._word, self._find_marks, self._find_path, self._find_notes = word, find_marks, find_path, find_notes
+
+    @cached_property
+    def message(self) -> str:  # type: ignore[override]
+        return self._word()
 
     @cached_property
     def path(self) -> str:  # type: ignore[override]
@@ -100,11 +100,10 @@ class DeferredExplanation(Explanation):
 
     @cached_property
     def notes(self) -> Sequence[Note]:  # type: ignore[override]
-        return [*self._notes, *self._suggest()]
+        return self._find_notes(True)
 
-    @property
-    def notes_but_suggestions(self) -> Sequence[Note]:
-        return self._notes
+    def notes_but_hints(self) -> Sequence[Note]:
+        return self._find_notes(False)
 
     @cached_property
     def _marks(self) -> tuple[Sequence[Mark], Sequence[Mark]]:
@@ -212,9 +211,9 @@ class Mismatch:
     def notes(self) -> Sequence[Note]:
         return self._explanation.notes
 
-    @property
-    def notes_but_hints(self) -> list[Note]:
-        return [note for note in self._explanation.notes_but_suggestions if note.code not in _HINTS]
+    def notes_but_hints(self) -> Sequence[Note]:
+        """Without those that only help to look further: suggestions, and where a definition is used."""
+        return self._explanation.notes_but_hints()
 
     def __repr__(self) -> str:
         return f"<{self.severity}[{self.reason}]: {self.message}>"

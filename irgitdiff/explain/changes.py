@@ -75,16 +75,22 @@ class ChangeCollector:
         return None
 
     def _explain(self, key: Key, leader: Edit, cause: Cause, is_marked: IsMarked) -> Explanation:
+        return DeferredExplanation(
+            partial(self._message, key, leader, cause),
+            partial(self._marks, cause, is_marked),
+            Spot(self._pairing, leader).path,
+            partial(self._notes, leader, cause, is_marked),
+        )
+
+    def _notes(self, leader: Edit, cause: Cause, is_marked: IsMarked, with_hints: bool) -> list[Note]:
         users, notes = _users(cause.edits), []
-        if users:
+        if with_hints and users:
             places = [Mark(*self._after.row_span(row)) for row in users if is_marked(row)]
             notes.append(Note("uses", f"it is used by {counted(len(users), 'statement')}", after=places))
-        elif cause.reason == "definition-changed":
+        elif with_hints and cause.reason == "definition-changed":
             count = len(list(self._after.flow.uses(self._after.first_slots[leader.after])))
             notes.append(Note("uses", f"it has {counted(count, 'use')}"))
-        notes += language_notes(self._after, users or dict.fromkeys(edit.after for edit in cause.edits))
-        marks, path = partial(self._marks, cause, is_marked), Spot(self._pairing, leader).path
-        return DeferredExplanation(self._message(key, leader, cause), marks, path, notes)
+        return notes + language_notes(self._after, users or [edit.after for edit in cause.edits])
 
     def _marks(self, cause: Cause, is_marked: IsMarked) -> Marks:
         return merged(marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import compress
 from operator import ne
 
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import column, count_in_common
+from irgitdiff.support.bulk import count_in_common
 
 
 def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
@@ -27,10 +26,9 @@ def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
 
 def _renamed_values(before: Side) -> int:
     document, other = before.document, before.other.document
-    is_definition = [target == slot for slot, target in enumerate(document.targets)]
-    partners = list(compress(before.slot_partners, is_definition))
-    their_names = column([*other.names, *other.free_names, ""], partners)
-    return sum(map(ne, compress(document.names, is_definition), their_names)) - partners.count(UNPAIRED)
+    names, partners, their_names = document.names, before.slot_partners, [*other.names, *other.free_names]
+    paired = [slot for slot in set(document.targets) if slot < len(names) and partners[slot] != UNPAIRED]
+    return len([slot for slot in paired if names[slot] != their_names[partners[slot]]])
 
 
 def _respelled_rows(before: Side, verdict: Verdict) -> int:

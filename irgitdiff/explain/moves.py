@@ -104,8 +104,11 @@ class MoveCollector:
 
     def _explain(self, words: Words, cause: Cause, _is_marked: IsMarked) -> Explanation:
         old, new = sorted(move.before for move in cause.wholes), sorted(move.after for move in cause.wholes)
-        message = words(old, new) + at_places(len(cause.places))
-        return DeferredExplanation(message, partial(self._marks, old, new), Site(self._side.other, new[0]).path)
+        return DeferredExplanation(
+            lambda: words(old, new) + at_places(len(cause.places)),
+            partial(self._marks, old, new),
+            Site(self._side.other, new[0]).path,
+        )
 
     def _marks(self, old: list[int], new: list[int]) -> Marks:
         before, after = self._before, self._after

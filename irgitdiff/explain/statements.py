@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from irgitdiff.explain.spots import statement_name
 from irgitdiff.explain.wording import block_name, some
@@ -85,8 +85,8 @@ def _statements(document: Document, rows: list[int]) -> Iterator[tuple[int, int]
         index += length
 
 
-def language_notes(document: Document, rows: Iterable[int]) -> list[Note]:
-    row_of_shape = {document.shapes[row].text: row for row in reversed(list(rows))}
+def language_notes(document: Document, rows: list[int]) -> list[Note]:
+    row_of_shape = {document.shapes[row].text: row for row in reversed(rows)}
     notes: dict[tuple[str, str], int] = {}
     for row in sorted(row_of_shape.values())[:_MOST_SHAPES_NOTED]:
         for note in document.notes(row):

@@ -17,7 +17,7 @@ from irgitdiff.explain.transforms import Inlining, copying, unrolling
 from irgitdiff.explain.wording import at_places, block_name, some
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import Side
-from irgitdiff.result import DeferredExplanation, Explanation
+from irgitdiff.result import DeferredExplanation, Explanation, Note
 from irgitdiff.settings import Settings
 from irgitdiff.support.bulk import stretches
 from irgitdiff.support.english import counted
@@ -92,16 +92,23 @@ class PatchCollector:
         return some(list(names), show=self._before.display_name)
 
     def _explain(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Explanation:
+        side, rows = self._sides(patches[0])[bool(patches[0].added)]
+        return DeferredExplanation(
+            lambda: self._causes.with_companions(self._message(patches), cause),
+            partial(self._marks, patches, cause, is_marked),
+            Site(side, rows[0]).path,
+            partial(self._notes, patches),
+        )
+
+    def _notes(self, patches: list[Patch], with_hints: bool) -> list[Note]:
         first = patches[0]
-        notes = language_notes(self._after, (row for patch in patches for row in patch.new_rows))
+        notes = language_notes(self._after, [row for patch in patches for row in patch.new_rows])
         side, rows = self._sides(first)[bool(first.added)]
-        is_small = len(first.added) + len(first.removed) <= _MOST_ROWS_WITH_SUGGESTIONS
+        is_small = _size(first) <= _MOST_ROWS_WITH_SUGGESTIONS
         is_lone = is_small and not (first.added and first.removed) and side.document.shapes[rows[0]].kind != TEXT
-        suggested = heads_of(side.document, rows) if is_lone or self._settings.explain else []
-        suggest = partial(self._suggester.notes, side, suggested) if suggested else tuple
-        message = self._causes.with_companions(self._message(patches), cause)
-        marks = partial(self._marks, patches, cause, is_marked)
-        return DeferredExplanation(message, marks, Site(side, rows[0]).path, notes, suggest)
+        if with_hints and (is_lone or self._settings.explain):
+            notes += self._suggester.notes(side, heads_of(side.document, rows))
+        return notes
 
     def _marks(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Marks:
         marked = [patches[0], *(patch for patch in patches[1:] if is_marked(self._position(patch)))]

@@ -13,7 +13,7 @@ from irgitdiff.explain.statements import language_notes, statement_marks
 from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import bare_name
-from irgitdiff.result import DeferredExplanation, Explanation, Mark
+from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
 
 _MANY = 4
@@ -123,19 +123,26 @@ class SymbolCollector:
         return [one.after if self._is_new else one.before for one in self._symbols[symbol]]
 
     def _explain(self, kind: str, cause: Cause, is_marked: IsMarked) -> Explanation:
-        document, members = self._document, sorted(self._members[cause])
+        members = sorted(self._members[cause])
         rows = [row for member in members for row in self._rows(member)]
-        notes = language_notes(document, rows) if self._is_new else []
-        suggest = partial(self._suggester.notes, self._side, members) if len(members) == 1 else tuple
+        return DeferredExplanation(
+            lambda: self._causes.with_companions(self._message(kind, members), cause),
+            partial(self._marks, rows, cause, is_marked),
+            Site(self._side, members[0]).path,
+            partial(self._notes, members, rows),
+        )
+
+    def _message(self, kind: str, members: list[int]) -> str:
         if len(members) == 1:
             from irgitdiff.explain.symbols import symbol_sentence
 
-            message = symbol_sentence(self._side, members[0], self._verb)
-        else:
-            names = some([document.symbols[row].name for row in members], show=document.display_name)
-            message = f"{len(members):,} {kind} were {self._verb}: {names}"
-        marks, path = partial(self._marks, rows, cause, is_marked), Site(self._side, members[0]).path
-        return DeferredExplanation(self._causes.with_companions(message, cause), marks, path, notes, suggest)
+            return symbol_sentence(self._side, members[0], self._verb)
+        names = some([self._document.symbols[row].name for row in members], show=self._document.display_name)
+        return f"{len(members):,} {kind} were {self._verb}: {names}"
+
+    def _notes(self, members: list[int], rows: list[int], with_hints: bool) -> list[Note]:
+        notes = language_notes(self._document, rows) if self._is_new else []
+        return notes + self._suggester.notes(self._side, members) if with_hints and len(members) == 1 else notes
 
     def _marks(self, rows: list[int], cause: Cause, is_marked: IsMarked) -> Marks:
         own: list[Mark] = statement_marks(self._document, rows)

@@ -46,7 +46,7 @@ def at_places(count: int, noun: str = "place") -> str:
 
 
 def line_of_row(document: Document, row: int) -> int:
-    return document.source.line_of(document.row_span(row)[0])
+    return document.source.line_of(document.row_start(row))
 
 
 def block_name(document: Document, row: int) -> str:

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
-_BLOCK = 1 << 13  # characters between line counts that are kept; the rest is counted on demand
+from irgitdiff.support.bulk import counter_for
+
+_BLOCK = 1 << 12  # characters between line counts that are kept; the rest is counted on demand
 
 
 class Packing:
@@ -58,12 +60,8 @@ class Source:
     @cached_property
     def _lines_before_block(self) -> list[int]:
         """Line ends are counted in C a block at a time, and listed only for the blocks that are asked about."""
-        text = self.text
-        # A block within a blob has none, which `find` sees ten times sooner.
-        counts = [
-            0 if (first := text.find("\n", start, start + _BLOCK)) < 0 else text.count("\n", first, start + _BLOCK)
-            for start in range(0, len(text) + 1 - _BLOCK, _BLOCK)
-        ]
+        text, count = self.text, counter_for(self.text)
+        counts = [count(text, "\n", end - _BLOCK, end) for end in range(_BLOCK, len(text) + 1, _BLOCK)]
         return list(accumulate(counts, initial=0))
 
     def _list_line_ends(self, block: int) -> Sequence[int]:

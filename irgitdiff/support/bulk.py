@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count, repeat
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count
 from operator import ne
 
 TYPE_CHECKING = False
@@ -53,8 +53,9 @@ def positions(values: list[Value], wanted: Value) -> list[int]:
 
 def count_in_common(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> int:
     """A value counts as often as both have it."""
-    times, other_times = Counter(ours), Counter(theirs)
-    return sum(map(min, times.values(), map(other_times.get, times, repeat(0))))
+    times = Counter(ours)
+    other_times = Counter(filter(times.__contains__, theirs))
+    return sum(map(min, other_times.values(), map(times.__getitem__, other_times)))
 
 
 def stretches(ascending: Iterable[int]) -> list[range]:
@@ -87,6 +88,15 @@ def find(text: str, wanted: str, start: int = 0, end: int | None = None) -> int:
     else:
         index = text.find(wanted, start, end)
     return end if index < 0 else index
+
+
+def counter_for(text: str) -> Callable[[str, str, int, int], int]:
+    """`str.count`, or one that is five times as quick."""
+    if len(text) >= _LONG_TEXT and text.isascii():
+        import stringzilla
+
+        return stringzilla.count  # type: ignore[no-any-return]
+    return str.count
 
 
 def holds(text: str, wanted: str) -> bool:

@@ -46,7 +46,8 @@ def parameter_name(document: Document, nodes: Mapping[str, str], slot: int) -> s
 
 
 def _attachment(document: Document, row: int) -> str:
-    source, (start, end) = document.source, document.row_span(row)
+    source, start = document.source, document.row_start(row)
+    end = document.row_span(row)[1] if "\n" in document.shapes[row].text.strip() else start
     found = re.compile(r"!dbg\s+(!\d+)").search(source.text, start, source.line_span(source.line_of(end))[1])
     return found[1] if found else ""
 
@@ -70,4 +71,7 @@ def _chain(nodes: Mapping[str, str], name: str, link: str) -> Iterator[dict[str,
 
 
 def _fields(nodes: Mapping[str, str], name: str) -> dict[str, str]:
-    return {key: unescaped(value.strip('"')) for key, value in re.findall(_FIELD, nodes.get(name, ""))}
+    return {
+        key: unescaped(value.strip('"')) if value[0] == '"' else value
+        for key, value in re.findall(_FIELD, nodes.get(name, ""))
+    }

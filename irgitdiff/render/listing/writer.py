@@ -66,7 +66,7 @@ class Writer:
         if speaks:
             self._speak(mismatch, first)
         if mismatch.reason not in captions.LINE_BY_LINE:
-            notes = mismatch.abridged.notes if self._gives_hints else mismatch.abridged.notes_but_hints
+            notes = mismatch.abridged.notes if self._gives_hints else mismatch.abridged.notes_but_hints()
             first.last.notes = [*(captions.describe_note(note, self._map.sources) for note in notes), *first.last.notes]
         return True
 

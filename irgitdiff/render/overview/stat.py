@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from irgitdiff.check.differences import Addition, Difference, Edit, Removal, Renaming, TextHunk
 from irgitdiff.explain.syntaxes import OTHER_SYNTAX
@@ -21,8 +22,8 @@ TEXT_LANGUAGE = "text"
 class Size:
     __slots__ = ("blocks", "loops", "ops")
 
-    def __init__(self, census: Census, function: int) -> None:
-        self.ops, self.blocks, self.loops = census.ops(function), census.blocks(function), census.loops(function)
+    def __init__(self, ops: int, blocks: int = 0, loops: int = 0) -> None:
+        self.ops, self.blocks, self.loops = ops, blocks, loops
 
 
 class FunctionStat:
@@ -58,7 +59,7 @@ class FunctionStat:
 def stats_of(comparison: Comparison, most_drawn: int | None = None) -> list[FunctionStat]:
     """What its errors come to, the largest change first. Each error shows in some row.
 
-    With `most_drawn`, the rows are for a summary: none has its details, and only so many have a name and sizes.
+    With `most_drawn`, the rows are for a summary: none has its details, and only so many have a name and a size.
     """
     errors = [mismatch for mismatch in comparison.mismatches if mismatch.severity == ERROR]
     if not errors:
@@ -115,6 +116,10 @@ class _Half:
             stat.name = document.display_name(stat.symbol)
             stat.place = document.source.place(document.row_start(function))
 
+    def size(self, function: int) -> Size:
+        census, ops = self.census, self.census.ops(function)
+        return Size(ops, census.blocks(function), census.loops(function)) if self.with_details else Size(ops)
+
     def kind(self, row: int) -> str:
         """The op's name. A declaration or a global goes by its own, which says more."""
         symbol = self.document.symbols.get(row)
@@ -127,12 +132,14 @@ class _Half:
         if with_callee and (callee := self.document.callee(row)):
             stat.callees[self.document.display_name(callee)] += self._sign
 
-    def come_or_go(self, stat: FunctionStat, row: int) -> None:
-        if self.census.is_op(row):
-            if self.with_details:
-                self.count(stat, row)
-            stat.added += self._sign > 0
-            stat.removed += self._sign < 0
+    def come_or_go(self, stat: FunctionStat, rows: Iterable[int]) -> None:
+        ops = list(filter(self.census.is_op, rows))
+        for row in ops if self.with_details else ():
+            self.count(stat, row)
+        if self._sign > 0:
+            stat.added += len(ops)
+        else:
+            stat.removed += len(ops)
 
 
 class _OpCounter:
@@ -146,17 +153,15 @@ class _OpCounter:
     def of(self, differences: Iterable[Difference]) -> list[FunctionStat]:
         old, new = self._old, self._new
         pairs: dict[tuple[int, int], bool] = {}
-        for one in differences:
-            if isinstance(one, Removal):
-                old.come_or_go(self._before(old.census.function_of(one.before)), one.before)
-            elif isinstance(one, Addition):
-                new.come_or_go(self._after(new.census.function_of(one.after)), one.after)
-            elif UNPAIRED in (one.before, one.after):
-                self._after(OUTSIDE).changed += 1
+        for kind, run in groupby(differences, type):
+            if kind is Removal:
+                for function, rows in groupby([one.before for one in run], old.census.function_of):
+                    old.come_or_go(self._before(function), rows)
+            elif kind is Addition:
+                for function, rows in groupby([one.after for one in run], new.census.function_of):
+                    new.come_or_go(self._after(function), rows)
             else:
-                is_renaming = isinstance(one, Renaming) or (isinstance(one, Edit) and bool(one.renaming))
-                for pair in rows_of(one):
-                    pairs[pair] = pairs.get(pair, False) or is_renaming
+                self._note_pairs(run, pairs)
         for (before, after), is_renaming in pairs.items():
             self._count_pair(before, after, is_renaming=is_renaming)
         stats = list(dict.fromkeys([*self._of_new.values(), *self._of_old.values()]))
@@ -165,15 +170,25 @@ class _OpCounter:
         self._describe(set(largest_first(stats)[: self._most_drawn]))
         return stats
 
+    def _note_pairs(self, differences: Iterable[Difference], pairs: dict[tuple[int, int], bool]) -> None:
+        """Each with whether it has a symbol's new name."""
+        for one in differences:
+            if UNPAIRED in (one.before, one.after):
+                self._after(OUTSIDE).changed += 1
+            else:
+                is_renaming = isinstance(one, Renaming) or (isinstance(one, Edit) and bool(one.renaming))
+                for pair in rows_of(one):
+                    pairs[pair] = pairs.get(pair, False) or is_renaming
+
     def _describe(self, drawn: set[FunctionStat]) -> None:
         old, new = self._old, self._new
         for function, stat in self._of_new.items():
             if stat in drawn:
                 new.name(stat, function)
-                stat.after = Size(new.census, function)
+                stat.after = new.size(function)
         for function, stat in self._of_old.items():
             if stat in drawn:
-                stat.before = Size(old.census, function)
+                stat.before = old.size(function)
                 if not stat.after:
                     old.name(stat, function)
                 elif function != OUTSIDE and (name := old.document.symbols[function].name) != stat.symbol:
@@ -183,8 +198,8 @@ class _OpCounter:
         old, new = self._old, self._new
         ours, theirs = self._before(old.census.function_of(before)), self._after(new.census.function_of(after))
         if ours is not theirs:
-            old.come_or_go(ours, before)
-            new.come_or_go(theirs, after)
+            old.come_or_go(ours, [before])
+            new.come_or_go(theirs, [after])
             return
         ours.changed += 1
         if not new.with_details:
@@ -212,16 +227,18 @@ class _OpCounter:
         return self._of_old[function]
 
 
-def rows_of(difference: Difference) -> Iterator[tuple[int, int]]:
+def rows_of(difference: Difference) -> list[tuple[int, int]]:
     """The pairs of rows that it changes. An edit of a definition changes all that lead to it."""
-    yield difference.before, difference.after
-    pending = [difference.definition] if isinstance(difference, Edit) and difference.definition else []
-    seen = set(pending)
-    while pending:
-        definition = pending.pop()
-        yield from definition.rows
-        pending += (users := [user for user in definition.users if user not in seen])
-        seen.update(users)
+    rows = [(difference.before, difference.after)]
+    if isinstance(difference, Edit) and difference.definition:
+        pending = [difference.definition]
+        seen = set(pending)
+        while pending:
+            definition = pending.pop()
+            rows += definition.rows
+            pending += (users := [user for user in definition.users if user not in seen])
+            seen.update(users)
+    return rows
 
 
 def _whole_file(
@@ -234,11 +251,11 @@ def _whole_file(
         return [stat]
     half = _Half(document, 1 if is_added else -1, with_details=most_drawn is None)
     stats = {function: half.new_stat(function) for function in (*half.census.functions, OUTSIDE)}
-    for row in range(len(half.document.shapes)):
-        half.come_or_go(stats[half.census.function_of(row)], row)
+    for function, rows in groupby(range(len(document.shapes)), half.census.function_of):
+        half.come_or_go(stats[function], rows)
     for function in sorted(stats, key=lambda function: -stats[function].weight)[:most_drawn]:
         half.name(stat := stats[function], function)
-        size = Size(half.census, function)
+        size = half.size(function)
         stat.before, stat.after = (None, size) if is_added else (size, None)
     return [stat for stat in stats.values() if stat.weight or stat.symbol or len(stats) == 1]
 
