@@ -1,6 +1,11 @@
 import pytest
 from comparing import compare, findings
 
+from irgitdiff.engine import read
+from irgitdiff.ir.source import Source
+from irgitdiff.languages.pir.parts import PirParser
+from irgitdiff.settings import Settings
+
 PROGRAM = """\
 {
     (%0) = "pd_op.data" () {dtype:float32,name:"x %1 // y",shape:[-1,4]} : () -> tensor<-1x4xf32>
@@ -156,3 +161,13 @@ def test_broken_text_is_compared_as_text(broken, notice):
     comparison = compare(PROGRAM, broken)
     assert not comparison.equal
     assert comparison.notices == [f"compared as text: {notice}"]
+
+
+def test_a_phrase_that_was_parsed_before_has_the_nodes_of_a_fresh_parse():
+    def outline(parts):
+        return [(one.kind, one.key, one.start, one.end, one.holes, one.label, one.unordered) for one in parts.walk()]
+
+    nested = '(%9) = "demo.op" (%0) {a:{c:f() {y:1,x:2.0}}} : (tensor<1xf32>) -> tensor<1xf32>\n'
+    document = read(Source(PROGRAM + nested + '(%8) = "demo.op" (%0) {y:1,x:2.0} : () ->\n'), Settings(language="pir"))
+    for shape in document.distinct_shapes:
+        assert outline(document.parts(shape)) == outline(PirParser(shape).parse())

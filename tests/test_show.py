@@ -1,7 +1,9 @@
 import difflib
 import random
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from carets import function, hex_constant, underlined
@@ -223,3 +225,34 @@ def test_the_quick_way_to_stable_names_gives_what_the_checked_one_does(show, mon
     monkeypatch.setattr("irgitdiff.render.stable.values.ValueNames.in_bulk", lambda _: None)
     assert quick == show(text, "--stable-names") != text
     assert compare(text, quick).equal
+
+
+TESTS = Path(__file__).parent
+SAMPLES = [*TESTS.glob("pairs/pir/*.after.*"), *TESTS.glob("pairs/xls/*.after.*"), *TESTS.glob("tvmscript/*.ir")]
+MAIN = "@R.function\ndef main(x: R.Tensor((4,)), c: R.Tensor(())):\n{}\n    return y\n"
+NAMES_WITH_A_MEANING = [
+    MAIN.format("    if c:\n        y = R.abs(x)\n    else:\n        y = R.exp(x)"),
+    MAIN.format("    arg0 = T.int64()\n    y = R.reshape(x, R.shape([arg0]))"),
+    MAIN.format('    y = R.call_packed("{0}", x,  # x\n        c)'),
+    MAIN.format('    y = R.abs(x)\n\n    R.func_attr({"frozen": ["arg1"]})'),
+    '{\n    (%0) = "demo.kwarg" () {} : () -> i1\n    (%1) = "demo.use" (%0, %kwarg_a) {} : (i1, i1) -> i1\n}\n',
+    "package p\n\nnewer arg0 syntax\n\nfn f(x: bits[8]) -> bits[8] {\n  ret neg.1: bits[8] = neg(x)\n}\n\n"
+    "top fn g(y: bits[8]) -> bits[8] {\n  ret invoke.2: bits[8] = invoke(y, to_apply=f)\n}\n",
+]
+
+
+@pytest.mark.parametrize(
+    "text", [*(path.read_text("utf-8") for path in sorted(SAMPLES)), *NAMES_WITH_A_MEANING], ids=len
+)
+def test_names_that_are_not_read_again_are_those_that_a_reading_confirms(show, monkeypatch, text):
+    quick = show(text, "--stable-names")
+    monkeypatch.setattr("irgitdiff.render.stable.values.ValueNames.in_bulk", lambda _: None)
+    assert quick == show(text, "--stable-names")
+    assert compare(text, quick).equal
+
+
+def test_stable_names_of_definitions_leave_percent_signs_and_strings_alone(show):
+    text = '#a = "100%s #b"\n#b = [#a, "%%"]\n%0 = "demo.op"() {x = #b, y = "%d"} : () -> i1\n'
+    a, b, value = re.findall(r"(?m)^(\S+) = ", stable := show(text, "--stable-names"))
+    assert stable == f'{a} = "100%s #b"\n{b} = [{a}, "%%"]\n{value} = "demo.op"() {{x = {b}, y = "%d"}} : () -> i1\n'
+    assert a.startswith("#a_")

@@ -389,3 +389,10 @@ def test_broken_text_is_compared_as_text_and_says_why(text, problem):
     comparison = compare(tir("A[0, 0] = 1"), text)
     assert (comparison.language, comparison.equal) == ("text", False)
     assert problem in comparison.notices[0]
+
+
+def test_an_annotation_that_repeats_is_marked_where_it_changed():
+    signature = '(a: T.Buffer((4, 8), "float32"), longer: T.Buffer((4, 8), "float32"), c: T.Buffer((4, {}), "float32"))'
+    before, after = (function("T.prim_func", signature.format(size), "a[0, 0] = c[0, 0]") for size in (8, 16))
+    (found,) = compare(before, after).mismatches
+    assert [(mark.start, mark.end) for mark in found.before] == [(start := before.rindex("8"), start + 1)]

@@ -115,7 +115,7 @@ def group(kind: str, children: Sequence[Node], *, label: str = "", unordered: bo
 
 
 class Repeat(Node):
-    """Plain tokens that were parsed before, at another offset. The children are made when they are asked for."""
+    """A node without holes that was parsed before, at another offset. The children are made when asked for."""
 
     __slots__ = ("_children", "_original")
     _children: Sequence[Node]
@@ -123,7 +123,8 @@ class Repeat(Node):
     def __init__(self, original: Node, offset: int) -> None:
         Node.__init__(self, original.kind, original.key, original.start + offset, original.end + offset)
         self._original = original
-        self.is_operand = original.is_operand
+        self.is_operand, self.unordered = original.is_operand, original.unordered
+        self.label, self.constant = original.label, original.constant
 
     @property
     def original(self) -> Node:

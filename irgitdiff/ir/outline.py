@@ -75,9 +75,13 @@ class Outline:
 
     # For giving things new names.
 
-    def contents(self) -> list[tuple[str, str, bool]]:
-        """Each definition's name and content, and whether it is debug info, which a reader may not list."""
-        return []
+    def split_at_definitions(self) -> list[str]:
+        """Other lines and a definition's line in turn. That is four pieces: its lead, name, joiner and content."""
+        return [self.text]
+
+    def is_debug_info(self, name: str, content: str) -> bool:
+        """A reader may not list such a definition."""
+        return False
 
     def split_at_references(self, text: str) -> list[str]:
         """Every second piece may be a definition's name."""

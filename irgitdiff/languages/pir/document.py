@@ -10,6 +10,10 @@ from irgitdiff.ir.document import OP, Shape
 from irgitdiff.languages.reading.origins import tail
 from irgitdiff.languages.reading.statements import StatementDocument
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Renamer
+
 # Left out: what is random, what reads or writes outside the program, and what may trap on its data, as a division does.
 _COMPUTATIONS = """
     abs add add_n all any arange argmax argmin bmm cast ceil clip concat conv2d conv2d_transpose conv3d cos cumsum
@@ -46,6 +50,11 @@ class PirDocument(StatementDocument):
         shape = self.shapes[self.row_of(slot)] if slot < len(self.names) else None
         found = shape and shape.name in _INPUTS and re.search(_INPUT_NAME, shape.text)
         return tail(found[1]) if found else ""
+
+    def renamer(self) -> Renamer:
+        from irgitdiff.languages.reading.renaming import HoleRenamer
+
+        return HoleRenamer(self, "%", lambda names: "kwarg_" not in " ".join(names))
 
     def is_loop(self, row: int) -> bool:
         return self.shapes[row].name == "pd_op.while"

@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from irgitdiff.constants.encode import from_literals
 from irgitdiff.ir.document import TEXT, Shape
-from irgitdiff.ir.node import ATTRIBUTE, CONSTANT, DIMENSION, GROUP, NAME, PUNCTUATION, RESULT, TYPE, WORD, Node, group
+from irgitdiff.ir.node import (
+    ATTRIBUTE,
+    CONSTANT,
+    DIMENSION,
+    GROUP,
+    NAME,
+    PUNCTUATION,
+    RESULT,
+    TYPE,
+    WORD,
+    Node,
+    Repeat,
+    group,
+)
 from irgitdiff.languages.reading.statements import STRING, StatementParser, has_distinct_labels
+from irgitdiff.support.patterns import repeated
 
 KEYWORD_ARGUMENTS = "keyword arguments"
 
@@ -16,14 +31,44 @@ _TOKENS = (
     rf"|(?P<constant>{STRING}|-?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?(?![\w.]))"
     r"|(?P<word><<NULL \w+>>|-?[\w.]++)|->|\S"
 )
+# A model has few distinct heads, types and dictionaries, so each is parsed once. A phrase is always one node.
+_IN_DICTIONARY = r'[^(){}\[\]"\0]++'
+_FLAT = rf"\({repeated(_IN_DICTIONARY)}\)"  # Place(cpu)
+_DICTIONARY = r"(?<=\) )\{" + repeated(_IN_DICTIONARY, STRING, _FLAT, rf"\[{repeated(_IN_DICTIONARY, _FLAT)}\]") + r"\}"
+_TENSOR = r"[a-z_.]++<[-\w]*+>"  # tensor<-1x4xf32>
+_TENSORS = rf"\({repeated(_TENSOR, ', ')}\)"
+_PHRASES = rf"(?P<phrase>{_TENSOR}|{_TENSORS}|{_DICTIONARY})|{_TOKENS}"
+_HEAD = re.compile(r'\s*+\([\0, ]*+\) = "[\w.]++" ++\([\0, ]*+\)')  # (%2) = "pd_op.add" (%0, %1)
 _LOG_TOKENS = r"(?P<hole>\0)|(?P<word>[^\s\0]++)"
 
 
 class PirParser(StatementParser):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__(shape, _LOG_TOKENS if shape.kind == TEXT else _TOKENS)
+    def __init__(self, shape: Shape, known: dict[str, Sequence[Node]] | None = None) -> None:
+        """`known` has the heads and the phrases of the file that were parsed so far."""
+        has_phrases = known is not None and "(String)" not in shape.text
+        super().__init__(shape, _LOG_TOKENS if shape.kind == TEXT else _PHRASES if has_phrases else _TOKENS)
+        self._known = {} if known is None else known
+
+    def add_tokens(self, start: int, end: int) -> None:
+        if self.shape.kind != TEXT and (head := _HEAD.match(self.shape.text)):
+            if head[0] not in self._known:
+                super().add_tokens(0, head.end())
+                self._known[head[0]] = self.nodes
+            self.nodes, start = list(self._known[head[0]]), head.end()
+        super().add_tokens(start, end)
+
+    def _phrase(self, text: str, start: int) -> Node:
+        # Within brackets, a dictionary's order counts.
+        is_nested = text[0] == "{" and bool(self.open_brackets)
+        text = f"[{text}]" if is_nested else text
+        if text not in self._known:
+            (whole,) = PirParser(Shape(text, "", "")).parse().children
+            self._known[text] = whole.children[1:2] if is_nested else [whole]
+        return Repeat(self._known[text][0], start - is_nested)
 
     def token(self, node: Node) -> Node:
+        if node.kind == "phrase":
+            return self._phrase(node.key, node.start)
         if node.kind == DIMENSION:
             node.end -= len("x")
         elif node.kind == CONSTANT and not node.key.startswith('"') and not self._is_in_a_string(node):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import partial
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, TEXT, USE, Document, Shape
@@ -36,7 +37,7 @@ _CLOSED_STRING = re.compile(CLOSED_STRING)
 
 class PirReader(Reader):
     def read(self, skipped: Collection[str]) -> Document:
-        document = PirDocument(self.source, "pir", PirParser)
+        document = PirDocument(self.source, "pir", partial(PirParser, known={}))
         if "//" in document.code.text:
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         if "id:" in document.code.text:

@@ -12,11 +12,12 @@ from irgitdiff.support.patterns import repeated
 _WORD = r"[0-9A-Za-z_\w$.]"  # the ranges are looked up in a table, which is quicker than `\w`
 _STEM = repeated(f"{_WORD}++", "-(?!>)", times="+")
 _NAME = f"[#!]{_STEM}"
-_DEFINITION = rf"\n[ \t]*+(?:attributes )?({_NAME}) *= *(.*)"
+_DEFINITION = rf"(\n[ \t]*+(?:attributes )?)({_NAME})( *= *)(.*)"
 _UNESCAPED = r'[^"\\\n]*+'
 _STRING = f'"{_UNESCAPED}' + repeated(rf"\\.{_UNESCAPED}") + '"'
+_NUMBERED = r"![0-9]++(?=[,)}\n])"  # only to match the usual reference sooner
 # Strings and comments are matched only to be stepped over.
-_REFERENCE = rf"({_STRING}|//.*|; .*|#{_STEM}|!{_STEM})"
+_REFERENCE = rf"({_NUMBERED}|{_STRING}|//.*|; .*|#{_STEM}|!{_STEM})"
 _FALSE_COMMENT = r"(?:; |//).*"
 _VALUE = r'[%^]([\w$.-]+|"[^"]*")'
 
@@ -25,11 +26,16 @@ class SigilOutline(Outline):
     naming_noise: tuple[tuple[str, str], ...] = ()
     """The noise that names values: a word that each kind has, and a pattern for its start."""
 
-    def contents(self) -> list[tuple[str, str, bool]]:
+    def split_at_definitions(self) -> list[str]:
         if "#" not in self.text and "!" not in self.text:
-            return []
-        found = re.findall(_DEFINITION, "\n" + self.text)
-        return [(name, body, name[1:].isdigit() or body.startswith("loc(")) for name, body in found]
+            return [self.text]
+        pieces = re.split(_DEFINITION, "\n" + self.text)
+        first = 0 if pieces[0] else 1
+        pieces[first] = pieces[first].removeprefix("\n")
+        return pieces
+
+    def is_debug_info(self, name: str, content: str) -> bool:
+        return name[1:].isdigit() or content.startswith("loc(")
 
     def split_at_references(self, text: str) -> list[str]:
         return re.split(_REFERENCE, text)

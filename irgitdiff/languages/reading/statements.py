@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import USE, Aside, Document, Shape
-from irgitdiff.ir.node import GROUP, OPERAND, PUNCTUATION, RESULT, Node, group
+from irgitdiff.ir.node import GROUP, HOLE, OPERAND, PUNCTUATION, RESULT, Node, group
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Cut
 from irgitdiff.languages.reading.lifters import Lifter
@@ -27,12 +27,14 @@ class StatementDocument(Document):
     def __init__(self, source: Source, language: str, parser: Callable[[Shape], StatementParser]) -> None:
         super().__init__(source, language)
         self._parser = parser
+        self.previous_code = self.code
+        """As it was before the last lift. It has no text, and can only locate."""
 
     def parse(self, shape: Shape) -> Node:
         return self._parser(shape).parse()
 
     def lift(self, lifter: Lifter, mark: str = " ") -> list[str]:
-        whole = self.code
+        whole = self.previous_code = self.code
         self.code, pieces = lifter.lift(whole, mark)
         whole.free_text()
         known: dict[str, str] = {}
@@ -80,15 +82,18 @@ class StatementParser(TreeBuilder):
         self._tokens = re.compile(tokens)
 
     def parse(self) -> Node:
-        holes = 0
-        for match in self._tokens.finditer(self.shape.text):
+        self.add_tokens(0, len(self.shape.text))
+        nodes = self.finish()
+        return group(GROUP, self.statement(nodes)) if nodes else Node(GROUP, "", 0, 0)
+
+    def add_tokens(self, start: int, end: int) -> None:
+        holes = self.shape.text.count(HOLE, 0, start)
+        for match in self._tokens.finditer(self.shape.text, start, end):
             if match.lastgroup == "hole":
                 self.add(Node(OPERAND if self.shape.roles[holes] == USE else RESULT, match[0], *match.span(), (holes,)))
                 holes += 1
             else:
                 self.add(self.token(Node(match.lastgroup or PUNCTUATION, match[0], *match.span())))
-        nodes = self.finish()
-        return group(GROUP, self.statement(nodes)) if nodes else Node(GROUP, "", 0, 0)
 
     def token(self, node: Node) -> Node:
         """Gives a token its canonical key."""

@@ -17,6 +17,7 @@ from irgitdiff.languages.tvmscript.template import ParsedShape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Renamer
     from irgitdiff.languages.tvmscript.tensors import Tensor
 
 _DATAFLOW = ("R.dataflow", "relax.dataflow")
@@ -33,6 +34,7 @@ class TvmScriptDocument(Document):
         """By row, what its metadata references stand for."""
         self.private_functions: set[int] = set()
         self.table_text = ""
+        self.has_python = False
 
     def meet(self, after: Document) -> None:
         assert isinstance(after, TvmScriptDocument)
@@ -46,6 +48,11 @@ class TvmScriptDocument(Document):
     def parse(self, shape: Shape) -> Node:
         assert isinstance(shape, ParsedShape)
         return shape.parts
+
+    def renamer(self) -> Renamer | None:
+        from irgitdiff.languages.tvmscript.renaming import TvmScriptRenamer
+
+        return None if self.has_python else TvmScriptRenamer(self)
 
     def written_offset(self, row: int, offset: int) -> int:
         statement = self.statements[row]

@@ -23,6 +23,7 @@ from irgitdiff.ir.node import (
     TYPE,
     WORD,
     Node,
+    Repeat,
     group,
     shorten,
 )
@@ -63,10 +64,14 @@ def whole(node: Node) -> Node:
     return group(WORD, [node])
 
 
+Annotations = dict[tuple[str, bool], tuple[Node, set[str]]]
+"""Those without a variable, by their text and `is_script`, each with its built-in names. Signatures repeat them."""
+
+
 class ExpressionBuilder:
     """Builds the nodes of one statement, and lists the names that they stand for."""
 
-    def __init__(self, statement: ParsedStatement, context: str, hidden: frozenset[str]) -> None:
+    def __init__(self, statement: ParsedStatement, context: str, hidden: frozenset[str], known: Annotations) -> None:
         self.text = statement.text
         self.span = statement.positions.span
         self.is_script = context in (names.RELAX, names.TIR)
@@ -81,7 +86,7 @@ class ExpressionBuilder:
         """The names that were taken for TVM's or Python's own."""
         self.depends_on_names = False
         """Whether other names in the same places might give other nodes."""
-        self._hidden = hidden
+        self._hidden, self._known = hidden, known
         self._is_in_attribute = False
         self._lambda_parameters: dict[str, int] = {}
 
@@ -184,9 +189,17 @@ class ExpressionBuilder:
         return self.text.count("(", span[0], first_item[0]) > self.text.count(")", first_item[1], comma)
 
     def annotation(self, tree: ast.expr) -> Node:
+        start, end = self.span(tree)
+        if known := self._known.get(key := (self.text[start:end], self.is_script)):
+            self.built_ins |= known[1]
+            return Repeat(known[0], start - known[0].start)
+        outer, self.built_ins = self.built_ins, set()
         node = self._attribute(self.expression, tree)
         if node.kind in (GROUP, WORD):
             node.kind = TYPE
+        if not (node.holes or self.references or self.keywords or self.depends_on_names):
+            self._known[key] = node, self.built_ins
+        self.built_ins = outer | self.built_ins
         return node
 
     def operator(self, operator: ast.AST, start: int, end: int, suffix: str = "") -> Node:

@@ -52,11 +52,11 @@ class PythonText:
             else:
                 filler = '"' * len(piece)
             code += (between, piece)
-            mask += (between.translate(_BRACKETS), filler)
+            mask += (between, filler)
             done = found.end()
         self.code = "".join([*code, text[done:]])
         """The text with its comments blanked."""
-        self.mask = "".join([*mask, text[done:].translate(_BRACKETS)])
+        self.mask = "".join([*mask, text[done:]]).translate(_BRACKETS)
         """The same, with each string filled with quotes and every bracket round."""
         self.lines = list(self._statements())
 

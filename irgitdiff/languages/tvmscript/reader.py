@@ -139,6 +139,7 @@ class _RowBuilder:
             self._finish(self._blocks[-1])
         Filler(document, self._inventory).fill(self._scopes.unbound, self._rows_with_references)
         document.table_text = self._inventory.table.text if self._inventory.table else ""
+        document.has_python = self._inventory.has_python
         self._add_comments()
         self._keep_namesakes_in_place()
         self._fix_names_that_are_looked_up()

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
+from irgitdiff.languages.tvmscript.expressions import Annotations
 from irgitdiff.languages.tvmscript.names import BINDS_PARAMETER, NAMES_DEFINITION, NAMESPACES
 from irgitdiff.languages.tvmscript.signatures import SHAPED
 from irgitdiff.languages.tvmscript.statements import build_template
@@ -30,8 +31,12 @@ _Shared = tuple[StatementTemplate, list[int], list[str]]
 class Templates(dict[tuple[tuple[str, ...], str, bool], _Shared | None]):
     """Each is built when it is first asked for, by the text between the names, the context, and `splits_grids`."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.annotations: Annotations = {}
+
     def __missing__(self, key: tuple[tuple[str, ...], str, bool]) -> _Shared | None:
-        return self.setdefault(key, _shared_template(*key))
+        return self.setdefault(key, _shared_template(*key, self.annotations))
 
 
 class FilledTemplate:
@@ -45,6 +50,7 @@ class FilledTemplate:
         splits_grids: bool,
         hidden: frozenset[str] = _NOTHING_HIDDEN,
     ) -> None:
+        self.text = text
         pieces = _VARIABLE.split(text)
         self._kept, self._lifted = pieces[::2], pieces[1::2]
         shared = None if hidden else templates[tuple(self._kept), context, splits_grids]
@@ -53,7 +59,7 @@ class FilledTemplate:
             self.names = list(map([*self._lifted, *fixed].__getitem__, sources))
         else:
             self._kept, self._lifted = [text], []
-            self.template = build_template(text, context, splits_grids, hidden)
+            self.template = build_template(text, context, splits_grids, hidden, {})
             self.names = [found.name for found in self.template.occurrences]
 
     def offset(self, in_template: int) -> int:
@@ -76,9 +82,11 @@ def _placeholders(kept: tuple[str, ...] | list[str]) -> list[int]:
     return list(accumulate([len(piece) + 1 for piece in kept[:-1]], initial=-1))[1:]
 
 
-def _shared_template(kept: tuple[str, ...], context: str, splits_grids: bool) -> _Shared | None:
+def _shared_template(
+    kept: tuple[str, ...], context: str, splits_grids: bool, annotations: Annotations
+) -> _Shared | None:
     try:
-        template = build_template(_PLACEHOLDER.join(kept), context, splits_grids, _NOTHING_HIDDEN)
+        template = build_template(_PLACEHOLDER.join(kept), context, splits_grids, _NOTHING_HIDDEN, annotations)
     except UnreadableError:
         return None
     lifted = {(offset, offset + 1): index for index, offset in enumerate(_placeholders(kept))}

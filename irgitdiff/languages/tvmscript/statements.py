@@ -10,6 +10,7 @@ from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, SYMBOL, TYPE, WORD, Node, group, shorten
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.expressions import (
+    Annotations,
     ExpressionBuilder,
     bracketed,
     constant,
@@ -36,10 +37,12 @@ _CONTEXT_OF_DECORATOR = {
 }
 
 
-def build_template(text: str, context: str, splits_grids: bool, hidden: frozenset[str]) -> StatementTemplate:
+def build_template(
+    text: str, context: str, splits_grids: bool, hidden: frozenset[str], known: Annotations
+) -> StatementTemplate:
     """`hidden` has the built-in names that are variables here."""
     try:
-        return _StatementBuilder(ParsedStatement(text), context, splits_grids, hidden).build()
+        return _StatementBuilder(ParsedStatement(text), context, splits_grids, hidden, known).build()
     except RecursionError:
         raise UnreadableError(TOO_DEEP, 0) from None
 
@@ -48,16 +51,18 @@ def _check_depth(root: Node) -> None:
     """What compares and prints nodes recurses, and could not say on which line it gave up."""
     level = [root]
     for _ in range(_DEEPEST_NODE):
-        if not (level := [child for node in level for child in node.children]):
+        if not (level := [child for node in level for child in node.original.children]):
             return
     raise UnreadableError(TOO_DEEP, 0)
 
 
 class _StatementBuilder(ExpressionBuilder):
-    def __init__(self, statement: ParsedStatement, context: str, splits_grids: bool, hidden: frozenset[str]) -> None:
-        super().__init__(statement, context, hidden)
+    def __init__(
+        self, statement: ParsedStatement, context: str, splits_grids: bool, hidden: frozenset[str], known: Annotations
+    ) -> None:
+        super().__init__(statement, context, hidden, known)
         self._statement, self._context, self._splits_grids = statement, context, splits_grids
-        self._template = StatementTemplate(context)
+        self._template = StatementTemplate(statement.text, context)
         self._rows: list[tuple[list[Node], str]] = []
 
     def build(self) -> StatementTemplate:

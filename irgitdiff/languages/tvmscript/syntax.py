@@ -22,7 +22,7 @@ _COMPLETIONS = {
     "match": ("", "\n case 0:0"),
     "case": ("match 0:\n ", " 0"),
 }
-_MAY_WARN = r"\\|\b\d[\w.]*?(?:and|else|for|i[fns]|or|not)"  # an odd escape, or a number that runs into a keyword
+_NUMBER_AND_KEYWORD = r"[0-9](?<!\w.)[\w.]*?(?:and|else|for|i[fns]|or|not)"  # 1if
 _TYPE_PARAMETERS = r"(?m)^\s*(?:async +)?(?:def|class) +\w+ *(\[[^()]*?\])\s*[(:]"
 
 
@@ -30,7 +30,8 @@ def parse_python(text: str) -> ast.Module:
     """An error's offset is one of `text`."""
     try:
         # Catching warnings changes the host's filters for a moment, so it is done only where there may be any.
-        with warnings.catch_warnings(action="ignore") if re.search(_MAY_WARN, text) else nullcontext():
+        may_warn = "\\" in text or re.search(_NUMBER_AND_KEYWORD, text)
+        with warnings.catch_warnings(action="ignore") if may_warn else nullcontext():
             try:
                 return ast.parse(text)
             except RecursionError:

@@ -43,7 +43,9 @@ class Declared:
 
 
 class StatementTemplate:
-    def __init__(self, context: str) -> None:
+    def __init__(self, text: str, context: str) -> None:
+        self.text = text
+        """Offsets of nodes and occurrences count in it."""
         self.form = PLAIN
         self.keyword = ""
         """The first word of a header."""

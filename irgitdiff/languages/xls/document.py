@@ -9,7 +9,12 @@ from irgitdiff.ir.document import SKIPPED, Shape
 from irgitdiff.ir.node import GROUP, Node
 from irgitdiff.languages.reading.statements import StatementDocument
 from irgitdiff.languages.xls import origins
+from irgitdiff.languages.xls.names import words_not_understood
 from irgitdiff.languages.xls.syntax import NAME
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.outline import Renamer
 
 # Left out: channels, state, registers, ports, assertions, traces, `gate`, and what makes tokens.
 _FREE = """
@@ -32,6 +37,16 @@ class XlsDocument(StatementDocument):
     def callee(self, row: int) -> str:
         found = self.only_calls(row) and re.search(rf"\b(?:to_apply|body)\s*=\s*({NAME})", self.shapes[row].text)
         return found[1] if found else ""
+
+    def renamer(self) -> Renamer:
+        from irgitdiff.languages.reading.renaming import HoleRenamer
+
+        return HoleRenamer(self, "", self.words_not_understood.isdisjoint)
+
+    @cached_property
+    def words_not_understood(self) -> set[str]:
+        """A node of such a name must keep it."""
+        return {word for shape in self.distinct_shapes for word in words_not_understood(shape)}
 
     def origin(self, row: int) -> str:
         return origins.origin(self, self._file_names, row) if self._file_names else ""

@@ -44,9 +44,9 @@ def _bare(shape: Shape) -> str:
     return re.sub(STRING, "", shape.text) if '"' in shape.text else shape.text
 
 
-def find_fixed_names(document: Document) -> dict[int, str]:
+def find_fixed_names(document: Document, mentioned: set[str]) -> dict[int, str]:
     slots = [slot for row in _interface_functions(document) for slot in document.defined_by(row)]
-    if mentioned := {word for shape in document.distinct_shapes for word in _words_not_understood(shape)}:
+    if mentioned:
         if any("." in word for word in mentioned) and any(one.kind == SKIPPED for one in document.distinct_shapes):
             raise UnreadableError("a numbered name may count, in a function that was skipped whatever its numbers are")
         slots += [
@@ -67,7 +67,7 @@ def _interface_functions(document: Document) -> list[int]:
     ]
 
 
-def _words_not_understood(shape: Shape) -> list[str]:
+def words_not_understood(shape: Shape) -> list[str]:
     """In syntax that is newer than this reader, any word may be a node's name, which must then not change unseen."""
     if shape.kind == SKIPPED or (shape.opens and _symbol(shape)) or shape.text.lstrip().startswith("#"):
         return []

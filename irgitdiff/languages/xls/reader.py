@@ -28,6 +28,7 @@ from irgitdiff.languages.xls.syntax import (
     NODE_KEYWORDS,
     NOUNS,
     STRING,
+    WORD,
 )
 from irgitdiff.support.patterns import repeated
 
@@ -51,23 +52,26 @@ _CHANNEL_TYPE = r"[^=]*+"  # or in older files its fields: `data: bits[8]`
 _CHANNEL_SETTINGS = repeated(r'[^(){}"]++', STRING, r"\{[^{}]*+\}", _PARENTHESES)
 # A channel's id counts, as `channel_id=` refers to it.
 _CHANNEL = rf"\bchan\s++{NAME}\s*+\({_CHANNEL_TYPE}{_CHANNEL_SETTINGS}"
+# These two are only to get through the usual node sooner.
+_USUAL_NODE = rf"\n  {WORD}: bits\[[0-9]++\] = {WORD}\(" + repeated(rf"(?:, )?{WORD}(?=,)")
+_USUAL_NOISE = r", id=[0-9]++(?:, pos=\[[0-9(), ]*+\])?(?=\))"
 _NOISE = Lifter(
-    rf"{_IDS_AND_POSITIONS}|(?<![\w.]){_FILE}",
-    stops='"#,cfip',
-    opaque=rf"{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
+    rf"{_USUAL_NOISE}|{_IDS_AND_POSITIONS}|(?<![\w.]){_FILE}",
+    stops=r'"#,cfip\n',
+    opaque=rf"{_USUAL_NODE}|{STRING}|#!?{_ATTRIBUTE}|{_CHANNEL}|(?!id\b|pos\b|file_number\b)\w++",
 )
 
 # A node's name is followed by one of few characters. So are the names in `_NOT_NODES`, which are stepped over.
 _NODE = rf"(?<![\w.])(?!token\b(?!\.)){NAME}(?=\s*+[:,)\]}}])"
 _NOT_NODES = (
-    r"bits\[\d++\] = (?!param\b)\w++",  # only to step over the usual node sooner
+    r"bits\[[0-9]++\] = (?!param\b)[a-z_\w]++",  # only to step over the usual node sooner
     rf"(?:scheduled_)?(?:proc|block)\s++{NAME}\s*+[<(]{_SIGNATURE}",
     rf"proc_instantiation\s++{NAME}\s*+\([^()]*+",
     rf"package\s++{NAME}",
     _CHANNEL,
     r"param\s*+\(\s*+name\s*+=",  # what follows it is a node
     rf"(?!(?:{'|'.join(NODE_KEYWORDS)})\s*+=){NAME}\s*+=\s*+(?:{NAME}(?!\s*+\())?",
-    r"[\w.]++",
+    WORD,
 )
 _NODES = Lifter(
     _NODE, stops=r'"#\w', opaque=rf"{STRING}|#!?{_ATTRIBUTE}|(?!{_NODE})(?:{'|'.join(_NOT_NODES)})", start=r"\w"
@@ -159,7 +163,7 @@ class XlsReader(Reader):
         functions = [(row, closer) for row, closer in document.closers.items() if document.parents[row] < 0]
         bind_flat(document, [slice(slots[row], slots[closer]) for row, closer in functions])
         document.symbols = find_symbols(document)
-        document.fixed_names = find_fixed_names(document)
+        document.fixed_names = find_fixed_names(document, document.words_not_understood)
         return document
 
 

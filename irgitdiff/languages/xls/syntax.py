@@ -6,7 +6,9 @@ from irgitdiff.support.patterns import repeated
 _TRIPLE_QUOTED = '"""' + repeated('[^"]++', '"(?!"")') + '"""'
 STRING = rf"(?:{_TRIPLE_QUOTED}|{statements.STRING})"
 CLOSED_STRING = rf"{_TRIPLE_QUOTED}|{statements.CLOSED_STRING}"
-NAME = r"[A-Za-z_][\w.]*+"
+_IN_WORD = r"[0-9A-Za-z_.\w]"  # the ranges are looked up in a table, which is quicker than `\w`
+WORD = f"{_IN_WORD}++"
+NAME = f"[A-Za-z_]{_IN_WORD}*+"
 DEFINITION = r"(?:(?:ret|active_inputs_valid|active_outputs_ready)\s++)?\0\s*+:"
 FUNCTION_KEYWORD = r"(?:scheduled_)?(?:fn|proc|block)"
 

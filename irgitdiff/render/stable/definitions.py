@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice
 
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.outline import Outline
@@ -11,6 +12,8 @@ from irgitdiff.render.stable.identities import digest, digests_of_lines
 
 _DEPTH = 3
 _NUMBERS = 1 << 31
+_TEXTS_AT_ONCE = 1000  # bounds the memory of their pieces
+_OTHER_LINES, _NAMES, _CONTENTS = (slice(first, None, 5) for first in (0, 2, 4))
 
 
 class Definitions:
@@ -24,45 +27,59 @@ class Definitions:
         """Those that renaming would get wrong."""
 
     def with_stable_names(self, outline: Outline) -> str:
-        found = outline.contents()
+        pieces = outline.split_at_definitions()
+        names, contents = pieces[_NAMES], pieces[_CONTENTS]
         # A name that several parts of a split file define has no one content.
-        counts = Counter([name for name, _, _ in found])
-        bodies = {
-            name: body
-            for name, body, is_debug_info in found
-            if counts[name] == 1 and name not in self._kept and (name in self._known or is_debug_info)
-        }
-        if not bodies:
+        counts = Counter(names)
+        is_renamed = [
+            counts[name] == 1
+            and name not in self._kept
+            and (name in self._known or outline.is_debug_info(name, content))
+            for name, content in zip(names, contents, strict=True)
+        ]
+        if not (old := list(compress(names, is_renamed))):
             return outline.text
         # Definitions may form cycles, so a digest looks only a few references deep.
-        digests, rename = dict.fromkeys(bodies, ""), _renamer(outline, "\n".join(bodies.values()))
+        blanks, digests = _Blanks(outline, contents, "\n", old), [""] * len(old)
         for _ in range(_DEPTH):
-            digests = dict(zip(bodies, map(str, digests_of_lines(rename(digests))), strict=True))
-        del rename
-        return _renamer(outline, outline.text)(_names(digests, counts.keys() - bodies))
+            digests = list(map(str, compress(digests_of_lines(blanks.filled(digests)), is_renamed)))
+        new = list(_names(old, digests, counts.keys() - old))
+        pieces[_NAMES] = map(dict(zip(old, new, strict=True)).get, names, names)
+        pieces[_CONTENTS] = blanks.filled(new).split("\n")
+        pieces[_OTHER_LINES] = _Blanks(outline, pieces[_OTHER_LINES], "\0", old).filled(new).split("\0")
+        return "".join(pieces)
 
 
-def _renamer(outline: Outline, text: str) -> Callable[[dict[str, str]], str]:
-    parts = outline.split_at_references(text)
-    references = parts[1::2]
+class _Blanks:
+    """Joined texts, with a blank for each reference to one of the names. Finding those is dear, and filling cheap."""
 
-    def rename(names: dict[str, str]) -> str:
-        parts[1::2] = map(names.get, references, references)
-        return "".join(parts)
+    def __init__(self, outline: Outline, texts: Sequence[str], joiner: str, names: Sequence[str]) -> None:
+        numbers = defaultdict(count(len(names)).__next__, zip(names, count()))
+        self._numbers: list[int] = []
+        forms = []
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            batch = joiner.join(texts[start : start + _TEXTS_AT_ONCE])
+            parts = outline.split_at_references(batch.replace("%", "%%"))
+            self._numbers += map(numbers.__getitem__, parts[1::2])
+            forms.append("%s".join(parts[::2]))
+        self._form = joiner.join(forms)
+        self._others = [piece.replace("%%", "%") for piece in islice(numbers, len(names), None)]
 
-    return rename
+    def filled(self, names: Sequence[str]) -> str:
+        """With these in the place of the old."""
+        return self._form % tuple(map([*names, *self._others].__getitem__, self._numbers))
 
 
-def _names(digests: dict[str, str], taken: set[str]) -> dict[str, str]:
-    names = {}
+def _names(old_names: Sequence[str], digests: Sequence[str], taken: set[str]) -> Iterator[str]:
     attempts: dict[str, int] = {}
-    for old, content in digests.items():
+    for old, content in zip(old_names, digests, strict=True):
         stem, attempt = old.rstrip("0123456789"), attempts.get(content, 0)
-        while old not in names:
+        while True:
             number = digest(f"{content} {attempt}")
-            attempts[content] = attempt = attempt + 1
+            attempt += 1
             new = f"{stem}{number % _NUMBERS}" if len(stem) == 1 else f"{stem}_{number:08x}"
             if new not in taken:
-                taken.add(new)
-                names[old] = new
-    return names
+                break
+        attempts[content] = attempt
+        taken.add(new)
+        yield new

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import merge
 from itertools import chain, count
 
@@ -80,10 +80,10 @@ class _Namer:
         """By target. Those whose name has a meaning have none."""
         kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
         self._outer = set(map(bare_name, kept))
-        self._stems = {shape: _stem(shape) + "_" for shape in document.distinct_shapes}
-        is_plain = not (numbered or document.fixed_names)
-        self._sole_results = {shape: _sole_result(shape) if is_plain else None for shape in document.distinct_shapes}
-        for row in document.symbols:
+        stem_of = cache(_stem)
+        self._stems = {shape: stem_of(shape.name, shape.kind) + "_" for shape in document.distinct_shapes}
+        self._sole_results = {shape: None if numbered else _sole_result(shape) for shape in document.distinct_shapes}
+        for row in chain(document.symbols, map(document.row_of, document.fixed_names)):
             self._sole_results[document.shapes[row]] = None
 
         outside: list[int] = []
@@ -120,9 +120,9 @@ class _Namer:
             name = lead + suffix
             if result is not None:  # the way of nearly every row
                 slot = first_slots[row] + result
-                if result == _NO_RESULT:
+                if result == _NO_RESULT or targets[slot] != slot:
                     continue
-                if is_written[slot] and targets[slot] == slot and name not in taken and name not in outer:
+                if is_written[slot] and name not in taken and name not in outer:
                     taken.add(name)
                     names[slot] = name
                     continue
@@ -167,9 +167,9 @@ def _sole_result(shape: Shape) -> int | None:
     return shape.roles.index(DEFINES) if defining == DEFINES else None if defining else _NO_RESULT
 
 
-def _stem(shape: Shape) -> str:
-    words = re.findall(r"[A-Za-z_][A-Za-z0-9_]*", shape.name)
-    return "bb" if shape.kind == BLOCK else words[-1] if words else "v"
+def _stem(name: str, kind: str) -> str:
+    words = re.findall(r"[A-Za-z_][A-Za-z0-9_]*", name)
+    return "bb" if kind == BLOCK else words[-1] if words else "v"
 
 
 def _join_branches(document: Document, names: list[str]) -> None:
