@@ -56,7 +56,9 @@ class _FileAligner:
 
     def align(self) -> None:
         rows = range(len(self._before.codes)), range(len(self._after.codes))
-        has_like_symbols = _outline(self._before.document) == _outline(self._after.document)
+        has_like_symbols = len(rows[0]) == len(rows[1]) and _outline(self._before.document) == _outline(
+            self._after.document
+        )
         if not (has_like_symbols and self._bodies.pair_by_position(*rows, most_rewired=0)):
             self._align_scope(-1, -1)
         for row in self._before.changed_rows():

@@ -12,6 +12,8 @@ from irgitdiff.ir.stems import stem
 
 Key = Callable[[Draft, int], Hashable]
 """None leaves a symbol out."""
+TELLING = (NAME_COUNTS, STEM_COUNTS)
+"""The `renaming` of a symbol whose name says which one it is."""
 
 
 def both(first: Key, second: Key) -> Key:
@@ -27,7 +29,7 @@ def is_renameable(side: Draft, row: int) -> bool:
 
 
 def has_a_telling_name(side: Draft, row: int) -> bool:
-    return side.document.symbols[row].renaming in (NAME_COUNTS, STEM_COUNTS)
+    return side.document.symbols[row].renaming in TELLING
 
 
 def noun_of(side: Draft, row: int) -> str:

@@ -9,6 +9,7 @@ from itertools import islice
 from irgitdiff.align.budget import Budget
 from irgitdiff.align.draft import Draft
 from irgitdiff.align.symbol_keys import (
+    TELLING,
     Key,
     both,
     codes_of,
@@ -59,17 +60,22 @@ class SymbolPairer:
         serial = self._serial_names(ours, theirs)
 
         def name(side: Draft, row: int) -> Hashable:
-            return None if name_of(side, row) in serial else name_of(side, row)
+            return None if (own := side.document.symbols[row].name) in serial else own
 
         def telling_name(side: Draft, row: int) -> Hashable:
-            return name(side, row) if has_a_telling_name(side, row) else None
+            symbol = side.document.symbols[row]
+            return symbol.name if symbol.renaming in TELLING and symbol.name not in serial else None
 
         def serial_family(side: Draft, row: int) -> Hashable:
             return self._family(side, row) if name_of(side, row) in serial else None
 
         self._pair(ours, theirs, telling_name, unique=True)
+        scope, ours, theirs = (ours, theirs), self._before.unpaired(ours), self._after.unpaired(theirs)
         for content in (codes_of, both(codes_of, wiring_of)):
             self._pair(ours, theirs, both(serial_family, content), unique=True)
+        self._pair(ours, theirs, both(name, codes_of), unique=True)
+        if not (ours := self._before.unpaired(ours)) or not (theirs := self._after.unpaired(theirs)):
+            return
         # A split file or a log has one name many times.
         for content in (both(content_of, wiring_of), content_of):
             self._pair_in_order(ours, theirs, both(name, content))
@@ -77,13 +83,15 @@ class SymbolPairer:
         self._pair(ours, theirs, both(self._family, content_of), unique=True)
         self._pair(ours, theirs, both(name, inner_names_of), unique=True)
         for key in (both(noun_of, inner_names_of), noun_of):
-            self._pair_similar(ours, theirs, both(name, key))
-        self._pair(ours, theirs, both(both(name, noun_of), self._gap_finder(ours, theirs)))
+            self._pair_similar(*scope, both(name, key))
+        self._pair(ours, theirs, both(both(name, noun_of), self._gap_finder(*scope)))
         self._pair(ours, theirs, both(lambda side, row: name(side, row) or None, noun_of))
         self._pair(ours, theirs, lambda side, row: name(side, row) or None)
 
     def pair_renamed(self, ours: list[int], theirs: list[int]) -> None:
         """Those whose uses may tell more wait."""
+        if not self._before.unpaired(ours) or not self._after.unpaired(theirs):
+            return
 
         def visible(side: Draft, row: int) -> Hashable:
             waits = is_renameable(side, row) or self._hashed(side, row) is not None
@@ -222,8 +230,9 @@ class SymbolPairer:
         symbols = [*map(self._before.document.symbols.get, ours), *map(self._after.document.symbols.get, theirs)]
         names = {symbol.name for symbol in symbols if symbol and symbol.is_renameable}
         names -= {symbol.name for symbol in symbols if symbol and not symbol.is_renameable}
-        sizes = Counter(stem(name, self._volatile) for name in names)
-        return {name for name in names if sizes[stem(name, self._volatile)] > 1}
+        stems = {name: stem(name, self._volatile) for name in names}
+        sizes = Counter(stems.values())
+        return {name for name, family in stems.items() if sizes[family] > 1}
 
     def _pair(
         self, ours: list[int], theirs: list[int], key: Key, *, unique: bool = False, only_if_all: bool = False
@@ -277,10 +286,10 @@ class SymbolPairer:
         self._before.pair(row, other_row)
         self._new_pairs.append((row, other_row))
         before, after = self._before, self._after
-        is_renamed = name_of(before, row) != name_of(after, other_row)
-        if is_renameable(before, row) != is_renameable(after, other_row):
-            _pair_slot_with_name(*((before, row) if is_renameable(before, row) else (after, other_row)))
-        elif is_renamed and not is_renameable(before, row):
+        symbol, other = before.document.symbols[row], after.document.symbols[other_row]
+        if symbol.is_renameable != other.is_renameable:
+            _pair_slot_with_name(*((before, row) if symbol.is_renameable else (after, other_row)))
+        elif symbol.name != other.name and not symbol.is_renameable:
             ours, theirs = own_target(before, row), own_target(after, other_row)
             is_free = ours >= len(before.document.names) and theirs >= len(after.document.names)
             if is_free and before.slot_partners[ours] == after.slot_partners[theirs] == UNPAIRED:

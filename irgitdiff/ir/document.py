@@ -11,14 +11,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, compress, count
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
-from irgitdiff.support.bulk import concatenated, numbers
+from irgitdiff.support.bulk import concatenated, numbers, slices_around
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -303,7 +303,7 @@ class Document:
 
     def delete_rows(self, rows: Collection[int]) -> None:
         if rows:
-            kept = [slice(previous + 1, row) for previous, row in pairwise([-1, *sorted(rows), len(self.shapes)])]
+            kept = slices_around(sorted(rows), len(self.shapes))
             self.shapes, self.starts = concatenated(self.shapes, kept), concatenated(self.starts, kept)
             self.rows_changed()
 

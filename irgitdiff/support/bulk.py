@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from operator import ne
 
 TYPE_CHECKING = False
@@ -38,6 +38,11 @@ def concatenated(values: Sequence[Value], slices: Iterable[slice]) -> list[Value
     for one in slices:
         result += values[one]
     return result
+
+
+def slices_around(ascending: Iterable[int], length: int) -> list[slice]:
+    """All of a sequence but these indices."""
+    return [slice(previous + 1, index) for previous, index in pairwise([-1, *ascending, length])]
 
 
 def positions(values: list[Value], wanted: Value) -> list[int]:

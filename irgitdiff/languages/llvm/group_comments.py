@@ -18,9 +18,7 @@ _OTHER_COMMENTS = repeated(r";.*\s*+")
 _UP_TO_NAME = repeated(r'[^"@\n]++', STRING)
 _UP_TO_GROUP = repeated(r'[^";#\n]++', STRING)
 # define void @f() #0
-_HEADER = re.compile(
-    rf"\s*+{_OTHER_COMMENTS}de(?:fine|clare)\b{_UP_TO_NAME}(?P<function>@{NAME}){_UP_TO_GROUP}\s*+(?P<group>#\d+)"
-)
+_HEADER = rf"\s*+{_OTHER_COMMENTS}de(?:fine|clare)\b{_UP_TO_NAME}(?P<function>@{NAME}){_UP_TO_GROUP}\s*+(?P<group>#\d+)"
 
 
 class CommentedGroup(Definition):
@@ -33,13 +31,19 @@ class CommentedGroup(Definition):
         self.number_counts = number_counts
 
 
+def are_all_defined(texts: Iterable[str], definitions: dict[str, Definition]) -> bool:
+    """Whether the file has the groups that these name, as a whole module does. The comments then add nothing."""
+    named = {name for text in texts for name in re.findall(r"#\d+", text)}
+    return bool(named) and all(name in definitions and definitions[name].text != NOT_PRINTED for name in named)
+
+
 def read_group_comments(
     source_text: str, spans: Iterable[tuple[int, int]], definitions: dict[str, Definition]
 ) -> Iterator[Aside]:
     """Adds a definition for each group that has none, and yields the comments that count by themselves."""
     has_groups = any(name[0] == "#" for name in definitions)
     for start, end in spans:
-        header = _HEADER.match(source_text, end)
+        header = re.compile(_HEADER).match(source_text, end)
         known = definitions.get(header["group"]) if header else None
         is_stand_in = known is not None and known.text == NOT_PRINTED
         if (known and not is_stand_in and not isinstance(known, CommentedGroup)) or (has_groups and not header):

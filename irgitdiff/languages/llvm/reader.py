@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import compress
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
@@ -24,12 +23,13 @@ from irgitdiff.languages.llvm.templates import function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
-from irgitdiff.support.bulk import find, holds, positions
+from irgitdiff.support.bulk import concatenated, find, holds, positions, slices_around
 from irgitdiff.support.patterns import repeated
 
 Units = dict[int, str]
 """By their offsets."""
 
+_MAY_BE_NOISE = ("source_filename", NAMED_METADATA)
 _DEFINE = "\ndefine "
 _UP_TO_NAME = r'[^@;"\n]*+' + repeated(r'"[^"\n]*+"[^@;"\n]*+')
 _UNIT_HEADER = rf"define (?!\s*private\b){_UP_TO_NAME}@(?!\d){NAME}[^;\n]*+(?<=\{{)\n"  # define void @f() {
@@ -94,19 +94,23 @@ class LlvmReader(Reader):
 
     def _read(self, units: Units) -> Document:
         whole = self._table.remainder.replace((start, start + len(text), UNIT) for start, text in units.items())
-        code = Code(whole, self.source.text, self._table)
+        headers = "".join([text[: text.index("\n") + 1] for text in units.values()])
+        code = Code(whole, self.source.text, self._table, headers)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
         document = LlvmDocument(self.source, code, skeleton, self._other_text)
         distinct = set(statements)
+        noise = [
+            one for one in distinct if one.name in _MAY_BE_NOISE and (_is_file_name(one) or _is_all_debug(one, code))
+        ]
         document.noise = {
             "location": code.debug.locations,
-            "source file name": [one.text for one in distinct if _is_file_name(one)],
+            "source file name": [one.text for one in noise if _is_file_name(one)],
         }
-        if noise := {one for one in distinct if _is_file_name(one) or _is_all_debug(one, code)}:
-            is_kept = [statement not in noise for statement in statements]
-            statements, starts = list(compress(statements, is_kept)), list(compress(starts, is_kept))
+        if rows := sorted(row for one in noise for row in positions(statements, one)):
+            kept = slices_around(rows, len(statements))
+            statements, starts = concatenated(statements, kept), concatenated(starts, kept)
         statements, document.starts = with_implied_labels(statements, starts, distinct)
         document.shapes = list(statements)
         unit_names = _place_units(document, units, [one for one in distinct if one.text == UNIT])

@@ -37,7 +37,7 @@ _HEAD = (
 # They tell a constant expression from an instruction.
 _OPERANDS_IN_PARENTHESES = re.compile(rf"(?:\s+{one_of(FLAGS | PREDICATES | words('inrange'))})*\s*\(")
 _BOUNDARY = re.compile(
-    rf"\n(?=  \0 =|[ \t]*+(?:{_HEAD}|\}}|{one_of(_KEYWORDS)}(?!{_OPERANDS_IN_PARENTHESES.pattern})))"
+    rf"\n(?=  \0 =|\0:|(?!\n)[ \t]*+(?:{_HEAD}|\}}|{one_of(_KEYWORDS)}(?!{_OPERANDS_IN_PARENTHESES.pattern})))"
 )
 _PLAIN_BRACKETS = r'\([^][(){}"]*+\)|\[[^][(){}"]*+\]'
 _LANDMARK = re.compile(

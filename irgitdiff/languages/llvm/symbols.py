@@ -24,8 +24,7 @@ TYPE = "type"
 _NOUNS = dict.fromkeys(FUNCTIONS, "function") | dict.fromkeys(GLOBALS, "global") | {TYPE: TYPE}
 _OTHER_NOUNS = (NAMED_METADATA, "comdat", "target")
 _OTHER_HEAD = rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*="
-_PRIVATE = r"(?:define|@\0\s*=)\s*private\b"
-_INTERNAL = r"(?:define|@\0\s*=)\s*internal\b"
+_LINKAGE = re.compile(r"(?:define|@\0\s*=)\s*(private|internal)\b")
 _EXTERNAL = r"@\0\s*=\s*extern(?:al|_weak)\b"
 _SECTION = rf'\bsection\s*({STRING})|"\w+-section"\s*=\s*({STRING})|{STRING}'
 _LABEL_PREFIXES = ("", "_", ".L", "L", "L..", "l", "l_", "$", "$$")
@@ -34,7 +33,7 @@ _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 
 def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collection[str]) -> dict[int, Symbol]:
     """`pinned` names are used where they compare as text, so they cannot be renamed."""
-    symbols = {}
+    symbols, other_head = {}, re.compile(_OTHER_HEAD)
     for row in document.top_level_rows():
         shape = document.shapes[row]
         if row in unit_names:
@@ -42,9 +41,9 @@ def find_symbols(document: Document, unit_names: dict[int, str], pinned: Collect
         elif shape.name in _NOUNS and DEFINES in shape.roles:
             name = document.names[document.first_slots[row] + shape.roles.index(DEFINES)]
             symbols[row] = Symbol(name, _NOUNS[shape.name], renaming=_renaming(shape, name))
-        elif shape.name in _OTHER_NOUNS and (head := re.match(_OTHER_HEAD, shape.text)):
+        elif shape.name in _OTHER_NOUNS and (head := other_head.match(shape.text)):
             symbols[row] = Symbol(head[1] or canonical_name(head[2]), shape.name)
-    for row, symbol in symbols.items():
+    for row, symbol in symbols.items() if holds(document.source.text, "section") else ():
         if symbol.noun in ("function", "global") and symbol.name[:6] != "@llvm.":
             symbol.sequence = _section(document, document.shapes[row])
     times = Counter(symbol.name for symbol in symbols.values())
@@ -87,7 +86,9 @@ def _renaming(shape: Shape, name: str) -> str | None:
         return NAME_COUNTS
     if name[1:].isdigit():
         return None
-    has_own_comdat = "comdat" in shape.text and re.search(_OWN_COMDAT, shape.text)
-    if shape.name == TYPE or (re.match(_PRIVATE, shape.text) and not has_own_comdat):
+    if shape.name == TYPE:
         return "name-changed"
-    return STEM_COUNTS if re.match(_INTERNAL, shape.text) and not has_own_comdat else NAME_COUNTS
+    linkage = _LINKAGE.match(shape.text)
+    if not linkage or ("comdat" in shape.text and re.search(_OWN_COMDAT, shape.text)):
+        return NAME_COUNTS
+    return "name-changed" if linkage[1] == "private" else STEM_COUNTS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import compress, count
-from operator import attrgetter, not_
+from operator import add, attrgetter, not_
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Aside
@@ -12,7 +12,7 @@ from irgitdiff.ir.node import Definition
 from irgitdiff.ir.text import Cut, Text
 from irgitdiff.languages.llvm.debug import DebugInfo
 from irgitdiff.languages.llvm.debug_table import DebugTable
-from irgitdiff.languages.llvm.group_comments import LEAD, read_group_comments
+from irgitdiff.languages.llvm.group_comments import LEAD, are_all_defined, read_group_comments
 from irgitdiff.languages.llvm.syntax import ATTRIBUTE_GROUP, METADATA, NAME, STRING, bracketed
 from irgitdiff.languages.reading.lifters import UnquotedLifter
 from irgitdiff.support.bulk import holds
@@ -41,30 +41,36 @@ _LONGEST_GAP = 1000  # between `attributes` and its number
 class Code:
     """A file without its trivia."""
 
-    def __init__(self, whole: Text, source_text: str, table: DebugTable) -> None:
+    def __init__(self, whole: Text, source_text: str, table: DebugTable, headers: str) -> None:
+        """`headers` has the first lines of the functions that were taken out of `whole`."""
         self.comments: list[Aside] = []
-        self._group_comments: list[tuple[int, int]] = []
+        self._group_comments: dict[int, str] = {}
         uncommented = self._cut_comments(whole, source_text)
         self.debug = DebugInfo(uncommented, table)
         self.definitions: dict[str, Definition] = {}
         self.debug_nodes = self.debug.nodes
         """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
-        self.comments += read_group_comments(source_text, self._group_comments, self.definitions)
-        self.comments.sort(key=attrgetter("start"))
+        if self._group_comments and not are_all_defined([self.remainder.text, headers], self.definitions):
+            starts = [uncommented.piece_span(index)[0] for index in self._group_comments]
+            spans = zip(starts, map(add, starts, map(len, self._group_comments.values())), strict=True)
+            self.comments += read_group_comments(source_text, spans, self.definitions)
+            self.comments.sort(key=attrgetter("start"))
         for stage in {uncommented, self.debug.remainder} - {self.remainder, whole}:
             stage.free_text()
 
-    def _cut_comments(self, code: Text, source_text: str) -> Text:
+    def _cut_comments(self, code: Text, source_text: str) -> Cut:
         cut, comments = (_ALL_COMMENTS if holds(code.text, "/*") else _LINE_COMMENTS).lift(code, " ")
         is_generated = map(re.compile(_GENERATED_COMMENT).fullmatch, comments) if comments else ()
         for index in compress(count(), map(not_, is_generated)):
-            start, text = cut.piece_span(index)[0], comments[index].rstrip()
+            text = comments[index].rstrip()
+            if text.startswith(LEAD) and ";" not in text[1:]:
+                self._group_comments[index] = text
+                continue
+            start = cut.piece_span(index)[0]
             if text.startswith("/*") and not text[2:].endswith("*/"):
                 raise UnreadableError("a comment is never closed", start)
-            if text.startswith(LEAD) and ";" not in text[1:]:
-                self._group_comments.append((start, start + len(text)))
-            elif "::" not in text or not re.compile(_DEMANGLED_NAME).match(source_text, start):
+            if "::" not in text or not re.compile(_DEMANGLED_NAME).match(source_text, start):
                 self.comments.append(Aside("comment-changed", text, start, start + len(text)))
         return cut
 
