@@ -40,10 +40,6 @@ def _key(shape: Shape, parts: Node) -> Hashable:
     return parts.key, parts.holes, len(shape.roles), shape.opens, shape.closes
 
 
-def _op(shape: Shape) -> Hashable:
-    return shape.name, len(shape.roles)
-
-
 class Codes:
     """A shape whose text both sides have is not even parsed. So rows with two numbers may still be equal."""
 
@@ -61,9 +57,9 @@ class Codes:
         )
         """Whether most shapes were left unparsed, as samples showed that they differ in more than spelling."""
         if not self.are_coarse:
-            ops, other_ops = ours.ops(own), theirs.ops(other_own)
-            ours.parse(ours.with_ops(own, other_ops))
-            theirs.parse(theirs.with_ops(other_own, ops))
+            names, other_names = ours.op_names(own), theirs.op_names(other_own)
+            ours.parse(ours.worth_parsing(own, other_names))
+            theirs.parse(theirs.worth_parsing(other_own, names))
         numbers: dict[Hashable, int] = {}
         self.of_rows = ours.codes(numbers), theirs.codes(numbers)
 
@@ -101,13 +97,14 @@ class _Spellings:
         unshared = filterfalse(other._shapes.__contains__, self._shapes)
         return [one for one in unshared if one not in self._keys and self._shapes[one].kind != SKIPPED]
 
-    def ops(self, spellings: list[Hashable]) -> set[Hashable]:
+    def op_names(self, spellings: list[Hashable]) -> set[str]:
         """Of these, and of those that were parsed."""
-        return {_op(self._shapes[one]) for one in (*spellings, *self._keys)}
+        return {self._shapes[one].name for one in (*spellings, *self._keys)}
 
-    def with_ops(self, spellings: list[Hashable], other_ops: set[Hashable]) -> list[Hashable]:
-        """Only these may be equal to something on the other side."""
-        return [one for one in spellings if _op(self._shapes[one]) in other_ops]
+    def worth_parsing(self, spellings: list[Hashable], other_names: set[str]) -> list[Hashable]:
+        """Of many, as in a large new function, only those that something on the other side may be equal to."""
+        is_few = len(spellings) <= _MOST_ALWAYS_PARSED
+        return spellings if is_few else [one for one in spellings if self._shapes[one].name in other_names]
 
     def parse(self, spellings: list[Hashable]) -> set[Hashable]:
         """Returns their keys. The parts of many would take many times the file's memory."""
