@@ -42,6 +42,7 @@ class Aligner:
         has_leftovers = UNPAIRED in draft.partners or UNPAIRED in draft.other.partners
         self.workings.is_coarse = files.budget.was_short or (codes.are_coarse and has_leftovers)
         self.workings.considered = files.considered
+        del draft.other.other, draft.other  # so that the rest of the drafts is freed at once
         return draft.partners, draft.slot_partners, draft.identity_partners
 
 

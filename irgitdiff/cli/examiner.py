@@ -32,14 +32,12 @@ class Examiner:
         self._is_of_many = is_of_many
         """Whether the output opens with a summary, and shows a change that many files share once."""
         self._files = files
-        self._is_used = False
+        self._last: Comparison | None = None
         self.candidates = _candidates(files) if is_of_many else None
         """Set if files that changed alike can form a group."""
 
     def __call__(self, change: Change) -> Outcome:
-        if self._is_used:
-            gc.collect(0)  # The last file's documents refer to each other, and are all in the youngest generation.
-        self._is_used = True
+        self._free_last()
         try:
             return self._examine(change)
         except IrGitDiffError as error:
@@ -47,9 +45,17 @@ class Examiner:
         except Exception as error:
             return Outcome(change.path, f"{change.path}: {describe(error)}")
 
+    def _free_last(self) -> None:
+        """Its objects refer to each other, and are all in the collector's youngest generation."""
+        if self._last:
+            for document in self._last.documents or ():
+                vars(document).clear()  # or the collector would first walk their long lists, twice
+            self._last = None
+            gc.collect(0)
+
     def _examine(self, change: Change) -> Outcome:
         settings = self.project.settings(*change.configured_as)
-        comparison = compare_change(change, self.read, settings)
+        self._last = comparison = compare_change(change, self.read, settings)
         values = self.project.values(*change.configured_as)
         output = self.output
         outcome = Outcome(change.path)
