@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,10 +19,11 @@ from irgitdiff.ir.pairing import Pairing
 from irgitdiff.ir.source import Packing, Source
 from irgitdiff.languages.reading.reader import Reader
 from irgitdiff.reasons import ERROR, IGNORE
-from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
+from irgitdiff.result import UNWORDED, Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
 from irgitdiff.support.bulk import holds
 from irgitdiff.support.english import counted
+from irgitdiff.support.garbage import collector_paused
 from irgitdiff.support.sequence import matching_runs
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ def check_size(size: int, name: str) -> None:
 
 def read(source: Source, settings: Settings) -> Document:
     """Reads one whole file, or raises `UnreadableError`."""
-    with _collector_paused():
+    with collector_paused():
         language = languages.TEXT if source.binary else _language(source, source, settings)
         with _blaming(source):
             return _read(_open(language, source, settings), ())
@@ -54,7 +54,7 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
     old, new = before or Source(""), after or Source("")
     if settings.language:
         languages.check_name(settings.language, settings)
-    with _collector_paused():
+    with collector_paused():
         if before is None or after is None:
             narrowed = _chosen_of_whole_file(old, new, settings) if settings.chosen_symbols else None
             comparison, verdict = narrowed or _whole_file(old, new, settings, is_added=before is None)
@@ -104,6 +104,10 @@ def _compare_structure(
     comparison = Comparison(before, after, language := _language(before, after, settings))
     aligner = Aligner(settings)
     pairing, verdict = _decide(before, after, language, settings, aligner.propose, test)
+    comparison.pairing, comparison.settings = pairing, settings
+    if settings.only_counts and not (verdict.equal and verdict.differences):
+        comparison.mismatches = [Mismatch(one.reason, UNWORDED, differences=[one]) for one in verdict.differences]
+        return comparison, verdict
     with _blaming(None):
         explain(pairing, verdict, aligner.workings, comparison, settings, partial(_read_alone, language, settings))
         if pairing.after.document.to_generic_syntax and not verdict.equal:
@@ -121,7 +125,7 @@ def _compare_structure(
         propose = Aligner(settings).propose
         return _decide(before, after, language, settings, propose, test, unread)[0] if unread else pairing
 
-    comparison.pairing, comparison.pairing_with, comparison.settings = pairing, pairing_with, settings
+    comparison.pairing_with = pairing_with
     return comparison, verdict
 
 
@@ -227,18 +231,6 @@ def _blaming(source: Source | None) -> Iterator[None]:
     except UnreadableError as problem:
         place = source.place(problem.offset) if source else problem.place
         raise UnreadableError(f"{place}: {problem}" if place else str(problem)) from None
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no garbage, so each collection is time lost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _compare_text(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:

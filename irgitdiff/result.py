@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from irgitdiff.check.differences import Difference
 from irgitdiff.ir.constant import Constant
@@ -116,6 +116,10 @@ class DeferredExplanation(Explanation):
     @cached_property
     def after(self) -> Sequence[Mark]:  # type: ignore[override]
         return self._marks[1]
+
+
+UNWORDED = partial(Explanation, "", (), ())
+"""For a mismatch that is only counted."""
 
 
 class Mismatch:

@@ -44,6 +44,8 @@ class Settings:
         self.atol = atol
         self.explain = explain
         """Whether to list the candidates that the aligner rejected."""
+        self.only_counts = False
+        """Whether it is enough to know which rows differ. If any does, each difference is a mismatch without words."""
 
     def unnarrowed(self) -> Settings:
         """The same, but with every symbol chosen."""

@@ -51,3 +51,18 @@ def test_the_collector_and_the_warning_filters_are_left_as_they_were(is_enabled)
             assert state() == before
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("freezes", [False, True])
+def test_what_the_host_froze_stays_frozen_after_a_large_comparison(freezes):
+    frame, statement = PROGRAMS["tvmscript"]
+    script = f"""
+import gc, irgitdiff
+text = {frame!r}.format("".join({statement!r}.format(at=n, n=n) for n in range(5000)))
+own = []
+gc.freeze() if {freezes} else gc.unfreeze()
+result = irgitdiff.compare(text, text.replace("add", "mul", 1))
+print(any(one is own for one in gc.get_objects()), any(one is result.mismatches for one in gc.get_objects()))
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert printed.split() == [str(not freezes), "True"]

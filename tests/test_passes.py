@@ -296,3 +296,10 @@ def test_a_pass_that_fails_in_one_run_is_the_divergence(passes):
     status, printed = passes(edited("failed.log", " Failed", ""), LOGS / "failed.log")
     assert status == 1
     assert "the pass failed" in printed
+
+
+@pytest.mark.parametrize("log", sorted(LOGS.glob("*.log")), ids=lambda path: path.name)
+def test_the_list_counts_what_explained_findings_come_to(passes, log):
+    """The page needs each comparison in full, so the list beside it is made from those."""
+    status, listed = passes(log, "--all")
+    assert passes(log, "--all", "--html", "page.html") == (status, listed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -78,6 +79,7 @@ def _step_through(
     dumps = read_dumps(log, read)
     check_patterns(dumps, settings)
     steps, notices = steps_of(dumps), [*left_out_of(dumps), *narrowed_to(settings)]
+    gc.freeze()  # These live to the end, and the collector would search them again and again.
     if options.passes:
         chosen = {step for wanted in options.passes for step in choose(steps, wanted)}
         steps = [step for step in steps if step in chosen]

@@ -37,11 +37,16 @@ def _growth(stat: FunctionStat, measure: str) -> int:
     return int(getattr(stat.after, measure, 0) - getattr(stat.before, measure, 0))
 
 
+def _most_first(counts: Counter[str]) -> list[str]:
+    """Ties go by name, as the order in which differences are counted depends on whether they were explained."""
+    return sorted(counts, key=lambda name: (-counts[name], name))
+
+
 def _kinds(stats: Sequence[FunctionStat]) -> str:
     net: Counter[str] = Counter()
     for stat in stats:
         net.update(stat.kinds)
-    lost, gained = (listed([name for name, _ in side.most_common()], _MOST_KINDS) for side in (-net, +net))
+    lost, gained = (listed(_most_first(side), _MOST_KINDS) for side in (-net, +net))
     if lost and gained:
         return f"{lost} to {gained}"
     return f"drops {lost}" if lost else f"adds {gained}" if gained else ""

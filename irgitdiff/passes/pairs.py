@@ -45,6 +45,11 @@ class Pair:
         """Whether the text shows at once that they are equal."""
         return not self.without and self.before.is_same(self.after)
 
+    @property
+    def sifts_mismatches(self) -> bool:
+        """Whether some are dropped, by where their marks are."""
+        return type(self) is not Pair or isinstance(self.before, Fragment)
+
     def inputs(self) -> Inputs | None:
         """All that the result depends on, if that is known: its manner, and texts, the two sides' first."""
         manners = self.before.manner, self.after.manner

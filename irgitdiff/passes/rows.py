@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import partial
 from hashlib import sha256
 
 from irgitdiff.ir.demangling import DisplayNames
@@ -12,10 +11,8 @@ from irgitdiff.ir.document import bare_name, is_mangled
 from irgitdiff.passes.history import ComparedStep, Step, is_eventful, status_of
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.render.overview.stat import stats_of
-from irgitdiff.result import Explanation, Mismatch
+from irgitdiff.result import UNWORDED, Mismatch
 from irgitdiff.settings import Settings
-
-_UNWORDED = partial(Explanation, "", (), ())
 
 
 class Gist:
@@ -27,7 +24,7 @@ class Gist:
         self.stats = stats_of(comparison)
         for stat in self.stats if finding.is_of_definitions else ():
             stat.before = stat.after
-        self.remarks = [] if self.stats else [Mismatch(one.reason, _UNWORDED) for one in comparison.mismatches]
+        self.remarks = [] if self.stats else [Mismatch(one.reason, UNWORDED) for one in comparison.mismatches]
 
     def for_twin(self, pair: Pair) -> Gist:
         """Of another function, which changed in the same way."""
@@ -66,7 +63,8 @@ def rows_of(steps: Iterable[Step], settings: Settings) -> Iterator[Row]:
 
 class _Counter:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self._for_counts = settings, copy(settings)
+        self._for_counts.only_counts = not settings.chosen_symbols
         self._by_template: dict[Hashable, list[Gist]] = {}
         self._names_count = bool(settings.lets_errors_pass or settings.chosen_symbols or settings.language)
         """Whether a setting may make one function's name or numbers mean more than another's."""
@@ -75,12 +73,15 @@ class _Counter:
         inputs = None if self._names_count else pair.inputs()
         template = inputs and pair.after.outline.template(inputs[1])
         if not inputs or not template:
-            return list(map(Gist, findings_of([pair], self._settings)))
+            return self._compared(pair)
         text, equality_carries_over = template
         key = inputs[0], equality_carries_over, sha256(text.encode("utf-8", "surrogateescape")).digest()
         if key in self._by_template:
             return [gist.for_twin(pair) for gist in self._by_template[key]]
-        gists = list(map(Gist, findings_of([pair], self._settings)))
+        gists = self._compared(pair)
         if equality_carries_over or any(gist.differs for gist in gists):
             self._by_template[key] = gists
         return gists
+
+    def _compared(self, pair: Pair) -> list[Gist]:
+        return list(map(Gist, findings_of([pair], self._settings if pair.sifts_mismatches else self._for_counts)))

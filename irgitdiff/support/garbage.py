@@ -1,4 +1,4 @@
-"""Keeps memory flat in a process that compares again and again.
+"""Spares a comparison the collector, and keeps memory flat in a process that compares again and again.
 
 A comparison's objects refer to each other, so only Python's collector frees them. It is paused while they are made,
 and as it paces itself by how often it has run, it would let the leavings of some twenty comparisons pile up.
@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _GROWTH = 1.5
 """A collection takes time for each object, so it waits for growth in proportion, whatever the host's size."""
@@ -16,6 +18,21 @@ _CHARACTERS_AN_OBJECT = 20  # a text is held about three times, and an object ha
 
 _kept = _characters = 0
 """The objects that the last collection left, and the text that was read since."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no garbage, so each collection is time lost, and so is the first after."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            if gc.get_count()[0] > _FEWEST_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()  # They are now in the oldest generation, and were not searched.
+            gc.enable()
 
 
 def collect_when_due(characters: int) -> None:

@@ -28,6 +28,8 @@ _REST_OF_LOOP = re.compile(rf"\n(?:; Loop:|; Exit blocks|{LABEL})")
 _REST_OF_FUNCTIONS = re.compile(r"\n(?:define|declare) [^@\n]*@")
 _REST_OF_MODULE = re.compile(r"\n(?:(?:define|declare) [^@\n]*@|attributes #\d|[@%!]\S+ = )")
 _DEBUG_INFO = r"!(?:dbg|srcloc|DIAssignID|heapallocsite) !\d+|#dbg_.*|@llvm\.dbg\..*"
+# With a literal first character in each alternative, and no group, the engine jumps from piece to piece.
+_REFERENCE_OR_OTHER = re.compile(rf"{STRING}|{_DEBUG_INFO}|!\d+|#\d+")
 # Intrinsics, 0 and 1 have meanings that a reader knows, and a float has several spellings.
 _INTERCHANGEABLE = re.compile(rf"([ !#@](?:(?<=@)(?!llvm\.){PLAIN_NAME}|\d(?<! [01](?!\d))\d*+(?![\w.:])))")
 _NEGATIVE = re.compile(r" -\d")
@@ -122,7 +124,7 @@ def symbol_for(name: str) -> str:
 
 def references_but_for_debug_info(text: str) -> list[str]:
     """Each once, in order."""
-    return list(dict.fromkeys(filter(None, re.findall(rf"{STRING}|{_DEBUG_INFO}|([!#]\d+)", text))))
+    return [piece for piece in dict.fromkeys(_REFERENCE_OR_OTHER.findall(text)) if piece[1:].isdigit()]
 
 
 def has_debug_info(text: str) -> bool:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache
 
 from irgitdiff.ir.document import DEFINES, USE, Document, Shape
 from irgitdiff.ir.node import HOLE, SYMBOL, Node
@@ -71,8 +70,9 @@ class TvmPrivateSymbols(PrivateSymbols):
         used = [leaf for leaf, owner in leaves.items() if owner is not None]
         holes = dict.fromkeys(own, 0) | {leaf: hole for hole, leaf in enumerate(used, len(own) + len(shape.roles))}
 
-        @cache
         def rebuilt(node: Node) -> Node:
+            if node.original is not node:  # a repeated annotation names nothing
+                return node
             if node.children:
                 children = list(map(rebuilt, node.children))
                 if children == list(node.children):
@@ -97,8 +97,15 @@ class TvmPrivateSymbols(PrivateSymbols):
         return ParsedShape(text, shape.name, roles, parts, opens=shape.opens, closes=shape.closes), slots
 
 
+def _with_holes(node: Node) -> Iterator[Node]:
+    if node.holes:
+        yield node
+        for child in node.children:
+            yield from _with_holes(child)
+
+
 def _leaves(parts: Node, names: set[str], *, is_header: bool) -> dict[Node, int | None]:
     leaves: dict[Node, int | None] = {node: None for node in parts.children if is_header and node.kind == SYMBOL}
-    for owner, name in filter(None, map(member_of, parts.walk())):
+    for owner, name in filter(None, map(member_of, _with_holes(parts))):
         leaves[name] = owner.holes[0]
     return {leaf: owner for leaf, owner in leaves.items() if leaf.key in names}

@@ -40,6 +40,10 @@ class FunctionPiece(Piece):
     def manner(self) -> Hashable:
         return self.root is self, self.is_of_call_graph
 
+    @cached_property
+    def _references(self) -> list[str]:
+        return references_but_for_debug_info(self.text)
+
     def is_same(self, other: Piece) -> bool:
         return self.text == other.text
 
@@ -48,7 +52,7 @@ class FunctionPiece(Piece):
 
     @cached_property
     def unprinted_definitions(self) -> dict[Span, str]:
-        known, order = self.root.definitions, references_but_for_debug_info(self.text)
+        known, order = self.root.definitions, list(self._references)
         seen, contents = set(order), {}
         for name in order:
             text = self.log.text[known[name][0] : known[name][1]] if name in known else ""
@@ -64,9 +68,8 @@ class FunctionPiece(Piece):
 
     def _keeps_numbers_in(self, after: Piece) -> bool:
         """Then the numbers can be compared as they are, which is quicker than pairing them."""
-        return references_but_for_debug_info(self.text) == references_but_for_debug_info(after.text) and not (
-            has_debug_info(self.text) or has_debug_info(after.text)
-        )
+        assert isinstance(after, FunctionPiece)
+        return self._references == after._references and not (has_debug_info(self.text) or has_debug_info(after.text))
 
     def compare_strictly(self, after: Piece, settings: Settings) -> Comparison:
         """With nothing else changed, a number can differ only because what it stands for does."""
