@@ -9,7 +9,10 @@ from carets import function, underlined
 
 from irgitdiff import compare
 from irgitdiff.engine import compare_sources
+from irgitdiff.explain.spots import Site
+from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.ir.source import Source
+from irgitdiff.render.listing import layout, line_map
 from irgitdiff.render.listing.lister import Lister
 from irgitdiff.render.listing.model import Entry
 from irgitdiff.render.style import Style
@@ -262,3 +265,25 @@ def test_each_line_is_listed_once_with_its_own_text(path, limit):
                 for line in shown
                 if not re.search("0x|metadata", texts[line.number - 1])
             )
+
+
+def test_a_long_listing_asks_for_no_path_and_no_suggestion(monkeypatch):
+    asked = []
+    monkeypatch.setattr(Site, "path", lambda *_: asked.append("path"))
+    monkeypatch.setattr(Suggester, "notes", lambda *_: asked.append("suggestions") or [])
+    ops = distinct_ops(20)
+    before, after = function(*(op for n, op in enumerate(ops) if n % 5)), function(*ops)
+    comparison = compare_sources(Source(before), Source(after), Settings())
+    assert len(lines_with("+", render_comparison(comparison, Style()))) == len(comparison.mismatches) == 4
+    assert not asked
+    assert not comparison.mismatches[0].path and not comparison.mismatches[0].notes
+    assert asked == ["path", "suggestions"]
+
+
+def test_a_listing_is_the_same_if_it_forgets_where_rows_are(monkeypatch):
+    sides = [(path.read_text(), Path(str(path).replace(".before.", ".after.")).read_text()) for path in PAIRS[::5]]
+    comparisons = [compare_sources(Source(before), Source(after), Settings()) for before, after in sides]
+    expected = [render_comparison(comparison, Style()) for comparison in comparisons]
+    monkeypatch.setattr(layout, "_ROWS_KEPT", 0)
+    monkeypatch.setattr(line_map, "_LINES_KEPT", 1)
+    assert [render_comparison(comparison, Style()) for comparison in comparisons] == expected

@@ -62,6 +62,12 @@ def test_namesakes_are_told_apart():
     assert [name[-11:] for name in shown(long + "d" * 9 + "i", long + "d" * 9 + "b")] == ["(...) [int]", "...) [bool]"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_namesake_is_found_whether_its_mangling_abbreviates_the_name_or_not(order):
+    names = shown(*["_ZNSt3__19allocatorIcEC2Ev", "_ZNSaIcEC2Ev"][::order])
+    assert len(set(names)) == 2 and all(name.startswith("std::allocator<char>::allocator() [") for name in names)
+
+
 def test_an_overload_is_told_from_the_other_sides():
     names = [f"_ZN4mesh18UnstructuredVolume22interpolate_boundariesEddd{last}" for last in "il"]
     before, after = compare(*map(declaring, names), language="llvm").documents

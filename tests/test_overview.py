@@ -8,8 +8,9 @@ import pytest
 from comparing import compare
 from repository import BEFORE, CHANGED, IRGITDIFF, RENUMBERED, Folder, Repository
 
+from irgitdiff.render.groups import Candidates
 from irgitdiff.render.outcome import Outcome
-from irgitdiff.render.overview.likeness import Candidates, likeness_of
+from irgitdiff.render.overview.likeness import likeness_of
 from irgitdiff.render.overview.stat import stats_of
 
 LOGS = Path(__file__).parent.parent / "examples/passes"

@@ -17,7 +17,7 @@ from irgitdiff.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from irgitdiff.render.overview.likeness import Candidates
+    from irgitdiff.render.groups import Candidates
 
 _MISMATCHES_IN_A_JOB_SUMMARY = 500  # it folds, and so has room for more than a terminal
 
@@ -125,13 +125,9 @@ class Examiner:
 
 
 def _candidates(files: int) -> Candidates | None:
-    from irgitdiff.render.groups import SMALLEST_GROUP
+    from irgitdiff.render.groups import SMALLEST_GROUP, Candidates
 
-    if files < SMALLEST_GROUP:
-        return None
-    from irgitdiff.render.overview.likeness import Candidates
-
-    return Candidates()
+    return Candidates() if files >= SMALLEST_GROUP else None
 
 
 def _point_at_whole_file(outcome: Outcome) -> None:

@@ -24,7 +24,7 @@ class Literals:
 
     def _is_literal(self, row: int, steps: int) -> bool:
         document = self._document
-        if not steps or row >= len(document.shapes):
+        if not steps or row >= len(document.shapes) or self._known.get(row) is False:
             return False
         shape = document.shapes[row]
         if len(shape.roles) > 2 or shape.roles.count(DEFINES) != 1 or shape.kind != OP:

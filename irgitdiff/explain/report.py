@@ -8,7 +8,9 @@ from operator import itemgetter
 from irgitdiff.align.aligner import Workings
 from irgitdiff.check.differences import (
     Addition,
+    AsideHunk,
     Edit,
+    Elision,
     FixedName,
     Lookalike,
     Move,
@@ -18,7 +20,6 @@ from irgitdiff.check.differences import (
     Verdict,
 )
 from irgitdiff.errors import did_you_mean
-from irgitdiff.explain.asides import aside_mismatches
 from irgitdiff.explain.ignored import count_noise
 from irgitdiff.ir.document import Document, bare_name
 from irgitdiff.ir.pairing import Pairing
@@ -51,7 +52,10 @@ def explain(
         from irgitdiff.explain.lookalikes import lookalike_mismatches
 
         comparison.mismatches += lookalike_mismatches(pairing.before, lookalikes)
-    comparison.mismatches += aside_mismatches(before, after, verdict)
+    if any((verdict.of(AsideHunk), verdict.of(Elision))):
+        from irgitdiff.explain.asides import aside_mismatches
+
+        comparison.mismatches += aside_mismatches(before, after, verdict)
 
     comparison.ignored = count_noise(pairing.before, verdict)
     renamed = {before.symbols[renaming.before].name for renaming in verdict.of(Renaming)}

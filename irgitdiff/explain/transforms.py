@@ -87,30 +87,47 @@ def _ops(document: Document, rows: Iterable[int]) -> Counter[str]:
     return Counter(names)
 
 
-def unrolling(pairing: Pairing, patch: Patch) -> str:
-    """A sentence, if a loop that stayed has some times the ops that it had, or the other way round."""
-    is_growth = len(patch.added) > len(patch.removed)
-    side, rows = (pairing.after, patch.new_rows) if is_growth else (pairing.before, patch.old_rows)
-    document, other = side.document, side.other.document
-    loops = _loops_around(document, rows)
-    del loops[UNPAIRED]
-    for header, within in loops.most_common()[:3]:  # with a count, it would import heapq
-        other_header = _loop_of_partner(side, header)
-        if other_header == UNPAIRED:
-            continue
-        many, one = _ops(document, loop_rows(document, header)), _ops(other, loop_rows(other, other_header))
-        copies = round(many.total() / (one.total() or 1))
-        # The exit test is not copied, and an index may take an op more in each copy.
-        for times in range(copies + 1, 1, -1) if one.total() > 1 and 2 * within >= one.total() else ():
-            matched = sum(count for name, count in one.items() if many[name] >= times * count)
-            if matched >= _MOSTLY * one.total() and times * matched >= _MOSTLY * many.total():
+class Unrolling:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing = pairing
+        self._bodies: dict[tuple[Side, int], tuple[int, Counter[str], Counter[str]]] = {}
+
+    def sentence(self, patch: Patch) -> str:
+        """If a loop that stayed has some times the ops that it had, or the other way round."""
+        pairing, is_growth = self._pairing, len(patch.added) > len(patch.removed)
+        side, rows = (pairing.after, patch.new_rows) if is_growth else (pairing.before, patch.old_rows)
+        loops = _loops_around(side.document, rows)
+        del loops[UNPAIRED]
+        for header, within in loops.most_common()[:3]:  # with a count, it would import heapq
+            other_header, many, one = self._both_bodies(side, header)
+            if one.total() > 1 and 2 * within >= one.total() and (times := _copies(many, one)):
                 name = loop_name(pairing.after.document, header if is_growth else other_header)
                 return (
                     f"{name} now has {times} copies of its body"
                     if is_growth
                     else f"{name} had {times} copies of its body, and now has one"
                 )
-    return ""
+        return ""
+
+    def _both_bodies(self, side: Side, header: int) -> tuple[int, Counter[str], Counter[str]]:
+        """The other side's loop, and the ops of each. Many patches can be in one loop."""
+        if (side, header) not in self._bodies:
+            other_header = _loop_of_partner(side, header)
+            many, one = (
+                Counter() if other_header == UNPAIRED else _ops(document, loop_rows(document, row))
+                for document, row in ((side.document, header), (side.other.document, other_header))
+            )
+            self._bodies[side, header] = other_header, many, one
+        return self._bodies[side, header]
+
+
+def _copies(many: Counter[str], one: Counter[str]) -> int:
+    """Or 0. The exit test is not copied, and an index may take an op more in each copy."""
+    for times in range(round(many.total() / one.total()) + 1, 1, -1):
+        matched = sum(count for name, count in one.items() if many[name] >= times * count)
+        if matched >= _MOSTLY * one.total() and times * matched >= _MOSTLY * many.total():
+            return times
+    return 0
 
 
 def _loop_of_partner(side: Side, header: int) -> int:

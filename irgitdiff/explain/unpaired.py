@@ -13,7 +13,7 @@ from irgitdiff.explain.patches import Patch, ties
 from irgitdiff.explain.spots import Site, Spot, is_one_value, statement_name
 from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks, subject
 from irgitdiff.explain.suggestions import Suggester
-from irgitdiff.explain.transforms import Inlining, copying, unrolling
+from irgitdiff.explain.transforms import Inlining, Unrolling, copying
 from irgitdiff.explain.wording import at_places, block_name, some
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import Side
@@ -32,6 +32,7 @@ class PatchCollector:
         self._pairing = causes.pairing
         self._before, self._after = self._pairing.before.document, self._pairing.after.document
         self._literals = {side: Literals(side.document) for side in (self._pairing.before, self._pairing.after)}
+        self._unrolling = Unrolling(self._pairing)
         self._inlined: dict[Patch, list[int]] = {}
 
     def collect(self, patches: list[Patch]) -> None:
@@ -59,9 +60,7 @@ class PatchCollector:
                 self._inlined[patch] = calls
                 by_content[frozenset(map(self._before.callee, calls))].append(patch)
             else:
-                by_ops[
-                    tuple(tuple([side.document.shapes[row].name for row in rows]) for side, rows in self._work(patch))
-                ].append(patch)
+                by_ops[self._op_names(patch) if len(patches) > 1 else None].append(patch)
         for alike in by_ops.values():
             for patch in alike:
                 by_content[patch if len(alike) == 1 else self._content(patch)].append(patch)
@@ -73,6 +72,9 @@ class PatchCollector:
     def _work(self, patch: Patch) -> list[tuple[Side, list[int]]]:
         """Its rows but the constants, which only one of the patches that share them has."""
         return [(side, self._literals[side].apart_from_them(rows)) for side, rows in self._sides(patch)]
+
+    def _op_names(self, patch: Patch) -> Hashable:
+        return tuple([tuple([side.document.shapes[row].name for row in rows]) for side, rows in self._work(patch)])
 
     def _content(self, patch: Patch) -> Hashable:
         texts = [tuple(map(self._literals[side].content, rows)) for side, rows in self._work(patch)]
@@ -143,7 +145,7 @@ class PatchCollector:
             size = counted(sum(len(heads_of(self._after, patch.new_rows)) for patch in patches), "statement")
             what, verb = ("the call", "was") if calls == 1 else (f"{calls:,} calls", "were")
             return f"{what} to {self._callees(patches)} {verb} inlined ({size})"
-        if len(patches) == 1 and (unrolled := unrolling(self._pairing, first)):
+        if len(patches) == 1 and (unrolled := self._unrolling.sentence(first)):
             return unrolled
         if turned := self._turn_to_a_constant(first):
             return turned + at_places(len(patches))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 _LONGEST_MANGLED = 2000  # the demangler recurses, and overflows the stack on a name that nests without end
 _MOST_BACK_REFERENCES = 45  # three of them can triple the demangled text
@@ -17,6 +17,7 @@ _FITS = 56  # leaves room for a place or a few counts in 80 columns
 _FITS_IF_IT_MUST = 100  # to tell it from a namesake
 _LONGEST_TAG = 32
 
+_ABBREVIATED = ("allocator", "basic_")  # one mangled name may spell them out, and another not
 _CLUTTER = r"\[abi:\w+\]|\(anonymous namespace\)::|(?<=std::)__(?:cxx11|1|ndk1)::"
 _STRING = r"basic_(string(?:_view)?)<char, std::char_traits<char>(?:, std::allocator<char>)? ?>"
 _OPERATOR = r"operator(?<!\woperator)(?:\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)"
@@ -50,33 +51,30 @@ def spellings(name: str) -> list[str]:
 class DisplayNames:
     """Short names for the symbols of one comparison. No two of them get the same."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Collection[str]) -> None:
         self._names = names
         self._shown: dict[str, str] = {}
-        self._having_word: dict[str, list[tuple[str, str]]] = {}
-
-    @cached_property
-    def _demangled(self) -> dict[str, str]:
-        return {name: full for name in self._names if (full := demangled(name))}
+        self._having_word: dict[tuple[str, bool], dict[str, str]] = {}
 
     def of(self, name: str) -> str:
         """Nothing if it is not mangled."""
         if name not in self._shown and (full := demangled(name)):
             short = _shortest_needed(full)
-            namesakes = {other: text for other, text in self._having_words_of(short) if _shortest_needed(text) == short}
+            namesakes = {other: text for other, text in self._near(name, short) if _shortest_needed(text) == short}
             self._shown |= _told_apart(short, namesakes | {name: full})
         return self._shown.get(name, "")
 
-    def _having_words_of(self, short: str) -> list[tuple[str, str]]:
-        """Shortening every symbol of a file would take longer than comparing it."""
-        # The function's own name is the rarest word, and many instances of a template share the search for it.
+    def _near(self, name: str, short: str) -> list[tuple[str, str]]:
+        """Those that have all its words. Demangling and shortening every symbol would take longer than comparing."""
         own = max(re.findall(r"\w+", short.partition("(")[0].rpartition("::")[2]), key=len, default="")
-        if own not in self._having_word:
-            self._having_word[own] = [(name, full) for name, full in self._demangled.items() if own in full]
-        found = self._having_word[own]
-        for word in set(re.findall(r"\w+", short)) if len(found) > 1 else ():
-            found = [(name, full) for name, full in found if word in full]
-        return found
+        is_spelled_out = f"{len(own)}{own}" in name and not own.startswith(_ABBREVIATED)
+        if (key := (own, is_spelled_out)) not in self._having_word:
+            names = [other for other in self._names if own in other] if is_spelled_out else self._names
+            self._having_word[key] = {other: full for other in names if (full := demangled(other)) and own in full}
+        near = list(self._having_word[key].items())
+        for word in set(re.findall(r"\w+", short)) if len(near) > 1 else ():
+            near = [(other, full) for other, full in near if word in full]
+        return near
 
 
 def _told_apart(short: str, namesakes: dict[str, str]) -> dict[str, str]:

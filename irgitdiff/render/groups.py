@@ -8,13 +8,47 @@ from collections.abc import Hashable, Iterator, Sequence
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.overview.table import packed
+from irgitdiff.result import Comparison
 from irgitdiff.support.english import counted
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.render.overview.likeness import Kinds
+
 SMALLEST_GROUP = 3  # two reports are soon read
+_FEW_KINDS = 6  # a mechanical rewrite seldom has more, and a change with more is seldom shared
 _USUAL = 0.75
 """If this share of a group agrees even in how often and where it changed, the others are worth a look."""
 
 Group = list[Outcome]
+
+
+class Candidates:
+    """Spares the files that can be in no group their likeness, which takes parsing all that changed.
+
+    A change of many kinds gets one only if those kinds were met before. If a group can form after all, the files
+    that were passed over must be examined again.
+    """
+
+    def __init__(self) -> None:
+        self._met: set[Kinds] = set()
+
+    def note(self, outcome: Outcome, comparison: Comparison) -> None:
+        from irgitdiff.render.overview.likeness import kinds_of_change, likeness_of
+
+        outcome.kinds = kinds = kinds_of_change(comparison)
+        outcome.awaits_likeness = len(kinds) > _FEW_KINDS and kinds not in self._met
+        self._met.add(kinds)
+        if not outcome.awaits_likeness:
+            outcome.likeness = likeness_of(comparison, outcome.notices)
+
+    def to_examine_again(self, outcomes: Sequence[Outcome]) -> list[int]:
+        """Their indices. They will then get a likeness, whichever process met them first."""
+        files = Counter(outcome.kinds for outcome in outcomes)
+        self._met.update(files)
+        return [
+            index for index, one in enumerate(outcomes) if one.awaits_likeness and files[one.kinds] >= SMALLEST_GROUP
+        ]
 
 
 def grouped(outcomes: Sequence[Outcome]) -> list[Group]:

@@ -4,41 +4,49 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 from operator import sub
 
 from irgitdiff.ir.document import Document
 from irgitdiff.support.sequence import common_length
 
-_FEWEST_FOLDED_ROWS = 12  # fewer are read more quickly than a fold is understood
 _PERIODS_TRIED = 8  # a row's shape may recur within one copy
 
 
-def find_copies(document: Document, rows: range) -> Iterator[tuple[range, range]]:
-    """In order: some rows, and the rows straight after them, which are whole copies of those."""
-    if len(rows) <= _FEWEST_FOLDED_ROWS:
-        return
+def find_copies(document: Document, rows: range, fewest: int) -> Iterator[tuple[range, range]]:
+    """In order: some rows, and at least the `fewest` rows straight after them, which are whole copies of those."""
     texts = [shape.text.strip() for shape in document.shapes[rows.start : rows.stop]]
+    if not (starts := _starts_of_repeats(texts, fewest)):
+        return
     indices_of: dict[str, list[int]] = {}
     for index, text in enumerate(texts):
         indices_of.setdefault(text, []).append(index)
-    index = 0
-    while index < len(texts) - _FEWEST_FOLDED_ROWS:
+    done = 0
+    for index in starts:
+        if index < done:
+            continue
         indices = indices_of[texts[index]]
         following = bisect_right(indices, index)
         for again in indices[following : following + _PERIODS_TRIED]:
             period = again - index
-            least = max(period, _FEWEST_FOLDED_ROWS)
+            least = max(period, fewest)
             if again + least > len(texts) or texts[index + least - 1] != texts[again + least - 1]:
                 continue
             if common_length(texts, index, texts, again, least) < least:
                 continue
             original = rows[index:again]
             copies = _count_copies(document, original, texts, index)
-            if copies * period >= _FEWEST_FOLDED_ROWS:
+            if copies * period >= fewest:
                 yield original, rows[again : again + copies * period]
-                index += (copies + 1) * period - 1
+                done = again + copies * period
             break
-        index += 1
+
+
+def _starts_of_repeats(texts: list[str], length: int) -> list[int]:
+    """At least those from which so many texts come again later. Most runs have none."""
+    hashes = list(map(hash, zip(*[islice(texts, start, None) for start in range(length)], strict=False)))
+    last = dict(zip(hashes, range(len(hashes)), strict=True))
+    return [index for index, one in enumerate(hashes) if last[one] > index] if len(last) < len(hashes) else []
 
 
 def _count_copies(document: Document, original: range, texts: list[str], index: int) -> int:

@@ -10,7 +10,6 @@ from irgitdiff.check.differences import Difference
 from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
-from irgitdiff.render.listing.copies import find_copies
 from irgitdiff.render.listing.layout import Layout, lines_between
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, MOVED, REMOVED, Caption
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 
 _SIGNS = (REMOVED, ADDED)
 _SIDE_AND_LINE = attrgetter("side", "line")
+_FEWEST_FOLDED_ROWS = 12  # fewer are read more quickly than a fold is understood
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
 _MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
 _DEEPEST_INDENT = 1000  # spares copying a long line only to see that it is not blank
@@ -166,7 +166,7 @@ class ListingDraft:
     def _add_run(self, mismatch: Mismatch, side: int, layout: Layout, run: range) -> list[Touch]:
         touched: list[Touch] = []
         document, done = layout.document, run.start
-        for original, copies in find_copies(document, run) if self._folds else ():
+        for original, copies in self._copies_in(document, run):
             touched += self._add_rows(mismatch, side, layout, range(done, copies.start))
             if touched and (lines := layout.lines_of(copies)):
                 noun = "line" if document.shapes[original.start].kind == TEXT else "statement"
@@ -185,6 +185,13 @@ class ListingDraft:
         if side == AFTER:
             self.new_rows.append((document, run))
         return touched
+
+    def _copies_in(self, document: Document, run: range) -> Iterable[tuple[range, range]]:
+        if not self._folds or len(run) <= _FEWEST_FOLDED_ROWS:
+            return ()
+        from irgitdiff.render.listing.copies import find_copies
+
+        return find_copies(document, run, _FEWEST_FOLDED_ROWS)
 
     def _fold(self, touch: Touch, last: int) -> None:
         touch.folded_to = last

@@ -53,7 +53,7 @@ class Arranger:
                 self._unmarked.tell_rewirings(self._draft, line)
         hunks: list[Hunk] = []
         hunk, expected = None, 0
-        context_entries: list[Entry] = []
+        context_entries: list[Entry] = []  # those since the last change, which the next takes into its hunk
         for position, entry, touch in self._in_order(lines, context_lines):
             if position > expected:
                 self._close(hunk, context_entries)
@@ -64,8 +64,10 @@ class Arranger:
             else:
                 if not hunk:
                     hunks.append(hunk := Hunk(entry, position))
-                hunk.entries += [*context_entries, entry, Fold(touch.fold)] if touch.fold else [*context_entries, entry]
+                hunk.entries += [*context_entries, entry]
                 context_entries.clear()
+                if touch.fold:
+                    hunk.entries.append(Fold(touch.fold))
             expected = max(expected, position + (entry.sign != REMOVED), touch.folded_to + 1 if touch else 0)
         self._close(hunk, context_entries)
         return hunks

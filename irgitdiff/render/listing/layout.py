@@ -10,6 +10,7 @@ from irgitdiff.ir.document import BLOCK, SKIPPED, Document
 from irgitdiff.ir.source import Source
 
 UNWRITTEN = -1
+_ROWS_KEPT = 1 << 13  # most reports need fewer, and a huge one needs the memory
 
 
 class Starts(dict[int, int]):
@@ -23,6 +24,8 @@ class Starts(dict[int, int]):
         shape, start = document.shapes[row], document.row_start(row)
         is_label = shape.kind == BLOCK and row + 1 < len(document.shapes)
         text = document.source.text[start : document.row_start(row + 1)] if is_label else shape.text
+        if len(self) > _ROWS_KEPT:
+            self.clear()
         self[row] = start = start if text and not text.isspace() else UNWRITTEN
         return start
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from irgitdiff.check.differences import Move
 from irgitdiff.ir.document import Document
@@ -17,6 +17,7 @@ from irgitdiff.support.sequence import matching_runs, pairs_in
 
 LinePair = tuple[int, int]
 
+_LINES_KEPT = 1 << 12  # most reports have fewer, and a huge one needs the memory
 _LONGEST_GAP = 2000  # lines that are matched by their text; a file's metadata can have a hundred times as many
 
 
@@ -33,7 +34,7 @@ class LineMap:
         self._ties: tuple[list[LinePair], list[LinePair]] = [], []
         """Lines that no row ties together, sorted by each side, whose line comes first."""
         self._matches: dict[tuple[LinePair, LinePair], list[LinePair]] = {}
-        self._rows: tuple[dict[int, list[tuple[Pairing, int]]], ...] = {}, {}
+        self.rows = lru_cache(_LINES_KEPT)(self._find_rows)
         self.tie(comparison.equal_lines())
 
     def tie(self, pairs: Iterable[LinePair]) -> None:
@@ -43,13 +44,9 @@ class LineMap:
             for ties in self._ties:
                 ties.sort()
 
-    def rows(self, side: int, line: int) -> list[tuple[Pairing, int]]:
+    def _find_rows(self, side: int, line: int) -> list[tuple[Pairing, int]]:
         """The rows that start on a line, last first."""
-        if (rows := self._rows[side].get(line)) is None:
-            rows = self._rows[side][line] = [
-                (pairing, row) for pairing, layouts in self.layouts.items() for row in layouts[side].rows_on(line)
-            ]
-        return rows
+        return [(pairing, row) for pairing, layouts in self.layouts.items() for row in layouts[side].rows_on(line)]
 
     def counterpart(self, side: int, line: int) -> int:
         """The other side's line, or 0."""

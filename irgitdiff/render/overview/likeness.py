@@ -23,15 +23,12 @@ from irgitdiff.check.text import lines_of
 from irgitdiff.ir.document import DEFINES
 from irgitdiff.ir.node import Node, digest
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
-from irgitdiff.render.groups import SMALLEST_GROUP
-from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.overview.stat import parts_of
 from irgitdiff.result import Comparison
 
 _MOST_SHAPES = 300
 """Of added and removed rows, each of which must be parsed. A change with more is no mechanical rewrite."""
 _ALIKE_IN_ANY_OP = ("type-changed", "definition-changed", "symbol-renamed")
-_FEW_KINDS = 6  # a mechanical rewrite seldom has more, and a change with more is seldom shared
 
 Kinds = frozenset[tuple[str, str]]
 
@@ -52,55 +49,32 @@ class _UniqueError(Exception):
     """The content of a difference is not known."""
 
 
-class Candidates:
-    """Spares the files that can be in no group their likeness, which takes parsing all that changed.
-
-    A change of many kinds gets one only if those kinds were met before. If a group can form after all, the first
-    file with them must be examined again.
-    """
-
-    def __init__(self) -> None:
-        self._met: set[Kinds] = set()
-
-    def note(self, outcome: Outcome, comparison: Comparison) -> None:
-        outcome.kinds = kinds = _kinds_of_change(comparison)
-        outcome.awaits_likeness = len(kinds) > _FEW_KINDS and kinds not in self._met
-        self._met.add(kinds)
-        if not outcome.awaits_likeness:
-            outcome.likeness = likeness_of(comparison, outcome.notices)
-
-    def to_examine_again(self, outcomes: Sequence[Outcome]) -> list[int]:
-        """Their indices. They will then get a likeness, whichever process met them first."""
-        files = Counter(outcome.kinds for outcome in outcomes)
-        self._met.update(files)
-        return [
-            index for index, one in enumerate(outcomes) if one.awaits_likeness and files[one.kinds] >= SMALLEST_GROUP
-        ]
-
-
-def _kinds_of_change(comparison: Comparison) -> Kinds:
-    """Reasons with the names of ops. Files that changed alike have the same."""
+def kinds_of_change(comparison: Comparison) -> Kinds:
+    """Reasons with the names of ops. They take no parsing, and files that changed alike have the same."""
     kinds = set()
-    for mismatch in comparison.mismatches:
-        for pairing, part in comparison.parts_of(mismatch):
-            if pairing:
-                old, new = pairing.before.document.shapes, pairing.after.document.shapes
-                kinds |= {
-                    (one.reason, (new[one.after] if type(one) is Addition else old[one.before]).name)
-                    for one in part.differences
-                    if type(one) in (Addition, Removal, Edit) and one.reason not in _ALIKE_IN_ANY_OP
-                }
+    for pairing, graded in _graded_differences(comparison).items():
+        if pairing:
+            old, new = pairing.before.document.shapes, pairing.after.document.shapes
+            kinds |= {
+                (one.reason, (new[one.after] if type(one) is Addition else old[one.before]).name)
+                for _, one in graded
+                if type(one) in (Addition, Removal, Edit) and one.reason not in _ALIKE_IN_ANY_OP
+            }
     return frozenset(kinds)
 
 
-def likeness_of(comparison: Comparison, notices: Sequence[str]) -> Likeness | None:
+def _graded_differences(comparison: Comparison) -> dict[Pairing | None, list[tuple[str, Difference]]]:
     by_pairing: dict[Pairing | None, list[tuple[str, Difference]]] = defaultdict(list)
     for mismatch in comparison.mismatches:
         for part in parts_of(mismatch):
             by_pairing[part.pairing or comparison.pairing] += [(mismatch.severity, one) for one in part.differences]
+    return by_pairing
+
+
+def likeness_of(comparison: Comparison, notices: Sequence[str]) -> Likeness | None:
     tally: Counter[tuple[Hashable, Hashable]] = Counter()
     try:
-        for pairing, graded in by_pairing.items():
+        for pairing, graded in _graded_differences(comparison).items():
             content = _Content(pairing, [one for _, one in graded]) if pairing else _TextContent(comparison)
             # The same line under another check prefix is another change.
             kind = getattr(pairing.after.document, "prefix", "") if pairing else ""
