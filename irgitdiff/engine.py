@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 
 from irgitdiff import languages
@@ -45,7 +44,7 @@ def read(source: Source, settings: Settings) -> Document:
     """Reads one whole file, or raises `UnreadableError`."""
     with collector_paused():
         language = languages.TEXT if source.binary else _language(source, source, settings)
-        with _blaming(source):
+        with _Blaming(source):
             return _read(_open(language, source, settings), ())
 
 
@@ -108,7 +107,7 @@ def _compare_structure(
     if settings.only_counts and not (verdict.equal and verdict.differences):
         comparison.mismatches = [Mismatch(one.reason, UNWORDED, differences=[one]) for one in verdict.differences]
         return comparison, verdict
-    with _blaming(None):
+    with _Blaming(None):
         explain(pairing, verdict, aligner.workings, comparison, settings, partial(_read_alone, language, settings))
         if pairing.after.document.to_generic_syntax and not verdict.equal:
             from irgitdiff.explain.syntaxes import explain_syntaxes
@@ -148,7 +147,7 @@ def _decide(
     """The `wanted` units are not skipped."""
     readers = []
     for source in (before, after):
-        with _blaming(source):
+        with _Blaming(source):
             readers.append(_open(language, source, settings))
     readers[0].meet(after)
     readers[1].meet(before)
@@ -156,7 +155,7 @@ def _decide(
     def read_both(skipped: tuple[Collection[str], Collection[str]]) -> tuple[Document, Document]:
         documents = []
         for reader, units in zip(readers, skipped, strict=True):
-            with _blaming(reader.source):
+            with _Blaming(reader.source):
                 documents.append(_read(reader, units))
             if test:
                 test.of_comments.leave_in(documents[-1])
@@ -164,7 +163,7 @@ def _decide(
         old.other_symbols, new.other_symbols = new.symbols.values(), old.symbols.values()
         return old, new
 
-    with _blaming(None):
+    with _Blaming(None):
         twins = {one for one in _twins(*readers) if one.after not in wanted}
         is_worth_it = sum(len(one.before) for one in twins) >= _WORTH_SKIPPING * len(before.text)
         return decide(read_both, twins if is_worth_it else set(), propose, settings)
@@ -206,31 +205,35 @@ def _open(language: str, source: Source, settings: Settings) -> Reader:
 def _read(reader: Reader, skipped: Collection[str]) -> Document:
     document = reader.read(skipped)
     document.starts = array("q", document.starts)  # a fifth of the memory
-    if any(_CONFLICT in shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED):
-        _refuse_a_conflict(reader.source)
+    may_have_conflict = any(_CONFLICT in shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED)
+    if may_have_conflict and (conflict := _conflict_in(reader.source)):
+        raise conflict
     return document
 
 
-def _refuse_a_conflict(source: Source) -> None:
-    if "\n=======\n" in source.text and (conflict := f"\n{source.text}".find(f"\n{_CONFLICT} ")) >= 0:
-        raise UnreadableError("it has a conflict marker", conflict)
+def _conflict_in(source: Source) -> UnreadableError | None:
+    start = f"\n{source.text}".find(f"\n{_CONFLICT} ") if "\n=======\n" in source.text else -1
+    return UnreadableError("it has a conflict marker", start) if start >= 0 else None
 
 
-@contextmanager
-def _blaming(source: Source | None) -> Iterator[None]:
-    """Adds the file and line to a reader's complaint."""
-    try:
-        try:
-            yield
-        except RecursionError:
-            raise UnreadableError("it nests too deeply") from None
-        except UnreadableError:
-            if source:
-                _refuse_a_conflict(source)  # that is the cause of whatever else is wrong
-            raise
-    except UnreadableError as problem:
-        place = source.place(problem.offset) if source else problem.place
-        raise UnreadableError(f"{place}: {problem}" if place else str(problem)) from None
+class _Blaming:
+    """A context that adds the file and line to a reader's complaint."""
+
+    def __init__(self, source: Source | None) -> None:
+        self._source = source
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, problem: BaseException | None, _traceback: object) -> None:
+        source = self._source
+        if isinstance(problem, RecursionError):
+            problem = UnreadableError("it nests too deeply")
+        elif isinstance(problem, UnreadableError) and source:
+            problem = _conflict_in(source) or problem  # that is the cause of whatever else is wrong
+        if isinstance(problem, UnreadableError):
+            place = source.place(problem.offset) if source else problem.place
+            raise UnreadableError(f"{place}: {problem}" if place else str(problem)) from None
 
 
 def _compare_text(before: Source, after: Source, settings: Settings) -> tuple[Comparison, Verdict]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from irgitdiff.git.trees import trees_around
@@ -60,8 +59,10 @@ def start(*arguments: str) -> Callable[[], bytes]:
     def wait() -> bytes:
         with open(reading, "rb") as answer:
             output = answer.read()
-        with suppress(ChildProcessError):  # our caller may have us ignore the ends of children
+        try:
             os.waitpid(process, 0)
+        except ChildProcessError:
+            pass  # our caller may have us ignore the ends of children
         return output
 
     return wait
