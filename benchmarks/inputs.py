@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from generators import (
+    features,
     jax_graphs,
     lit_tests,
     llvm_modules,
@@ -58,6 +59,12 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "hlo": (".hlo", jax_graphs.hlo),
     "hlo-fusions": (".hlo", jax_graphs.hlo_fusions),
     "jaxpr": (".jaxpr", jax_graphs.jaxpr),
+    "flag-everywhere": (".ll", features.flag_everywhere),
+    "type-everywhere": (".mlir", features.type_everywhere),
+    "reordered-functions": (".ll", features.reordered_functions),
+    "reordered-function": (".mlir", features.reordered_function),
+    "every-function-edited": (".ll", features.every_function_edited),
+    "checks-edited": (".mlir", features.checks_edited),
     "mlir-log": (".log", mlir_modules.pass_log),
     "llvm-log": (".log", llvm_modules.pass_log),
     "clang-log": (".log", pass_logs.alike),

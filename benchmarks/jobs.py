@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gzip
+import subprocess
 import sys
 from pathlib import Path
 
-from generators.tools import LLVM_DIFF, MLIR_OPT
+from generators.tools import LLVM_DIFF, MLIR_OPT, OPT
 from inputs import Input, commit_sides
 from measure import ENVIRONMENT, Job
 
@@ -30,6 +32,34 @@ def _python(tool: Path) -> str:
 
 def diff(tool: Path, data: Input) -> Job:
     return Job(data.folder, [[str(tool), "diff", *data.pairs[0]]], [(1,)], data.findings)
+
+
+def stat(tool: Path, data: Input) -> Job:
+    return Job(data.folder, [[str(tool), "diff", "--stat", *data.pairs[0]]], [(1,)])
+
+
+def page(tool: Path, data: Input) -> Job:
+    job = diff(tool, data)
+    job.commands[0] += ["--html", "page.html"]
+    return job
+
+
+def reordering(tool: Path, data: Input) -> Job:
+    """Only the order changed. Among so many like statements a few may still be paired wrongly, which is an error."""
+    return Job(data.folder, [[str(tool), "diff", "--severity", "op-reordered=remark", *data.pairs[0]]], [(0, 1)])
+
+
+def gzipped(tool: Path, data: Input) -> Job:
+    for path in data.pairs[0]:
+        (data.folder / f"{path}.gz").write_bytes(gzip.compress((data.folder / path).read_bytes()))
+    return Job(data.folder, [[str(tool), "diff", *(f"{path}.gz" for path in data.pairs[0])]], [(1,)], data.findings)
+
+
+def bitcode(tool: Path, data: Input) -> Job:
+    """The size that limits its memory is the text's."""
+    for path in data.pairs[0]:
+        subprocess.run([OPT, path, "-o", f"{path}.bc"], cwd=data.folder, check=True, capture_output=True, text=True)
+    return Job(data.folder, [[str(tool), "diff", *(f"{path}.bc" for path in data.pairs[0])]], [(1,)], data.findings)
 
 
 def driver(tool: Path, data: Input) -> Job:

@@ -71,6 +71,12 @@ _INTERFACES = [
     Workload("passes-clang-varied", "clang-log-varied", interface=jobs.passes),
     Workload("show-clang-debug", "clang-debug", interface=jobs.show),
 ]
+_FEATURES = [
+    *[Workload(name, name) for name in ("flag-everywhere", "type-everywhere", "checks-edited")],
+    *[Workload(name, name, interface=jobs.reordering) for name in ("reordered-functions", "reordered-function")],
+    *[Workload(job.__name__, "every-function-edited", interface=job) for job in (jobs.stat, jobs.page)],
+    *[Workload(job.__name__, "llvm-30", interface=job) for job in (jobs.gzipped, jobs.bitcode)],
+]
 
-GROUPS = {"compiled": _COMPILED, "goals": _GOALS, "untuned": _UNTUNED, "interfaces": _INTERFACES}
+GROUPS = {"compiled": _COMPILED, "goals": _GOALS, "untuned": _UNTUNED, "interfaces": _INTERFACES, "features": _FEATURES}
 WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
