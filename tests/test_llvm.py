@@ -361,6 +361,15 @@ def test_an_edit_of_the_code_gives_no_remark_about_debug_info():
     assert reasons(DEBUG, DEBUG.replace("  %r =", "  %x = freeze i32 %a, !dbg !7\n  %r =")) == ["op-added"]
 
 
+def test_a_debug_node_with_another_name_is_no_edit_of_the_old_one():
+    edited = DEBUG.replace("  %r =", "  %x = freeze i32 %a, !dbg !7\n  %r =")
+    messages = [
+        llvm(DEBUG, edited.replace('"unsigned", size: 32', new)).mismatches[-1].message
+        for new in ('"unsigned", size: 64', '"float", size: 32')
+    ]
+    assert messages == ["1 debug info item changed", "1 debug info item added, 1 debug info item removed"]
+
+
 def test_debug_intrinsics_are_debug_info():
     call = "  tail call void @llvm.dbg.value(metadata i32 %a, metadata !4, metadata !DIExpression()), !dbg !7\n"
     old = DEBUG.replace("  %r =", call + "  %r =") + "declare void @llvm.dbg.value(metadata, metadata, metadata) #0\n"

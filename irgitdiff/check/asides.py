@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.check.differences import AsideHunk, Difference, Elision
@@ -24,8 +25,11 @@ def changed_asides(side: Side, of_statements: Sequence[Difference]) -> Iterator[
 
 
 def _hunks(side: Side, *sides: Sequence[Aside]) -> Iterator[AsideHunk]:
-    for reason in dict.fromkeys(aside.reason for asides in sides for aside in asides):
-        ours, theirs = ([aside for aside in asides if aside.reason == reason] for asides in sides)
+    groups: dict[tuple[str, str], tuple[list[Aside], list[Aside]]] = defaultdict(lambda: ([], []))
+    for index, asides in enumerate(sides):
+        for aside in asides:
+            groups[aside.reason, aside.subject][index].append(aside)
+    for (reason, _), (ours, theirs) in groups.items():
         keys, other_keys = [aside.key for aside in ours], [aside.key for aside in theirs]
         is_placed = ours and theirs and reason == "comment-changed"
         runs = _unchanged_comments(side, ours, theirs) if is_placed else matching_runs(keys, other_keys)

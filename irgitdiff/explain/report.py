@@ -9,6 +9,7 @@ from irgitdiff.align.aligner import Workings
 from irgitdiff.check.differences import (
     Addition,
     AsideHunk,
+    Difference,
     Edit,
     Elision,
     FixedName,
@@ -90,13 +91,17 @@ def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: 
     """A collector is imported only if it has work."""
     from irgitdiff.explain.causes import Causes
     from irgitdiff.explain.patches import Patches
-    from irgitdiff.explain.reach import add_users_of_private_data
-    from irgitdiff.explain.unpaired_symbols import SymbolCollector
 
     causes = Causes(pairing)
-    removed = SymbolCollector(causes, suggester, settings, verdict.of(Removal), is_new=False)
-    added = SymbolCollector(causes, suggester, settings, verdict.of(Addition), is_new=True)
-    patches = Patches(pairing, removed.statements, added.statements)
+    removed: dict[int, Difference] = {one.before: one for one in verdict.of(Removal)}
+    added: dict[int, Difference] = {one.after: one for one in verdict.of(Addition)}
+    of_symbols = []
+    for side, statements in ((pairing.before, removed), (pairing.after, added)):
+        if not side.document.symbols.keys().isdisjoint(statements):
+            from irgitdiff.explain.unpaired_symbols import SymbolCollector
+
+            of_symbols.append(SymbolCollector(causes, suggester, settings, statements, is_new=side is pairing.after))
+    patches = Patches(pairing, removed, added)
     edits = patches.take_edits(verdict.of(Edit))
     if moves := verdict.of(Move):
         from irgitdiff.explain.moves import MoveCollector
@@ -106,8 +111,8 @@ def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: 
         from irgitdiff.explain.unpaired import PatchCollector
 
         PatchCollector(causes, inlining, suggester, settings).collect(found)
-    removed.collect()
-    added.collect()
+    for collector in of_symbols:
+        collector.collect()
     if any((verdict.of(Renaming), verdict.of(FixedName))):
         from irgitdiff.explain.renamings import RenamingCollector
 
@@ -116,7 +121,10 @@ def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: 
         from irgitdiff.explain.changes import ChangeCollector
 
         ChangeCollector(causes, settings).collect(edits)
-    add_users_of_private_data(causes)
+    if any(symbol.noun not in ("function", "module") for symbol in pairing.after.document.symbols.values()):
+        from irgitdiff.explain.reach import add_users_of_private_data
+
+        add_users_of_private_data(causes)
     return causes
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import partial
 
 from irgitdiff.check.differences import Difference
@@ -31,25 +31,24 @@ class SymbolCollector:
         causes: Causes,
         suggester: Suggester,
         settings: Settings,
-        differences: Sequence[Difference],
+        statements: dict[int, Difference],
         *,
         is_new: bool,
     ) -> None:
+        """Takes the rows of its symbols out of `statements`, which has one side's unpaired rows."""
         self._side = causes.pairing.after if is_new else causes.pairing.before
         self._causes, self._suggester, self._document = causes, suggester, self._side.document
         self._settings = settings
         self._is_new, self._verb = is_new, "added" if is_new else "removed"
         self._cause_of = causes.of_added_row if is_new else causes.of_removed_row
-        self.statements = {one.after if is_new else one.before: one for one in differences}
-        """By row, the differences that are part of no such symbol."""
         self._members: dict[Cause, list[int]] = {}
         self._symbols: dict[int, list[Difference]] = {}
-        for row in sorted(self._document.symbols.keys() & self.statements.keys()):
+        for row in sorted(self._document.symbols.keys() & statements.keys()):
             rows = range(row, self._document.end_of(row))
             is_whole = len(self._side.unpaired(rows)) == len(rows)
-            if row in self.statements and (is_whole or self._document.symbols[row].name):
+            if row in statements and (is_whole or self._document.symbols[row].name):
                 own = rows if is_whole else [row, rows[-1]]
-                self._symbols[row] = [self.statements.pop(one) for one in own if one in self.statements]
+                self._symbols[row] = [statements.pop(one) for one in own if one in statements]
 
     def collect(self) -> None:
         """For after the patches. Symbols with bodies come first, as the others may have come or gone with them."""

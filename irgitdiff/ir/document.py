@@ -121,9 +121,12 @@ class Symbol:
 
 
 class Aside:
-    """Text outside the statements. Each side's asides with one reason are compared as a sequence, by key."""
+    """Text outside the statements. Those of a side with one reason and subject are compared as a sequence, by key."""
 
     __slots__ = ("end", "key", "reason", "start")
+
+    subject = ""
+    """What it is about, so that it is never taken for an edit of one about something else."""
 
     def __init__(self, reason: str, key: str, start: int, end: int) -> None:
         self.reason = reason

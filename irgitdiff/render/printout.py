@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
@@ -38,8 +37,10 @@ class Printout:
             text, own = source.text[start:end], marks.get(number, ())
             # This spares most reports the import of the printer.
             if number not in printed and self._document and (may_respell(text) or (own and self._must_decode(own))):
-                with suppress(UnreadableError):  # a row that the comparison never had to parse
+                try:
                     printed |= self._page(self._document).lines(number, marks)
+                except UnreadableError:
+                    pass  # a row that the comparison never had to parse
             if number in printed:
                 wanted[number] = [line.visible() for line in printed[number]]
             else:

@@ -33,10 +33,10 @@ _NO_SPACE = str.maketrans("", "", " \t\r\n")
 class Item(Aside):
     """A piece of debug info. There are many and few are shown, so its place is found on demand."""
 
-    __slots__ = ("_debug", "_piece")
+    __slots__ = ("_debug", "_piece", "subject")
 
-    def __init__(self, key: str, debug: DebugInfo, piece: int | str, reason: str) -> None:
-        self.reason, self.key, self._debug, self._piece = reason, key, debug, piece
+    def __init__(self, key: str, debug: DebugInfo, piece: int | str, reason: str, subject: str = "") -> None:
+        self.reason, self.key, self.subject, self._debug, self._piece = reason, key, subject, debug, piece
 
     @property
     def start(self) -> int:  # type: ignore[override]
@@ -117,7 +117,7 @@ def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], li
     asides: tuple[list[Aside], list[Aside]] = [], []
     nodes = [dict(zip(side.node_outlines, side.described, strict=True)) for side in sides]
     for found, side, own, others in zip(asides, sides, nodes, reversed(nodes), strict=True):
-        found += [side.item(key, own[key]) for key in sorted(own.keys() - others.keys())]
+        found += [Item(key, side, own[key], REASON, _subject(key)) for key in sorted(own.keys() - others.keys())]
     if Counter(before.record_outlines) != Counter(after.record_outlines):
         shared = nodes[0].keys() & nodes[1].keys()
         for found, side in zip(asides, sides, strict=True):
@@ -127,10 +127,17 @@ def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], li
 
 def _record_asides(debug: DebugInfo, shared: Container[str]) -> Iterator[Aside]:
     """Most records have one outline. Their variables tell which of them is new."""
-    variables = {name: key for name, key in zip(debug.described, debug.node_outlines, strict=True) if key in shared}
+    variables = dict(zip(debug.described, debug.node_outlines, strict=True))
     for index, outline in zip(debug.records, debug.record_outlines, strict=True):
         name = _NODE.search(debug.pieces[index])
-        yield debug.item(outline + variables.get(name[0] if name else "", ""), index)
+        variable = variables.get(name[0] if name else "", "")
+        yield Item(outline + variable * (variable in shared), debug, index, REASON, "record " + _subject(variable))
+
+
+def _subject(outline: str) -> str:
+    """A node's kind and name."""
+    kind, _, fields = outline.partition("(")
+    return kind + fields.partition(',name:"')[2].partition('"')[0]
 
 
 def outlines(texts: Iterable[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import cached_property
 
 from irgitdiff.check.differences import Edit
@@ -75,9 +74,11 @@ class NewDefinitions:
         runs = (rows for document, rows in draft.new_rows if document is after) if after.definitions else ()
         for shape in {shape for rows in runs for shape in after.shapes[rows.start : rows.stop]}:
             if new := [after.definitions[name] for name in after.mentions(shape.text) if self._is_new(name)]:
-                with suppress(UnreadableError):  # a row that the comparison never had to parse
+                try:
                     after.parts(shape)  # gives the definitions their parts
-                    found.update(new)
+                except UnreadableError:
+                    continue  # a row that the comparison never had to parse
+                found.update(new)
         return found
 
     def _is_new(self, name: str) -> bool:

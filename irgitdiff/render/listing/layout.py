@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, SKIPPED, Document
@@ -56,8 +55,10 @@ class Layout:
         """An offset on a row's last line. Only a row of several lines is parsed for it."""
         shape = self.document.shapes[row]
         if shape.kind != SKIPPED and "\n" in shape.text.strip():
-            with suppress(UnreadableError):
+            try:
                 return self.document.row_span(row)[1]
+            except UnreadableError:
+                pass  # a row that the comparison never had to parse
         return self.start(row) + 1
 
     def first_written(self, rows: range) -> int | None:
