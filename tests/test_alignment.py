@@ -190,3 +190,14 @@ def test_rows_that_are_wired_alike_between_many_edits_are_not_weighed(monkeypatc
     result = compare(function(ops), function(rewired))
     assert sorted(line for lines in marked_lines(result) for line in lines) == list(range(27, 602, 50))
     assert len(weighed) < 80
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_shuffled_chains_of_like_ops_are_one_reordering(seed):
+    chooser = random.Random(seed)
+    kinds = ("arith.addf", "arith.mulf")
+    ops = [(n, chooser.choice(kinds), n - 4 if n >= 4 else "arg0", "arg1") for n in range(120)]
+    shuffled = [op for start in range(0, len(ops), 4) for op in chooser.sample(ops[start : start + 4], 4)]
+    assert reasons(compare(function(ops), function(shuffled))) == ["op-reordered"]
+    shuffled[60] = (*shuffled[60][:3], "arg2")
+    assert set(reasons(compare(function(ops), function(shuffled)))) - {"op-reordered"}

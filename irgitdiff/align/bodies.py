@@ -24,6 +24,7 @@ Rows = Sequence[int]
 
 _TRUSTED_RUN = 6
 """Equal texts in a row that need no other evidence, unless their operands cast doubt on them."""
+_RUNS_OF_A_SHUFFLE = 4  # one move leaves fewer, and among like rows their order tells which moved
 _WORTH_CERTAINTY = 16  # open rows; fewer are weighed sooner than a whole body is checked
 
 
@@ -46,6 +47,8 @@ class BodyAligner:
             return
         before = self._before
         runs = self._runs_in_order(ours, theirs)
+        if len(runs) >= _RUNS_OF_A_SHUFFLE and len(ours) == len(theirs) and self._pair_shuffled(ours, theirs):
+            return
         unrelated: list[range] = []
         if min(len(ours), len(theirs)) >= LONG_STRETCH:
             from irgitdiff.align.rewrites import Revision
@@ -56,6 +59,11 @@ class BodyAligner:
         for pair in self._best_sketch(ours, theirs, doubted, unrelated).items():
             before.pair(*pair)
         before.pair_closers(ours)
+
+    def _pair_shuffled(self, ours: Rows, theirs: Rows) -> bool:
+        from irgitdiff.align.shuffles import pair_shuffled
+
+        return isinstance(ours, range) and isinstance(theirs, range) and pair_shuffled(self._before, ours, theirs)
 
     def _pair_in_bulk(self, ours: Rows, theirs: Rows, runs: list[Run]) -> dict[int, int]:
         """Gives the pairs of long runs that are in doubt, and so were left out."""
