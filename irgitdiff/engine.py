@@ -22,7 +22,7 @@ from irgitdiff.result import UNWORDED, Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
 from irgitdiff.support.bulk import holds
 from irgitdiff.support.english import counted
-from irgitdiff.support.garbage import collector_paused
+from irgitdiff.support.garbage import PausedCollector
 from irgitdiff.support.sequence import matching_runs
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ def check_size(size: int, name: str) -> None:
 
 def read(source: Source, settings: Settings) -> Document:
     """Reads one whole file, or raises `UnreadableError`."""
-    with collector_paused():
+    with PausedCollector():
         language = languages.TEXT if source.binary else _language(source, source, settings)
         with _Blaming(source):
             return _read(_open(language, source, settings), ())
@@ -53,7 +53,7 @@ def compare_sources(before: Source | None, after: Source | None, settings: Setti
     old, new = before or Source(""), after or Source("")
     if settings.language:
         languages.check_name(settings.language, settings)
-    with collector_paused():
+    with PausedCollector():
         if before is None or after is None:
             narrowed = _chosen_of_whole_file(old, new, settings) if settings.chosen_symbols else None
             comparison, verdict = narrowed or _whole_file(old, new, settings, is_added=before is None)

@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 _GROWTH = 1.5
 """A collection takes time for each object, so it waits for growth in proportion, whatever the host's size."""
@@ -20,15 +18,15 @@ _kept = _characters = 0
 """The objects that the last collection left, and the text that was read since."""
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
+class PausedCollector:
     """Reading makes millions of objects and no garbage, so each collection is time lost, and so is the first after."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
+
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *_problem: object) -> None:
+        if self._was_enabled:
             if gc.get_count()[0] > _FEWEST_OBJECTS and not gc.get_freeze_count():
                 gc.freeze()
                 gc.unfreeze()  # They are now in the oldest generation, and were not searched.

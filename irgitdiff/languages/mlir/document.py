@@ -17,16 +17,15 @@ from irgitdiff.languages.mlir.cases import even_out_cases
 from irgitdiff.languages.mlir.hardware import has_hardware
 from irgitdiff.languages.mlir.literals import alignment_and_data
 from irgitdiff.languages.mlir.parts import PartsParser
-from irgitdiff.languages.mlir.private import Growth, MlirPrivateSymbols, is_private_definition, names_in
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Blob, Code
-from irgitdiff.languages.reading.private import bind_private_symbols
 from irgitdiff.languages.reading.prose import Span, parse_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.ir.outline import Renamer
     from irgitdiff.languages.mlir.origins import Origins
+    from irgitdiff.languages.mlir.private import Growth
 
 LOCATION_ALIAS = "location alias"
 _HOLDS_DATA = r"(?i:const|global|literal|variable)[^.]*(?:\.\w+)?$"
@@ -58,7 +57,21 @@ class MlirDocument(Document):
         even_out_cases(self, after)
         ours, theirs = self._alignments(), after._alignments()
         self._realigned = after._realigned = {data for data in ours.keys() & theirs if ours[data] != theirs[data]}
-        bind_private_symbols(*(MlirPrivateSymbols(one, one._growth) for one in (self, after)))
+        if self._private_rows or after._private_rows:
+            from irgitdiff.languages.mlir.private import MlirPrivateSymbols
+            from irgitdiff.languages.reading.private import bind_private_symbols
+
+            bind_private_symbols(*(MlirPrivateSymbols(one, one._private_rows, one._growth) for one in (self, after)))
+
+    @cached_property
+    def _private_rows(self) -> set[int]:
+        """Those that define a private symbol. Few small files have any, and the others import nothing for them."""
+        texts = {row: self.shapes[row].text for row in self.symbols if self.shapes[row].kind != SKIPPED}
+        if not (candidates := [row for row, text in texts.items() if "private" in text or "internal" in text]):
+            return set()
+        from irgitdiff.languages.mlir.private import is_private_definition
+
+        return {row for row in candidates if is_private_definition(self, row)}
 
     def _alignments(self) -> dict[str, set[str]]:
         """By the data of a resource."""
@@ -141,6 +154,8 @@ class MlirDocument(Document):
         return names
 
     def symbols_in_unit(self, text: str) -> Iterable[str]:
+        from irgitdiff.languages.mlir.private import names_in
+
         return names_in(text)
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
@@ -155,7 +170,7 @@ class MlirDocument(Document):
         return effects.is_free_of_effects(self, row)
 
     def is_private(self, row: int) -> bool:
-        return super().is_private(row) or is_private_definition(self, row)
+        return super().is_private(row) or row in self._private_rows
 
     def callee(self, row: int) -> str:
         return effects.callee(self, row)

@@ -62,10 +62,10 @@ _FREE = frozenset(
     for op in ops.split()
 )
 _TOKEN_TYPE = "hlo.token"
-_CALL = r"\.(?:call|invoke|generic_call)$"
+_CALLS = (".call", ".invoke", ".generic_call")
 _SYMBOL = rf"@({HOLE}|{STRING}|{NAME})(?!\s*::)"
 _CALLEE = rf'(?:[^@"(]*|.*?\bcallee\s*=\s*){_SYMBOL}'
-_LOOP = r"\.(?:for|forall|for_each|foreach|parallel|while|while_loop|loop|do_loop|iterate_while|loop_nest|Loop|do)$"
+_LOOPS = "for forall for_each foreach parallel while while_loop loop do_loop iterate_while loop_nest Loop do"
 
 
 def is_free_of_effects(document: Document, row: int) -> bool:
@@ -79,11 +79,11 @@ def is_free_of_effects(document: Document, row: int) -> bool:
 
 def callee(document: Document, row: int) -> str:
     shape = document.shapes[row]
-    found = re.search(_CALL, shape.name) and re.match(_CALLEE, shape.text, re.DOTALL)
+    found = shape.name.endswith(_CALLS) and re.match(_CALLEE, shape.text, re.DOTALL)
     if found and found[1] == HOLE:
         return document.names[document.first_slots[row] + found[0].count(HOLE) - 1]
     return canonical_symbol(found[1]) if found else ""
 
 
 def is_loop(op_name: str) -> bool:
-    return bool(re.search(_LOOP, op_name))
+    return "." in op_name and op_name.rpartition(".")[2] in _LOOPS.split()

@@ -17,10 +17,8 @@ _LOOKED_BACK = 200
 """Characters: more than any indentation."""
 
 
-def free_the_operands_of_fragments(document: Document) -> None:
-    doubtful = {shape for shape in document.distinct_shapes if PARAMETER_OR_USE in shape.roles}
-    if not doubtful:
-        return
+def free_the_operands_of_fragments(document: Document, doubtful: set[Shape]) -> None:
+    """`doubtful` are the shapes that have a `PARAMETER_OR_USE`."""
     functions = {shape for shape in document.distinct_shapes if is_function_like(shape)}
     variants: dict[Shape, Shape] = {}
     function_end = 0

@@ -39,9 +39,9 @@ def _names_in_strings(strings: Iterable[str]) -> set[str]:
 
 
 class MlirPrivateSymbols(PrivateSymbols):
-    def __init__(self, document: Document, growth: dict[int, Growth]) -> None:
+    def __init__(self, document: Document, rows: set[int], growth: dict[int, Growth]) -> None:
         """It fills `growth`, by row."""
-        super().__init__(document, {row for row in document.symbols if is_private_definition(document, row)})
+        super().__init__(document, rows)
         self._growth = growth
         self._spans: dict[Shape, list[tuple[int, int, str]]] = {}
         self._replacements: dict[Shape, tuple[Shape, list[tuple[int, str]], Growth]] = {}
@@ -102,8 +102,6 @@ class MlirPrivateSymbols(PrivateSymbols):
 
 def is_private_definition(document: Document, row: int) -> bool:
     symbol, shape = document.symbols[row], document.shapes[row]
-    if shape.kind == SKIPPED or ("private" not in shape.text and "internal" not in shape.text):
-        return False
     if symbol.noun not in ("function", "global") or not symbol.movable or symbol.keeps_place:
         return False
     if symbol.name not in names_in(shape.text):  # the oldest generic form has it after the body

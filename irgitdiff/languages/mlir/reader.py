@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import DEFINES, SKIPPED, TEXT, Document, Shape
+from irgitdiff.ir.document import DEFINES, PARAMETER_OR_USE, SKIPPED, TEXT, Document, Shape
 from irgitdiff.ir.limits import MAX_NESTING
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir.dialects import unshielded
 from irgitdiff.languages.mlir.document import MlirDocument
-from irgitdiff.languages.mlir.fragments import free_the_operands_of_fragments
 from irgitdiff.languages.mlir.hardware import find_fixed_names
 from irgitdiff.languages.mlir.names import lift_names
 from irgitdiff.languages.mlir.rows import RowCutter, full_name
@@ -37,9 +35,10 @@ class MlirReader(Reader):
         super().__init__(source)
         self._other = source
         self._units: dict[int, str] = {}
-        self._code: Code | None = None
-        with suppress(UnreadableError):  # `read` says so, unless only one part is at fault
-            self._code = Code(source.text)
+        try:
+            self._code: Code | None = Code(source.text)
+        except UnreadableError:  # `read` says so, unless only one part is at fault
+            self._code = None
 
     def meet(self, other: Source) -> None:
         self._other = other
@@ -133,8 +132,10 @@ def _read_whole(source: Source, code: Code, surely_text: Sequence[Span] = ()) ->
         code = Code(source.text, surely_text, has_prose=False)  # what looked like prose was a piece of an op
         document = _read(source, code)
     if SEPARATOR in code.remainder.text and parts_depend_on_each_other(document):
-        with suppress(UnreadableError):  # so it is one file with a line drawn through it, if it reads as one
+        try:  # so it is one file with a line drawn through it, if it reads as one
             return _read(source, code, is_split=False)
+        except UnreadableError:
+            pass
     return document
 
 
@@ -153,7 +154,10 @@ def _read(source: Source, code: Code, units: Sequence[tuple[int, str]] = (), *, 
     outer_texts = {document.shapes[row].text for row in document.structural_rows}
     document.debug_info_is_code = any(re.search(_BPF_TARGET, text) for text in outer_texts if "bpf" in text)
     arrange(document, code, is_split=is_split)
-    free_the_operands_of_fragments(document)
+    if doubtful := {shape for shape in document.distinct_shapes if PARAMETER_OR_USE in shape.roles}:
+        from irgitdiff.languages.mlir.fragments import free_the_operands_of_fragments
+
+        free_the_operands_of_fragments(document, doubtful)
     bind(document)
     document.symbols = find_symbols(document)
     document.fixed_names = find_fixed_names(document)

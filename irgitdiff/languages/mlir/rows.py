@@ -39,7 +39,7 @@ _OP_NAME = f"(?:{_GENERIC_OP}|{_DIALECT_OP}|{_BARE_OP})"
 _LABEL_COLON = r"\s*:(?!\s*(?:[(!]|[if]\d|index\b|\w+<))"
 _USUAL_START = r'\0 = (?:[a-z_]++\.[a-z]|"[a-z_]++\.[a-z_.]++"\()'
 _LABEL = rf"\^\0(?:\([^()\"\n]*+\))?{_LABEL_COLON}"  # ^bb1(%a: i32):
-_CHUNK_START = rf"{_RESULTS}{_OP_NAME}|{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|{_LABEL}"
+_CHUNK_START = rf"(?:{_RESULTS})?{_OP_NAME}(?!\s*[=,}}])|\}}(?!\s*:)|{_LABEL}"
 _LANDMARK = re.compile(
     rf"(?P<result>{_RESULTS}(?:{STRING}|{WORD}))"
     rf"|(?<![\w$.#!@-])(?P<op>{_OP_NAME}|\"\w+\"(?=\s*\())(?!\s*=)"

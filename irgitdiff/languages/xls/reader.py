@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from contextlib import suppress
 from functools import cached_property
 
 from irgitdiff.errors import UnreadableError
@@ -140,8 +139,10 @@ class XlsReader(Reader):
 
     def read(self, skipped: Collection[str]) -> Document:
         if units := {start: text for start, text in self._units.items() if text in skipped}:
-            with suppress(UnreadableError):  # the layout may have misled us
+            try:
                 return self._read(units)
+            except UnreadableError:
+                pass  # the layout may have misled us
         return self._read({})
 
     def _read(self, units: dict[int, str]) -> Document:
