@@ -13,6 +13,7 @@ from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.render.overview.stat import stats_of
 from irgitdiff.result import UNWORDED, Mismatch
 from irgitdiff.settings import Settings
+from irgitdiff.support.garbage import PausedCollector
 
 
 class Gist:
@@ -84,4 +85,5 @@ class _Counter:
         return gists
 
     def _compared(self, pair: Pair) -> list[Gist]:
-        return list(map(Gist, findings_of([pair], self._settings if pair.sifts_mismatches else self._for_counts)))
+        with PausedCollector():  # so that it meets the documents once, when they are garbage
+            return list(map(Gist, findings_of([pair], self._settings if pair.sifts_mismatches else self._for_counts)))

@@ -131,8 +131,12 @@ def has_debug_info(text: str) -> bool:
     return "!dbg" in text
 
 
-def content_of(definition: str) -> str | None:
-    """Without the numbers of references. None for debug info."""
+def content_of(definition: str, function: str) -> str | None:
+    """Without the numbers of references, or the attributes that the function's comment lists. None for debug info."""
+    if definition.startswith("attributes") and function.startswith(LEAD):
+        listed = function[len(LEAD) : function.index("\n")].strip()
+        head, _, attributes = definition.partition("{")
+        definition = head + "{ " + attributes.removeprefix(f" {listed} ").lstrip()
     return None if "!DI" in definition else re.sub(r"(?<=[!#])\d+", "", definition)
 
 

@@ -52,11 +52,11 @@ class FunctionPiece(Piece):
 
     @cached_property
     def unprinted_definitions(self) -> dict[Span, str]:
-        known, order = self.root.definitions, list(self._references)
+        function, known, order = self.text, self.root.definitions, list(self._references)
         seen, contents = set(order), {}
         for name in order:
             text = self.log.text[known[name][0] : known[name][1]] if name in known else ""
-            if content := content_of(text):
+            if content := content_of(text, function):
                 contents[known[name]] = content
                 new = [other for other in dict.fromkeys(self.outline.references(text)) if other not in seen]
                 order += new
