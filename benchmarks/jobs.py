@@ -45,8 +45,8 @@ def page(tool: Path, data: Input) -> Job:
 
 
 def reordering(tool: Path, data: Input) -> Job:
-    """Only the order changed. Among so many like statements a few may still be paired wrongly, which is an error."""
-    return Job(data.folder, [[str(tool), "diff", "--severity", "op-reordered=remark", *data.pairs[0]]], [(0, 1)])
+    """Nothing but the order changed, so there must be no error."""
+    return Job(data.folder, [[str(tool), "diff", "--severity", "op-reordered=remark", *data.pairs[0]]], [(0,)])
 
 
 def gzipped(tool: Path, data: Input) -> Job:
