@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -18,7 +17,7 @@ from irgitdiff.support.sequence import Run, gaps, matching_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from irgitdiff.align.scorer import Considered, Words
+    from irgitdiff.align.scorer import Considered, History
 
 Rows = Sequence[int]
 
@@ -26,19 +25,19 @@ _TRUSTED_RUN = 6
 """Equal texts in a row that need no other evidence, unless their operands cast doubt on them."""
 _RUNS_OF_A_SHUFFLE = 4  # one move leaves fewer, and among like rows their order tells which moved
 _WORTH_CERTAINTY = 16  # open rows; fewer are weighed sooner than a whole body is checked
+_ROWS_CHECKED_FOR_ONE = 50  # in the time that one is weighed
 
 
 class BodyAligner:
     def __init__(self, before: Draft, differ: Differ, budget: Budget, considered: Considered | None) -> None:
         self._before, self._after = before, before.other
         self._differ, self._budget, self._considered = differ, budget, considered
-        self._changes: Counter[Hashable] = Counter()
 
     @cached_property
-    def _words(self) -> Words:
-        from irgitdiff.align.scorer import Words
+    def _history(self) -> History:
+        from irgitdiff.align.scorer import History
 
-        return Words()
+        return History()
 
     def align(self, ours: Rows, theirs: Rows) -> None:
         """The rows must be unpaired, and each region must be among them whole or not at all."""
@@ -77,8 +76,9 @@ class BodyAligner:
         open_ranges = [left for left, _ in gaps(trusted, *ends)]
         edges = [ours[min(index, len(ours) - 1)] for left in open_ranges for index in (left.start, left.stop)]
         rows = doubtful_rows(before, ours, edges)
-        is_much_open = len(rows) + sum(map(len, open_ranges)) >= _WORTH_CERTAINTY
-        if is_much_open and isinstance(ours, range) and isinstance(theirs, range):
+        open_rows = len(rows) + sum(map(len, open_ranges))
+        is_worth_it = open_rows >= _WORTH_CERTAINTY or len(ours) == len(theirs) <= open_rows * _ROWS_CHECKED_FOR_ONE
+        if is_worth_it and isinstance(ours, range) and isinstance(theirs, range):
             from irgitdiff.align.certainty import certain_runs, joined
 
             self._pair_with_parameters(ours, theirs, diagonals := joined(before, ours, theirs, runs))
@@ -125,7 +125,7 @@ class BodyAligner:
         for given in ({}, sources, doubted):
             if not any(given.items() <= sketch.pairs.items() for sketch, _ in proposals):
                 sketch = blank.fork() if doubted else blank
-                proposals.append((sketch, scorer := Scorer(sketch, self._words, self._changes)))
+                proposals.append((sketch, scorer := Scorer(sketch, self._history)))
                 Growth(sketch, scorer, self._budget, self._considered).run(given, settled_users, unrelated)
         if len(proposals) == 1:
             return proposals[0][0].pairs

@@ -20,7 +20,8 @@ _REACH = 2000
 
 def certain_runs(before: Draft, ours: range, theirs: range, diagonals: list[Run]) -> list[Run]:
     """Parts of the `diagonals`, which must be paired."""
-    if all(length < _SHORTEST for _, _, length in diagonals):
+    shortest = min(_SHORTEST, max(len(ours), len(theirs)))  # a whole body cannot have moved
+    if all(length < shortest for _, _, length in diagonals):
         return []
     troubled = sorted({row - ours.start for row in _miswired_rows(before, ours)})
     text, other_text = _as_text(before, ours), _as_text(before.other, theirs)
@@ -29,7 +30,7 @@ def certain_runs(before: Draft, ours: range, theirs: range, diagonals: list[Run]
         cuts = troubled[bisect_left(troubled, i) : bisect_left(troubled, i + length)]
         for previous, end in pairwise([i - 1, *cuts, i + length]):
             start, size = previous + 1, end - previous - 1
-            if size >= _SHORTEST and _is_alone(text, start, size) and _is_alone(other_text, start + j - i, size):
+            if size >= shortest and _is_alone(text, start, size) and _is_alone(other_text, start + j - i, size):
                 certain.append((start, start + j - i, size))
     return certain
 

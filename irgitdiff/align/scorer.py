@@ -100,10 +100,6 @@ def have_like_slots(shape: Shape, other: Shape) -> bool:
 class Words(dict[Shape, frozenset[str]]):
     """Those of each text, remembered from one body to the next."""
 
-    def __init__(self) -> None:
-        self.evidence = lru_cache(_MOST_TEXT_PAIRS_KEPT)(self._evidence)
-        self.change = lru_cache(_MOST_TEXT_PAIRS_KEPT)(self._change)
-
     def __missing__(self, shape: Shape) -> frozenset[str]:
         words = self[shape] = frozenset(re.findall(r"[^\W_]+", shape.text[:_LONGEST_TEXT_READ]))
         return words
@@ -113,10 +109,10 @@ class Words(dict[Shape, frozenset[str]]):
         common = len(ours & theirs)
         return common / (len(ours) + len(theirs) - common or 1)
 
-    def _evidence(self, shape: Shape, other: Shape) -> float:
+    def evidence(self, shape: Shape, other: Shape) -> float:
         return _LIKE_TEXT * max(self.in_common(shape, other) - _WORDS_BY_CHANCE, 0) / (1 - _WORDS_BY_CHANCE)
 
-    def _change(self, shape: Shape, other: Shape) -> Change:
+    def change(self, shape: Shape, other: Shape) -> Change:
         ours, theirs = self[shape], self[other]
         lost, gained = (
             frozenset("0" if word.isdigit() else word for word in words) for words in (ours - theirs, theirs - ours)
@@ -124,10 +120,19 @@ class Words(dict[Shape, frozenset[str]]):
         return shape.name, lost, gained
 
 
+class History:
+    """What the bodies of one file have shown so far. The same two texts meet again and again."""
+
+    def __init__(self) -> None:
+        words = Words()
+        self.text_evidence = lru_cache(_MOST_TEXT_PAIRS_KEPT)(words.evidence)
+        self.change = lru_cache(_MOST_TEXT_PAIRS_KEPT)(words.change)
+        self.changes: Counter[Hashable] = Counter()
+
+
 class Scorer:
-    def __init__(self, sketch: Sketch, words: Words, changes: Counter[Hashable]) -> None:
-        """`changes` counts those of the bodies so far, and gets this one's."""
-        self._sketch, self._words, self._earlier_changes = sketch, words, changes
+    def __init__(self, sketch: Sketch, history: History) -> None:
+        self._sketch, self._history = sketch, history
         self._ours, self._theirs = sketch.ours, sketch.theirs
         self._before, self._after = sketch.ours.document, sketch.theirs.document
 
@@ -162,7 +167,8 @@ class Scorer:
         if shape.opens:
             score += self._content_evidence(row, other_row)
         is_equal = ours.side.codes[row] == theirs.side.codes[other_row]
-        text, op = _SAME_TEXT if is_equal else self._words.evidence(shape, other), _SAME_OP * (shape.name == other.name)
+        text = _SAME_TEXT if is_equal else self._history.text_evidence(shape, other)
+        op = _SAME_OP * (shape.name == other.name)
         if score + (_OPERANDS + text) + op < least:
             return score
         operands, names_another = self._operand_evidence(row, other_row, is_equal)
@@ -205,7 +211,7 @@ class Scorer:
         return bool(agreeing or has_like_operands or (follows and sketch.partners.get(row + 1) == other_row + 1))
 
     def _change(self, row: int) -> Change:
-        return self._words.change(self._before.shapes[row], self._after.shapes[self._sketch.pairs[row]])
+        return self._history.change(self._before.shapes[row], self._after.shapes[self._sketch.pairs[row]])
 
     def _texts(self, row: int) -> tuple[int, int]:
         return self._ours.side.codes[row], self._theirs.side.codes[self._sketch.pairs[row]]
@@ -214,12 +220,12 @@ class Scorer:
     def _changes(self) -> Counter[Hashable]:
         """By their words, and by their two whole texts."""
         rows = [row for row in self._sketch.pairs if ne(*self._texts(row))]
-        self._earlier_changes.update(map(self._texts, rows))
+        self._history.changes.update(map(self._texts, rows))
         changes = list(map(self._change, rows))
         # Numbers alone differ between any two like statements, unless they do in most of the body.
         is_most = len(changes) > len(self._sketch.free)
-        self._earlier_changes.update(change for change in changes if is_most or change[1] | change[2] != {"0"})
-        return self._earlier_changes
+        self._history.changes.update(change for change in changes if is_most or change[1] | change[2] != {"0"})
+        return self._history.changes
 
     def _is_amid_a_rewrite(self, row: int, other_row: int) -> bool:
         near = [range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1) for at in (row, other_row)]
