@@ -201,3 +201,12 @@ def test_shuffled_chains_of_like_ops_are_one_reordering(seed):
     assert reasons(compare(function(ops), function(shuffled))) == ["op-reordered"]
     shuffled[60] = (*shuffled[60][:3], "arg2")
     assert set(reasons(compare(function(ops), function(shuffled)))) - {"op-reordered"}
+
+
+def test_renamed_and_edited_functions_are_paired_however_many_they_are():
+    bodies = [chain(8, seed, kinds=[f"x.op{n}" for n in range(50)]) for seed in range(500)]
+    before = "".join(function(ops, name=f"old_{number}") for number, ops in enumerate(bodies))
+    after = "".join(
+        function(with_insertion(ops, 4, "x.floor"), name=f"new_{number}") for number, ops in enumerate(bodies)
+    )
+    assert set(reasons(compare(before, after))) == {"symbol-renamed", "op-added"}

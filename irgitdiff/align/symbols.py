@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import islice
 
 from irgitdiff.align.budget import Budget
@@ -36,6 +37,8 @@ from irgitdiff.support.sequence import matching_runs, pairs_in
 
 _SIMILAR_BODIES = 0.5
 """With less than half in common, an addition and a removal read better than the changes would."""
+_NEIGHBOURS = 8
+"""On either side. Of too many symbols to compare each with each, most have kept their order."""
 
 
 class SymbolPairer:
@@ -168,7 +171,7 @@ class SymbolPairer:
         )
         self._pair(ours, theirs, owner_of)
 
-    def _gap_finder(self, ours: list[int], theirs: list[int]) -> Key:
+    def _gap_finder(self, ours: list[int], theirs: list[int]) -> Callable[[Draft, int], int]:
         """Its keys are equal for symbols that follow paired ones."""
         gaps: dict[tuple[Draft, int], int] = {}
         for side, rows in ((self._before, ours), (self._after, theirs)):
@@ -267,15 +270,20 @@ class SymbolPairer:
         gap = self._gap_finder(*((ours, theirs) if their_groups else ([], [])))
         for value, rows in _groups(before, before.unpaired(ours) if their_groups else [], key).items():
             other_rows = their_groups.get(value, [])
-            if not other_rows or not self._budget.allows(len(rows) * len(other_rows)):
+            is_affordable = self._budget.allows(len(rows) * len(other_rows))
+            if not other_rows or not (is_affordable or self._budget.allows(len(rows) * 2 * _NEIGHBOURS)):
                 continue
             traits = {row: traits_of(after, row) for row in other_rows}
             scored = []
-            for row in rows:
-                own = traits_of(before, row)
+            for index, row in enumerate(rows):
+                own, previous = traits_of(before, row), gap(before, row)
+                # As far behind the last paired symbol as this one is.
+                place = index - bisect(rows, previous)
+                place += bisect(other_rows, before.partners[previous]) if previous != UNPAIRED else 0
+                near = other_rows[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
                 scored += [
-                    (-overlap(own, traits[other]), gap(before, row) != gap(after, other), row, other)
-                    for other in other_rows
+                    (-overlap(own, traits[other]), previous != gap(after, other), row, other)
+                    for other in (other_rows if is_affordable else near)
                     if self._have_like_sizes(row, other) or self._stem(before, row) == self._stem(after, other)
                 ]
             for score, _, row, other_row in sorted(scored):

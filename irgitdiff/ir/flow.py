@@ -25,7 +25,6 @@ class Flow:
         self._listed_scopes: set[range | None] = set()
         self._blocks: dict[int, list[Block]] = {}
         self._bounds: dict[int, list[int]] = {}
-        self._free_of_effects: dict[int, bool] = {}
         self._peers: dict[tuple[int, bool], list[int]] = {}
         self.unread_callees: set[int] = set()
         """The skipped functions whose effects were asked about."""
@@ -161,11 +160,15 @@ class Flow:
 
     def is_free_of_effects(self, row: int) -> bool:
         """Whether the language's table says so of a statement, of all in its regions, and of all that it calls."""
-        if row not in self._free_of_effects:
-            self._free_of_effects[row] = False  # what a recursive call finds, as it may never return
-            rows = range(row, self._document.end_of(row))
-            self._free_of_effects[row] = all(map(self._row_is_free_of_effects, rows))
-        return self._free_of_effects[row]
+        known = self._free_of_effects
+        if known[row] is None:
+            known[row] = False  # what a recursive call finds, as it may never return
+            known[row] = all(map(self._row_is_free_of_effects, range(row, self._document.end_of(row))))
+        return bool(known[row])
+
+    @cached_property
+    def _free_of_effects(self) -> list[bool | None]:
+        return [None] * len(self._document.shapes)
 
     def _row_is_free_of_effects(self, row: int) -> bool:
         document = self._document
