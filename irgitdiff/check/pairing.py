@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Mapping, Sequence
 
 from irgitdiff.errors import InternalError
@@ -48,7 +47,8 @@ def _inverse(partners: list[int], length: int, what: str) -> list[int]:
     if partners and not UNPAIRED <= min(partners) <= max(partners) < length:
         raise _refusal(f"it names {what} that do not exist")
     inverse = [UNPAIRED] * (length + 1)  # the unpaired ones land on the last
-    deque(map(inverse.__setitem__, partners, numbers(len(partners))), maxlen=0)
+    for index, partner in zip(numbers(len(partners)), partners, strict=False):
+        inverse[partner] = index
     inverse.pop()
     if len(inverse) - inverse.count(UNPAIRED) != len(partners) - partners.count(UNPAIRED):
         raise _refusal(f"two {what} have one partner")

@@ -147,6 +147,9 @@ class Definition:
 
     __slots__ = ("name", "noun", "parts", "start", "text")
 
+    is_blob = False
+    """Whether it is a long literal, whose `text` is a copy that is made on each use."""
+
     def __init__(self, name: str, noun: str, text: str, start: int) -> None:
         self.name = name
         """As it is written, such as `#map1`."""

@@ -16,6 +16,7 @@ LABEL_HOLE = HOLE + ":"
 _LABEL_COLON = rf":(?=\s*+(?:%|{one_of(INSTRUCTIONS | TAIL_MARKERS)}))"
 # Each alternative starts with a literal, so that the regex engine can jump from one to the next.
 _PIECE = re.compile(rf"(%{NAME}|@{NAME}|{STRING}(?:{_LABEL_COLON})?|{_LABEL_COLON}(?<=[\w$.-]:))")
+_NO_LOCAL = re.compile("[^%]")
 _LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 
 
@@ -32,14 +33,16 @@ def _end_of_batch(text: str, _start: int, earliest: int) -> int:
 def _split(text: str) -> Split:
     parts = _PIECE.split(text)
     kept, pieces = parts[::2], parts[1::2]
-    marks, names = [HOLE] * len(pieces), pieces.copy()
-    for found in re.finditer("[^%]", "".join([piece[0] for piece in pieces])):
+    names, strings = pieces.copy(), []
+    for found in _NO_LOCAL.finditer("".join([piece[0] for piece in pieces])):
         piece = pieces[index := found.start()]
         if piece[0] == "@":
-            marks[index] = GLOBAL_HOLE
+            kept[index] += "@"
+            pieces[index] = piece[1:]
         elif piece[-1] == '"':  # a string, which was matched only to be stepped over
             kept[index] += piece
-            marks[index] = pieces[index] = names[index] = ""
+            pieces[index] = names[index] = ""
+            strings.append(index)
         else:
             label = piece[:-1]
             if not label:  # only the colon was looked for, as stopping at every word would be slow
@@ -48,5 +51,8 @@ def _split(text: str) -> Split:
                 label = earlier[len(kept[index]) :]
             pieces[index], names[index], kept[index + 1] = label, "%" + label, ":" + kept[index + 1]
     if '"' not in text:
-        return kept, pieces, marks, names
+        return kept, pieces, HOLE, names
+    marks = [HOLE] * len(pieces)
+    for index in strings:
+        marks[index] = ""
     return kept, pieces, marks, [canonical_name(name) if '"' in name else name for name in names if name]

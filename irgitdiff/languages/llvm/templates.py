@@ -38,9 +38,14 @@ def function_templates(unit: str) -> Iterator[Template]:
     text, groups = _masked(text, _ATTRIBUTE_GROUP, "\0a")
     text, symbols = _masked(text, _NUMBERED_GLOBAL, "\0g")
     yield Template(text, nodes + groups, symbols)
-    text, types = _masked(text, _RECORD_TYPE, "\0t")
-    if types and not any(f"{word}." in text for word in _RECORDS):  # a label may have a type's name
-        yield Template(text, nodes + groups, [*symbols, *map(canonical_name, types)])
+    if _may_name_a_record(text):
+        text, types = _masked(text, _RECORD_TYPE, "\0t")
+        if not _may_name_a_record(text):  # a label may have a type's name
+            yield Template(text, nodes + groups, [*symbols, *map(canonical_name, types)])
+
+
+def _may_name_a_record(text: str) -> bool:
+    return "." in text and any(f"{word}." in text for word in _RECORDS)
 
 
 def _masked(text: str, pattern: str, mark: str) -> tuple[str, list[str]]:

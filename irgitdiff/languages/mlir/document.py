@@ -18,7 +18,7 @@ from irgitdiff.languages.mlir.hardware import has_hardware
 from irgitdiff.languages.mlir.literals import alignment_and_data
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
-from irgitdiff.languages.mlir.trivia import Blob, Code
+from irgitdiff.languages.mlir.trivia import Code
 from irgitdiff.languages.reading.prose import Span, parse_line
 
 TYPE_CHECKING = False
@@ -159,7 +159,7 @@ class MlirDocument(Document):
         return names_in(text)
 
     def definition_mentions(self, definition: Definition) -> Iterable[str]:
-        return () if isinstance(definition, Blob) else self.mentions(definition.text)
+        return () if definition.is_blob else self.mentions(definition.text)
 
     def identities(self, shape: Shape) -> tuple[str, ...]:
         if "distinct" in shape.text or any(name in self.definitions for name in self.mentions(shape.text)):

@@ -45,6 +45,8 @@ class Blob(Definition):
 
     __slots__ = ("_end", "_whole")
 
+    is_blob = True
+
     def __init__(self, name: str, whole: str, start: int, end: int) -> None:
         self.name, self.noun, self.start, self.parts = name, "literal", start, None
         self._whole, self._end = whole, end

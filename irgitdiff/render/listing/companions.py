@@ -47,7 +47,7 @@ class NewDefinitions:
 
     @cached_property
     def _known_texts(self) -> set[str]:
-        return {definition.text for definition in self._before.definitions.values()}
+        return {one.text for one in self._before.definitions.values() if not one.is_blob}
 
     @cached_property
     def _changed(self) -> set[Definition]:
@@ -84,6 +84,6 @@ class NewDefinitions:
     def _is_new(self, name: str) -> bool:
         """The text of one that names others tells nothing, as those are renumbered."""
         definition = self._after.definitions.get(name)
-        if not definition or definition.text in self._known_texts:
+        if not definition or definition.is_blob or definition.text in self._known_texts:
             return False
         return not any(self._after.definition_mentions(definition)) and definition not in self._changed
