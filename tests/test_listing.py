@@ -272,9 +272,9 @@ def test_a_long_listing_asks_for_no_path_and_no_suggestion(monkeypatch):
     monkeypatch.setattr(Site, "path", lambda *_: asked.append("path"))
     monkeypatch.setattr(Suggester, "notes", lambda *_: asked.append("suggestions") or [])
     ops = distinct_ops(20)
-    before, after = function(*(op for n, op in enumerate(ops) if n % 5)), function(*ops)
+    before, after = function(*(op for n, op in enumerate(ops) if n % 5)), function(*ops[:-1])
     comparison = compare_sources(Source(before), Source(after), Settings())
-    assert len(lines_with("+", render_comparison(comparison, Style()))) == len(comparison.mismatches) == 4
+    assert len(lines_with("+", render_comparison(comparison, Style()))) + 1 == len(comparison.mismatches) == 5
     assert not asked
     assert not comparison.mismatches[0].path and not comparison.mismatches[0].notes
     assert asked == ["path", "suggestions"]

@@ -25,7 +25,7 @@ _TRUSTED_RUN = 6
 """Equal texts in a row that need no other evidence, unless their operands cast doubt on them."""
 _RUNS_OF_A_SHUFFLE = 4  # one move leaves fewer, and among like rows their order tells which moved
 _WORTH_CERTAINTY = 16  # open rows; fewer are weighed sooner than a whole body is checked
-_ROWS_CHECKED_FOR_ONE = 50  # in the time that one is weighed
+_ROWS_CHECKED_FOR_ONE = 150  # in the time that a sketch takes for one
 
 
 class BodyAligner:

@@ -75,10 +75,13 @@ def explain(
 def _findings_on_rows(
     pairing: Pairing, verdict: Verdict, workings: Workings, settings: Settings, read_alone: ReadAlone
 ) -> list[Mismatch]:
-    from irgitdiff.explain.suggestions import Suggester
     from irgitdiff.explain.transforms import Inlining
 
-    suggester, inlining = Suggester(pairing, verdict, workings.considered, settings), Inlining(pairing, read_alone)
+    suggester, inlining = None, Inlining(pairing, read_alone)
+    if settings.explain or all((verdict.of(Removal), verdict.of(Addition))):  # or there is nothing to suggest
+        from irgitdiff.explain.suggestions import Suggester
+
+        suggester = Suggester(pairing, verdict, workings.considered, settings)
     placed = [
         found
         for part in verdict.by_severity()
@@ -87,7 +90,9 @@ def _findings_on_rows(
     return [mismatch for _, mismatch in sorted(placed, key=itemgetter(0))]
 
 
-def _causes(pairing: Pairing, verdict: Verdict, suggester: Suggester, inlining: Inlining, settings: Settings) -> Causes:
+def _causes(
+    pairing: Pairing, verdict: Verdict, suggester: Suggester | None, inlining: Inlining, settings: Settings
+) -> Causes:
     """A collector is imported only if it has work."""
     from irgitdiff.explain.causes import Causes
     from irgitdiff.explain.patches import Patches

@@ -12,7 +12,6 @@ from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.patches import Patch, ties
 from irgitdiff.explain.spots import Site, Spot, is_one_value, statement_name
 from irgitdiff.explain.statements import heads_of, language_notes, listing, statement_marks, subject
-from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.transforms import Inlining, Unrolling, copying
 from irgitdiff.explain.wording import at_places, block_name, some
 from irgitdiff.ir.document import BLOCK, TEXT, Document
@@ -22,12 +21,16 @@ from irgitdiff.settings import Settings
 from irgitdiff.support.bulk import stretches
 from irgitdiff.support.english import counted
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.explain.suggestions import Suggester
+
 _MOST_ROWS_WITH_SUGGESTIONS = 8
 """A rewritten region is full of like statements, and none of them is what was meant."""
 
 
 class PatchCollector:
-    def __init__(self, causes: Causes, inlining: Inlining, suggester: Suggester, settings: Settings) -> None:
+    def __init__(self, causes: Causes, inlining: Inlining, suggester: Suggester | None, settings: Settings) -> None:
         self._causes, self._inlining, self._suggester, self._settings = causes, inlining, suggester, settings
         self._pairing = causes.pairing
         self._before, self._after = self._pairing.before.document, self._pairing.after.document
@@ -108,7 +111,7 @@ class PatchCollector:
         side, rows = self._sides(first)[bool(first.added)]
         is_small = _size(first) <= _MOST_ROWS_WITH_SUGGESTIONS
         is_lone = is_small and not (first.added and first.removed) and side.document.shapes[rows[0]].kind != TEXT
-        if with_hints and (is_lone or self._settings.explain):
+        if self._suggester and with_hints and (is_lone or self._settings.explain):
             notes += self._suggester.notes(side, heads_of(side.document, rows))
         return notes
 

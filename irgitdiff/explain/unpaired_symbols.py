@@ -10,11 +10,14 @@ from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.marks import Marks, marks_of, merged
 from irgitdiff.explain.spots import Site
 from irgitdiff.explain.statements import language_notes, statement_marks
-from irgitdiff.explain.suggestions import Suggester
 from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import bare_name
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.explain.suggestions import Suggester
 
 _MANY = 4
 """Functions that lost their last call. Fewer are each worth a look."""
@@ -29,7 +32,7 @@ class SymbolCollector:
     def __init__(
         self,
         causes: Causes,
-        suggester: Suggester,
+        suggester: Suggester | None,
         settings: Settings,
         statements: dict[int, Difference],
         *,
@@ -141,7 +144,9 @@ class SymbolCollector:
 
     def _notes(self, members: list[int], rows: list[int], with_hints: bool) -> list[Note]:
         notes = language_notes(self._document, rows) if self._is_new else []
-        return notes + self._suggester.notes(self._side, members) if with_hints and len(members) == 1 else notes
+        if self._suggester and with_hints and len(members) == 1:
+            notes += self._suggester.notes(self._side, members)
+        return notes
 
     def _marks(self, rows: list[int], cause: Cause, is_marked: IsMarked) -> Marks:
         own: list[Mark] = statement_marks(self._document, rows)

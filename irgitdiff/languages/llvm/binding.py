@@ -31,7 +31,7 @@ def bind(document: Document) -> None:
         end = document.end_of(row)
         slots = slice(first_slots[row], first_slots[end])
         own_names, wanted = names[slots], defines[slots]
-        scope = dict(zip(compress(own_names, wanted), compress(all_slots[slots], wanted), strict=True))
+        scope = dict(compress(zip(own_names, all_slots[slots], strict=True), wanted))
         function = next(compress(own_names, wanted))
         del scope[function]
         scopes[function] = scope

@@ -23,7 +23,7 @@ from irgitdiff.languages.llvm.templates import function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
-from irgitdiff.support.bulk import concatenated, find, holds, positions, slices_around
+from irgitdiff.support.bulk import concatenated, counter_for, find, holds, positions, slices_around
 from irgitdiff.support.patterns import repeated
 
 Units = dict[int, str]
@@ -61,7 +61,7 @@ class LlvmReader(Reader):
     def may_skip(self, unit: str) -> bool:
         """Its name must count. A comment may hide its end; a block's address and assembly name things outside it."""
         has_hazard = any(one in unit and (one != "asm" or '"' in unit) for one in self._hazards)
-        return bool(self._unit_header.match(unit)) and not (has_hazard or _DEFINE in unit)
+        return bool(self._unit_header.match(unit)) and not has_hazard
 
     def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
         names = re.compile(_UNIT_NAME)
@@ -72,7 +72,10 @@ class LlvmReader(Reader):
 
     @cached_property
     def _hazards(self) -> list[str]:
-        return [one for one in ("/*", "blockaddress", "asm") if holds(self.source.text, one)]
+        """Those that the file has at all. A second `define` is in a unit only if there are more than units."""
+        text = self.source.text
+        nested = [_DEFINE] if counter_for(text)(text, _DEFINE, 0, len(text)) > len(self._units) else []
+        return nested + [one for one in ("/*", "blockaddress", "asm") if holds(text, one)]
 
     @cached_property
     def _unit_header(self) -> re.Pattern[str]:

@@ -7,8 +7,6 @@ each distinct one once.
 from __future__ import annotations
 
 import re
-from itertools import accumulate
-from operator import add
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.text import Text
@@ -58,8 +56,11 @@ class RowCutter:
     def cut(self, skeleton: Text) -> tuple[list[LlvmShape], list[int]]:
         """The rows, and where each starts."""
         rows = scan_chunks(skeleton, _BOUNDARY, self._scan, lambda row: row[2], _scanned)
-        origins = accumulate([row[2] for row in rows], initial=0)
-        statements, starts = [row[0] for row in rows], list(map(add, origins, [row[1] for row in rows]))
+        statements, starts, origin = [], [], 0
+        for statement, indent, width in rows:
+            statements.append(statement)
+            starts.append(origin + indent)
+            origin += width
         blank = not statements[0].text
         return statements[blank:], starts[blank:]
 
