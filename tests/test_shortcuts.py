@@ -1,5 +1,6 @@
 """What makes large files quick must give what the plain way gives."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from soundness import quick
 
 from irgitdiff.engine import read
 from irgitdiff.ir.source import Source
+from irgitdiff.languages.llvm.reader import LlvmReader
 from irgitdiff.languages.reading import batches, chunks
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.statements import STRING
@@ -28,6 +30,22 @@ def test_a_word_is_found_wherever_it_stands_in_a_long_text(offset, letters):
     assert bulk.find(text, "loc") == offset
     assert bulk.find(text, "loc", offset + 1) == len(text)
     assert bulk.find(text, "loc", 0, offset + 2) == offset + 2
+
+
+def test_long_texts_are_searched_as_str_does():
+    chooser = random.Random(1)
+    text = "".join(chooser.choices("ab\n}\0", k=70_000))
+    for _ in range(500):
+        wanted = "".join(chooser.choices("ab\n}\0", k=chooser.randint(1, 10)))
+        start, end = chooser.randrange(1000), len(text) - chooser.randrange(1000)
+        assert bulk.find(text, wanted, start, end) == (text.find(wanted, start, end) + 1 or end + 1) - 1
+        assert bulk.counter_for(text)(text, wanted, start, end) == text.count(wanted, start, end)
+
+
+def test_an_llvm_function_that_holds_another_is_never_skipped():
+    text = "\ndefine void @f() {\n  ret void }\ndefine void @g() {\n  ret void\n}\ndefine void @h() {\n  ret void\n}\n"
+    reader = LlvmReader(Source(text))
+    assert list(map(reader.may_skip, reader.units())) == [False, True]
 
 
 def test_unequal_positions_at_the_edges_of_blocks():
