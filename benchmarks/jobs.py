@@ -49,17 +49,24 @@ def reordering(tool: Path, data: Input) -> Job:
     return Job(data.folder, [[str(tool), "diff", "--severity", "op-reordered=remark", *data.pairs[0]]], [(0,)])
 
 
+def _packed_names(data: Input, extension: str) -> dict[str, str]:
+    """Outside the two folders, which other jobs compare whole."""
+    return {path: path.replace("/", "-") + extension for path in data.pairs[0]}
+
+
 def gzipped(tool: Path, data: Input) -> Job:
-    for path in data.pairs[0]:
-        (data.folder / f"{path}.gz").write_bytes(gzip.compress((data.folder / path).read_bytes()))
-    return Job(data.folder, [[str(tool), "diff", *(f"{path}.gz" for path in data.pairs[0])]], [(1,)], data.findings)
+    names = _packed_names(data, ".gz")
+    for path, packed in names.items():
+        (data.folder / packed).write_bytes(gzip.compress((data.folder / path).read_bytes()))
+    return Job(data.folder, [[str(tool), "diff", *names.values()]], [(1,)], data.findings)
 
 
 def bitcode(tool: Path, data: Input) -> Job:
     """The size that limits its memory is the text's."""
-    for path in data.pairs[0]:
-        subprocess.run([OPT, path, "-o", f"{path}.bc"], cwd=data.folder, check=True, capture_output=True, text=True)
-    return Job(data.folder, [[str(tool), "diff", *(f"{path}.bc" for path in data.pairs[0])]], [(1,)], data.findings)
+    names = _packed_names(data, ".bc")
+    for path, packed in names.items():
+        subprocess.run([OPT, path, "-o", packed], cwd=data.folder, check=True, capture_output=True, text=True)
+    return Job(data.folder, [[str(tool), "diff", *names.values()]], [(1,)], data.findings)
 
 
 def driver(tool: Path, data: Input) -> Job:

@@ -176,6 +176,8 @@ def _twins(before: Reader, after: Reader) -> Iterator[Twins]:
     yield from map(identical, filter(before.may_skip, ours & theirs))
     old, new = before.renumberable(ours - theirs), after.renumberable(theirs - ours)
     for key in old.keys() & new.keys():
+        if not before.may_be_renumbered(old[key], new[key]):
+            continue
         found = renumbered(old[key], new[key], before.templates(old[key]), after.templates(new[key]))
         if found and before.may_skip(found.before):
             yield found

@@ -11,6 +11,7 @@ from irgitdiff.engine import compare_sources
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm.debug_table import DebugTable
+from irgitdiff.languages.llvm.templates import first_differ_in_a_name
 from irgitdiff.settings import Settings
 
 
@@ -214,6 +215,20 @@ def test_mlir_functions_whose_location_aliases_were_renumbered_are_not_read():
         return "\n".join([*functions, *(f'#loc{first + n} = loc("a.py":{first + n}:1)' for n in range(2))])
 
     assert skipped(with_aliases(1, 2), with_aliases(5, 3), "mlir") == {"@f0"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "may_be"),
+    [
+        ("load i8, ptr %p, !tbaa !5", "load i8, ptr %p, !tbaa !51", True),
+        ("call void @f(ptr @.str) #1", "call void @f(ptr @.str.1) #1", True),
+        ("alloca %struct.anon", "alloca %struct.anon.3", True),
+        ('alloca %"class.pair<a, b>.1"', 'alloca %"class.pair<a, b>.2"', True),
+        ("add i8 %a, 1, !dbg !5", "add i8 %a, 2, !dbg !6", False),
+    ],
+)
+def test_templates_are_made_only_if_the_first_difference_is_in_a_name(old, new, may_be):
+    assert first_differ_in_a_name(f"{{\n  {old}\n}}", f"{{\n  {new}\n}}") == may_be
 
 
 @pytest.mark.parametrize("numbers", [range(40), range(39, -1, -1), [*range(20, 40), *range(20)]])

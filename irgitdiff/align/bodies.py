@@ -83,6 +83,8 @@ class BodyAligner:
 
             self._pair_with_parameters(ours, theirs, diagonals := joined(before, ours, theirs, runs))
             certain = certain_runs(before, ours, theirs, diagonals)
+            if certain == [(0, 0, max(ends))]:
+                return {}
             before.forget(ours)
             self._after.forget(theirs)
             self._pair_with_parameters(ours, theirs, trusted + certain)

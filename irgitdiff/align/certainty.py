@@ -7,10 +7,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from irgitdiff.align.draft import Draft, op_of
+from irgitdiff.align.draft import Draft, have_like_slots, op_of
+from irgitdiff.ir.document import USE
 from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.support.bulk import column
-from irgitdiff.support.sequence import Run
+from irgitdiff.support.sequence import Run, gaps
 
 _SHORTEST = 16
 """Rows. A shorter run may be an idiom that a compiler moved, and its place then says nothing."""
@@ -36,20 +36,23 @@ def certain_runs(before: Draft, ours: range, theirs: range, diagonals: list[Run]
 
 
 def joined(before: Draft, ours: range, theirs: range, runs: list[Run]) -> list[Run]:
-    """Two runs are one if the rows between them kept their ops, and cannot have changed places instead."""
+    """Two runs are one if the rows between them kept their ops, or a lone one its slots, and cannot have moved."""
     after = before.other
-    texts, other_texts = set(column(before.codes, ours)), set(column(after.codes, theirs))
+    unmatched = list(gaps(runs, len(ours), len(theirs)))
+    texts = {before.codes[ours[index]] for left, _ in unmatched for index in left}
+    other_texts = {after.codes[theirs[index]] for _, right in unmatched for index in right}
 
-    def is_edited(row: int, other_row: int) -> bool:
-        return op_of(before.document.shapes[row]) == op_of(after.document.shapes[other_row]) and not (
-            before.codes[row] in other_texts and after.codes[other_row] in texts
-        )
+    def is_edited(row: int, other_row: int, *, is_alone: bool) -> bool:
+        shape, other = before.document.shapes[row], after.document.shapes[other_row]
+        is_alike = op_of(shape) == op_of(other) or (is_alone and USE in shape.roles and have_like_slots(shape, other))
+        return is_alike and not (before.codes[row] in other_texts and after.codes[other_row] in texts)
 
     diagonals = [(0, 0, 0)]
     for i, j, length in [*runs, (len(ours), len(theirs), 0)]:
         last_i, last_j, last_length = diagonals[-1]
+        between = range(last_length, i - last_i)
         if i - last_i == j - last_j and all(
-            map(is_edited, ours[last_i + last_length : i], theirs[last_j + last_length : j])
+            is_edited(ours[last_i + step], theirs[last_j + step], is_alone=len(between) == 1) for step in between
         ):
             diagonals[-1] = last_i, last_j, i + length - last_i
         else:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from irgitdiff.ir.document import BLOCK, DEFINES, Document
+from irgitdiff.ir.document import BLOCK, DEFINES, USE, Document, Shape
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.support.bulk import column, numbers, unequal_positions
 
@@ -16,6 +16,15 @@ Rewiring = tuple[int, int, int]
 
 op_of = attrgetter("name", "roles", "kind", "opens", "closes")
 """Equal for shapes that differ only in types, flags and the like."""
+
+
+def can_pair(shape: Shape, other: Shape) -> bool:
+    """A closing row is paired only through the row that opened its region."""
+    return shape.kind == other.kind and shape.opens == other.opens and not shape.closes and not other.closes
+
+
+def have_like_slots(shape: Shape, other: Shape) -> bool:
+    return shape.roles == other.roles and not shape.roles.strip(DEFINES + USE) and can_pair(shape, other)
 
 
 class Draft(Side):

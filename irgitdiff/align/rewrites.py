@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from irgitdiff.align.budget import LONG_STRETCH
-from irgitdiff.align.draft import Draft, op_of
+from irgitdiff.align.draft import Draft, have_like_slots, op_of
 from irgitdiff.ir.document import Document, Shape
 from irgitdiff.support.bulk import column, count_in_common
 from irgitdiff.support.sequence import CONVINCING_RUN, Run, gaps, matching_runs
@@ -48,8 +48,6 @@ class Revision:
 
 def _adopt_rewritten_codes(side: Draft, rows: Stretch, runs: list[Run]) -> None:
     """Gives each old row the code that most rows with its text have on the new side."""
-    from irgitdiff.align.scorer import have_like_slots
-
     ours, theirs = column(side.codes, rows[0]), column(side.other.codes, rows[1])
     pairs: Counter[tuple[int, int]] = Counter()
     for i, j, length in runs:
@@ -152,8 +150,6 @@ def _with_gaps_narrowed(runs: list[Run], ours: list[Shape], theirs: list[Shape])
 
 
 def _alike_rows(ours: list[Shape], theirs: list[Shape]) -> int:
-    from irgitdiff.align.scorer import have_like_slots
-
     return len(list(takewhile(bool, map(have_like_slots, ours, theirs))))
 
 

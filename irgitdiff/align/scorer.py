@@ -9,8 +9,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, repeat
 from operator import ne
 
+from irgitdiff.align.draft import can_pair
 from irgitdiff.align.sketch import OPEN, ROWS_LOOKED_AHEAD, Leftovers, Sketch
-from irgitdiff.ir.document import BLOCK, DEFINES, USE, Shape
+from irgitdiff.ir.document import BLOCK, DEFINES, Shape
 from irgitdiff.ir.pairing import UNPAIRED
 
 ENOUGH = 3.25
@@ -86,15 +87,6 @@ Change = tuple[str, frozenset[str], frozenset[str]]
 """An op, and the words that it lost and gained. All numbers count as one word."""
 Considered = dict[tuple[int, int], float]
 """The evidence for the pairs of rows that were weighed, old row first."""
-
-
-def can_pair(shape: Shape, other: Shape) -> bool:
-    """A closing row is paired only through the row that opened its region."""
-    return shape.kind == other.kind and shape.opens == other.opens and not shape.closes and not other.closes
-
-
-def have_like_slots(shape: Shape, other: Shape) -> bool:
-    return shape.roles == other.roles and not shape.roles.strip(DEFINES + USE) and can_pair(shape, other)
 
 
 class Words(dict[Shape, frozenset[str]]):

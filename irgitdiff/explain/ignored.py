@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from operator import ne
+from itertools import compress, count
+from operator import eq, ne
 
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
@@ -27,8 +28,8 @@ def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
 def _renamed_values(before: Side) -> int:
     document, other = before.document, before.other.document
     names, partners, their_names = document.names, before.slot_partners, [*other.names, *other.free_names]
-    paired = [slot for slot in set(document.targets) if slot < len(names) and partners[slot] != UNPAIRED]
-    return len([slot for slot in paired if names[slot] != their_names[partners[slot]]])
+    defined = compress(count(), map(eq, document.targets, count()))
+    return len([slot for slot in defined if partners[slot] != UNPAIRED and names[slot] != their_names[partners[slot]]])
 
 
 def _respelled_rows(before: Side, verdict: Verdict) -> int:

@@ -130,6 +130,8 @@ def _causes(
         from irgitdiff.explain.reach import add_users_of_private_data
 
         add_users_of_private_data(causes)
+    causes.of_removed_row.clear()  # the sentences keep `causes` alive, and need neither
+    causes.of_added_row.clear()
     return causes
 
 

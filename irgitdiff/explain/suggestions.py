@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
+from irgitdiff.align.draft import can_pair
 from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
 from irgitdiff.check.nodes import Differ
 from irgitdiff.explain.spots import Spot, is_one_value, statement_name
@@ -76,8 +77,6 @@ class Suggester:
 
     def _score(self, side: Side, row: int, candidate: int) -> float:
         if row not in side.document.symbols:
-            from irgitdiff.align.scorer import can_pair
-
             document, other = side.document, side.other.document
             shapes = document.shapes[row], other.shapes[candidate]
             operands = {side.slot_partners[target] for target in document.flow.operands(row)}

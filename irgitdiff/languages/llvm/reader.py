@@ -19,7 +19,7 @@ from irgitdiff.languages.llvm.rows import RowCutter
 from irgitdiff.languages.llvm.shapes import NAMED_METADATA, LlvmShape
 from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
-from irgitdiff.languages.llvm.templates import function_templates
+from irgitdiff.languages.llvm.templates import first_differ_in_a_name, function_templates
 from irgitdiff.languages.llvm.trivia import Code
 from irgitdiff.languages.reading.reader import Reader, find_units
 from irgitdiff.languages.reading.scopes import check_regions
@@ -66,6 +66,9 @@ class LlvmReader(Reader):
     def renumberable(self, units: Iterable[str]) -> Mapping[Hashable, str]:
         names = re.compile(_UNIT_NAME)
         return {(name[1], unit.count("\n")): unit for unit in units if (name := names.match(unit))}
+
+    def may_be_renumbered(self, unit: str, other: str) -> bool:
+        return first_differ_in_a_name(unit, other)
 
     def templates(self, unit: str) -> Iterable[Template]:
         return function_templates(unit)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from irgitdiff.ir.template import Template
 from irgitdiff.languages.llvm.syntax import STRING, canonical_name
 from irgitdiff.languages.reading.lifters import may_be_quoted
+from irgitdiff.support.sequence import common_length
 
 # What these name is debug info, which is compared apart from the statements. Each follows a `!`.
 _IN_DEBUG_INFO = (
@@ -27,6 +28,14 @@ _RECORD_TYPE = rf'(%(?:{_RECORD}[\w$.-]*+|"{_RECORD}[^"\n]*+"))'  # `%struct.ano
 _NAME_IN_COMMENT = r';.*(?:[!#@"]|%' + _RECORD + ")"
 _INLINE_LIST = r"\{(?<=!\{)(?!\})"
 _REFERENCE = re.compile(rf"({STRING}|!\d++|#\d++)")
+
+
+def first_differ_in_a_name(unit: str, other: str) -> bool:
+    """Whether that may be one that a template takes out. A quoted one can have spaces."""
+    end = common_length(unit, 0, other, 0, min(len(unit), len(other)))
+    line = unit[unit.rfind("\n", 0, end) + 1 : end + 1]
+    word = line[line.rfind(" ", 0, -1) + 1 :]
+    return '"' in line or any(sign in word for sign in ("!", "#", "@", *_RECORDS))
 
 
 def function_templates(unit: str) -> Iterator[Template]:

@@ -33,6 +33,10 @@ class Reader:
         """Those of these units that may have `templates`, each by what its twin has too, such as its name."""
         return {}
 
+    def may_be_renumbered(self, unit: str, other: str) -> bool:
+        """A quick look at two that are `renumberable` under one key. False only spares making their templates."""
+        return True
+
     def templates(self, unit: str) -> Iterable[Template]:
         """A unit with more and more of its numbered names taken out. What `may_skip` looks at must stay in."""
         return ()
