@@ -13,6 +13,7 @@ Run = tuple[int, int, int]
 """Where it starts in each sequence, and its length."""
 
 _WINDOWS = (128, 1024, 4096)
+_FIRST_STEP = 16  # items that are compared at once; each next step is four times as long
 CONVINCING_RUN = 32  # equal items that chance does not give
 
 
@@ -66,13 +67,16 @@ def heaviest_increasing(values: Sequence[int], weights: Sequence[int]) -> set[in
 def common_length(before: Keys, i: int, after: Keys, j: int, limit: int) -> int:
     if limit <= 0 or before[i] != after[j]:
         return 0
-    length, step = 0, 16
+    length, step = 0, _FIRST_STEP
     while length < limit:
         end = min(length + step, limit)
         left, right = before[i + length : i + end], after[j + length : j + end]
-        if left != right:
+        if left == right:
+            length, step = end, step * 4
+        elif end - length > 4 * _FIRST_STEP:
+            limit, step = end, _FIRST_STEP
+        else:
             return next(compress(count(length), map(ne, left, right)))
-        length, step = end, step * 4
     return length
 
 

@@ -55,7 +55,7 @@ class UnquotedLifter(Lifter):
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
         parts = re.split(self._piece, text)
-        if '"' in text and may_be_quoted("\n".join(parts[::2])):
+        if '"' in text and may_be_quoted("\n".join([kept for kept in parts[::2] if '"' in kept])):
             del parts
             return super().split(text)
         return parts[::2], parts[1::2]
