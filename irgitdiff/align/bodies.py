@@ -79,21 +79,26 @@ class BodyAligner:
         open_rows = len(rows) + sum(map(len, open_ranges))
         is_worth_it = open_rows >= _WORTH_CERTAINTY or len(ours) == len(theirs) <= open_rows * _ROWS_CHECKED_FOR_ONE
         if is_worth_it and isinstance(ours, range) and isinstance(theirs, range):
-            from irgitdiff.align.certainty import certain_runs, joined
-
-            self._pair_with_parameters(ours, theirs, diagonals := joined(before, ours, theirs, runs))
-            certain = certain_runs(before, ours, theirs, diagonals)
+            certain = self._add_certain_runs(ours, theirs, runs, trusted)
             if certain == [(0, 0, max(ends))]:
                 return {}
-            before.forget(ours)
-            self._after.forget(theirs)
-            self._pair_with_parameters(ours, theirs, trusted + certain)
             rows.difference_update(*(ours[i : i + length] for i, _, length in certain))
         rows.update(listed_rows(before.document, (ours[i : i + length] for i, _, length in trusted)))
         doubted = {row: before.partners[row] for row in sorted(rows) if before.partners[row] != UNPAIRED}
         for row in doubted:
             before.unpair(row)
         return doubted
+
+    def _add_certain_runs(self, ours: range, theirs: range, runs: list[Run], trusted: list[Run]) -> list[Run]:
+        """All runs are paired on trial, to see how they are wired. The trusted and the certain ones stay."""
+        from irgitdiff.align.certainty import certain_runs, joined
+
+        self._pair_with_parameters(ours, theirs, diagonals := joined(self._before, ours, theirs, runs))
+        if (certain := certain_runs(self._before, ours, theirs, diagonals)) != diagonals:
+            self._before.forget(ours)
+            self._after.forget(theirs)
+            self._pair_with_parameters(ours, theirs, trusted + certain)
+        return certain
 
     def _pair_with_parameters(self, ours: Rows, theirs: Rows, runs: list[Run]) -> None:
         self._pair_runs(ours, theirs, runs)
