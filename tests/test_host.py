@@ -40,15 +40,17 @@ def test_memory_stays_flat(language):
 @pytest.mark.parametrize("is_enabled", [True, False])
 def test_the_collector_and_the_warning_filters_are_left_as_they_were(is_enabled):
     def state():
-        return gc.isenabled(), gc.get_freeze_count(), gc.get_threshold(), sys.getrecursionlimit(), warnings.filters[:]
+        has_frozen = gc.get_freeze_count() > 0
+        return gc.isenabled(), has_frozen, gc.get_threshold(), sys.getrecursionlimit(), warnings.filters[:]
 
     script = '@T.prim_func\ndef f():\n    T.f("\\d", 1if A else 2, ' + "1 + " * 4000 + "1)\n"
     (gc.enable if is_enabled else gc.disable)()
     try:
         with warnings.catch_warnings(action="error"):
-            before = state()
+            before, frozen = state(), gc.get_freeze_count()
             assert compare(script, script + "\n").language == "tvmscript"
             assert state() == before
+            assert gc.get_freeze_count() <= frozen  # a frozen object can still be freed
     finally:
         gc.enable()
 
