@@ -233,9 +233,8 @@ class SymbolPairer:
         symbols = [*map(self._before.document.symbols.get, ours), *map(self._after.document.symbols.get, theirs)]
         names = {symbol.name for symbol in symbols if symbol and symbol.is_renameable}
         names -= {symbol.name for symbol in symbols if symbol and not symbol.is_renameable}
-        stems = {name: stem(name, self._volatile) for name in names}
-        sizes = Counter(stems.values())
-        return {name for name, family in stems.items() if sizes[family] > 1}
+        sizes = Counter(stem(name, self._volatile) for name in names)
+        return {name for name in names if sizes[stem(name, self._volatile)] > 1}
 
     def _pair(
         self, ours: list[int], theirs: list[int], key: Key, *, unique: bool = False, only_if_all: bool = False
@@ -277,18 +276,20 @@ class SymbolPairer:
             scored = []
             for index, row in enumerate(rows):
                 own, previous = traits_of(before, row), gap(before, row)
-                # As far behind the last paired symbol as this one is.
-                place = index - bisect(rows, previous)
-                place += bisect(other_rows, before.partners[previous]) if previous != UNPAIRED else 0
-                near = other_rows[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
                 scored += [
                     (-overlap(own, traits[other]), previous != gap(after, other), row, other)
-                    for other in (other_rows if is_affordable else near)
+                    for other in (other_rows if is_affordable else self._near(rows, index, previous, other_rows))
                     if self._have_like_sizes(row, other) or self._stem(before, row) == self._stem(after, other)
                 ]
             for score, _, row, other_row in sorted(scored):
                 if -score >= _SIMILAR_BODIES and before.partners[row] == after.partners[other_row] == UNPAIRED:
                     self._pair_rows(row, other_row)
+
+    def _near(self, rows: list[int], index: int, previous: int, other_rows: list[int]) -> list[int]:
+        """Those about as far behind the last paired symbol, `previous`, as one of our rows is."""
+        place = index - bisect(rows, previous)
+        place += bisect(other_rows, self._before.partners[previous]) if previous != UNPAIRED else 0
+        return other_rows[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
 
     def _pair_rows(self, row: int, other_row: int) -> None:
         self._before.pair(row, other_row)

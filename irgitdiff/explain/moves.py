@@ -89,7 +89,7 @@ class MoveCollector:
             or (loop := self._side.partners[header]) < move.after
         ):
             return UNPAIRED
-        if move.before == before.flow.block_of(move.before).rows[-1]:
+        if move.before == before.flow.rows_of_block(move.before)[-1]:
             return UNPAIRED  # what ends a block goes with that
         if loop not in self._loops:
             is_loop = after.is_loop(loop) or loop_around(after, loop) == loop

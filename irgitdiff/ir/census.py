@@ -47,8 +47,8 @@ class Census:
 
     def is_op(self, row: int) -> bool:
         """Nor is a module an op, or a function that was not read."""
-        shape = self._document.shapes[row]
-        return shape.kind == OP and not shape.closes and not (shape.opens and row in self._document.symbols)
+        document = self._document
+        return is_op(document, row) and not (document.shapes[row].opens and row in document.symbols)
 
     def ops(self, function: int) -> int:
         rows = slice(None) if function == OUTSIDE else slice(function, self.functions[function])

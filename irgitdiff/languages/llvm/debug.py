@@ -35,7 +35,7 @@ class Item(Aside):
 
     __slots__ = ("_debug", "_piece", "subject")
 
-    def __init__(self, key: str, debug: DebugInfo, piece: int | str, reason: str, subject: str = "") -> None:
+    def __init__(self, key: str, debug: DebugInfo, piece: int | str, reason: str, subject: str) -> None:
         self.reason, self.key, self.subject, self._debug, self._piece = reason, key, subject, debug, piece
 
     @property
@@ -91,9 +91,9 @@ class DebugInfo:
             else:
                 self.attachments.append(index)
 
-    def item(self, key: str, piece: int | str, reason: str = REASON) -> Item:
+    def item(self, key: str, piece: int | str, reason: str = REASON, *, subject: str = "") -> Item:
         """A piece is given by its index, and a node by its name."""
-        return Item(key, self, piece, reason)
+        return Item(key, self, piece, reason, subject)
 
     def span(self, piece: int | str) -> tuple[int, int]:
         if isinstance(piece, str) and piece in self.table.described:
@@ -117,7 +117,7 @@ def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], li
     asides: tuple[list[Aside], list[Aside]] = [], []
     nodes = [dict(zip(side.node_outlines, side.described, strict=True)) for side in sides]
     for found, side, own, others in zip(asides, sides, nodes, reversed(nodes), strict=True):
-        found += [Item(key, side, own[key], REASON, _subject(key)) for key in sorted(own.keys() - others.keys())]
+        found += [side.item(key, own[key], subject=_subject(key)) for key in sorted(own.keys() - others.keys())]
     if Counter(before.record_outlines) != Counter(after.record_outlines):
         shared = nodes[0].keys() & nodes[1].keys()
         for found, side in zip(asides, sides, strict=True):
@@ -131,7 +131,7 @@ def _record_asides(debug: DebugInfo, shared: Container[str]) -> Iterator[Aside]:
     for index, outline in zip(debug.records, debug.record_outlines, strict=True):
         name = _NODE.search(debug.pieces[index])
         variable = variables.get(name[0] if name else "", "")
-        yield Item(outline + variable * (variable in shared), debug, index, REASON, "record " + _subject(variable))
+        yield debug.item(outline + variable * (variable in shared), index, subject="record " + _subject(variable))
 
 
 def _subject(outline: str) -> str:

@@ -21,15 +21,11 @@ from irgitdiff.languages.llvm.symbols import find_symbols, symbols_in_assembly
 from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT, canonical_name, references
 from irgitdiff.languages.llvm.templates import first_differ_in_a_name, function_templates
 from irgitdiff.languages.llvm.trivia import Code
-from irgitdiff.languages.reading.reader import Reader, find_units
+from irgitdiff.languages.reading.reader import Reader, Units, find_units, read_around
 from irgitdiff.languages.reading.scopes import check_regions
 from irgitdiff.support.bulk import concatenated, counter_for, find, holds, positions, slices_around
 from irgitdiff.support.patterns import repeated
 
-Units = dict[int, str]
-"""By their offsets."""
-
-_MAY_BE_NOISE = ("source_filename", NAMED_METADATA)
 _DEFINE = "\ndefine "
 _UP_TO_NAME = r'[^@;"\n]*+' + repeated(r'"[^"\n]*+"[^@;"\n]*+')
 _UNIT_HEADER = rf"define (?!\s*private\b){_UP_TO_NAME}@(?!\d){NAME}[^;\n]*+(?<=\{{)\n"  # define void @f() {
@@ -85,12 +81,7 @@ class LlvmReader(Reader):
         return re.compile(_UNIT_HEADER)
 
     def read(self, skipped: Collection[str]) -> Document:
-        if units := {start: text for start, text in self._units.items() if text in skipped}:
-            try:
-                return self._read(units)
-            except UnreadableError:
-                pass  # the layout may have misled us
-        return self._read({})
+        return read_around(self._units, skipped, self._read)
 
     @cached_property
     def _table(self) -> DebugTable:
@@ -107,9 +98,7 @@ class LlvmReader(Reader):
         skeleton.free_text()
         document = LlvmDocument(self.source, code, skeleton, self._other_text)
         distinct = set(statements)
-        noise = [
-            one for one in distinct if one.name in _MAY_BE_NOISE and (_is_file_name(one) or _is_all_debug(one, code))
-        ]
+        noise = [one for one in distinct if _is_file_name(one) or _is_all_debug(one, code)]
         document.noise = {
             "location": code.debug.locations,
             "source file name": [one.text for one in noise if _is_file_name(one)],

@@ -9,8 +9,9 @@ from itertools import compress, repeat
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Document, Shape
 from irgitdiff.ir.node import GROUP, Node, shorten
+from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
-from irgitdiff.languages.reading.reader import Reader, find_units
+from irgitdiff.languages.reading.reader import Reader, Units, find_units, read_around
 from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
 from irgitdiff.languages.reading.statements import StatementDocument
 from irgitdiff.support.bulk import numbers, positions
@@ -121,7 +122,9 @@ def keep_names(document: Document, words: Collection[str]) -> None:
 class GraphReader(Reader):
     """Skips the functions that both sides have. Their calls are slots, and so are checked as any others are."""
 
-    _units: dict[int, str]
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._units: Units = {}
 
     def unit_start(self, cursor: int) -> int:
         """Of the next function that might be skipped, or -1."""
@@ -149,16 +152,13 @@ class GraphReader(Reader):
         return self._units.values()
 
     def read(self, skipped: Collection[str]) -> Document:
-        units = [(start, unit) for start, unit in self._units.items() if unit in skipped] if skipped else []
-        try:
-            document = self.cut(Text(self.source.text).replace((at, at + len(unit), UNIT) for at, unit in units))
-            if units:
-                self._place(document, [unit for _, unit in units])
-            self.resolve(document)
-        except UnreadableError:
-            if not units:
-                raise
-            return self.read(())  # the layout may have misled us
+        return read_around(self._units, skipped, self._read)
+
+    def _read(self, units: Units) -> Document:
+        document = self.cut(Text(self.source.text).replace((at, at + len(unit), UNIT) for at, unit in units.items()))
+        if units:
+            self._place(document, list(units.values()))
+        self.resolve(document)
         return document
 
     def _place(self, document: GraphDocument, units: list[str]) -> None:

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
+from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.template import Template
+
+Units = dict[int, str]
+"""By their offsets."""
 
 
 class Reader:
@@ -49,10 +53,20 @@ class Reader:
         raise NotImplementedError
 
 
+def read_around(units: Units, skipped: Collection[str], read: Callable[[Units], Document]) -> Document:
+    """Reads without the skipped units. If that fails, their layout may have misled us, and all is read."""
+    if left_out := {start: text for start, text in units.items() if text in skipped}:
+        try:
+            return read(left_out)
+        except UnreadableError:
+            pass
+    return read({})
+
+
 def find_units(
     text: str, known: Collection[str], next_start: Callable[[int], int], end_of: Callable[[int], int]
-) -> dict[int, str]:
-    """By their offsets. Both functions give -1 if there is none. A known unit is recognised, and so never copied."""
+) -> Units:
+    """Both functions give -1 if there is none. A known unit is recognised, and so never copied."""
     by_first_line = {unit[: unit.index("\n")]: unit for unit in known}
     units, cursor = {}, 0
     while (start := next_start(cursor)) >= 0:

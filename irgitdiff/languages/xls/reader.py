@@ -13,7 +13,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.ir.template import Template
 from irgitdiff.languages.reading import templates
 from irgitdiff.languages.reading.lifters import Lifter
-from irgitdiff.languages.reading.reader import Reader, find_units
+from irgitdiff.languages.reading.reader import Reader, Units, find_units, read_around
 from irgitdiff.languages.reading.scopes import bind_flat, check_regions
 from irgitdiff.languages.reading.statements import without_strings
 from irgitdiff.languages.xls.document import XlsDocument
@@ -101,7 +101,7 @@ _UNIT_START = rf"\n\n(?<!\]\n\n)(?={_UNIT_HEADER})"
 class XlsReader(Reader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._units: dict[int, str] = {}
+        self._units: Units = {}
 
     def units(self, known: Collection[str] = ()) -> Collection[str]:
         """Functions, procs and blocks without attributes, as XLS prints them."""
@@ -138,14 +138,9 @@ class XlsReader(Reader):
         return FunctionTemplates()
 
     def read(self, skipped: Collection[str]) -> Document:
-        if units := {start: text for start, text in self._units.items() if text in skipped}:
-            try:
-                return self._read(units)
-            except UnreadableError:
-                pass  # the layout may have misled us
-        return self._read({})
+        return read_around(self._units, skipped, self._read)
 
-    def _read(self, units: dict[int, str]) -> Document:
+    def _read(self, units: Units) -> Document:
         document = XlsDocument(self.source, "xls", XlsParser)
         # A closing brace is always a row of its own.
         document.code = document.code.replace((start, start + len(text), "}") for start, text in units.items())
