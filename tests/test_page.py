@@ -116,6 +116,19 @@ def test_a_move_links_its_two_ends():
     assert ends[0][:2] == ends[1][1::-1]
 
 
+def test_a_line_that_another_page_had_leads_to_its_own_definition():
+    def definitions(value):
+        body = 'func.func @f() {\n  "test.use"() {table = #table} : () -> ()\n  return\n}\n'
+        before = (f"#table = dense<{value}> : tensor<200xi32>\n" if value else "") + body
+        (facts,) = unpacked(page_of(before, before.replace("  return", '  "test.new"() : () -> ()\n  return')), "facts")
+        return {definition[:24] for definition in facts["definitions"]}
+
+    assert definitions("") == set()
+    assert definitions([1] * 200) == {"#table = dense<[1, 1, 1,"}
+    assert definitions([2] * 200) == {"#table = dense<[2, 2, 2,"}
+    assert definitions("") == set()
+
+
 def test_one_graph_has_both_versions():
     ((graph,),) = (facts["graphs"] for facts in unpacked(page_of(BRANCHING, GUARDED), "facts"))
     names = [block["name"] for block in graph["blocks"]]

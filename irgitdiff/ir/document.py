@@ -286,9 +286,9 @@ class Document:
         """For those slots: spans of the source, in order, with their new text. The new names are by target."""
         return iter(())
 
-    def written_offset(self, row: int, offset: int) -> int:
-        """How far from a row's origin a node's offset is, for a language whose shapes are not quite its text."""
-        return offset
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
+        """How far from a row's origin its nodes' offsets are, for a language whose shapes are not quite its text."""
+        return offsets
 
     # What follows from the columns.
 
@@ -316,7 +316,7 @@ class Document:
 
     def span(self, row: int, node: Node) -> tuple[int, int]:
         """Where a node of the row's shape is in the source."""
-        start, end = self.written_offset(row, node.start), self.written_offset(row, node.end)
+        start, end = self.written_offsets(row, (node.start, node.end))
         return self.code.locate(self.starts[row] + start), self.code.locate(self.starts[row] + end)
 
     def parts(self, shape: Shape) -> Node:
@@ -327,7 +327,7 @@ class Document:
     def passing_parts(self, shape: Shape) -> Node:
         """For one look at every shape, whose parts would together take many times the file's memory."""
         try:
-            return self.parse(shape)
+            return self._parts.get(shape) or self.parse(shape)
         except UnreadableError as problem:
             if problem.offset is None and shape in self.shapes:
                 problem.offset = self.row_start(self.shapes.index(shape))

@@ -108,8 +108,17 @@ class Marked(Text):
             batch = bisect_right(starts, offsets[done], 1) - 1
             end = bisect_left(offsets, starts[batch + 1], done) if batch + 1 < len(starts) else None
             marks, pieces = self._ends.get(batch) or self._list_ends(batch)
-            ends, shifts = list(marks[1:]), list(map(sub, pieces, marks))
-            located += [offset + shifts[bisect_right(ends, offset)] for offset in offsets[done:end]]
+            own = offsets[done:end]
+            first, last = bisect_right(marks, own[0], 1), bisect_right(marks, own[-1], 1)
+            if first == last:
+                shift = pieces[first - 1] - marks[first - 1]
+                located += [offset + shift for offset in own]
+            else:
+                ends, shifts = (
+                    list(marks[first:last]),
+                    list(map(sub, pieces[first - 1 : last], marks[first - 1 : last])),
+                )
+                located += [offset + shifts[bisect_right(ends, offset)] for offset in own]
         return self._whole.locate_all(located)
 
 

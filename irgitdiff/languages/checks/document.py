@@ -104,15 +104,15 @@ class CheckDocument(Document):
     def parse(self, shape: Shape) -> Node:
         return parse_pattern(shape) if isinstance(shape, Pattern) else Node(GROUP, "", 0, 0)
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         if not self.shapes[row].roles:
-            return offset
+            return offsets
         if row not in self._widths:
             widths = hole_widths(self.source.text[self.starts[row] : self._line_end(self.starts[row])])
             holes = [hole.start() for hole in re.finditer(HOLE, self.shapes[row].text)]
             self._widths[row] = holes, list(accumulate((width - 1 for width in widths), initial=0))
         holes, shifts = self._widths[row]
-        return offset + shifts[bisect_left(holes, offset)]
+        return [offset + shifts[bisect_left(holes, offset)] for offset in offsets]
 
 
 def blurred_codes(before: Document, after: Document) -> Codes:

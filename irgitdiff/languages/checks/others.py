@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from irgitdiff.check.text import lines_of
@@ -70,9 +70,10 @@ class DiagnosticDocument(Document):
             nodes.append(Node(WORD, shape.text[message:], message, len(shape.text)))
         return group(GROUP, nodes)
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         found = self._found[row]
-        return offset if offset <= len(found["name"]) else offset - 1 + found.start("rest") - found.end("name")
+        shift = found.start("rest") - found.end("name") - 1
+        return [offset if offset <= len(found["name"]) else offset + shift for offset in offsets]
 
 
 def _target(place: str, line: int, lines: list[int]) -> int | None:

@@ -141,9 +141,12 @@ class HloDocument(GraphDocument):
         frames = tables.get("StackFrames", {}).items()
         return {number: places.get(_fields(row).get("file_location_id", ""), "") for number, row in frames}
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         shape = self.shapes[row]
-        return min(offset, len(shape.text.rstrip("\0"))) if shape.opens or shape.closes else offset
+        if not (shape.opens or shape.closes):
+            return offsets
+        end = len(shape.text.rstrip("\0"))
+        return [min(offset, end) for offset in offsets]
 
     def span(self, row: int, node: Node) -> tuple[int, int]:
         """The closing brace's use of the root stands for the root's name."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from irgitdiff.ir.document import SKIPPED, Shape
 from irgitdiff.ir.node import GROUP, HOLE, Node
@@ -90,11 +91,13 @@ class JaxprDocument(GraphDocument):
         found = re.compile(_SOURCE_INFO).match(self.source.text, start) if self.noise else None
         return origin_text(found[1], int(found[2]), found[3]) if found else ""
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         """The code keeps its names."""
-        shape, first = self.shapes[row], self.first_slots[row]
-        holes = 0 if shape.kind == SKIPPED else shape.text.count(HOLE, 0, offset)
-        return offset - holes + sum(map(len, self.names[first : first + holes]))
+        if (shape := self.shapes[row]).kind == SKIPPED:
+            return offsets
+        names = self.names[self.first_slots[row] : self.first_slots[row + 1]]
+        growth = list(accumulate([len(name) - 1 for name in names], initial=0))
+        return [offset + growth[shape.text.count(HOLE, 0, offset)] for offset in offsets]
 
 
 def _unprinted(shape: Shape) -> Iterator[tuple[int, int]]:

@@ -49,9 +49,9 @@ class LlvmDocument(Document):
 
         return LlvmRenamer(self)
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         shape = self.shapes[row]
-        return shape.written_offset(offset) if isinstance(shape, LlvmShape) and shape.implied else offset
+        return list(map(shape.written_offset, offsets)) if isinstance(shape, LlvmShape) and shape.implied else offsets
 
     def definition_span(self, definition: Definition, node: Node) -> tuple[int, int]:
         if isinstance(definition, CommentedGroup):

@@ -57,10 +57,10 @@ class MirDocument(StatementDocument):
         token.kind = ATTRIBUTE
         return token
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         if self.module and row < self.module_rows:
-            return self.module.written_offset(row, offset)
-        return offset + self.shifts.get(row, 0)
+            return self.module.written_offsets(row, offsets)
+        return [offset + shift for offset in offsets] if (shift := self.shifts.get(row)) else offsets
 
     def is_free_of_effects(self, row: int) -> bool:
         shape = self.shapes[row]

@@ -87,10 +87,10 @@ class MlirDocument(Document):
 
         return None if has_hardware(self) else MlirRenamer(self)
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         if row not in self._growth:
-            return offset
-        return offset + sum(more for end, more in self._growth[row] if end <= offset)
+            return offsets
+        return [offset + sum(more for end, more in self._growth[row] if end <= offset) for offset in offsets]
 
     def part_at(self, offset: int) -> str:
         """The suffix of the names that belong to the part at an offset of the source."""

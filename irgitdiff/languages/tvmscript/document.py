@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from irgitdiff.ir.document import DEFINES, Document, Shape
@@ -54,9 +54,9 @@ class TvmScriptDocument(Document):
 
         return None if self.has_python else TvmScriptRenamer(self)
 
-    def written_offset(self, row: int, offset: int) -> int:
+    def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         statement = self.statements[row]
-        return statement.offset(offset) if statement else 0
+        return statement.offsets(offsets) if statement else [0] * len(offsets)
 
     def is_free_of_effects(self, row: int) -> bool:
         """TVM allows no effects in a dataflow block, but takes the user's word for a packed or an in-place call."""

@@ -257,7 +257,7 @@ class _RowBuilder:
     def _declare(self, line: LogicalLine, statement: FilledTemplate) -> None:
         for declared in statement.template.declared:
             name = declared.name if declared.index is None else statement.names[declared.index]
-            start, end = (line.start + statement.offset(edge) for edge in (declared.parts.start, declared.parts.end))
+            start, end = (line.start + edge for edge in statement.offsets((declared.parts.start, declared.parts.end)))
             declaration = self._declaration(name, declared.parts.key, start, end)
             self._scopes.declare(name, declared.parts.key, declaration, is_new=declared.index is None)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -62,10 +63,10 @@ class FilledTemplate:
             self.template = build_template(text, context, splits_grids, hidden, {})
             self.names = [found.name for found in self.template.occurrences]
 
-    def offset(self, in_template: int) -> int:
-        """The offset in this statement's text for one of a node."""
+    def offsets(self, in_template: Sequence[int]) -> list[int]:
+        """The offsets in this statement's text for those of nodes."""
         placeholders, growth = self._growth
-        return in_template + growth[bisect_left(placeholders, in_template)]
+        return [offset + growth[bisect_left(placeholders, offset)] for offset in in_template]
 
     @cached_property
     def parameters(self) -> dict[str, int]:

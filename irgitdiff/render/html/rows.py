@@ -26,7 +26,7 @@ _SIGNS = {ADDED: " +", REMOVED: "- ", CHANGED: "-+", MOVED: ">>"}
 _NUMBERS = ("<td class=b>", "<td class=a>")
 _MARKS = ("del", "ins")
 _INDENT = "\xa0"  # it is kept without a style sheet, and browsers copy and find it as a space
-_PADDING = re.compile(" " * 12 + "+")  # before a comment, where it would only make the line wrap
+_PADDING = " " * 12  # before a comment, where it would only make the line wrap
 _COLUMNS = '<colgroup><col width="5%"><col width="45%"><col width="5%"><col width="45%"></colgroup>'
 
 
@@ -85,7 +85,8 @@ def _marked(line: Line, tag: str) -> str:
         if start < end or span.start == span.end == start:
             parts.append(f"{escaped(text[done:start])}<{tag}>{escaped(text[start:end])}</{tag}>")
             done = end
-    return _PADDING.sub(r'<span class="padding">\g<0></span>', "".join(parts) + escaped(text[done:]))
+    marked = "".join(parts) + escaped(text[done:])
+    return re.sub(f"{_PADDING}+", r'<span class="padding">\g<0></span>', marked) if _PADDING in marked else marked
 
 
 def sentence(caption: Caption, anchor: str) -> str:

@@ -37,7 +37,11 @@ def lines_of(source: Source) -> Sequence[int]:
 
 
 def between(lines: Sequence[int], start: int, stop: int) -> Sequence[int]:
-    return lines[bisect_left(lines, start) : bisect_left(lines, stop)]
+    return lines[_count_before(lines, start) : _count_before(lines, stop)] if start < stop else ()
+
+
+def _count_before(lines: Sequence[int], line: int) -> int:
+    return max(line - lines.start, 0) if isinstance(lines, range) else bisect_left(lines, line)
 
 
 def reach_within(stretches: Sequence[Stretch], most_lines: int) -> int:
@@ -134,7 +138,7 @@ class Context:
 
     def _gone_after(self, old_line: int) -> Iterator[int]:
         """The old lines that follow one, as long as they stand nowhere else."""
-        for index in range(bisect_left(self._old_lines, old_line + 1), len(self._old_lines)):
+        for index in range(_count_before(self._old_lines, old_line + 1), len(self._old_lines)):
             line = self._old_lines[index]
             if line in self._shown or (
                 (new := self._map.counterpart(BEFORE, line)) and new not in self._listed_new_lines

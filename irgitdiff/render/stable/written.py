@@ -42,13 +42,14 @@ class WrittenNames:
 
     def _add(self, rows: range, leaves: Mapping[Shape, Leaves]) -> None:
         document = self._document
-        text, names, written_offset = document.source.text, document.names, document.written_offset
+        text, names = document.source.text, document.names
         found = []
         for row in rows:
             origin, first_slot = document.starts[row], document.first_slots[row]
             for start, end, hole in leaves[document.shapes[row]]:
-                if (offset := written_offset(row, start)) != written_offset(row, end):
-                    found.append((origin + offset, first_slot + hole))
+                start, end = document.written_offsets(row, (start, end))
+                if start != end:
+                    found.append((origin + start, first_slot + hole))
         found.sort()
         slots = [slot for _, slot in found]
         bare_of = {name: bare_name(name) for name in {names[slot] for slot in slots}}
