@@ -146,7 +146,7 @@ class GoldenIR:
         data = text.encode("utf-8", "surrogateescape")
         if unzipped_name(golden.name).lower().endswith((".bc", ".mlirbc", ".json")):
             raise AssertionError(f"--update-ir writes only text, which {os.path.relpath(golden)} is not meant to hold")
-        write_file(str(golden), data if unzipped_name(golden.name) == golden.name else gzip.compress(data, mtime=0))
+        write_file(str(golden), [data if unzipped_name(golden.name) == golden.name else gzip.compress(data, mtime=0)])
         # A report's properties reach the main process under pytest-xdist too.
         self._request.node.user_properties.append((_UPDATED, str(golden)))
 

@@ -132,7 +132,7 @@ class Installation:
         return [quoted(pattern) for pattern in Converters(entries).patterns if pattern.isprintable()]
 
     def save_attributes(self) -> None:
-        write_file(self.attributes_file, self.attributes.text.encode("utf-8", "surrogateescape"))
+        write_file(self.attributes_file, [self.attributes.text.encode("utf-8", "surrogateescape")])
 
     def say(self, change: str) -> None:
         self.changed = True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.render.printable import printable
@@ -33,24 +34,24 @@ def _discard(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
-def write_file(path: str, data: bytes) -> None:
+def write_file(path: str, pieces: Iterable[bytes]) -> None:
     """Replace a file in one step, keeping its permissions and any link to it."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
-                device.write(data)
+                device.writelines(pieces)
         else:
-            _replace(os.path.realpath(path), data)
+            _replace(os.path.realpath(path), pieces)
     except OSError as error:
         raise IrGitDiffError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: str, data: bytes) -> None:
+def _replace(path: str, pieces: Iterable[bytes]) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     draft = os.path.join(os.path.dirname(path), f".irgitdiff-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
-            file.write(data)
+            file.writelines(pieces)
         if os.path.exists(path):
             os.chmod(draft, os.stat(path).st_mode)
         os.replace(draft, path)

@@ -25,7 +25,7 @@ class PageRequest:
         self.style, self._flags = page_style(values), flags
         self._is_placed = False
 
-    def place(self, page: str) -> None:
+    def place(self, page: list[str]) -> None:
         self._is_placed = True
         place_page(page, self._flags)
 
@@ -37,14 +37,14 @@ class PageRequest:
             self.place(assemble("files", "nothing could be compared", paragraphs([describe(error)], "notice"), "", []))
 
 
-def place_page(page: str, flags: Table) -> None:
+def place_page(page: list[str], flags: Table) -> None:
     """With only `--open`, it goes to a new file that nobody else can read. The browser needs it after we end."""
     if not (path := flags.get("html")):
         from tempfile import mkstemp
 
         descriptor, path = mkstemp(".html", "irgitdiff-")
         os.close(descriptor)
-    write_file(path, page.encode())
+    write_file(path, map(str.encode, page))
     if "open" in flags:
         import webbrowser
         from pathlib import Path

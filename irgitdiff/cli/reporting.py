@@ -62,7 +62,7 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
     if "junit" in flags:
         from irgitdiff.render.junit import render_junit
 
-        write_file(flags["junit"], render_junit(run))
+        write_file(flags["junit"], [render_junit(run)])
     _print(run, output, text, Style(max_mismatches=style.max_mismatches), is_stat="stat" in flags)
     if wants_page(flags):
         from irgitdiff.cli.page import place_page

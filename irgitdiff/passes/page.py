@@ -69,7 +69,7 @@ class LogPage:
                 sizes[stat.symbol] = before, after
         return sizes
 
-    def render(self, notices: Sequence[str]) -> str:
+    def render(self, notices: Sequence[str]) -> list[str]:
         entries = "".join(
             f'<a data-size="{max(self._first_size + growth, 0)}"{attributes or " hidden"}>{content}</a>'
             for attributes, content, growth in self._entries
@@ -87,7 +87,9 @@ class LogPage:
         return assemble("passes", self._log, overview, contents, self._chapters)
 
 
-def render_divergence_page(divergence: Divergence, names: Sequence[str], style: Style, *, is_narrowed: bool) -> str:
+def render_divergence_page(
+    divergence: Divergence, names: Sequence[str], style: Style, *, is_narrowed: bool
+) -> list[str]:
     title, *facts = text.account_of(divergence, names, is_narrowed=is_narrowed)
     sheets = _sheets(divergence.findings, style, "divergence", CONTEXT_LINES)
     chapter = Chapter("divergence", " against ".join(names), " ".join(sheet.summary for sheet in sheets[:1]), sheets)

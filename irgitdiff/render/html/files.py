@@ -21,7 +21,7 @@ _FINDINGS_AT_A_GLANCE = 3  # in one function; an overview would only push them o
 _BAR_WIDTH = 72  # pixels
 
 
-def render_files(run: RunOutcome) -> str:
+def render_files(run: RunOutcome) -> list[str]:
     style = Style()
     groups = summary.groups_of(run, style)
     outcomes = [outcome for group in groups for outcome in group]
@@ -42,7 +42,7 @@ def render_pair(comparison: Comparison, style: Style) -> str:
     outcome.count(comparison)
     outcome.weigh(comparison)
     outcome.stats, outcome.sheet = stats_of(comparison), draw_sheet(comparison, style, anchor_of(outcome.path))
-    return render_files(run)
+    return "".join(render_files(run))
 
 
 def _chapter(outcome: Outcome, group: Sequence[Outcome]) -> Chapter:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 
 from irgitdiff.render.html.markup import escaped, paragraphs
@@ -27,17 +27,19 @@ class Chapter:
         """Or `equal`, or `error`."""
         self.is_open = True
 
-    def draw(self) -> str:
+    def draw(self) -> Iterator[str]:
         digest = "".join(sheet.digest for sheet in self.sheets[:1])
         head = f"<summary><h2>{escaped(self.title)}</h2> <span>{escaped(self.summary)}</span></summary>"
-        sheets = "".join(f'<div class="sheet">{sheet.body}{sheet.context}</div>' for sheet in self.sheets)
         attributes = f'class="chapter {self.state}" id="{self.anchor}" data-digest="{digest}"' + " open" * self.is_open
-        return f"<details {attributes}>{head}{paragraphs(self.notices, 'notice')}{sheets}</details>\n"
+        yield f"<details {attributes}>{head}{paragraphs(self.notices, 'notice')}"
+        for sheet in self.sheets:
+            yield from ('<div class="sheet">', *sheet.body, sheet.context, "</div>")
+        yield "</details>\n"
 
 
-def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequence[Chapter]) -> str:
-    """The kind is `files` or `passes`. The contents are what leads to the chapters from beside them."""
-    used = _size(overview, contents, *(chapter.draw() for chapter in chapters)) + _OWN_BYTES
+def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequence[Chapter]) -> list[str]:
+    """In pieces, which spares copies. The kind is `files` or `passes`. The contents stand beside the chapters."""
+    used = _size([overview, contents]) + sum(_size(chapter.draw()) for chapter in chapters) + _OWN_BYTES
     missing = paragraphs(_shrink(chapters, used - MOST_BYTES), "notice missing")
     has_graphs = any(sheet.has_graphs for chapter in chapters for sheet in chapter.sheets)
     style = _asset("page.css")
@@ -48,20 +50,18 @@ def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequ
         f"default-src 'none'; style-src {_source(style)}; script-src {sources}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return "".join(
-        [
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
-            f"<title>{escaped(title)}</title><style>{style}</style><script>{first_script}</script></head>\n",
-            f'<body class="{kind}">{_asset("controls.html")}{contents}',
-            f'<main><div id="overview"><h1>{escaped(title)}</h1>{overview}{missing}</div>\n',
-            *(chapter.draw() for chapter in chapters),
-            "</main>",
-            *(f"<script>{script}</script>" for script in scripts),
-            "</body></html>\n",
-        ]
-    )
+    return [
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
+        f"<title>{escaped(title)}</title><style>{style}</style><script>{first_script}</script></head>\n",
+        f'<body class="{kind}">{_asset("controls.html")}{contents}',
+        f'<main><div id="overview"><h1>{escaped(title)}</h1>{overview}{missing}</div>\n',
+        *(piece for chapter in chapters for piece in chapter.draw()),
+        "</main>",
+        *(f"<script>{script}</script>" for script in scripts),
+        "</body></html>\n",
+    ]
 
 
 def _shrink(chapters: Sequence[Chapter], excess: int) -> list[str]:
@@ -73,18 +73,18 @@ def _shrink(chapters: Sequence[Chapter], excess: int) -> list[str]:
             sheet.lines_left_out += sheet.context_lines
             sheet.context = ""
     limit, dropped = f"to keep this page under {MOST_BYTES / 1e6:g} MB", 0
-    for sheet in sorted(sheets, key=lambda sheet: -len(sheet.body)) if excess > 0 else ():
+    for sheet in sorted(sheets, key=lambda sheet: -_size(sheet.body)) if excess > 0 else ():
         if excess > 0:
             notice = paragraphs([f"These changes are left out, {limit}. The text report has them."], "notice")
             excess -= _size(sheet.body) - len(notice)
-            sheet.body, sheet.has_graphs, dropped = notice, False, dropped + 1
+            sheet.body, sheet.has_graphs, dropped = [notice], False, dropped + 1
     sentences = [f"The changes of {counted(dropped, 'comparison')} are left out, {limit}."] if dropped else []
     if lines := sum(sheet.lines_left_out for sheet in sheets):
         sentences.append(f"Of the context far from the changes, this page leaves out {counted(lines, 'line')}.")
     return sentences
 
 
-def _size(*texts: str) -> int:
+def _size(texts: Iterable[str]) -> int:
     return sum(len(text.encode()) for text in texts)
 
 

@@ -38,7 +38,7 @@ class Sheet:
         self.anchor = anchor
         """The start of each of its own anchors."""
         self.summary = summary
-        self.body = ""
+        self.body: list[str] = []
         self.context = ""
         """The lines that open on request."""
         self.context_lines = 0
@@ -103,13 +103,12 @@ class _Drawing:
 
     def draw(self, context_lines: int) -> None:
         sheet = self._sheet
-        parts: list[str] = []
         for is_in_place, run in groupby(self._listing.sections, lambda section: section.caption is None):
             sections = list(run)
-            parts += [self._in_place(sections, context_lines)] if is_in_place else map(self._sweep, sections)
+            sheet.body += self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections)
         tokens = self._rows.tokens
         facts = {"definitions": tokens.definitions, "renamings": tokens.renamings, "graphs": self._graphs}
-        sheet.body = "".join(parts) + paragraphs(self._listing.unshown, "notice") + packed("facts", facts)
+        sheet.body += paragraphs(self._listing.unshown, "notice"), packed("facts", facts)
         sheet.has_graphs = bool(self._graphs)
 
     def _sweep(self, section: Section) -> str:
@@ -127,7 +126,7 @@ class _Drawing:
                 parts.append(paragraphs((fold.text or "..." for fold in entries if isinstance(fold, Fold)), "gap"))
         return f"<section>{''.join(parts)}</section>"
 
-    def _in_place(self, sections: Sequence[Section], context_lines: int) -> str:
+    def _in_place(self, sections: Sequence[Section], context_lines: int) -> list[str]:
         """The whole file in its order, with all that the listing passes over as stretches."""
         entries = [entry for section in sections for entry in section.entries if isinstance(entry, Entry)]
         context = Context(self._comparison, self._map, self._changes, self._rows, self._style, entries)
@@ -146,7 +145,7 @@ class _Drawing:
         sheet = self._sheet
         sheet.context, sheet.lines_left_out = packed("context", context.pieces), context.left_out
         sheet.context_lines = sum(size for size, _ in context.pieces) - context.left_out
-        return "".join(parts) + "</section>"
+        return [*parts, "</section>"]
 
     def _departures(self, entries: Sequence[Entry]) -> list[_Departure]:
         """Last first."""

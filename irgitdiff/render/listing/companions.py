@@ -71,8 +71,7 @@ class NewDefinitions:
 
     def _named_in(self, draft: ListingDraft) -> set[Definition]:
         after, found = self._after, set()
-        runs = (rows for document, rows in draft.new_rows if document is after) if after.definitions else ()
-        for shape in {shape for rows in runs for shape in after.shapes[rows.start : rows.stop]}:
+        for shape in draft.new_shapes[after] if after.definitions else ():
             if new := [after.definitions[name] for name in after.mentions(shape.text) if self._is_new(name)]:
                 try:
                     after.parts(shape)  # gives the definitions their parts

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from types import MappingProxyType
 
 from irgitdiff.check.differences import Difference
-from irgitdiff.ir.document import TEXT, Document
+from irgitdiff.ir.document import TEXT, Document, Shape
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
 from irgitdiff.render.listing.layout import Layout, lines_between
@@ -54,7 +55,7 @@ class Touch:
         self.sign = ""
         """Set if the whole line came, went or moved."""
         self.counterpart = 0
-        self.replacements: Mapping[Mismatch, list[Replacement]] = _NONE
+        self.replacements: Sequence[Replacement] = ()
         """Each has a mark that lies in this line."""
         self.leads: Sequence[Caption] = ()
         self.speakers: Mapping[Mismatch, str] = _NONE
@@ -65,9 +66,11 @@ class Touch:
         self.folded_to = 0
 
     def add(self, mismatch: Mismatch, replacement: Replacement) -> None:
-        if not isinstance(self.replacements, dict):
-            self.replacements = {}
-        self.replacements.setdefault(mismatch, []).append(replacement)
+        replacement.mismatch = mismatch
+        if isinstance(self.replacements, list):
+            self.replacements.append(replacement)
+        else:
+            self.replacements = [replacement]
 
 
 class ListingDraft:
@@ -84,8 +87,8 @@ class ListingDraft:
         """Changed lines that no rows tie together."""
         self.open_edges: list[tuple[int, int, int]] = []
         """Where a run starts with a symbol, or starts or ends with an implied row: side, line, and the way out."""
-        self.new_rows: list[tuple[Document, range]] = []
-        """The rows that are shown as added or edited."""
+        self.new_shapes: dict[Document, set[Shape]] = defaultdict(set)
+        """Of the rows that are shown as added or edited."""
 
     def touch(self, side: int, line: int) -> Touch:
         return self.touches[side].get(line) or self.touches[side].setdefault(line, Touch(side, line))
@@ -110,7 +113,7 @@ class ListingDraft:
 
     def _add_edits(self, mismatch: Mismatch, pairing: Pairing, edits: Sequence[Difference]) -> list[Touch]:
         row, after = edits[0].after, self._map.layouts[pairing][AFTER]
-        self.new_rows.append((after.document, range(row, row + 1)))
+        self.new_shapes[after.document].add(after.document.shapes[row])
         touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, edits))
         first = self._sources[AFTER].line_of(after.start(row))
         for touch in touched:
@@ -183,7 +186,7 @@ class ListingDraft:
         if touched and not layout.is_written(run[-1]) and document.parents[document.parents[run[-1]]] < 0:
             self.open_edges.append((side, touched[-1].line, 1))
         if side == AFTER:
-            self.new_rows.append((document, run))
+            self.new_shapes[document].update(document.shapes[run.start : run.stop])
         return touched
 
     def _copies_in(self, document: Document, run: range) -> Iterable[tuple[range, range]]:

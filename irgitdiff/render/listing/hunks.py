@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.render.listing.companions import add_surroundings
 from irgitdiff.render.listing.draft import ListingDraft, Touch
 from irgitdiff.render.listing.line_map import LineMap
-from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold
+from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold, Section
 from irgitdiff.render.listing.underlines import Underliner
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, last_line
@@ -41,7 +41,7 @@ class Arranger:
         self._entered: set[int] = set()
         """Those of them that a changed line's entry has."""
 
-    def hunks(self, context: int, printed: set[int]) -> list[Hunk]:
+    def hunks(self, context: int, printed: set[int]) -> Iterator[Hunk]:
         """The `printed` new lines are not shown again as context."""
         self._map.tie(self._draft.loose_pairs)
         add_surroundings(self._draft, self._map)
@@ -51,26 +51,24 @@ class Arranger:
         for line in lines:
             if line in context_lines or self._after[line].sign != ADDED:
                 self._unmarked.tell_rewirings(self._draft, line)
-        hunks: list[Hunk] = []
         hunk, expected = None, 0
         context_entries: list[Entry] = []  # those since the last change, which the next takes into its hunk
         for position, entry, touch in self._in_order(lines, context_lines):
             if position > expected:
-                self._close(hunk, context_entries)
+                yield from self._closed(hunk, context_entries)
                 hunk, context_entries = None, []
             if not touch:
                 if hunk or context_entries or self._is_a_landmark(entry):
                     context_entries.append(entry)
             else:
                 if not hunk:
-                    hunks.append(hunk := Hunk(entry, position))
+                    hunk = Hunk(entry, position)
                 hunk.entries += [*context_entries, entry]
                 context_entries.clear()
                 if touch.fold:
                     hunk.entries.append(Fold(touch.fold))
             expected = max(expected, position + (entry.sign != REMOVED), touch.folded_to + 1 if touch else 0)
-        self._close(hunk, context_entries)
-        return hunks
+        yield from self._closed(hunk, context_entries)
 
     def _in_order(self, lines: list[int], context_lines: set[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
         """Each entry after its new line, or the one in front of which it stands. Context has no touch."""
@@ -86,12 +84,13 @@ class Arranger:
                 entry = self._touched_entry(new) if new else self._context_entry(position)
                 yield position, entry, None if position in context_lines else new
 
-    def _close(self, hunk: Hunk | None, context_entries: list[Entry]) -> None:
+    def _closed(self, hunk: Hunk | None, context_entries: list[Entry]) -> Iterator[Hunk]:
         if hunk:
             while context_entries and not self._is_a_landmark(context_entries[-1]):
                 context_entries.pop()
             hunk.entries += context_entries
             _merge_leads(hunk.entries)
+            yield hunk
 
     def _place_old_lines(self) -> None:
         """Each touched old line gets the new line that stands for it, or else a position of its own."""
@@ -167,8 +166,8 @@ class Arranger:
         is_noise = context.sign == SAME and not context.before_number
         return not is_noise and not self._is_blank(AFTER, context.after_number)
 
-    def print_lines(self, hunks: Sequence[Hunk], printouts: Sequence[Printout], *, with_every_old_line: bool) -> None:
-        entries = [entry for hunk in hunks for entry in hunk.entries if isinstance(entry, Entry)]
+    def print_lines(self, section: Section, printouts: Sequence[Printout], *, with_every_old_line: bool) -> None:
+        entries = [entry for entry in section.entries if isinstance(entry, Entry)]
         old = [one for one in entries if one.before_number and (with_every_old_line or one.shows_before)]
         new = [one for one in entries if one.after_number]
         marks = self._underliner.marks
@@ -178,6 +177,9 @@ class Arranger:
             entry.before = before[entry.before_number]
         for entry in new:
             entry.after = after[entry.after_number]
+        for entry in entries:
+            marks[BEFORE].pop(entry.before_number, None)
+            marks[AFTER].pop(entry.after_number, None)
 
 
 def _merge_leads(entries: Sequence[Entry | Fold]) -> None:

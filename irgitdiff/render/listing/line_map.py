@@ -108,7 +108,7 @@ class LineMap:
         if not (partners := half_of(pairing, side).partners):
             return []
         own, other = self.layouts[pairing][side], self.layouts[pairing][1 - side]
-        document, moved = own.document, self._moved[pairing][side]
+        document, moved = own.document, self._moved[pairing][side] if pairing in self._moved else None
         here = document.row_at(document.source.line_span(line)[0])
         for row in range(here, len(partners)):
             if (partner := partners[row]) == UNPAIRED or not _is_steady(document, row, here, moved):
@@ -128,18 +128,22 @@ class LineMap:
         return []
 
     @cached_property
-    def _moved(self) -> dict[Pairing, tuple[set[int], set[int]]]:
-        moved: dict[Pairing, tuple[set[int], set[int]]] = {pairing: (set(), set()) for pairing in self.pairings}
+    def _moved(self) -> dict[Pairing, tuple[bytearray, bytearray]]:
+        """By side and row, for the pairings in which any moved."""
+        moved: dict[Pairing, tuple[bytearray, bytearray]] = {}
         for mismatch in self._comparison.mismatches:
             for pairing, part in self._comparison.parts_of(mismatch):
                 if pairing and Move in part.kinds:
-                    moves = [move for move in part.differences if type(move) is Move]
-                    moved[pairing][BEFORE].update(move.before for move in moves)
-                    moved[pairing][AFTER].update(move.after for move in moves)
+                    if pairing not in moved:
+                        moved[pairing] = bytearray(len(pairing.before.partners)), bytearray(len(pairing.after.partners))
+                    before, after = moved[pairing]
+                    for move in part.differences:
+                        if type(move) is Move:
+                            before[move.before] = after[move.after] = True
         return moved
 
     def has_moved(self, pairing: Pairing, after_row: int) -> bool:
-        return after_row in self._moved[pairing][AFTER]
+        return pairing in self._moved and bool(self._moved[pairing][AFTER][after_row])
 
     def _equal_lines(self, first: LinePair, last: LinePair) -> list[LinePair]:
         lines = range(first[BEFORE] + 1, last[BEFORE]), range(first[AFTER] + 1, last[AFTER])
@@ -167,10 +171,10 @@ def half_of(pairing: Pairing, side: int) -> Side:
     return pairing.after if side == AFTER else pairing.before
 
 
-def _is_steady(document: Document, row: int, here: int, moved: set[int]) -> bool:
+def _is_steady(document: Document, row: int, here: int, moved: bytearray | None) -> bool:
     """Whether a row did not move away from another."""
     while moved and row >= 0:
-        if row in moved and not row <= here < document.end_of(row) - 1:
+        if moved[row] and not row <= here < document.end_of(row) - 1:
             return False
         row = document.parents[row]
     return True

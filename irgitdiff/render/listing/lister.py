@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.companions import NewDefinitions
 from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.headings import Owner, origin_of, place_in
-from irgitdiff.render.listing.hunks import Arranger, Hunk
+from irgitdiff.render.listing.hunks import Arranger
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
 from irgitdiff.render.listing.places import Place, places_of
@@ -54,20 +55,23 @@ class Lister:
             shown = [mismatch for mismatch in mismatches if mismatch in chosen]
             listing.unshown = account_for(self._comparison, [one for one in mismatches if one not in chosen])
         writer = Writer(self.line_map, shown, shows_all=self._style.shows_all)
-        main, sweeps = self._draft(), {}
+        main, sweeps, without_lines = self._draft(), {}, []
         for mismatch in shown:
             series = writer.series(mismatch, self._places_in(mismatch, symbol))
             if _is_sweeping(mismatch, series):
                 sweeps[mismatch] = series
             elif not writer.write(main, mismatch, series):
-                listing.sections.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
+                without_lines.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
         examples: tuple[set[int], set[int]] = set(), set()
         swept = {one: self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()}
         if self._new_definitions:
             self._new_definitions.add_to(main)
-        listing.sections += [section for one, section in swept.items() if one.severity == ERROR]
-        listing.sections += self._sections(self._hunks(main, self._style.context, examples[AFTER]))
-        listing.sections += [section for one, section in swept.items() if one.severity != ERROR]
+        listing.sections = chain(
+            without_lines,
+            [section for one, section in swept.items() if one.severity == ERROR],
+            self._sections(main, examples[AFTER]),
+            [section for one, section in swept.items() if one.severity != ERROR],
+        )
         return listing
 
     def _draft(self) -> ListingDraft:
@@ -102,9 +106,12 @@ class Lister:
             one.places.remove(example)
             one.places.insert(0, example)
         writer.write(draft := self._draft(), mismatch, series, speaks=False)
-        for hunk in self._hunks(draft, 0, set(), taken=examples):
+        arranger = Arranger(draft, self.line_map, self._unmarked)
+        for hunk in arranger.hunks(0, set()):
             section.entries += [Fold()] * bool(section.entries) + hunk.entries
-        return section
+        for taken, touches in zip(examples, draft.touches, strict=True):
+            taken.update(touches)
+        return self._printed(section, arranger)
 
     def _free_place(
         self, mismatch: Mismatch, series: Series, main: ListingDraft, taken: Sequence[set[int]]
@@ -123,34 +130,31 @@ class Lister:
                 near = near or place
         return near
 
-    def _hunks(
-        self, draft: ListingDraft, context: int, printed: set[int], taken: Sequence[set[int]] = ()
-    ) -> list[Hunk]:
-        """Adds the draft's lines to those `taken` of each side, and empties it: the printed lines need its room."""
-        arranger = Arranger(draft, self.line_map, self._unmarked)
-        hunks = arranger.hunks(context, printed)
-        for side, touches in enumerate(draft.touches):
-            if taken:
-                taken[side].update(touches)
-            touches.clear()
-        arranger.print_lines(hunks, self._printouts, with_every_old_line=self._with_every_old_line)
-        return hunks
-
-    def _sections(self, hunks: Sequence[Hunk]) -> list[Section]:
+    def _sections(self, draft: ListingDraft, printed: set[int]) -> Iterator[Section]:
         """A heading starts each hunk that is in another function than the last heading names."""
-        sections: list[Section] = []
-        before, after = self.line_map.sources
-        for hunk in hunks:
+        arranger = Arranger(draft, self.line_map, self._unmarked)
+        section = None
+        for hunk in arranger.hunks(self._style.context, printed):
             first = hunk.first_change
             side, line = (BEFORE, first.before_number) if first.sign == REMOVED else (AFTER, first.after_number)
             owner = Owner(self.line_map, side, line)
-            if sections and sections[-1].symbol == owner.name:
-                sections[-1].entries.append(Fold())
+            if section and section.symbol == owner.name:
+                section.entries.append(Fold())
             else:
+                if section:
+                    yield self._printed(section, arranger)
+                before, after = self.line_map.sources
                 place = place_in(after, min(hunk.position, last_line(after))) if after.text else place_in(before, line)
-                sections.append(Section(owner.heading(place, origin_of(self.line_map, hunk.entries)), owner.name))
-            sections[-1].entries += hunk.entries
-        return sections
+                section = Section(owner.heading(place, origin_of(self.line_map, hunk.entries)), owner.name)
+            section.entries += hunk.entries
+        for touches in draft.touches:
+            touches.clear()  # the lines of one huge section need their room
+        if section:
+            yield self._printed(section, arranger)
+
+    def _printed(self, section: Section, arranger: Arranger) -> Section:
+        arranger.print_lines(section, self._printouts, with_every_old_line=self._with_every_old_line)
+        return section
 
 
 def _is_sweeping(mismatch: Mismatch, series: Sequence[Series]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irgitdiff.render.line import Line
 
@@ -100,7 +100,8 @@ class Section:
 
 class Listing:
     def __init__(self) -> None:
-        self.sections: list[Section] = []
-        """Sweeping changes first, then the order of the file, and last the remarks with many places."""
+        self.sections: Iterator[Section] = iter(())
+        """Sweeping changes first, then the order of the file, and last the remarks with many places. Each is made
+        when it is asked for, as a line takes thirty times the memory here that it takes once it is drawn."""
         self.unshown: list[str] = []
         """If `max-mismatches` cut it: a sentence about the rest, and then their count for each function."""

@@ -10,7 +10,7 @@ from irgitdiff.explain.spots import Spot, is_hole, is_one_value
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.render.listing.model import AFTER
-from irgitdiff.result import Comparison, Mark
+from irgitdiff.result import Comparison, Mark, Mismatch
 from irgitdiff.support.sequence import common_length
 
 LONGEST_TOLD = 72
@@ -21,7 +21,7 @@ _UNCLEAR_ENDS = " \t,;:"
 class Replacement:
     """A side has no mark if it lacks the lines that the other's fills."""
 
-    __slots__ = ("after", "before", "is_indirect", "rewiring", "was")
+    __slots__ = ("after", "before", "is_indirect", "mismatch", "rewiring", "was")
 
     def __init__(self, before: Mark | None, after: Mark | None, was: str | None = None) -> None:
         self.before = before
@@ -32,6 +32,8 @@ class Replacement:
         """Whether it is in a definition or in what the text stands for, which takes a sentence to tell."""
         self.rewiring: Spot | None = None
         """Set if it is one operand for another."""
+        self.mismatch: Mismatch | None = None
+        """Set once it is written on its line."""
 
     def mark(self, side: int) -> Mark | None:
         return self.after if side == AFTER else self.before

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.draft import ListingDraft, Touch
@@ -31,14 +31,14 @@ class Underliner:
             one.was is not None
             and one.after
             and self._new_touches[self._map.sources[AFTER].line_of(one.after.start)].sign != ADDED
-            for one in _replacements(old)
+            for one in old.replacements
         )
 
     def underline(self, entry: Entry, touches: Sequence[Touch]) -> None:
         """The touches are those of the entry's lines, the old one first."""
         if entry.sign == CHANGED and len(touches) == 2:
             old, new = touches
-            labels = [one.label for one in _replacements(new)]
+            labels = [one.label for one in new.replacements]
             is_crowded = (len(labels) > _MOST_LABELLED and len(set(labels)) > 1) or sum(
                 map(len, set(labels))
             ) > _LONGEST_LABEL
@@ -47,14 +47,14 @@ class Underliner:
             entry.is_rewritten = entry.shows_before and (is_rewritten or len(labels) > _MOST_CARETS)
         for touch in touches:
             marks = self.marks[touch.side][touch.line] = []
-            groups = {mismatch: list(touch.replacements[mismatch]) for mismatch in touch.speakers}
-            others = [one for mismatch, own in touch.replacements.items() if mismatch not in groups for one in own]
+            groups = {own: [one for one in touch.replacements if one.mismatch is own] for own in touch.speakers}
+            others = [one for one in touch.replacements if one.mismatch not in groups]
             joined = set() if entry.shows_before else _join_plain_edits(groups)
             for mismatch, group in [*groups.items(), (None, others)]:
                 marks += self._marks_of(entry, touch, mismatch, group, is_joined=mismatch in joined)
 
     def _is_mostly_marked(self, touch: Touch) -> bool:
-        marked = sum(mark.end - mark.start for one in _replacements(touch) if (mark := one.mark(touch.side)))
+        marked = sum(mark.end - mark.start for one in touch.replacements if (mark := one.mark(touch.side)))
         return marked >= _REWRITTEN_SHARE * len(self._map.text(touch.side, touch.line).strip())
 
     def _marks_of(
@@ -90,7 +90,3 @@ def _join_plain_edits(groups: dict[Mismatch, list[Replacement]]) -> set[Mismatch
             groups[first] += groups.pop(mismatch)
             joined.add(first)
     return joined
-
-
-def _replacements(touch: Touch) -> Iterator[Replacement]:
-    return (one for own in touch.replacements.values() for one in own)

@@ -50,7 +50,7 @@ class Unmarked:
     def tell_rewirings(self, draft: ListingDraft, line: int) -> None:
         """A paired line that is shown always tells its old operands."""
         touch = draft.touches[AFTER].get(line)
-        told = tuple(touch.replacements) if touch else ()
+        told = {one.mismatch for one in touch.replacements} if touch else ()
         for pairing, row in self._rows_in(line):
             for mismatch, edit in self._edits[pairing].get(row, ()):
                 if mismatch not in told and isinstance(edit, Edit) and is_one_value(edit.delta):

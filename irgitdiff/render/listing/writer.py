@@ -41,7 +41,7 @@ class _Written:
 
 
 def _is_only_rewired(touch: Touch) -> bool:
-    return all(one.rewiring for own in touch.replacements.values() for one in own)
+    return all(one.rewiring for one in touch.replacements)
 
 
 class Writer:
@@ -104,7 +104,7 @@ class Writer:
                 return
             remark = f" (the first of {counted(count, 'place')})" if count > 1 else ""
         is_too_long = written.is_run and (remark or len(mismatch.message) > captions.LONGEST_BESIDE_CARETS)
-        if mismatch in written.last.replacements and not is_too_long:
+        if not is_too_long and any(one.mismatch is mismatch for one in reversed(written.last.replacements)):
             written.last.speakers = {**written.last.speakers, mismatch: remark}
         else:
             written.first.leads = [*written.first.leads, caption := captions.sentence(mismatch)]
