@@ -1,7 +1,6 @@
 """Uses, blocks and loops, as every stage sees them."""
 
 from irgitdiff.engine import read
-from irgitdiff.ir.blocks import loops_of
 from irgitdiff.ir.source import Source
 from irgitdiff.settings import Settings
 
@@ -31,7 +30,7 @@ def test_successors_and_nested_loops():
 
     blocks = document.flow.blocks(0)
     assert [names(block.successors) for block in blocks[2:5]] == [["inner", "latch"], ["outer", "exit"], []]
-    outer, inner = loops_of(blocks)
+    outer, inner = dict.fromkeys(block.loop for block in blocks if block.loop)
     assert (sorted(names(outer.blocks)), names(inner.blocks)) == (["inner", "latch", "outer"], ["inner"])
     assert (inner.outer, outer.outer, blocks[4].loop) == (outer, None, None)
 

@@ -34,20 +34,20 @@ def end_of_batch(whole, _start, earliest):
     return whole.find("\n", earliest) + 1 or len(whole)
 
 
-@pytest.mark.parametrize("is_cut_again", [False, True])
+@pytest.mark.parametrize(("in_batches", "frees"), [(False, False), (True, False), (True, True)])
 @pytest.mark.parametrize("batch", [1, 3, 64])
-def test_offsets_lead_through_two_cuts_and_back(monkeypatch, batch, is_cut_again):
+def test_offsets_lead_through_two_cuts_and_back(monkeypatch, batch, in_batches, frees):
     monkeypatch.setattr(text, "_PIECES_IN_A_BATCH", batch)
     monkeypatch.setattr(batches, "_BATCH", batch)
-    monkeypatch.setattr(batches, "_WORTH_BATCHES", 1 if is_cut_again else 1000)
+    monkeypatch.setattr(batches, "_WORTH_BATCHES", 1 if in_batches else 1000)
     rng = random.Random(batch)
     for _ in range(100):
         written = random_text(rng)
         parts = re.split(r"(#[ab ]*)", written)
         uncommented = Cut(Text(written), parts[::2], list(map(len, parts[1::2])), " ")
-        code, _ = batches.lift_in_batches(uncommented, split_names, end_of_batch)
         outer = plainly_located(parts[::2], parts[1::2], " " * len(parts[1::2]))
         expected = [outer[offset] for offset in plainly_located(*split_names(uncommented.text)[:3])]
+        code, _ = batches.lift_in_batches(uncommented, split_names, end_of_batch, frees=frees)
 
         offsets = list(range(len(expected)))
         assert list(map(code.locate, offsets)) == expected == code.locate_all(offsets)

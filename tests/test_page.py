@@ -24,6 +24,7 @@ from repository import Folder, Repository
 
 import irgitdiff
 from irgitdiff.render.html import page as page_module
+from irgitdiff.render.html import sheet as sheet_module
 
 TESTS = Path(__file__).parent
 PAIRS = sorted(TESTS.glob("pairs/*/*.before.*"))
@@ -188,6 +189,17 @@ def test_past_its_size_it_drops_context_and_then_listings(monkeypatch):
     monkeypatch.setattr(page_module, "MOST_BYTES", page_module._OWN_BYTES)
     bare = page_of(before, after)
     assert not lines_in(bare, "a") and "The changes of 1 comparison are left out" in bare and "1 error" in bare
+
+
+def test_a_listing_that_is_too_long_stops_and_says_where(monkeypatch):
+    before, after = long_function(count=0), long_function(count=300)
+    monkeypatch.setattr(sheet_module, "_LINES_AT_ONCE", 100)
+    monkeypatch.setattr(sheet_module, "_MOST_LISTED", 1)
+    page = page_of(before, after)
+    assert [number for number, _, _ in lines_in(markup_of(page), "a")] == list(range(1, 101))
+    assert "The findings from line 101 on are left out" in page
+    signs = {number: sign for number, sign, _ in lines_in(opened(page), "a")}
+    assert signs[100] == signs[101] == signs[300] == "+"
 
 
 def test_text_stays_text(tmp_path):

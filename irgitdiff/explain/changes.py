@@ -68,9 +68,9 @@ class ChangeCollector:
             (self._pairing.before, edit.before, edit.delta.before, self._causes.of_removed_row),
         ):
             document = side.document
-            if is_hole(node) and cause_of:
+            if is_hole(node):
                 definer = document.row_of(document.targets[document.first_slots[row] + node.holes[0]])
-                if definer in cause_of and definer in document.symbols:
+                if cause_of[definer] and definer in document.symbols:
                     return cause_of[definer]
         return None
 

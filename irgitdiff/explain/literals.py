@@ -14,17 +14,17 @@ _MOST_STEPS = 3
 class Literals:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._known: dict[int, bool] = {}
+        self._known: list[bool | None] = [None] * (len(document.shapes) + 1)
         self._contents: dict[Shape, Hashable] = {}
 
     def __contains__(self, row: int) -> bool:
-        if (known := self._known.get(row)) is None:
+        if (known := self._known[row]) is None:
             known = self._known[row] = self._is_literal(row, _MOST_STEPS)
         return known
 
     def _is_literal(self, row: int, steps: int) -> bool:
         document = self._document
-        if not steps or row >= len(document.shapes) or self._known.get(row) is False:
+        if not steps or row >= len(document.shapes) or self._known[row] is False:
             return False
         shape = document.shapes[row]
         if len(shape.roles) > 2 or shape.roles.count(DEFINES) != 1 or shape.kind != OP:

@@ -63,7 +63,8 @@ class _Hunks:
     def __init__(self, document: Document, by_row: dict[int, Difference]) -> None:
         self.document = document
         self.all: list[_Hunk] = []
-        self.of_row: dict[int, _Hunk] = {}
+        self.of_row: list[_Hunk | None] = [None] * (len(document.shapes) + 1)
+        """The last stands for what is outside the rows, at either end."""
         self.literals = Literals(document)
         pools = (rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows))
         in_pools = {row for rows in pools for row in rows}
@@ -78,8 +79,8 @@ class _Hunks:
             ]
             for start, end in pairwise([0, *borders, len(run)]):
                 self.all.append(hunk := _Hunk(run[start:end], differences[start:end]))
-                self.of_row.update(dict.fromkeys(hunk.rows, hunk))
-        self._of_pooled = {row: self.of_row[user] for row, user in pooled.items()}
+                self.of_row[hunk.rows.start : hunk.rows.stop] = [hunk] * len(hunk.rows)
+        self._of_pooled = {row: holder for row, user in pooled.items() if (holder := self.of_row[user])}
         for row, hunk in self._of_pooled.items():
             hunk.differences.append(by_row[row])
 
@@ -95,10 +96,9 @@ class _Hunks:
     def _is_shared_literal(self, target: int) -> bool:
         """Whether a constant has its hunk already. What else uses it need have nothing to do with that."""
         row = self.document.row_of(target)
-        if row not in self.of_row:
+        if not (hunk := self.of_row[row]):
             return True
         users = map(self.document.row_of, self.document.flow.uses(target))
-        hunk = self.of_row[row]
         return row in self.literals and any(user in hunk.rows and self._is_at_work(user, hunk) for user in users)
 
     def _is_at_work(self, row: int, hunk: _Hunk) -> bool:
@@ -110,7 +110,7 @@ class _Hunks:
 
     def defining(self, target: int) -> _Hunk | None:
         row = self.document.row_of(target)
-        return self.of_row.get(row) or self._of_pooled.get(row)
+        return self.of_row[row] or self._of_pooled.get(row)
 
     def join_related(self) -> None:
         """Those that use each other's values, hold each other, or stand close in a rewritten region."""
@@ -120,7 +120,7 @@ class _Hunks:
             for target in set(document.targets[slots.start : slots.stop]).difference(slots):
                 if not self._is_shared_literal(target):
                     hunk.join(self.defining(target))
-            hunk.join(self.of_row.get(document.parents[hunk.rows.start]))
+            hunk.join(self.of_row[document.parents[hunk.rows.start]])
         for first, second in pairwise(self.all):
             between = range(first.rows.stop, second.rows.start)
             is_dense = len(between) <= _ISLAND and min(len(first.rows), len(second.rows)) >= _LONG_HUNK
@@ -137,12 +137,12 @@ class _Hunks:
         slots = [document.first_slots[row] + hole for hole in holes]
         if _function_of_parameters(document, row) is None or any(document.targets[slot] != slot for slot in slots):
             return None
-        users = [self.of_row.get(document.row_of(use)) for slot in slots for use in document.flow.uses(slot)]
+        users = [self.of_row[document.row_of(use)] for slot in slots for use in document.flow.uses(slot)]
         roots = {hunk and hunk.root() for hunk in users}
         return roots.pop() if len(roots) == 1 else None
 
     def long_one_beside(self, row: int) -> _Hunk | None:
-        beside = (self.of_row.get(row - 1), self.of_row.get(self.document.end_of(row)))
+        beside = (self.of_row[row - 1], self.of_row[self.document.end_of(row)])
         return next((hunk for hunk in beside if hunk and len(hunk.rows) >= _LONG_HUNK), None)
 
 
@@ -166,8 +166,9 @@ class Patches:
             following = partners[end] if end < len(partners) else len(shapes[1])
             preceding = partners[start - 1] if start else -1
             for row in (preceding + 1 if preceding != UNPAIRED or not start else UNPAIRED, following - 1):
-                if row in self._new.of_row and (shapes[0][start].kind == TEXT) == (shapes[1][row].kind == TEXT):
-                    hunk.join(self._new.of_row[row])
+                other = self._new.of_row[row] if row >= 0 else None
+                if other and (shapes[0][start].kind == TEXT) == (shapes[1][row].kind == TEXT):
+                    hunk.join(other)
 
     def take_edits(self, edits: Iterable[Edit]) -> list[Edit]:
         """Returns those that follow from no patch."""

@@ -51,8 +51,10 @@ class PatchCollector:
                 new_rows = patch.new_rows[:1] + [one.after for one in (*patch.edits, *patch.moves)]
                 cause.symbols.update(dict.fromkeys(map(self._after.symbol_at, new_rows)))
                 cause.symbols.update(dict.fromkeys(map(self._causes.new_name_at, patch.old_rows[:1])))
-                self._causes.of_removed_row.update(dict.fromkeys(patch.old_rows, cause))
-                self._causes.of_added_row.update(dict.fromkeys(patch.new_rows, cause))
+                for row in patch.old_rows:
+                    self._causes.of_removed_row[row] = cause
+                for row in patch.new_rows:
+                    self._causes.of_added_row[row] = cause
 
     def _folded(self, patches: list[Patch]) -> Iterator[list[Patch]]:
         """Only patches with the same ops are looked at more closely."""

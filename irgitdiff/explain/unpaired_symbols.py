@@ -59,15 +59,15 @@ class SymbolCollector:
         owned = {row for row in self._symbols if document.symbols[row].owner}
         with_body = [row for row in self._symbols if document.shapes[row].opens]
         for row in reversed(with_body):  # callers are written after their callees
-            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            users = {self._cause_of[document.row_of(slot)] for slot in self._uses(row)}
             if document.symbols[row].place_is_noise and len(users) == 1 and (cause := users.pop()):
                 self._accompany(cause, row)  # it is no more than a region of the statements that call it
-        with_body = [row for row in with_body if row not in self._cause_of]
+        with_body = [row for row in with_body if not self._cause_of[row]]
         uncalled = set() if self._is_new else set(filter(self._uses, with_body))
         for row in with_body:
             from irgitdiff.explain.symbols import original_of
 
-            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            users = {self._cause_of[document.row_of(slot)] for slot in self._uses(row)}
             key: tuple[str, Hashable] = "", row
             if original_of(self._side, row):
                 key = _COPIES, None
@@ -78,7 +78,7 @@ class SymbolCollector:
             self._file(row, key)
         for row in reversed([row for row in self._symbols if not document.shapes[row].opens and row not in owned]):
             # A table is written after the strings that it points to.
-            users = {self._cause_of.get(document.row_of(slot)) for slot in self._uses(row)}
+            users = {self._cause_of[document.row_of(slot)] for slot in self._uses(row)}
             is_accessory = document.symbols[row].is_renameable or document.symbols[row].noun in ("function", "type")
             if is_accessory and len(users) == 1 and (cause := users.pop()):
                 self._accompany(cause, row)
@@ -88,7 +88,7 @@ class SymbolCollector:
                 )
         for row in sorted(owned):
             owner = document.flow.symbol_named(document.symbols[row].owner, row)
-            if cause := self._cause_of.get(-1 if owner is None else owner):
+            if owner is not None and (cause := self._cause_of[owner]):
                 self._accompany(cause, row, is_named=False)
             else:
                 self._file(row, ("", row))
@@ -119,7 +119,8 @@ class SymbolCollector:
 
     def _take(self, cause: Cause, row: int) -> None:
         cause.wholes += self._symbols[row]
-        self._cause_of.update(dict.fromkeys(self._rows(row), cause))
+        for own in self._rows(row):
+            self._cause_of[own] = cause
 
     def _rows(self, symbol: int) -> list[int]:
         return [one.after if self._is_new else one.before for one in self._symbols[symbol]]

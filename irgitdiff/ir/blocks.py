@@ -51,10 +51,6 @@ def blocks_of(document: Document, bounds: list[int]) -> list[Block]:
     return blocks
 
 
-def loops_of(blocks: list[Block]) -> list[Loop]:
-    return [block.loop for block in blocks if block.loop and block.loop.header is block]
-
-
 def _find_loops(blocks: list[Block]) -> None:
     latches: dict[Block, list[Block]] = {}
     entered: dict[Block, int] = {}

@@ -64,11 +64,9 @@ class Census:
         return further + (function != OUTSIDE)
 
     def loops(self, function: int) -> int:
-        from irgitdiff.ir.blocks import loops_of
-
         document, openers = self._document, self._openers(function)
         structured = sum(is_op(document, row) and document.is_loop(row) for row in openers if row != OUTSIDE)
-        return structured + sum(len(loops_of(document.flow.blocks(row))) for row in openers if row in document.labels)
+        return structured + sum(document.flow.count_loops(row) for row in openers if row in document.labels)
 
     def _openers(self, function: int) -> list[int]:
         rows = self._document.structural_rows

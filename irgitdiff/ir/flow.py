@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress
+from itertools import compress, pairwise, starmap
 
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
 from irgitdiff.ir.stems import stem
@@ -139,6 +139,14 @@ class Flow:
 
             self._blocks[opener] = blocks_of(self._document, self._block_bounds(opener))
         return self._blocks[opener]
+
+    def count_loops(self, opener: int) -> int:
+        """Of the blocks of a region. Most regions never jump back, and then their blocks are not made."""
+        document, blocks = self._document, starmap(range, pairwise(self._block_bounds(opener)))
+        slots = (slot for block in blocks for row in document.branches(block) for slot in document.slots(row))
+        if not any((target := document.targets[slot]) < slot and target in document.label_slots for slot in slots):
+            return 0
+        return sum(1 for block in self.blocks(opener) if block.loop and block.loop.header is block)
 
     def block_of(self, row: int) -> Block:
         """A row that closes a region is in that region's last block."""

@@ -76,8 +76,8 @@ class Marked(Text):
         kept, marks, pieces = self._measure(batch)
         starts, whole_starts = self._starts
         return (
-            array("q", list(accumulate(map(add, kept, marks), initial=starts[batch]))),
-            array("q", list(accumulate(map(add, kept, pieces), initial=whole_starts[batch]))),
+            array("I", list(accumulate(map(add, kept, marks), initial=starts[batch]))),
+            array("I", list(accumulate(map(add, kept, pieces), initial=whole_starts[batch]))),
         )
 
     def _keep_ends(self, batch: int) -> Ends:

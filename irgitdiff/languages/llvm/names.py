@@ -22,7 +22,7 @@ _LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456
 
 def lift_names(code: Text) -> tuple[Text, list[str]]:
     """A label is listed as its uses spell it, with a `%`."""
-    return lift_in_batches(code, _split, _end_of_batch)
+    return lift_in_batches(code, _split, _end_of_batch, frees=True)
 
 
 def _end_of_batch(text: str, _start: int, earliest: int) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
@@ -81,7 +81,7 @@ class LlvmReader(Reader):
         return re.compile(_UNIT_HEADER)
 
     def read(self, skipped: Collection[str]) -> Document:
-        return read_around(self._units, skipped, self._read)
+        return read_around(self._units, skipped, partial(self._read, self._table))
 
     @cached_property
     def _table(self) -> DebugTable:
@@ -89,10 +89,11 @@ class LlvmReader(Reader):
         last = max(self._units, default=0)
         return DebugTable(self.source.text, last + len(self._units.get(last, "")))
 
-    def _read(self, units: Units) -> Document:
-        whole = self._table.remainder.replace((start, start + len(text), UNIT) for start, text in units.items())
+    def _read(self, table: DebugTable, units: Units) -> Document:
+        whole = table.remainder.replace((start, start + len(text), UNIT) for start, text in units.items())
         headers = "".join([text[: text.index("\n") + 1] for text in units.values()])
-        code = Code(whole, self.source.text, self._table, headers)
+        code = Code(whole, self.source.text, table, headers)
+        named_in_assembly = symbols_in_assembly(whole.text)
         skeleton, written_names = lift_names(code.remainder)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
@@ -113,9 +114,7 @@ class LlvmReader(Reader):
         if any(document.parents[row] >= 0 for row in unit_names):
             raise UnreadableError("a function is inside another")
         document.names = with_implied_names(document, written_names)
-        document.symbols = find_symbols(
-            document, unit_names, _symbols_in_definitions(code) | symbols_in_assembly(whole.text)
-        )
+        document.symbols = find_symbols(document, unit_names, _symbols_in_definitions(code) | named_in_assembly)
         bind(document)
         document.has_identities = document.may_have_identities()
         document.asides = code.comments

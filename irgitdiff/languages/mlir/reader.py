@@ -21,7 +21,7 @@ from irgitdiff.languages.mlir.syntax import PROSE, RESOURCE_USE, SEPARATOR, UNIT
 from irgitdiff.languages.mlir.top_level import arrange, parts_depend_on_each_other
 from irgitdiff.languages.mlir.trivia import Code
 from irgitdiff.languages.reading.prose import Span, line_shape, line_spans
-from irgitdiff.languages.reading.reader import Reader, find_units
+from irgitdiff.languages.reading.reader import Reader, find_units, keep_only
 from irgitdiff.languages.reading.scopes import bind, check_regions
 from irgitdiff.support.bulk import find, holds
 
@@ -73,7 +73,7 @@ class MlirReader(Reader):
         return not re.compile(rf"\n[ \t]{{0,{len(unit) - last_line - 2}}}[^\s^]").search(unit, 0, last_line)
 
     def read(self, skipped: Collection[str]) -> Document:
-        units = [unit for unit in self._units.items() if unit[1] in skipped]
+        units = list(keep_only(self._units, skipped).items())
         code = self._code
         if code and units and not holds(code.remainder.text, "distinct"):  # identities must be read to be paired
             try:

@@ -53,9 +53,16 @@ class Reader:
         raise NotImplementedError
 
 
+def keep_only(units: Units, skipped: Collection[str]) -> Units:
+    """Drops the others for good: they may be a copy of most of the file, and no later reading skips more."""
+    for start in [start for start, text in units.items() if text not in skipped]:
+        del units[start]
+    return units
+
+
 def read_around(units: Units, skipped: Collection[str], read: Callable[[Units], Document]) -> Document:
     """Reads without the skipped units. If that fails, their layout may have misled us, and all is read."""
-    if left_out := {start: text for start, text in units.items() if text in skipped}:
+    if left_out := keep_only(units, skipped):
         try:
             return read(left_out)
         except UnreadableError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from irgitdiff.check.differences import Difference, Edit, Lookalike
+from irgitdiff.check.differences import Edit
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.result import Comparison
 
@@ -13,7 +13,7 @@ class ChangedRows:
     """Of one pairing."""
 
     def __init__(self, comparison: Comparison, pairing: Pairing) -> None:
-        self.differences = [
+        differences = [
             difference
             for mismatch in comparison.mismatches
             for own, part in comparison.parts_of(mismatch)
@@ -22,14 +22,9 @@ class ChangedRows:
             if not (isinstance(difference, Edit) and difference.definition)
         ]
         self._rows = (
-            sorted({one.before for one in self.differences} - {UNPAIRED}),
-            sorted({one.after for one in self.differences} - {UNPAIRED}),
+            sorted({one.before for one in differences} - {UNPAIRED}),
+            sorted({one.after for one in differences} - {UNPAIRED}),
         )
-        self.edits: dict[int, list[Difference]] = {}
-        """By their new row."""
-        for one in self.differences:
-            if isinstance(one, Edit | Lookalike):
-                self.edits.setdefault(one.after, []).append(one)
 
     def among(self, side: int, rows: range) -> list[int]:
         own = self._rows[side]

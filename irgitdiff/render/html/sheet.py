@@ -24,6 +24,8 @@ from irgitdiff.result import Comparison
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
+_MOST_LISTED = 20_000_000  # characters of one comparison's rows, which leaves a page room for the rest
+_LINES_AT_ONCE = 1000  # bounds the memory of their tokens
 _MOST_PICTURES = 50  # each means decoding a tensor
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
 _WIDEST_PICTURED = 64  # bits, which NumPy holds
@@ -91,11 +93,13 @@ _Item = Entry | Stretch | Section | _Departure
 
 class _Drawing:
     def __init__(self, comparison: Comparison, style: Style, sheet: Sheet) -> None:
-        self._comparison, self._style, self._sheet = comparison, style, sheet
-        lister = Lister(comparison, style, with_every_old_line=True)
+        self._comparison, self._sheet = comparison, sheet
+        self._lister = lister = Lister(comparison, style, with_every_old_line=True)
         self._listing, self._map = lister.listing(), lister.line_map
         self._changes = {pairing: ChangedRows(comparison, pairing) for pairing in self._map.pairings}
         self._rows = Rows(self._map)
+        self._drawn: dict[Entry, str] = {}
+        self._room = _MOST_LISTED
         self._tensors = self._changed_tensors()
         self._arrivals: dict[Entry, _Departure] = {}
         self._graphs: list[object] = []
@@ -103,13 +107,30 @@ class _Drawing:
 
     def draw(self, context_lines: int) -> None:
         sheet = self._sheet
-        for is_in_place, run in groupby(self._listing.sections, lambda section: section.caption is None):
+        for is_in_place, run in groupby(self._drawn_sections(), lambda section: section.caption is None):
             sections = list(run)
             sheet.body += self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections)
         tokens = self._rows.tokens
         facts = {"definitions": tokens.definitions, "renamings": tokens.renamings, "graphs": self._graphs}
         sheet.body += paragraphs(self._listing.unshown, "notice"), packed("facts", facts)
         sheet.has_graphs = bool(self._graphs)
+
+    def _drawn_sections(self) -> Iterator[Section]:
+        """As many as there is room for. A row takes far less memory than the lines that it is drawn from."""
+        for section in self._listing.sections:
+            for start in range(0, len(section.entries), _LINES_AT_ONCE):
+                entries = [one for one in section.entries[start : start + _LINES_AT_ONCE] if isinstance(one, Entry)]
+                if self._room < 0 and entries:
+                    self._sheet.body.insert(0, paragraphs([_stop_before(entries[0])], "notice"))
+                    del section.entries[start:]
+                    yield from [section] if start else ()
+                    return
+                rows = self._rows.draw(entries)
+                self._drawn.update(zip(entries, rows, strict=True))
+                self._room -= sum(map(len, rows))
+                for entry in entries:
+                    entry.before = entry.after = ()
+            yield section
 
     def _sweep(self, section: Section) -> str:
         """A change with many places, and its examples."""
@@ -129,7 +150,7 @@ class _Drawing:
     def _in_place(self, sections: Sequence[Section], context_lines: int) -> list[str]:
         """The whole file in its order, with all that the listing passes over as stretches."""
         entries = [entry for section in sections for entry in section.entries if isinstance(entry, Entry)]
-        context = Context(self._comparison, self._map, self._changes, self._rows, self._style, entries)
+        context = Context(self._comparison, self._lister, self._changes, self._rows, entries)
         items = list(self._items(sections, self._departures(entries), context))
         reach = reach_within([item for item in items if isinstance(item, Stretch)], context_lines)
         parts = ["<section>"]
@@ -233,7 +254,6 @@ class _Drawing:
         return None
 
     def _lines(self, items: Sequence[Entry | _Departure]) -> str:
-        drawn = iter(self._rows.draw([item for item in items if isinstance(item, Entry)]))
         rows = []
         for item in items:
             if isinstance(item, _Departure):
@@ -241,7 +261,7 @@ class _Drawing:
                 continue
             rows += [self._finding(caption, "lead") for caption in item.leads]
             rows += [self._arrivals[item].row(is_origin=False)] if item in self._arrivals else []
-            rows.append(next(drawn))
+            rows.append(self._drawn.pop(item))
             rows += [self._finding(caption, "caption") for caption in item.captions]
             rows += [wide_row("note", escaped(note)) for note in item.notes]
             if tensors := self._tensors.pop(item.after_number, None):
@@ -267,6 +287,11 @@ class _Drawing:
                 if edit and (pair := _tensors_of(edit)) and (marks := mismatch.abridged.after):
                     found.setdefault(self._comparison.after.line_of(marks[0].start), []).append(pair)
         return found
+
+
+def _stop_before(entry: Entry) -> str:
+    line = f"line {entry.after_number}" if entry.after_number else f"old line {entry.before_number}"
+    return f"The findings from {line} on are left out, to keep this page quick to open. The text report has them."
 
 
 def _tensors_of(edit: Edit) -> _Tensors | None:

@@ -11,12 +11,11 @@ from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.html.markup import escaped
 from irgitdiff.render.html.rows import ROWS_IN_A_TABLE, Rows, table, wide_row
 from irgitdiff.render.listing.layout import lines_between
-from irgitdiff.render.listing.line_map import LineMap, half_of
+from irgitdiff.render.listing.line_map import half_of
+from irgitdiff.render.listing.lister import Lister
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry
 from irgitdiff.render.listing.replacements import of_edits
-from irgitdiff.render.listing.unmarked import Unmarked
-from irgitdiff.render.printout import Printout, clipped
-from irgitdiff.render.style import Style
+from irgitdiff.render.printout import clipped
 from irgitdiff.result import Comparison, Mark
 from irgitdiff.support.english import counted
 
@@ -60,18 +59,13 @@ class Context:
     def __init__(
         self,
         comparison: Comparison,
-        line_map: LineMap,
+        lister: Lister,
         changes: dict[Pairing, ChangedRows],
         rows: Rows,
-        style: Style,
         listed: Sequence[Entry],
     ) -> None:
-        self._comparison, self._map, self._changes, self._rows = comparison, line_map, changes, rows
-        self._unmarked = Unmarked(comparison, line_map)
-        self._printouts = [
-            Printout(source, document, style, is_report=True)
-            for source, document in zip(line_map.sources, comparison.documents or (None, None), strict=True)
-        ]
+        self._comparison, self._changes, self._rows = comparison, changes, rows
+        self._map, self._unmarked, self._printouts = lister.line_map, lister.unmarked, lister.printouts
         self._old_lines, self._shown = lines_of(comparison.before), {entry.before_number for entry in listed}
         self._listed_new_lines = {entry.after_number for entry in listed}
         self.pieces: list[tuple[int, str]] = []
@@ -164,7 +158,7 @@ class Context:
         """By side and line, for the changes that the listing told elsewhere."""
         marks: tuple[dict[int, list[Mark]], dict[int, list[Mark]]] = {}, {}
         for pairing, row in (own for line in new_lines for own in self._map.rows(AFTER, line)):
-            for replacement in of_edits(self._comparison, pairing, self._changes[pairing].edits.get(row, ())):
+            for replacement in of_edits(self._comparison, pairing, self._unmarked.edits_of(pairing, row)):
                 for side, source in enumerate(self._map.sources):
                     if mark := replacement.mark(side):
                         line = source.line_of(mark.start)

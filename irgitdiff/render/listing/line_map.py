@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from irgitdiff.check.differences import Move
 from irgitdiff.ir.document import Document
@@ -34,7 +34,8 @@ class LineMap:
         self._ties: tuple[list[LinePair], list[LinePair]] = [], []
         """Lines that no row ties together, sorted by each side, whose line comes first."""
         self._matches: dict[tuple[LinePair, LinePair], list[LinePair]] = {}
-        self.rows = lru_cache(_LINES_KEPT)(self._find_rows)
+        self.rows = lru_cache(_LINES_KEPT)(partial(_rows_on, self.layouts))
+        """Given a side and a line: the rows that start on it, last first."""
         self.tie(comparison.equal_lines())
 
     def tie(self, pairs: Iterable[LinePair]) -> None:
@@ -43,10 +44,6 @@ class LineMap:
             self._ties[AFTER].extend((after, before) for before, after in added)
             for ties in self._ties:
                 ties.sort()
-
-    def _find_rows(self, side: int, line: int) -> list[tuple[Pairing, int]]:
-        """The rows that start on a line, last first."""
-        return [(pairing, row) for pairing, layouts in self.layouts.items() for row in layouts[side].rows_on(line)]
 
     def counterpart(self, side: int, line: int) -> int:
         """The other side's line, or 0."""
@@ -91,6 +88,8 @@ class LineMap:
         if side == AFTER:
             first, last = first[::-1], last[::-1]
         if (first, last) not in self._matches:
+            if len(self._matches) > _LINES_KEPT:
+                self._matches.clear()
             self._matches[first, last] = [first, *self._equal_lines(first, last)]
         return self._matches[first, last]
 
@@ -165,6 +164,10 @@ class LineMap:
     def text(self, side: int, line: int) -> str:
         start, end = self.sources[side].line_span(line)
         return self.sources[side].text[start:end]
+
+
+def _rows_on(layouts: dict[Pairing, tuple[Layout, Layout]], side: int, line: int) -> list[tuple[Pairing, int]]:
+    return [(pairing, row) for pairing, own in layouts.items() for row in own[side].rows_on(line)]
 
 
 def half_of(pairing: Pairing, side: int) -> Side:

@@ -34,9 +34,9 @@ class Lister:
         """Without `with_every_old_line`, an entry has its old line only where a layout of one column needs it."""
         self._comparison, self._style, self._with_every_old_line = comparison, style, with_every_old_line
         self.line_map = LineMap(comparison)
-        self._unmarked = Unmarked(comparison, self.line_map)
+        self.unmarked = Unmarked(comparison, self.line_map)
         documents = comparison.documents or (None, None)
-        self._printouts = [
+        self.printouts = [
             Printout(source, document, style, is_report=True)
             for source, document in zip(self.line_map.sources, documents, strict=True)
         ]
@@ -106,7 +106,7 @@ class Lister:
             one.places.remove(example)
             one.places.insert(0, example)
         writer.write(draft := self._draft(), mismatch, series, speaks=False)
-        arranger = Arranger(draft, self.line_map, self._unmarked)
+        arranger = Arranger(draft, self.line_map, self.unmarked)
         for hunk in arranger.hunks(0, set()):
             section.entries += [Fold()] * bool(section.entries) + hunk.entries
         for taken, touches in zip(examples, draft.touches, strict=True):
@@ -125,14 +125,14 @@ class Lister:
             if not any(touch.line in taken[touch.side] or touch.line in main.touches[touch.side] for touch in lines):
                 is_near = any(touch.line + step in main.touches[touch.side] for touch in lines for step in around)
                 new_lines = (touch.line for touch in lines if touch.side == AFTER and not touch.sign)
-                if not is_near and not any(self._unmarked.has_other_edits(line, mismatch) for line in new_lines):
+                if not is_near and not any(self.unmarked.has_other_edits(line, mismatch) for line in new_lines):
                     return place
                 near = near or place
         return near
 
     def _sections(self, draft: ListingDraft, printed: set[int]) -> Iterator[Section]:
         """A heading starts each hunk that is in another function than the last heading names."""
-        arranger = Arranger(draft, self.line_map, self._unmarked)
+        arranger = Arranger(draft, self.line_map, self.unmarked)
         section = None
         for hunk in arranger.hunks(self._style.context, printed):
             first = hunk.first_change
@@ -153,7 +153,7 @@ class Lister:
             yield self._printed(section, arranger)
 
     def _printed(self, section: Section, arranger: Arranger) -> Section:
-        arranger.print_lines(section, self._printouts, with_every_old_line=self._with_every_old_line)
+        arranger.print_lines(section, self.printouts, with_every_old_line=self._with_every_old_line)
         return section
 
 

@@ -43,6 +43,9 @@ class Unmarked:
                 return MOVED
         return SAME
 
+    def edits_of(self, pairing: Pairing, row: int) -> list[Difference]:
+        return [edit for _, edit in self._edits[pairing].get(row, ())]
+
     def has_other_edits(self, line: int, mismatch: Mismatch) -> bool:
         edits = (self._edits[pairing].get(row, ()) for pairing, row in self._rows_in(line))
         return any(other is not mismatch for own in edits for other, _ in own)
