@@ -15,11 +15,13 @@ from irgitdiff.languages.llvm.reader import LlvmReader
 from irgitdiff.languages.reading import batches, chunks
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.statements import STRING
+from irgitdiff.languages.tvmscript import skeletons
 from irgitdiff.settings import Settings
 from irgitdiff.support import bulk
 
 PAIRS = Path(__file__).parent / "pairs"
 SAMPLES = sorted([*PAIRS.glob("mlir/*.after.*"), *PAIRS.glob("llvm/*.after.*")])
+SCRIPTS = sorted((Path(__file__).parent / "tvmscript").glob("*.ir"))
 
 
 @pytest.mark.parametrize("offset", [0, 300_000, 599_997])
@@ -89,6 +91,43 @@ def test_a_batch_of_one_long_line_never_ends_in_a_string(monkeypatch):
     whole = reading_of(text, "a.mlir")
     in_tiny_batches(monkeypatch)
     assert reading_of(text, "a.mlir") == whole
+
+
+WITH_DIGITS = """
+@T.prim_func
+def scale12(A: T.Buffer(("n + 12", 10), "float32"), m: T.int32):
+    n = T.int64(is_size_var=1)
+    for i in range(0, 16):
+        for j, k in T.grid(25, 3):
+            with T.sblock("tile 12"):
+                A[i, j] = T.float32(0.5) * 1e-12 + 00.25 + 1_000 + 0x10 + T.uint64(18446744073709551616)
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [WITH_DIGITS, *(path.read_text("utf-8") for path in SCRIPTS)],
+    ids=["digits", *map(str, range(len(SCRIPTS)))],
+)
+def test_sharing_among_statements_with_other_digits_changes_nothing(text, monkeypatch):
+    def reading():
+        document = read(Source(text), Settings(language="tvmscript"))
+        rows = [
+            (shape.text, shape.name, shape.roles, document.parts(shape).key, document.row_span(row))
+            for row, shape in enumerate(document.shapes)
+        ]
+        return rows, document.names, document.targets, [symbol.name for symbol in document.symbols.values()]
+
+    shared = reading()
+    monkeypatch.setattr(skeletons, "template_by_likeness", lambda text, build, _: build(text))
+    assert reading() == shared
+
+
+@pytest.mark.parametrize("number", ["scale12", "n + 12", "10)", "16)", "25,", "tile 12", "0.5", "e-12"])
+def test_no_digit_of_a_statement_is_lost_in_sharing(number):
+    before = WITH_DIGITS + WITH_DIGITS.replace("scale12", "other")
+    other = "".join(str(9 - int(char)) if char.isdigit() else char for char in number)
+    assert compare(before, before.replace(number, other, 1), language="tvmscript").mismatches
 
 
 def test_how_a_file_ended_is_not_remembered_for_the_next():

@@ -49,7 +49,7 @@ class Examiner:
         """Its objects refer to each other, and are all in the collector's youngest generation."""
         if self._last:
             for document in self._last.documents or ():
-                vars(document).clear()  # or the collector would first walk their long lists, twice
+                document.discard()
             self._last = None
             gc.collect(0)
 

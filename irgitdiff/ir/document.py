@@ -179,6 +179,7 @@ class Document:
         self.other_symbols: Collection[Symbol] = ()
         """Those of the file that it is compared with, from which its own must be told apart."""
         self._parts: dict[Shape, Node] = {}
+        self._extents: dict[Shape, Node] = {}
         self._namesakes_in_region: dict[int, dict[str, list[int]]] = {}
 
     # What a language provides.
@@ -274,6 +275,10 @@ class Document:
         """The rows of a block that name its successors."""
         return block[-1:]
 
+    def unparsed_key(self, shape: Shape) -> str:
+        """If the reader has one at hand: what spares parsing a shape only to name its results. It proves nothing."""
+        return ""
+
     def renamer(self) -> Renamer | None:
         return None
 
@@ -296,6 +301,10 @@ class Document:
         """A reader calls this after it edits `shapes`, if it may have asked for any of these before."""
         for name in ("distinct_shapes", "roles", "first_slots", "structural_rows", "closers", "parents", "labels"):
             vars(self).pop(name, None)
+
+    def discard(self) -> None:
+        """Frees its memory at once. Its parts refer to each other, and the collector would walk them all, twice."""
+        vars(self).clear()
 
     def replace_shapes(self, shapes: dict[int, Shape]) -> None:
         """By row, with shapes of the same kinds that open and close the same regions."""
@@ -366,7 +375,10 @@ class Document:
         return bisect_right(self.starts, self.code.unlocate(offset), 1) - 1
 
     def row_span(self, row: int) -> tuple[int, int]:
-        return self.span(row, self.row_parts(row))
+        if (shape := self.shapes[row]) not in self._extents:  # every row that came or went may be asked about
+            parts = self.passing_parts(shape)
+            self._extents[shape] = Node(parts.kind, "", parts.start, parts.end, parts.holes)
+        return self.span(row, self._extents[shape])
 
     @cached_property
     def distinct_shapes(self) -> list[Shape]:
@@ -519,6 +531,6 @@ class Document:
             rows = self._namesakes_in_region[opener] = defaultdict(list)
             start, end = opener + 1, self.closers.get(opener, len(self.shapes))
             is_child = map(opener.__eq__, self.parents[start:end])
-            for row, shape in compress(enumerate(self.shapes[start:end], start), is_child):
+            for row, shape in compress(zip(numbers(end)[start:end], self.shapes[start:end], strict=True), is_child):
                 rows[shape.name].append(row)
         return self._namesakes_in_region[opener]

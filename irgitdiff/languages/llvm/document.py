@@ -49,6 +49,11 @@ class LlvmDocument(Document):
 
         return LlvmRenamer(self)
 
+    def unparsed_key(self, shape: Shape) -> str:
+        pieces = re.split("([!#][0-9]+)", shape.text.replace(" ", ""))
+        pieces[1::2] = [self._resolver.use(name, 0, 0).key for name in pieces[1::2]]
+        return "".join(pieces)
+
     def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:
         shape = self.shapes[row]
         return list(map(shape.written_offset, offsets)) if isinstance(shape, LlvmShape) and shape.implied else offsets

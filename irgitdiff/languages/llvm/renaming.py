@@ -29,17 +29,15 @@ class LlvmRenamer(Renamer):
         }
 
     def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
-        document, text = self._document, "\n" + self._document.source.text
-        starts = [found.start() for found in re.finditer("\ndefine ", text)]
+        document, text = self._document, self._document.source.text
+        starts = [0] * text.startswith("define ") + [found.start() + 1 for found in re.finditer("\ndefine ", text)]
         if len(starts) != len(document.closers) or any(holds(text, word) for word in _OUT_OF_REACH):
             return None
         types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
-        pieces, left, pattern = (
-            [text[: starts[0]] if starts else text],
-            len(names) - names.count(""),
-            re.compile(_PIECE),
-        )
-        for (start, end), (row, closer) in zip(pairwise([*starts, len(text)]), document.closers.items(), strict=True):
+        # What follows the last function is most of a file with debug info.
+        starts.append(document.row_start(max(document.closers.values())) if starts else len(text))
+        pieces, left, pattern = [text[: starts[0]]], len(names) - names.count(""), re.compile(_PIECE)
+        for (start, end), (row, closer) in zip(pairwise(starts), document.closers.items(), strict=True):
             slots = slice(document.first_slots[row], document.first_slots[closer + 1])
             new = names[slots]
             table = dict(zip(compress(document.names[slots], new), map("%".__add__, filter(None, new)), strict=True))
@@ -56,4 +54,4 @@ class LlvmRenamer(Renamer):
                 return None
             parts[1::2] = map((table | labels).get, found, found)
             pieces.append("".join(parts))
-        return None if left else "".join(pieces)[1:]
+        return None if left else "".join([*pieces, text[starts[-1] :]])

@@ -13,7 +13,7 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.private import bind_private_symbols
 from irgitdiff.languages.tvmscript.private import TvmPrivateSymbols, member_of
 from irgitdiff.languages.tvmscript.skeletons import FilledTemplate
-from irgitdiff.languages.tvmscript.template import ParsedShape
+from irgitdiff.languages.tvmscript.template import ParsedShape, UnparsedShape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,11 @@ class TvmScriptDocument(Document):
         self.statements.append(statement)
 
     def parse(self, shape: Shape) -> Node:
-        assert isinstance(shape, ParsedShape)
-        return shape.parts
+        assert isinstance(shape, ParsedShape | UnparsedShape)
+        return shape.parts if isinstance(shape, ParsedShape) else shape.parse()
+
+    def unparsed_key(self, shape: Shape) -> str:
+        return shape.key if isinstance(shape, UnparsedShape) else ""
 
     def renamer(self) -> Renamer | None:
         from irgitdiff.languages.tvmscript.renaming import TvmScriptRenamer

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 
-from irgitdiff.ir.document import Aside
+from irgitdiff.ir.document import Aside, Shape
 from irgitdiff.ir.node import CONSTANT, DIMENSION, GROUP, SYMBOL, TYPE, WORD, Node, group, reference
 from irgitdiff.languages.tvmscript.document import TvmScriptDocument
 from irgitdiff.languages.tvmscript.expressions import spanning
@@ -52,7 +52,6 @@ class Filler:
         self._entry_counts.update(key for key, _ in entries)
         for row in sorted(referring.union(sizes)):
             shape = document.shapes[row]
-            assert isinstance(shape, ParsedShape)
             key = row if row in referring else (shape, *sizes[row].items())
             if key not in self._shapes:
                 self._shapes[key] = self._filled(row, shape, sizes[row])
@@ -64,10 +63,10 @@ class Filler:
         if (line := self._inventory.table) and "metadata" in free:  # a use that is no reference may read any of it
             document.asides.append(Aside("text-changed", line.text, line.start, line.start + len(line.text)))
 
-    def _filled(self, row: int, shape: ParsedShape, sizes: dict[int, ShapeVariable]) -> ParsedShape:
+    def _filled(self, row: int, shape: Shape, sizes: dict[int, ShapeVariable]) -> ParsedShape:
         statement = self._document.statements[row]
         references = statement.template.references if statement and self._inventory.has_plain_references else {}
-        parts = self._node(row, shape.parts, sizes, references, SYMBOL)
+        parts = self._node(row, self._document.parts(shape), sizes, references, SYMBOL)
         # Equal texts are taken to have equal nodes, and rows align best if the reverse holds too.
         unnumbered = re.sub(r"(?<=\])\[\d+\]", "", shape.text) if references else shape.text
         text = f"{unnumbered}\x01{sorted(sizes)}{parts.key}"

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.support.patterns import repeated
 
+_QUOTES = "\"'"
+
 
 def _string(quote: str) -> str:
+    """Or the quote of one that is never closed. It starts with a literal, so that the engine can jump to it."""
     triple, lone, escape = quote * 3, f"{quote}(?!{quote * 2})", r"\\[\s\S]"
     in_long = repeated(rf"[^{quote}\\]++", escape, lone)
     in_short = repeated(rf"[^{quote}\\\n]++", escape)
-    return f"{triple}{in_long}{triple}|{lone}{in_short}{quote}"
+    return f"{quote}(?:{quote * 2}{in_long}{triple}|(?!{quote * 2}){in_short}{quote}|)"
 
 
-_STRING = "|".join(map(_string, "\"'"))
+_COMMENT_OR_STRING = re.compile(f"(#.*|{'|'.join(map(_string, _QUOTES))})")
 _BRACKETS = str.maketrans("[{]}", "(())")
 _COMPOUND = r"(?:if|elif|else|for|while|with|def|class|try|except|finally|async)\b"
 _SAME_LINE = "\0"  # the indentation of a body that follows its header's colon
@@ -40,23 +44,16 @@ class PythonText:
     def __init__(self, text: str, start: int) -> None:
         if (stray := text.find("\r", start)) >= 0:
             raise UnreadableError("a line ends in a lone carriage return", stray)
-        self.comments: list[tuple[int, str]] = []
-        code, mask, done = [" " * start], ["\n" * start], start
-        for found in re.compile(rf"#[^\n]*|{_STRING}|[\"']").finditer(text, start):
-            piece, between = found[0], text[done : found.start()]
-            if piece[0] == "#":
-                self.comments.append((found.start(), piece.rstrip()))
-                piece = filler = " " * len(piece)
-            elif len(piece) == 1:
-                raise UnreadableError("a string is never closed", found.start())
-            else:
-                filler = '"' * len(piece)
-            code += (between, piece)
-            mask += (between, filler)
-            done = found.end()
-        self.code = "".join([*code, text[done:]])
+        pieces = _COMMENT_OR_STRING.split(text[start:])
+        found, starts = pieces[1::2], list(accumulate(map(len, pieces), initial=start))[1::2]
+        if unclosed := [found.index(quote) for quote in _QUOTES if quote in found]:
+            raise UnreadableError("a string is never closed", starts[min(unclosed)])
+        self.comments = [(offset, one.rstrip()) for offset, one in zip(starts, found, strict=False) if one[0] == "#"]
+        pieces[1::2] = [" " * len(one) if one[0] == "#" else one for one in found]
+        self.code = "".join([" " * start, *pieces])
         """The text with its comments blanked."""
-        self.mask = "".join([*mask, text[done:]]).translate(_BRACKETS)
+        pieces[1::2] = [(" " if one[0] == "#" else '"') * len(one) for one in found]
+        self.mask = "".join(["\n" * start, *pieces]).translate(_BRACKETS)
         """The same, with each string filled with quotes and every bracket round."""
         self.lines = list(self._statements())
 

@@ -226,15 +226,12 @@ class _RowBuilder:
     def _statement(self, line: LogicalLine) -> FilledTemplate:
         key = line.text, self._blocks[-1].context, self._splits_grids
         try:
-            if key not in self._statements:
-                self._statements[key] = FilledTemplate(self._templates, *key)
-            statement = self._statements[key]
-            if hidden := self._scopes.visible.keys() & statement.template.built_ins:
-                return FilledTemplate(
-                    self._templates,
-                    *key,
-                    frozenset(name for name in hidden if isinstance(self._scopes.visible[name], int)),
-                )
+            if not (statement := self._statements.get(key)):
+                statement = self._statements[key] = FilledTemplate(self._templates, *key)
+            visible, built_ins = self._scopes.visible, statement.template.built_ins
+            if not visible.keys().isdisjoint(built_ins):
+                hidden = frozenset(name for name in built_ins if isinstance(visible.get(name), int))
+                return FilledTemplate(self._templates, *key, hidden)
         except UnreadableError as problem:
             raise UnreadableError(str(problem), line.start + (problem.offset or 0)) from None
         return statement

@@ -6,12 +6,13 @@ import keyword
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.languages.tvmscript.expressions import Annotations
 from irgitdiff.languages.tvmscript.names import BINDS_PARAMETER, NAMES_DEFINITION, NAMESPACES
+from irgitdiff.languages.tvmscript.numbers import Build, template_by_likeness
 from irgitdiff.languages.tvmscript.signatures import SHAPED
 from irgitdiff.languages.tvmscript.statements import build_template
 from irgitdiff.languages.tvmscript.template import StatementTemplate
@@ -34,10 +35,17 @@ class Templates(dict[tuple[tuple[str, ...], str, bool], _Shared | None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.annotations: Annotations = {}
+        self._builders = cache(partial(_builders, {}))
 
     def __missing__(self, key: tuple[tuple[str, ...], str, bool]) -> _Shared | None:
-        return self.setdefault(key, _shared_template(*key, self.annotations))
+        return self.setdefault(key, _shared_template(key[0], *self._builders(*key[1:])))
+
+
+def _builders(annotations: Annotations, context: str, splits_grids: bool) -> tuple[Build, Build]:
+    build = partial(
+        build_template, context=context, splits_grids=splits_grids, hidden=_NOTHING_HIDDEN, known=annotations
+    )
+    return build, cache(build)
 
 
 class FilledTemplate:
@@ -83,11 +91,9 @@ def _placeholders(kept: tuple[str, ...] | list[str]) -> list[int]:
     return list(accumulate([len(piece) + 1 for piece in kept[:-1]], initial=-1))[1:]
 
 
-def _shared_template(
-    kept: tuple[str, ...], context: str, splits_grids: bool, annotations: Annotations
-) -> _Shared | None:
+def _shared_template(kept: tuple[str, ...], build: Build, build_once: Build) -> _Shared | None:
     try:
-        template = build_template(_PLACEHOLDER.join(kept), context, splits_grids, _NOTHING_HIDDEN, annotations)
+        template = template_by_likeness(_PLACEHOLDER.join(kept), build, build_once)
     except UnreadableError:
         return None
     lifted = {(offset, offset + 1): index for index, offset in enumerate(_placeholders(kept))}

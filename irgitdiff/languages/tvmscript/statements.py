@@ -7,7 +7,7 @@ import re
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.limits import MAX_NESTING
-from irgitdiff.ir.node import ATTRIBUTE, GROUP, HOLE, NAME, SYMBOL, TYPE, WORD, Node, group, shorten
+from irgitdiff.ir.node import ATTRIBUTE, GROUP, NAME, SYMBOL, TYPE, WORD, Node, group, shorten
 from irgitdiff.languages.tvmscript import names, template
 from irgitdiff.languages.tvmscript.expressions import (
     Annotations,
@@ -72,7 +72,7 @@ class _StatementBuilder(ExpressionBuilder):
         result.keyword, result.occurrences, result.references = statement.keyword, self.occurrences, self.references
         result.built_ins, result.depends_on_names = frozenset(self.built_ins), self.depends_on_names
         result.keywords = self.keywords
-        text = self._text_with_holes()
+        text = result.text_with_holes()
         for index, (nodes, roles) in enumerate(self._rows):
             parts = spanning((0, len(self.text)), GROUP, nodes)
             if len(self.text) > MAX_NESTING:
@@ -82,13 +82,6 @@ class _StatementBuilder(ExpressionBuilder):
             row_text = f"{text}\x01{self._context}{index}/{len(self._rows)}"
             result.shapes.append(ParsedShape(row_text, name, roles, parts, opens=statement.opens, closes=closes))
         return result
-
-    def _text_with_holes(self) -> str:
-        pieces, done = [], 0
-        for start, end in sorted((found.start, found.end) for found in self.occurrences if found.start < found.end):
-            pieces.append(self.text[done:start])
-            done = end
-        return HOLE.join([*pieces, self.text[done:]])
 
     def _add_row(self, *nodes: Node) -> None:
         self._rows.append((list(nodes), "".join([found.role for found in self.occurrences[self.first_of_row :]])))
@@ -286,7 +279,7 @@ class _StatementBuilder(ExpressionBuilder):
         self.is_script = result.body_context != names.PYTHON
         word, start = "class" if is_class else "def", self.span(tree)[0]
         written = re.compile(r"\w+[\s\\]+([^\s(\[:]+)").match(self.text, start)
-        name_span = written.span(1) if written else (start, start)
+        name_span = result.name_span = written.span(1) if written else (start, start)
         if self.is_script and self._context not in (names.MODULE, names.TIR_MODULE):
             name = self.hole(tree.name, names.NAMES_DEFINITION, name_span)
         else:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irgitdiff.ir.document import Shape
-from irgitdiff.ir.node import GROUP, Node
+from irgitdiff.ir.node import GROUP, HOLE, Node
 from irgitdiff.languages.tvmscript.names import Occurrence
 
 # The forms of statement that scopes or rows treat in a way of their own.
@@ -24,6 +26,16 @@ class ParsedShape(Shape):
     def __init__(self, text: str, name: str, roles: str, parts: Node, *, opens: bool, closes: bool) -> None:
         super().__init__(text, name, roles, opens=opens, closes=closes)
         self.parts = parts
+
+
+class UnparsedShape(Shape):
+    """One that differs from a parsed shape only in digits."""
+
+    __slots__ = ("key", "parse")
+
+    def __init__(self, text: str, like: ParsedShape, digits: str, parse: Callable[[], Node]) -> None:
+        super().__init__(text, like.name, like.roles, opens=like.opens, closes=like.closes)
+        self.key, self.parse = like.parts.key + digits, parse
 
 
 END = ParsedShape("", "end", "", Node(GROUP, "end", 0, 0), opens=False, closes=True)
@@ -49,7 +61,7 @@ class StatementTemplate:
         self.form = PLAIN
         self.keyword = ""
         """The first word of a header."""
-        self.shapes: list[ParsedShape] = []
+        self.shapes: list[Shape] = []
         """Its rows: several if it is short for nested statements."""
         self.occurrences: list[Occurrence] = []
         """In the order of their slots."""
@@ -64,4 +76,12 @@ class StatementTemplate:
         self.body_context = context
         self.name = ""
         """Of a function or class."""
+        self.name_span = 0, 0
         self.is_private = False
+
+    def text_with_holes(self) -> str:
+        pieces, done = [], 0
+        for start, end in sorted([(found.start, found.end) for found in self.occurrences if found.start < found.end]):
+            pieces.append(self.text[done:start])
+            done = end
+        return HOLE.join([*pieces, self.text[done:]])

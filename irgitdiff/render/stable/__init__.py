@@ -26,9 +26,11 @@ def with_stable_names(text: str, read: Reader, outline_of: Outliner, declared: C
     language = None if document.language in declared else document.language
     outline = outline_of(language, text)
     definitions, values = Definitions(document, outline), ValueNames(document, outline)
-    if (renamed := values.in_bulk()) is None:
+    if (renamed := values.in_bulk()) is not None:
+        document.discard()
+    else:
         renamed, meaning = values.one_by_one(), _Meaning(document)
-        del document, values  # so that only one is in memory at a time
+        document.discard()  # so that only one is in memory at a time
         if slots := meaning.misread_slots(renamed, read):
             renamed = ValueNames(read(text), outline).one_by_one(numbered=slots)
             if meaning.misread_slots(renamed, read):

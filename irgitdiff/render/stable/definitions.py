@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 
 from irgitdiff.ir.document import TEXT, Document
-from irgitdiff.ir.outline import Outline
+from irgitdiff.ir.outline import Outline, next_line
 from irgitdiff.render.stable.identities import digest, digests_of_lines
 
 _DEPTH = 3
 _NUMBERS = 1 << 31
-_TEXTS_AT_ONCE = 1000  # bounds the memory of their pieces
+_TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 1 << 16  # bounds the memory of their pieces
 _OTHER_LINES, _NAMES, _CONTENTS = (slice(first, None, 5) for first in (0, 2, 4))
 
 
@@ -40,29 +40,41 @@ class Definitions:
         if not (old := list(compress(names, is_renamed))):
             return outline.text
         # Definitions may form cycles, so a digest looks only a few references deep.
-        blanks, digests = _Blanks(outline, contents, "\n", old), [""] * len(old)
+        blanks, digests = _Blanks(outline, contents, old), [""] * len(old)
         for _ in range(_DEPTH):
             digests = list(map(str, compress(digests_of_lines(blanks.filled(digests)), is_renamed)))
         new = list(_names(old, digests, counts.keys() - old))
-        pieces[_NAMES] = map(dict(zip(old, new, strict=True)).get, names, names)
+        new_names = dict(zip(old, new, strict=True))
+        pieces[_NAMES] = map(new_names.get, names, names)
+        del contents, digests  # with their new texts, they would take more memory than anything before
         pieces[_CONTENTS] = blanks.filled(new).split("\n")
-        pieces[_OTHER_LINES] = _Blanks(outline, pieces[_OTHER_LINES], "\0", old).filled(new).split("\0")
+        del blanks
+        pieces[_OTHER_LINES] = "".join(_renamed_in(outline, "\0".join(pieces[_OTHER_LINES]), new_names)).split("\0")
         return "".join(pieces)
 
 
-class _Blanks:
-    """Joined texts, with a blank for each reference to one of the names. Finding those is dear, and filling cheap."""
+def _renamed_in(outline: Outline, text: str, new_names: dict[str, str]) -> Iterator[str]:
+    end = 0
+    while (start := end) < len(text):
+        end = next_line(text, start + _CHARACTERS_AT_ONCE)
+        parts = outline.split_at_references(text[start:end])
+        parts[1::2] = map(new_names.get, parts[1::2], parts[1::2])
+        yield "".join(parts)
 
-    def __init__(self, outline: Outline, texts: Sequence[str], joiner: str, names: Sequence[str]) -> None:
+
+class _Blanks:
+    """Lines, with a blank for each reference to one of the names. Finding those is dear, and filling cheap."""
+
+    def __init__(self, outline: Outline, texts: Sequence[str], names: Sequence[str]) -> None:
         numbers = defaultdict(count(len(names)).__next__, zip(names, count()))
         self._numbers: list[int] = []
         forms = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            batch = joiner.join(texts[start : start + _TEXTS_AT_ONCE])
+            batch = "\n".join(texts[start : start + _TEXTS_AT_ONCE])
             parts = outline.split_at_references(batch.replace("%", "%%"))
             self._numbers += map(numbers.__getitem__, parts[1::2])
             forms.append("%s".join(parts[::2]))
-        self._form = joiner.join(forms)
+        self._form = "\n".join(forms)
         self._others = [piece.replace("%%", "%") for piece in islice(numbers, len(names), None)]
 
     def filled(self, names: Sequence[str]) -> str:

@@ -32,7 +32,8 @@ class ValueNames:
         document = self._document
         if not (renamer := document.renamer()):
             return None
-        self._digests = {shape: digest(document.passing_parts(shape).key) for shape in document.distinct_shapes}
+        for shape in document.distinct_shapes:
+            self._digests[shape] = digest(document.unparsed_key(shape) or document.passing_parts(shape).key)
         is_written = bytearray([True]) * len(document.names)
         for slot in renamer.unwritten:
             is_written[slot] = False
@@ -45,7 +46,10 @@ class ValueNames:
         leaves: dict[Shape, Leaves] = {}
         for shape in document.distinct_shapes:
             parts = document.passing_parts(shape)
-            self._digests[shape], leaves[shape] = digest(parts.key), list(_leaves(parts))
+            self._digests[shape], leaves[shape] = (
+                digest(document.unparsed_key(shape) or parts.key),
+                list(_leaves(parts)),
+            )
         written = WrittenNames(document, leaves)
         names = self._names(written.is_written, numbered)
         return written.replaced(
