@@ -210,3 +210,19 @@ def test_renamed_and_edited_functions_are_paired_however_many_they_are():
         function(with_insertion(ops, 4, "x.floor"), name=f"new_{number}") for number, ops in enumerate(bodies)
     )
     assert set(reasons(compare(before, after))) == {"symbol-renamed", "op-added"}
+
+
+@pytest.mark.parametrize("is_hoisted", [False, True])
+def test_a_constant_that_moved_does_not_part_the_edited_ops_that_it_passed(is_hoisted):
+    def program(is_at_top, flag):
+        def idiom(name, constant):
+            operands = ["%a", *(f"%{name}{step}" for step in range(11))]
+            ops = zip(["add", "sub", "sub", "add"] * 3, operands, strict=True)
+            return [f"%{name}{step} = x.{op} {value}, {constant} {flag}: f32" for step, (op, value) in enumerate(ops)]
+
+        lines = ["%p = arith.constant 1.0 : f32", *idiom("u", "%p"), *idiom("v", "%q"), "x.use %u11, %v11"]
+        lines.insert(1 if is_at_top else 13, "%q = arith.constant 2.0 : f32")
+        return "func.func @f(%a: f32) {\n" + "\n".join(lines) + "\nreturn\n}\n"
+
+    result = compare(program(not is_hoisted, ""), program(is_hoisted, "{fast} "))
+    assert sorted(reasons(result)) == ["attribute-changed", "op-reordered"]

@@ -190,8 +190,10 @@ class Sketch:
         return self.theirs.side.codes[row], *map(self.taken.get, self.theirs.operands[row])
 
     def gaps(self, *, with_sources: bool) -> Iterator[tuple[list[int], list[int]]]:
-        """The free rows of both sides between two neighbouring anchors."""
+        """The free rows of both sides between two neighbouring anchors. A constant may be hoisted past like rows."""
         anchors, partners = self.anchors, self.partners
+        if not with_sources:
+            anchors = [row for row in anchors if row not in self.ours.sources]
         rows = sorted(self.free if with_sources else self.free - self.ours.sources)
         others = sorted(self.other_free if with_sources else self.other_free - self.theirs.sources)
         start = 0
