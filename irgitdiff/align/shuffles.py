@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from array import array
+from collections.abc import Sequence
 
 from irgitdiff.align.draft import Draft
-from irgitdiff.support.bulk import column
+from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.support.bulk import column, numbers
+
+_LARGEST = 1 << 63  # that an array holds
 
 
 def pair_shuffled(before: Draft, ours: range, theirs: range) -> bool:
@@ -14,18 +17,9 @@ def pair_shuffled(before: Draft, ours: range, theirs: range) -> bool:
     after = before.other
     if sorted(column(before.codes, ours)) != sorted(column(after.codes, theirs)):
         return False
-    numbers: dict[Hashable, int] = {}
-    old, new = _Dataflow(before, ours, numbers, before.slot_partners), _Dataflow(after, theirs, numbers, None)
-    if sorted(old.origins) != sorted(new.origins):
+    old, new = _Dataflow(before, ours, before.slot_partners), _Dataflow(after, theirs, None)
+    if sum(old.origins) != sum(new.origins) or (partners := _partners(old, new)) is None:
         return False
-    waiting = defaultdict(list)
-    for index, role in reversed(list(enumerate(new.roles()))):
-        waiting[role, *new.sources[index]].append(index)
-    partners: list[int] = []
-    for role, sources in zip(old.roles(), old.sources, strict=True):
-        if not (alike := waiting.get((role, *map(partners.__getitem__, sources)))):
-            return False
-        partners.append(alike.pop())
     for row, partner in zip(ours, partners, strict=True):
         before.pair_run(row, theirs[partner], 1)
     if not before.rewirings(ours):
@@ -35,41 +29,56 @@ def pair_shuffled(before: Draft, ours: range, theirs: range) -> bool:
     return False
 
 
-class _Dataflow:
-    """Rows are counted from the body's start. A use of a later row, as in a loop, is left to the last check."""
+def _partners(old: _Dataflow, new: _Dataflow) -> list[int] | None:
+    """Each row gets the first free one with its role, whose sources are the partners of its own."""
+    first_alike: dict[int, int] = {}
+    next_alike, roles = [UNPAIRED] * len(new.sources), new.roles()
+    for index in reversed(numbers(len(roles))[: len(roles)]):
+        key = hash((roles[index], *new.sources[index]))
+        next_alike[index], first_alike[key] = first_alike.get(key, UNPAIRED), index
+    partners: list[int] = []
+    for role, sources in zip(old.roles(), old.sources, strict=True):
+        if (partner := first_alike.get(key := hash((role, *column(partners, sources))), UNPAIRED)) == UNPAIRED:
+            return None
+        partners.append(partner)
+        first_alike[key] = next_alike[partner]
+    return partners
 
-    def __init__(self, side: Draft, body: range, numbers: dict[Hashable, int], outer_names: list[int] | None) -> None:
+
+class _Dataflow:
+    """Rows are counted from the body's start. A use of a later row, as in a loop, is left to the last check.
+
+    Hashes stand for what they are made from, as that would take several times the file's memory.
+    """
+
+    def __init__(self, side: Draft, body: range, outer_names: list[int] | None) -> None:
         """`outer_names` has what the other side calls the values from outside."""
-        self._numbers = numbers
-        self.sources: list[list[int]] = []
+        self.sources: list[tuple[int, ...]] = []
         """For each row, the earlier ones that enclose it or define its operands."""
-        self.origins: list[int] = []
-        """For each row, a number for its text and for all that it is computed from."""
+        self.origins = array("q")
+        """For each row, a hash of its text and of all that it is computed from."""
         document = side.document
-        first_slots, slots = document.first_slots, side.slots_of(body)
-        definers: dict[int, int] = {}
-        for index, row in enumerate(body):
+        first_slots = document.first_slots
+        slots = range(first_slots[body.start], first_slots[body.stop])
+        definers = [UNPAIRED] * len(slots)
+        for index, row in zip(numbers(len(body)), body, strict=False):
             sources = [parent - body.start] if (parent := document.parents[row]) >= body.start else []
             outer = []
             for slot in range(first_slots[row], first_slots[row + 1]):
                 if (target := document.targets[slot]) == slot:
-                    definers[slot] = index
+                    definers[slot - slots.start] = index
                 elif target not in slots:
                     outer.append(outer_names[target] if outer_names else target)
-                elif definers.get(target, index) != index:
-                    sources.append(definers[target])
-            self.sources.append(sources)
-            self.origins.append(self._number(side.codes[row], tuple(outer), column(self.origins, sources)))
+                elif (definer := definers[target - slots.start]) not in (UNPAIRED, index):
+                    sources.append(definer)
+            self.sources.append(tuple(sources))
+            self.origins.append(hash((side.codes[row], tuple(outer), *column(self.origins, sources))))
 
-    def roles(self) -> list[int]:
-        """For each row, a number for its origin and for all that is computed from it."""
-        uses: list[list[tuple[int, int]]] = [[] for _ in self.origins]
-        roles = []
-        for origin, sources in zip(reversed(self.origins), reversed(self.sources), strict=True):
-            roles.append(role := self._number(origin, None, sorted(uses.pop())))
-            for position, source in enumerate(sources):
-                uses[source].append((role, position))
-        return roles[::-1]
-
-    def _number(self, own: int, outer: Hashable, others: Iterable[Hashable]) -> int:
-        return self._numbers.setdefault((own, outer, *others), len(self._numbers))
+    def roles(self) -> Sequence[int]:
+        """For each row, a hash of its origin and of all that is computed from it, in whatever order."""
+        roles = array("q", bytes(8 * len(self.origins)))
+        for index in reversed(range(len(roles))):
+            role = roles[index] = hash((self.origins[index], roles[index]))
+            for position, source in enumerate(self.sources[index]):
+                roles[source] = (roles[source] + hash((role, position))) % _LARGEST
+        return roles

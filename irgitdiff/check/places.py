@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from irgitdiff.check.differences import Difference, Move
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import column, unequal_positions
+from irgitdiff.support.bulk import column, numbers, unequal_positions
 from irgitdiff.support.sequence import heaviest_increasing
 
 
@@ -27,7 +27,7 @@ def moves(before: Side, lenient: Sequence[Difference]) -> list[Move]:
     reasons |= dict.fromkeys(column(after.partners, _enclosed(after, {one.after for one in lenient})), "op-moved")
     if partners != sorted(partners):
         siblings = defaultdict(list)
-        for row, parent in zip(rows, parents, strict=True):
+        for row, parent in zip(column(numbers(len(before.partners)), rows), parents, strict=True):
             if row not in reasons:
                 siblings[parent].append(row)
         for family in siblings.values():

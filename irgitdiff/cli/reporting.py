@@ -106,7 +106,8 @@ def _print(run: RunOutcome, output: str, text: str, plain: Style, *, is_stat: bo
     elif output == "json":
         from irgitdiff.render.json import render_json
 
-        write(render_json(run))
+        for piece in render_json(run):
+            write(piece)
     elif output == "markdown":
         from irgitdiff.render.markdown import render_markdown
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors
 from irgitdiff.ir.document import Document
@@ -50,13 +52,18 @@ def hole_mark(document: Document, row: int, hole: int) -> Mark:
 
 def merged(groups: Iterable[Marks]) -> Marks:
     """In order, each span once."""
-    sides: tuple[dict[tuple[int, int], Mark], ...] = ({}, {})
-    for group in groups:
-        for marks, side in zip(group, sides, strict=True):
-            for mark in marks:
-                side.setdefault((mark.start, mark.end), mark)
-    before, after = ([side[span] for span in sorted(side)] for side in sides)
-    return before, after
+    before: list[Mark] = []
+    after: list[Mark] = []
+    for old, new in groups:
+        before += old
+        after += new
+    return _each_span_once(before), _each_span_once(after)
+
+
+def _each_span_once(marks: list[Mark]) -> list[Mark]:
+    for edge in ("end", "start"):  # a tuple for each mark would take half as much memory again
+        marks.sort(key=attrgetter(edge))
+    return [next(alike) for _, alike in groupby(marks, attrgetter("start", "end"))]
 
 
 def _vacancy(spot: Spot, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableSequence
 from functools import cached_property
 from itertools import compress, pairwise, starmap
 
@@ -37,7 +38,7 @@ class Flow:
         (first, following), targets = self._use_chains, self._document.targets
         if scope not in self._listed_scopes:
             self._listed_scopes.add(scope)
-            for user in reversed(column(numbers(len(targets)), scope) if scope else self._users_of_outer_names()):
+            for user in reversed(scope or self._users_of_outer_names()):
                 if user != (used := targets[user]) and (not scope or used in scope):
                     following[user], first[used] = first[used], user
         use = first[target]
@@ -72,10 +73,10 @@ class Flow:
         return bisect_left(self._peers[key], slot), len(self._peers[key])
 
     @cached_property
-    def _use_chains(self) -> tuple[list[int], list[int]]:
+    def _use_chains(self) -> tuple[MutableSequence[int], MutableSequence[int]]:
         """By slot: its first use, and the next use of its target."""
         length = len(self._document.names) + len(self._document.free_names)
-        return [_NONE] * length, [_NONE] * length
+        return array("i", [_NONE]) * length, array("i", [_NONE]) * length
 
     def _users_of_outer_names(self) -> list[int]:
         targets = self._document.targets

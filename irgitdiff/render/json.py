@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from irgitdiff.ir.source import Source
@@ -14,13 +14,16 @@ from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
 
 SCHEMA = 1
 
+SpanMaker = Callable[[Source, Mark], object]
 
-def render_json(run: RunOutcome) -> str:
+
+def render_json(run: RunOutcome) -> Iterator[str]:
+    """In pieces, which spares copies."""
     head = {"schema": SCHEMA, "verdict": run.verdict, **({"error": run.failure} if run.failure else {})}
     entries = [outcome.entry or _trouble_entry(outcome) for outcome in run.outcomes if outcome.path]
     listed = [piece for entry in entries for piece in (", ", entry)][1:]
     pieces = [json.dumps(head)[:-1], ', "files": [', *listed, '], "remarks": ', json.dumps(run.remarks), "}\n"]
-    return _for_any_log("".join(pieces))
+    return map(_for_any_log, pieces)
 
 
 def json_text(record: Mapping[str, object]) -> str:
@@ -33,11 +36,22 @@ def _for_any_log(text: str) -> str:
 
 
 def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> str:
-    """It is encoded a mismatch at a time, as the records of all spans would take many times the memory."""
+    """It is encoded a mismatch and a span at a time, as the records of all would take many times the memory."""
     record = {"path": outcome.path, "before_path": before_path, **_record(comparison, comparison.mismatches)}
     if outcome.stats:
         record["functions"] = list(map(stat_record, outcome.stats))
-    return json.dumps({**record, "notices": outcome.notices}, default=partial(_mismatch_record, comparison))
+    return json.dumps({**record, "notices": outcome.notices}, default=partial(_due_record, comparison))
+
+
+class _Span:
+    __slots__ = ("mark", "source")
+
+    def __init__(self, source: Source, mark: Mark) -> None:
+        self.source, self.mark = source, mark
+
+
+def _due_record(comparison: Comparison, due: Mismatch | _Span) -> Mapping[str, object]:
+    return span_record(due.source, due.mark) if isinstance(due, _Span) else _mismatch_record(comparison, due, _Span)
 
 
 def stat_record(stat: FunctionStat) -> dict[str, object]:
@@ -66,7 +80,7 @@ def _trouble_entry(outcome: Outcome) -> str:
 
 def comparison_record(comparison: Comparison) -> dict[str, object]:
     """All of a file's entry but its paths and its notices."""
-    return _record(comparison, [_mismatch_record(comparison, mismatch) for mismatch in comparison.mismatches])
+    return _record(comparison, [_mismatch_record(comparison, one, span_record) for one in comparison.mismatches])
 
 
 def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, object]:
@@ -79,7 +93,7 @@ def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, o
     }
 
 
-def _mismatch_record(comparison: Comparison, mismatch: Mismatch) -> dict[str, object]:
+def _mismatch_record(comparison: Comparison, mismatch: Mismatch, span: SpanMaker) -> dict[str, object]:
     explanation = mismatch.explain()
     return {
         "reason": mismatch.reason,
@@ -91,15 +105,17 @@ def _mismatch_record(comparison: Comparison, mismatch: Mismatch) -> dict[str, ob
         "parameters": parameters_of(comparison, mismatch),
         "message": explanation.message,
         "places": mismatch.places,
-        **_sides(comparison, explanation),
-        "notes": [{"code": note.code, "text": note.text, **_sides(comparison, note)} for note in explanation.notes],
+        **_sides(comparison, explanation, span),
+        "notes": [
+            {"code": note.code, "text": note.text, **_sides(comparison, note, span)} for note in explanation.notes
+        ],
     }
 
 
-def _sides(comparison: Comparison, marked: Explanation | Note) -> dict[str, object]:
+def _sides(comparison: Comparison, marked: Explanation | Note, span: SpanMaker) -> dict[str, object]:
     return {
-        "before": [span_record(comparison.before, mark) for mark in marked.before],
-        "after": [span_record(comparison.after, mark) for mark in marked.after],
+        "before": [span(comparison.before, mark) for mark in marked.before],
+        "after": [span(comparison.after, mark) for mark in marked.after],
     }
 
 

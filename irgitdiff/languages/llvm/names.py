@@ -20,9 +20,9 @@ _NO_LOCAL = re.compile("[^%]")
 _LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 
 
-def lift_names(code: Text) -> tuple[Text, list[str]]:
+def lift_names(code: Text, *, frees: bool) -> tuple[Text, list[str]]:
     """A label is listed as its uses spell it, with a `%`."""
-    return lift_in_batches(code, _split, _end_of_batch, frees=True)
+    return lift_in_batches(code, _split, _end_of_batch, frees=frees)
 
 
 def _end_of_batch(text: str, _start: int, earliest: int) -> int:

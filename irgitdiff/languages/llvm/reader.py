@@ -94,7 +94,7 @@ class LlvmReader(Reader):
         headers = "".join([text[: text.index("\n") + 1] for text in units.values()])
         code = Code(whole, self.source.text, table, headers)
         named_in_assembly = symbols_in_assembly(whole.text)
-        skeleton, written_names = lift_names(code.remainder)
+        skeleton, written_names = lift_names(code.remainder, frees=code.remainder.text is not self.source.text)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
         document = LlvmDocument(self.source, code, skeleton, self._other_text)

@@ -22,7 +22,7 @@ def lift_in_batches(
     """Returns the text with its marks, and the names.
 
     Given a batch's start and its earliest end, `end_of_batch` finds a place that no piece spans or looks past.
-    With `frees`, the pieces are measured now, so that the whole need not keep its text.
+    A batch is split again when an offset in it is needed. With `frees`, all are measured now and the whole is freed.
     """
     text, starts = whole.text, [0]
     if len(text) < _WORTH_BATCHES:
@@ -36,7 +36,8 @@ def lift_in_batches(
         starts.append(end_of_batch(text, start, start + _BATCH))
         kept, pieces, marks, names = split(text[start : starts[-1]])
         if frees:
-            before, of_marks, own = (array("I", list(lengths)) for lengths in _lengths(kept, pieces, marks))
+            width = "H" if starts[-1] - start < 1 << 16 else "I"
+            before, of_marks, own = (array(width, list(lengths)) for lengths in _lengths(kept, pieces, marks))
             measured.append((before, of_marks, own))
         batches.append(interleaved(kept, marks))
         if len(known) > _MOST_NAMES_KEPT:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from irgitdiff.check.differences import Addition, Difference, Edit, Elision, Move, Removal
 from irgitdiff.ir.document import Document
@@ -15,6 +17,7 @@ SAMPLED = {"debug-info-changed": 1, "name-changed": 1, "constant-elided": 1, "sy
 """These bring no new text worth reading, so of many places only so many are shown, alike or not."""
 
 _NO_ROWS = range(0)
+_NEW_ROW = attrgetter("after")
 
 
 class Place:
@@ -91,8 +94,7 @@ def places_of(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
 
 
 def _row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Place]:
-    removed, added, moves = [], [], []
-    edited: dict[int, list[Difference]] = {}
+    removed, added, moves, edited = [], [], [], []
     for difference in differences:
         if isinstance(difference, Removal):
             removed.append(difference.before)
@@ -101,7 +103,7 @@ def _row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Pla
         elif isinstance(difference, Move):
             moves.append(difference)
         elif difference.after != UNPAIRED:
-            edited.setdefault(difference.after, []).append(difference)
+            edited.append(difference)
     runs = _run_places(pairing, removed, added)
     places = [*runs, *_moved_places(pairing, moves)]
     run_of_row = (
@@ -109,9 +111,9 @@ def _row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Pla
         {row: run for run in runs for row in run.added} if edited else {},
     )
     followers: dict[Place, list[Place]] = {}
-    for row in sorted(edited):
+    for _, edits in groupby(sorted(edited, key=_NEW_ROW), _NEW_ROW):
         place = Place(pairing)
-        place.edits = edited[row]
+        place.edits = tuple(edits)
         leader = _run_read_by(place, pairing, run_of_row) if runs else None
         (followers.setdefault(leader, []) if leader else places).append(place)
     for leader, own in followers.items():
@@ -168,7 +170,7 @@ def _moved_places(pairing: Pairing, moves: list[Move]) -> Iterator[Place]:
     before, after = documents_of(pairing)
     following = None
     together: list[Difference] = []
-    for move in sorted(moves, key=lambda move: move.after):
+    for move in sorted(moves, key=_NEW_ROW):
         if (move.before, move.after) != following:
             place = Place(pairing)
             place.moved = together = []

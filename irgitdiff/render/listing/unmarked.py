@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from irgitdiff.check.differences import Difference, Edit, Lookalike
@@ -13,6 +14,32 @@ from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
 from irgitdiff.render.listing.replacements import Replacement, of_edits
 from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.support.bulk import column, numbers
+
+
+class _Edits:
+    """Those of all mismatches, shown or not. In columns, as nearly every row may have one."""
+
+    def __init__(self, comparison: Comparison, pairing: Pairing) -> None:
+        edits: list[Difference] = []
+        owners: list[Mismatch] = []
+        for mismatch in comparison.mismatches:
+            for part in (part for own, part in comparison.parts_of(mismatch) if own is pairing):
+                edits += [
+                    one
+                    for one in part.differences
+                    if (type(one) is Edit and not one.definition) or type(one) is Lookalike
+                ]
+            owners += [mismatch] * (len(edits) - len(owners))
+        rows = [edit.after for edit in edits]
+        order = sorted(numbers(len(rows))[: len(rows)], key=rows.__getitem__)
+        self._rows, self._edits, self._owners = column(rows, order), column(edits, order), column(owners, order)
+
+    def of(self, row: int) -> Iterable[tuple[Mismatch, Difference]]:
+        """Given a new row."""
+        start = bisect_left(self._rows, row)
+        end = bisect_right(self._rows, row, start)
+        return zip(self._owners[start:end], self._edits[start:end], strict=True) if start < end else ()
 
 
 class Unmarked:
@@ -20,23 +47,15 @@ class Unmarked:
         self._comparison, self._map = comparison, line_map
 
     @cached_property
-    def _edits(self) -> dict[Pairing, dict[int, list[tuple[Mismatch, Difference]]]]:
-        """Those of all mismatches, shown or not, by their new rows."""
-        edits: dict[Pairing, dict[int, list[tuple[Mismatch, Difference]]]] = {one: {} for one in self._map.pairings}
-        for mismatch in self._comparison.mismatches:
-            for pairing, part in self._comparison.parts_of(mismatch):
-                if pairing:
-                    for edit in part.differences:
-                        if (type(edit) is Edit and not edit.definition) or type(edit) is Lookalike:
-                            edits[pairing].setdefault(edit.after, []).append((mismatch, edit))
-        return edits
+    def _edits(self) -> dict[Pairing, _Edits]:
+        return {pairing: _Edits(self._comparison, pairing) for pairing in self._map.pairings}
 
     def sign(self, line: int) -> str:
         """For a new line. One that changed is never shown as if it had not."""
         for pairing, row in self._rows_in(line):
             if pairing.after.partners[row] == UNPAIRED:
                 return ADDED
-            for _, edit in self._edits[pairing].get(row, ()):
+            for _, edit in self._edits[pairing].of(row):
                 if any(self._on_line(line, pairing, edit)):
                     return CHANGED
             if self._map.has_moved(pairing, row):
@@ -44,10 +63,10 @@ class Unmarked:
         return SAME
 
     def edits_of(self, pairing: Pairing, row: int) -> list[Difference]:
-        return [edit for _, edit in self._edits[pairing].get(row, ())]
+        return [edit for _, edit in self._edits[pairing].of(row)]
 
     def has_other_edits(self, line: int, mismatch: Mismatch) -> bool:
-        edits = (self._edits[pairing].get(row, ()) for pairing, row in self._rows_in(line))
+        edits = (self._edits[pairing].of(row) for pairing, row in self._rows_in(line))
         return any(other is not mismatch for own in edits for other, _ in own)
 
     def tell_rewirings(self, draft: ListingDraft, line: int) -> None:
@@ -55,7 +74,7 @@ class Unmarked:
         touch = draft.touches[AFTER].get(line)
         told = {one.mismatch for one in touch.replacements} if touch else ()
         for pairing, row in self._rows_in(line):
-            for mismatch, edit in self._edits[pairing].get(row, ()):
+            for mismatch, edit in self._edits[pairing].of(row):
                 if mismatch not in told and isinstance(edit, Edit) and is_one_value(edit.delta):
                     draft.replace(mismatch, self._on_line(line, pairing, edit))
 
