@@ -206,7 +206,7 @@ def _open(language: str, source: Source, settings: Settings) -> Reader:
 
 def _read(reader: Reader, skipped: Collection[str]) -> Document:
     document = reader.read(skipped)
-    document.starts = array("q", document.starts)  # a fifth of the memory
+    document.starts = array("I", document.starts)  # a tenth of the memory
     may_have_conflict = any(_CONFLICT in shape.text for shape in document.distinct_shapes if shape.kind != SKIPPED)
     if may_have_conflict and (conflict := _conflict_in(reader.source)):
         raise conflict

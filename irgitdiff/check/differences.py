@@ -135,7 +135,7 @@ class Verdict:
         """By reason."""
         self.excused: dict[str, int] = {}
         """How much the settings let pass, by a singular noun phrase."""
-        self.unequal_rows: set[int] = set()
+        self.unequal_rows: Sequence[int] = ()
         """The old side's paired rows that differ from their partners, whether that counts or not."""
 
     @property

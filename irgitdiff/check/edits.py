@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise
 from operator import sub
 
 from irgitdiff.check.codes import Codes
@@ -15,7 +15,7 @@ from irgitdiff.check.reasons import reason_of
 from irgitdiff.ir.document import SKIPPED, TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.settings import Settings
-from irgitdiff.support.bulk import column, unequal_positions
+from irgitdiff.support.bulk import column, numbers, unequal_positions
 
 
 class EditFinder:
@@ -24,19 +24,19 @@ class EditFinder:
         self._before, self._after = before.document, before.other.document
         self._reasons: dict[Contrast, list[str]] = {}
         self.excused: Counter[str] = Counter()
-        self.unequal_rows: set[int] = set()
+        self.unequal_rows: list[int] = []
 
     def edits(self) -> Iterator[Difference]:
         side, differ, lookalikes = self._side, Differ(self._side, self._settings), Lookalikes(self._side)
         may_skip_lookalikes = not self._settings.lets_errors_pass
-        for row in sorted(self._suspects()):
+        for row in self._suspects():
             partner = side.partners[row]
             kinds = self._before.shapes[row].kind, self._after.shapes[partner].kind
             if SKIPPED in kinds:
                 yield Difference("op-changed", row, partner)  # it is then read, and checked again
                 continue
             if reason := lookalikes.reason_for(row):
-                self.unequal_rows.add(row)
+                self.unequal_rows.append(row)
                 yield Lookalike(reason, row, partner)
                 continue
             contrast = differ.of_rows(row, partner)
@@ -55,7 +55,7 @@ class EditFinder:
             for what, amount in contrast.excused:
                 self.excused[what] += amount
             if reasons or contrast.excused:
-                self.unequal_rows.add(row)
+                self.unequal_rows.append(row)
 
     def _classify(self, row: int, contrast: Contrast) -> list[str]:
         reasons = [reason_of(delta, self._settings.severity) for delta in contrast.deltas]
@@ -87,24 +87,24 @@ class EditFinder:
 
         return has_same_values(ours.constant, theirs.constant)
 
-    def _suspects(self) -> set[int]:
-        """The paired rows that are not seen to be equal without parsing them."""
+    def _suspects(self) -> list[int]:
+        """The paired rows that are not seen to be equal without parsing them, in order."""
         side, before, after = self._side, self._before, self._after
-        ours, theirs = self._codes.of_rows
-        unlike = set(unequal_positions(list(ours), column([*theirs, UNPAIRED], side.partners)))
-        suspects = {row for row in unlike if side.partners[row] != UNPAIRED}
+        ours, theirs = list(self._codes.of_rows[0]), column([*self._codes.of_rows[1], UNPAIRED], side.partners)
+        unlike = column(numbers(len(ours)), list(unequal_positions(ours, theirs)))
+        suspects = [row for row in unlike if side.partners[row] != UNPAIRED]
         shifts = list(map(sub, side.partners, count()))
-        starts = {0, *(row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))), *unlike}
+        ends = [row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))]
         # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
-        for start, end in pairwise(sorted({*starts, len(ours)})):
-            if start not in unlike:
+        for start, end in pairwise(sorted([0, *unlike, *ends, len(ours)])):
+            if start < end and ours[start] == theirs[start]:
                 first, last = before.first_slots[start], before.first_slots[end]
                 other_first = after.first_slots[side.partners[start]]
                 expected = column(side.slot_partners, before.targets[first:last])
                 found = after.targets[other_first : other_first + last - first]
                 if expected != found:
-                    suspects.update(before.row_of(first + index) for index in unequal_positions(expected, found))
-        return suspects | self._with_other_identities()
+                    suspects += [before.row_of(first + index) for index in unequal_positions(expected, found)]
+        return [row for row, _ in groupby(sorted([*suspects, *self._with_other_identities()]))]
 
     def _with_other_identities(self) -> set[int]:
         side, before, after = self._side, self._before, self._after

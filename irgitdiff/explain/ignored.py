@@ -39,11 +39,10 @@ def _respelled_rows(before: Side, verdict: Verdict) -> int:
     rows = document.rows_with(
         {shape for shape in document.distinct_shapes if shape.text not in their_texts and shape.kind != SKIPPED}
     )
-    pairs = Counter(
-        (document.shapes[row], their_shapes[partner])
-        for row in rows
-        if (partner := before.partners[row]) != UNPAIRED and row not in verdict.unequal_rows
-    )
+    partners = before.partners.copy()
+    for row in verdict.unequal_rows:
+        partners[row] = UNPAIRED
+    pairs = Counter((document.shapes[row], their_shapes[partners[row]]) for row in rows if partners[row] != UNPAIRED)
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
 
 

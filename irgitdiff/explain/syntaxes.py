@@ -26,7 +26,10 @@ def explain_syntaxes(pairing: Pairing, comparison: Comparison, settings: Setting
         if settings.severity[mismatch.reason] == ERROR and mismatch.reason not in _TOLD_ALL_THE_SAME
     ]
     differences = [one for mismatch in errors for one in mismatch.differences]
-    rows = {old: {one.before for one in differences} - {UNPAIRED}, new: {one.after for one in differences} - {UNPAIRED}}
+    rows = {
+        old: [one.before for one in differences if one.before != UNPAIRED],
+        new: [one.after for one in differences if one.after != UNPAIRED],
+    }
     names = {side: _names(side, rows[side]) for side in (old, new)}
     for generic, custom in ((old, new), (new, old)):
         if switched := sorted(
@@ -72,7 +75,7 @@ def _names(document: Document, rows: Iterable[int]) -> dict[bool | None, set[str
     return names
 
 
-def _example(document: Document, rows: set[int], name: str) -> Mark:
+def _example(document: Document, rows: Iterable[int], name: str) -> Mark:
     """The name of the first op that is written the other way."""
     row = min(row for row in rows if document.shapes[row].name == name)
     parts = document.row_parts(row)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -44,8 +44,8 @@ class Source:
         self.dropped_characters = len(text) - len(self.text)
         """How many carriage returns and byte order marks `text` lacks."""
         self.packing: Packing | None = None
-        self._line_ends: dict[int, Sequence[int]] = {}
-        """By block: the end of the line before it, and of each that ends in it."""
+        self._line_starts: dict[int, Sequence[int]] = {}
+        """By block: the start of each line that ends in it, and of the next."""
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Source:
@@ -64,23 +64,23 @@ class Source:
         counts = [count(text, "\n", end - _BLOCK, end) for end in range(_BLOCK, len(text) + 1, _BLOCK)]
         return list(accumulate(counts, initial=0))
 
-    def _list_line_ends(self, block: int) -> Sequence[int]:
+    def _list_line_starts(self, block: int) -> Sequence[int]:
         start = block * _BLOCK
         lines = self.text[start : start + _BLOCK].split("\n")
         if start + _BLOCK <= len(self.text):
             del lines[-1]  # it goes on in the next block
-        ends = list(accumulate([len(line) + 1 for line in lines], initial=start - 1))
+        starts = list(accumulate([len(line) + 1 for line in lines], initial=start))
         if lines:
-            ends[0] = self.text.rfind("\n", 0, start)
-        return self._line_ends.setdefault(block, array("q", ends))
+            starts[0] = self.text.rfind("\n", 0, start) + 1
+        return self._line_starts.setdefault(block, array("I", starts))
 
     def line_of(self, offset: int) -> int:
         """The line, from 1, that holds the offset."""
         if offset > len(self.text):
             offset = len(self.text)
         block = offset // _BLOCK
-        ends = self._line_ends.get(block) or self._list_line_ends(block)
-        return self._lines_before_block[block] + bisect_left(ends, offset, 1)
+        starts = self._line_starts.get(block) or self._list_line_starts(block)
+        return self._lines_before_block[block] + bisect_right(starts, offset, 1)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
@@ -95,9 +95,9 @@ class Source:
         """The offsets of a line, without its line end."""
         before = self._lines_before_block
         block = bisect_left(before, line, 1) - 1
-        ends = self._line_ends.get(block) or self._list_line_ends(block)
+        starts = self._line_starts.get(block) or self._list_line_starts(block)
         index = line - before[block]
-        return (ends[index - 1] + 1, ends[index]) if index < len(ends) else (len(self.text) + 1, len(self.text))
+        return (starts[index - 1], starts[index] - 1) if index < len(starts) else (len(self.text) + 1, len(self.text))
 
     def excerpt(self, start: int, end: int, limit: int = 60) -> str:
         """The text between two offsets, on one line and short enough for a sentence."""
