@@ -19,11 +19,12 @@ DEFAULT_WIDTH = 140  # without a terminal; most statements fit
 _CHARACTERS_AT_ONCE = 1 << 20  # spares a copy of a huge report
 
 
-def write(text: str) -> None:
+def write(*texts: str) -> None:
     """Write to standard output, as UTF-8 in any locale. Once the reader has left, the rest is dropped quietly."""
     try:
-        for start in range(0, len(text), _CHARACTERS_AT_ONCE):
-            sys.stdout.buffer.write(text[start : start + _CHARACTERS_AT_ONCE].encode("utf-8", "surrogateescape"))
+        for text in texts:
+            for start in range(0, len(text), _CHARACTERS_AT_ONCE):
+                sys.stdout.buffer.write(text[start : start + _CHARACTERS_AT_ONCE].encode("utf-8", "surrogateescape"))
         sys.stdout.buffer.flush()
     except OSError as error:
         _discard(sys.stdout.fileno())

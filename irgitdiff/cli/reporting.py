@@ -106,8 +106,7 @@ def _print(run: RunOutcome, output: str, text: str, plain: Style, *, is_stat: bo
     elif output == "json":
         from irgitdiff.render.json import render_json
 
-        for piece in render_json(run):
-            write(piece)
+        write(*render_json(run))
     elif output == "markdown":
         from irgitdiff.render.markdown import render_markdown
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, RunOutcome
@@ -20,10 +19,20 @@ SpanMaker = Callable[[Source, Mark], object]
 def render_json(run: RunOutcome) -> Iterator[str]:
     """In pieces, which spares copies."""
     head = {"schema": SCHEMA, "verdict": run.verdict, **({"error": run.failure} if run.failure else {})}
-    entries = [outcome.entry or _trouble_entry(outcome) for outcome in run.outcomes if outcome.path]
-    listed = [piece for entry in entries for piece in (", ", entry)][1:]
-    pieces = [json.dumps(head)[:-1], ', "files": [', *listed, '], "remarks": ', json.dumps(run.remarks), "}\n"]
+    entries = [outcome.entry or [_trouble_entry(outcome)] for outcome in run.outcomes if outcome.path]
+    pieces = [
+        json.dumps(head)[:-1],
+        ', "files": [',
+        *_listed(entries),
+        '], "remarks": ',
+        json.dumps(run.remarks),
+        "}\n",
+    ]
     return map(_for_any_log, pieces)
+
+
+def _listed(items: Iterable[Sequence[str]]) -> list[str]:
+    return [piece for item in items for piece in (", ", *item)][1:]
 
 
 def json_text(record: Mapping[str, object]) -> str:
@@ -35,12 +44,15 @@ def _for_any_log(text: str) -> str:
     return text.replace("##[", "##\\u005b")
 
 
-def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> str:
-    """It is encoded a mismatch and a span at a time, as the records of all would take many times the memory."""
-    record = {"path": outcome.path, "before_path": before_path, **_record(comparison, comparison.mismatches)}
+def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> list[str]:
+    """In pieces. It is encoded a mismatch and a span at a time, as all records would take many times the memory."""
+    record = {"path": outcome.path, "before_path": before_path, **_record(comparison, [])}
     if outcome.stats:
         record["functions"] = list(map(stat_record, outcome.stats))
-    return json.dumps({**record, "notices": outcome.notices}, default=partial(_due_record, comparison))
+    head, key, tail = json.dumps({**record, "notices": outcome.notices}).partition('"mismatches": [')
+    encode = json.JSONEncoder(default=lambda span: span_record(span.source, span.mark)).encode
+    mismatches = ([encode(_mismatch_record(comparison, mismatch, _Span))] for mismatch in comparison.mismatches)
+    return [head, key, *_listed(mismatches), tail]
 
 
 class _Span:
@@ -48,10 +60,6 @@ class _Span:
 
     def __init__(self, source: Source, mark: Mark) -> None:
         self.source, self.mark = source, mark
-
-
-def _due_record(comparison: Comparison, due: Mismatch | _Span) -> Mapping[str, object]:
-    return span_record(due.source, due.mark) if isinstance(due, _Span) else _mismatch_record(comparison, due, _Span)
 
 
 def stat_record(stat: FunctionStat) -> dict[str, object]:

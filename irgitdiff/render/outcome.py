@@ -45,8 +45,8 @@ class Outcome:
         self.notices: list[str] = []
         """Renames, changes of mode, and what the comparison says about itself."""
         self.text = ""
-        self.entry = ""
-        """As JSON."""
+        self.entry: list[str] = []
+        """As JSON, in pieces."""
         self.cases: list[Case] = []
         self.annotations: list[Annotation] = []
         self.markdown = ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
@@ -98,7 +99,9 @@ class _Drawing:
         self._listing, self._map = lister.listing(), lister.line_map
         self._changes = {pairing: ChangedRows(comparison, pairing) for pairing in self._map.pairings}
         self._rows = Rows(self._map)
-        self._drawn: dict[Entry, str] = {}
+        self._drawn: deque[str] = deque()
+        """The rows of the entries that wait for their place, many to a string."""
+        self._next_row = _lines_taken_from(self._drawn).__next__
         self._room = _MOST_LISTED
         self._tensors = self._changed_tensors()
         self._arrivals: dict[Entry, _Departure] = {}
@@ -125,9 +128,8 @@ class _Drawing:
                     del section.entries[start:]
                     yield from [section] if start else ()
                     return
-                rows = self._rows.draw(entries)
-                self._drawn.update(zip(entries, rows, strict=True))
-                self._room -= sum(map(len, rows))
+                self._drawn.append("\n".join(self._rows.draw(entries)))
+                self._room -= len(self._drawn[-1])
                 for entry in entries:
                     entry.before = entry.after = ()
             yield section
@@ -261,7 +263,7 @@ class _Drawing:
                 continue
             rows += [self._finding(caption, "lead") for caption in item.leads]
             rows += [self._arrivals[item].row(is_origin=False)] if item in self._arrivals else []
-            rows.append(self._drawn.pop(item))
+            rows.append(self._next_row())
             rows += [self._finding(caption, "caption") for caption in item.captions]
             rows += [wide_row("note", escaped(note)) for note in item.notes]
             if tensors := self._tensors.pop(item.after_number, None):
@@ -287,6 +289,11 @@ class _Drawing:
                 if edit and (pair := _tensors_of(edit)) and (marks := mismatch.abridged.after):
                     found.setdefault(self._comparison.after.line_of(marks[0].start), []).append(pair)
         return found
+
+
+def _lines_taken_from(texts: deque[str]) -> Iterator[str]:
+    while True:
+        yield from filter(None, texts.popleft().split("\n"))
 
 
 def _stop_before(entry: Entry) -> str:
