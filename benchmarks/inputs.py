@@ -20,6 +20,7 @@ from generators import (
     programs,
     tensor_graphs,
     tvmscript,
+    whole_programs,
     xls,
 )
 from generators.dataflow import Pair
@@ -29,6 +30,8 @@ GENERATORS: dict[str, tuple[str, Callable[[float], Pair | list[Pair]]]] = {
     "commit-debug": (".ll", programs.commit_with_debug_info),
     "option": (".ll", programs.option),
     "pass": (".ll", programs.one_pass),
+    "program": (".ll", whole_programs.simplified),
+    "program-inlined": (".ll", whole_programs.inlined),
     "mlir-function": (".mlir", tensor_graphs.one_function),
     "mlir-functions": (".mlir", mlir_modules.many_functions),
     "mlir-weights": (".mlir", mlir_modules.hex_weights),

@@ -31,6 +31,7 @@ _COMPILED = [
     Workload("commit-debug", "commit-debug", jobs.llvm_diff, 1.5, 3, jobs.folders_on_one_core),
     Workload("option", "option", jobs.llvm_diff, 0.5, 2, jobs.folders_on_one_core),
     Workload("pass", "pass", jobs.llvm_diff, 0.6, 2, jobs.folders_on_one_core),
+    *[Workload(name, name, jobs.llvm_diff) for name in ("program", "program-inlined")],
 ]
 _GOALS = [
     Workload("mlir-function", "mlir-function", jobs.mlir_opt, 2, 4),
@@ -75,6 +76,7 @@ _FEATURES = [
     *[Workload(name, name) for name in ("flag-everywhere", "type-everywhere", "checks-edited")],
     *[Workload(name, name, interface=jobs.reordering) for name in ("reordered-functions", "reordered-function")],
     *[Workload(job.__name__, "every-function-edited", interface=job) for job in (jobs.stat, jobs.page)],
+    *[Workload(f"page-{name}", name, interface=jobs.page) for name in ("program", "program-inlined")],
     *[Workload(job.__name__, "llvm-30", interface=job) for job in (jobs.gzipped, jobs.bitcode)],
 ]
 

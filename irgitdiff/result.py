@@ -152,6 +152,8 @@ class Mismatch:
         self.places = places
         self.theme = theme or reason.replace("-", " ")
         """A phrase that like mismatches share across files, such as "`nuw` added"."""
+        self.word_theme: Callable[[], str] | None = None
+        """Set if that has mangled names. Demangling those of every mismatch would take longer than explaining."""
         self.omitted_places = 0
         """How many have no marks, if it is abridged."""
         self.explain = explain
@@ -162,6 +164,10 @@ class Mismatch:
     def kinds(self) -> Counter[type[Difference]]:
         """How many differences it has of each class."""
         return Counter(map(type, self.differences))
+
+    @property
+    def shown_theme(self) -> str:
+        return self.word_theme() if self.word_theme else self.theme
 
     @property
     def is_long(self) -> bool:

@@ -332,3 +332,11 @@ def test_json_has_the_origin_and_the_parameters(folder):
         for entry in json.loads(folder.irgitdiff("diff", "a.mlir", "b.mlir", "--format=json").stdout)["files"]
     )
     assert (mismatch["origin"], mismatch["parameters"]) == ("net.py:35", ["wq", "wk"])
+
+
+def test_a_cause_names_an_inlined_function_as_its_author_did(folder):
+    callee = "define i32 @_Z3mixi(i32 %a) {\n  %t = mul i32 %a, %a\n  %r = xor i32 %t, 5\n  ret i32 %r\n}\n"
+    caller = "define i32 @f(i32 %a) {{\n  {}\n  ret i32 %r\n}}\n"
+    folder.write({"old/a.ll": callee + caller.format("%r = call i32 @_Z3mixi(i32 %a)")})
+    folder.write({"new/a.ll": callee + caller.format("%t = mul i32 %a, %a\n  %r = xor i32 %t, 5")})
+    assert "causes:\n  mix(int) inlined at 1 place" in folder.irgitdiff("diff", "old", "new").stdout

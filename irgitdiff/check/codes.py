@@ -11,6 +11,7 @@ from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import Node
 
 _MOST_ALWAYS_PARSED = 3000  # shapes that one side lacks; more are parsed only if a sample says that it pays
+_MOST_CHARACTERS_KEPT = 200_000  # of shapes, whose parts take forty times that
 _SAMPLE = 300  # from each end, where respelled files are sure to have shapes in common
 
 
@@ -109,7 +110,8 @@ class _Spellings:
     def parse(self, spellings: list[Hashable]) -> set[Hashable]:
         """Returns their keys. The parts of many would take many times the file's memory."""
         document = self._document
-        parts = document.parts if len(spellings) <= _MOST_ALWAYS_PARSED else document.passing_parts
+        is_little = sum([len(self._shapes[one].text) for one in spellings]) <= _MOST_CHARACTERS_KEPT
+        parts = document.parts if is_little else document.passing_parts
         keys = {one: _key(self._shapes[one], parts(self._shapes[one])) for one in spellings}
         self._keys |= keys
         return set(keys.values())

@@ -56,4 +56,4 @@ def _render(
         from irgitdiff.render.overview.table import render_stat
 
         return header + render_stat(comparison, style) + gap, comparison.equal
-    return header + render_comparison(comparison, style) + gap, comparison.equal
+    return render_comparison(comparison, style, header) + gap, comparison.equal

@@ -73,7 +73,7 @@ class Examiner:
 
         if lists_lines and output in ("text", "github"):
             style = style_of(values)
-            outcome.text = render_header(change, style) + render_comparison(comparison, style)
+            outcome.text = render_comparison(comparison, style, render_header(change, style))
         if lists_lines and self._writes_markdown:
             roomy = {"max-mismatches": _MISMATCHES_IN_A_JOB_SUMMARY} if output == "github" else {}
             body = render_comparison(comparison, style_of(roomy | values, plain=True))

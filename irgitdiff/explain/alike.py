@@ -48,7 +48,7 @@ def joined(parts: Sequence[Mismatch], word: Word) -> Mismatch:
         theme=first.theme,
         abridge=abridge if any(part.is_long for part in parts) else None,
     )
-    whole.pairing = first.pairing
+    whole.pairing, whole.word_theme = first.pairing, first.word_theme
     whole.parts = [inner for part in parts for inner in part.parts or [part]]
     whole.directives = list(dict.fromkeys(name for part in parts for name in part.directives))
     return whole

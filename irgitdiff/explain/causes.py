@@ -34,11 +34,23 @@ def _mentions(sentence: str, name: str) -> bool:
 class Cause:
     """A mismatch in the making."""
 
-    __slots__ = ("edits", "explain", "places", "position", "reason", "renamed", "symbols", "theme", "wholes")
+    __slots__ = (
+        "edits",
+        "explain",
+        "places",
+        "position",
+        "reason",
+        "renamed",
+        "symbols",
+        "theme",
+        "wholes",
+        "word_theme",
+    )
 
     def __init__(self, reason: str, theme: str, explain: Explainer, position: int) -> None:
         self.reason = reason
         self.theme = theme
+        self.word_theme: Callable[[], str] | None = None
         self.explain = explain
         self.position = position
         """The new side's row by which it is sorted."""
@@ -56,7 +68,7 @@ class Cause:
 
     def mismatch(self, after: Document) -> Mismatch:
         edited = len({edit.definition or edit.after for edit in self.edits})
-        return Mismatch(
+        mismatch = Mismatch(
             self.reason,
             self._explain_all,
             differences=[*self.wholes, *self.edits],
@@ -67,6 +79,8 @@ class Cause:
             if max(edited, len(self.renamed), len(self.places)) > _MANY_STATEMENTS
             else None,
         )
+        mismatch.word_theme = self.word_theme
+        return mismatch
 
     def _explain_all(self) -> Explanation:
         return self.explain(self, lambda _: True)

@@ -9,22 +9,23 @@ from irgitdiff.ir.node import DIMENSION
 
 _MOST_STEPS = 3
 """A constant, converted and broadcast. A longer computation is a change in its own right."""
+_YES, _NO = 1, 2
 
 
 class Literals:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._known: list[bool | None] = [None] * (len(document.shapes) + 1)
+        self._known = bytearray(len(document.shapes) + 1)
         self._contents: dict[Shape, Hashable] = {}
 
     def __contains__(self, row: int) -> bool:
-        if (known := self._known[row]) is None:
-            known = self._known[row] = self._is_literal(row, _MOST_STEPS)
-        return known
+        if not self._known[row]:
+            self._known[row] = _YES if self._is_literal(row, _MOST_STEPS) else _NO
+        return self._known[row] == _YES
 
     def _is_literal(self, row: int, steps: int) -> bool:
         document = self._document
-        if not steps or row >= len(document.shapes) or self._known[row] is False:
+        if not steps or row >= len(document.shapes) or self._known[row] == _NO:
             return False
         shape = document.shapes[row]
         if len(shape.roles) > 2 or shape.roles.count(DEFINES) != 1 or shape.kind != OP:
@@ -66,6 +67,6 @@ class Literals:
         """Of any row, without its dimensions, which follow from the place."""
         shape = self._document.shapes[row]
         if shape not in self._contents:
-            leaves = (node for node in self._document.parts(shape).walk() if not node.children or node.constant)
+            leaves = (node for node in self._document.passing_parts(shape).walk() if not node.children or node.constant)
             self._contents[shape] = tuple([node.key for node in leaves if node.kind != DIMENSION])
         return self._contents[shape]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
@@ -44,6 +44,8 @@ class PatchCollector:
             position = self._position(first)
             reason = max(first.added, first.removed, key=len)[0].reason
             cause = self._causes.add(first, Cause(reason, self._theme(first), partial(self._explain, alike), position))
+            if first in self._inlined:
+                cause.word_theme = partial(self._theme, first, self._before.display_name)
             cause.places = list(map(self._position, alike))
             for patch in alike:
                 cause.wholes += [*patch.removed, *patch.added, *patch.moves]
@@ -85,18 +87,18 @@ class PatchCollector:
         texts = [tuple(map(self._literals[side].content, rows)) for side, rows in self._work(patch)]
         return *texts, ties(self._pairing, patch, self._literals)
 
-    def _theme(self, patch: Patch) -> str:
+    def _theme(self, patch: Patch, show: Callable[[str], str] = str) -> str:
         if patch in self._inlined:
-            return f"{self._callees([patch])} inlined"
+            return f"{self._callees([patch], show)} inlined"
         old, new = (
             some(list({side.document.shapes[row].name: None for row in heads_of(side.document, rows)}))
             for side, rows in self._sides(patch)
         )
         return f"{old} replaced by {new}" if old and new else f"{new} added" if new else f"{old} removed"
 
-    def _callees(self, patches: list[Patch]) -> str:
+    def _callees(self, patches: list[Patch], show: Callable[[str], str]) -> str:
         names = dict.fromkeys(self._before.callee(row) for patch in patches for row in self._inlined[patch])
-        return some(list(names), show=self._before.display_name)
+        return some(list(names), show=show)
 
     def _explain(self, patches: list[Patch], cause: Cause, is_marked: IsMarked) -> Explanation:
         side, rows = self._sides(patches[0])[bool(patches[0].added)]
@@ -149,7 +151,7 @@ class PatchCollector:
             calls = sum(len(self._inlined[patch]) for patch in patches)
             size = counted(sum(len(heads_of(self._after, patch.new_rows)) for patch in patches), "statement")
             what, verb = ("the call", "was") if calls == 1 else (f"{calls:,} calls", "were")
-            return f"{what} to {self._callees(patches)} {verb} inlined ({size})"
+            return f"{what} to {self._callees(patches, self._before.display_name)} {verb} inlined ({size})"
         if len(patches) == 1 and (unrolled := self._unrolling.sentence(first)):
             return unrolled
         if turned := self._turn_to_a_constant(first):

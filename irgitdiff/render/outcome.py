@@ -27,6 +27,7 @@ class Outcome:
         self.trouble = trouble
         """Why it could not be compared."""
         self.counts = {ERROR: 0, REMARK: 0}
+        self.places = 0
         self.themes: dict[tuple[str, str], int] = {}
         """Places, by severity and theme."""
         self.weights: dict[tuple[str, str], int] = {}
@@ -57,22 +58,23 @@ class Outcome:
         self.notices += comparison.notices
         for mismatch in comparison.mismatches:
             self.counts[mismatch.severity] += 1
-            key = mismatch.severity, mismatch.theme
-            self.themes[key] = self.themes.get(key, 0) + mismatch.places
+            self.places += mismatch.places
 
     def weigh(self, comparison: Comparison) -> None:
+        """For a summary."""
         for mismatch in comparison.mismatches:
-            key = mismatch.severity, mismatch.theme
+            key = mismatch.severity, mismatch.shown_theme
+            self.themes[key] = self.themes.get(key, 0) + mismatch.places
             statements = len({(one.before, one.after) for one in mismatch.differences})
             self.weights[key] = self.weights.get(key, 0) + max(statements, mismatch.places)
 
     @property
-    def places(self) -> int:
-        return sum(self.themes.values())
+    def has_findings(self) -> bool:
+        return any(self.counts.values())
 
     @property
     def is_narrowed_away(self) -> bool:
-        return self.matched_patterns is not None and not self.matched_patterns and not self.themes
+        return self.matched_patterns is not None and not self.matched_patterns and not self.has_findings
 
     @property
     def verdict(self) -> str:

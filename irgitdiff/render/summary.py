@@ -151,7 +151,9 @@ def _themes(run: RunOutcome, style: Style) -> list[str]:
 
 
 def equal_files(run: RunOutcome) -> list[str]:
-    kinds = Counter(_kind(outcome) for outcome in run.outcomes if outcome.verdict == "equal" and not outcome.themes)
+    kinds = Counter(
+        _kind(outcome) for outcome in run.outcomes if outcome.verdict == "equal" and not outcome.has_findings
+    )
     lines = [f"{counted(number, 'file')} {kind}" for kind, number in kinds.most_common()]
     return [*lines, f"{counted(run.identical, 'file')} identical"] if run.identical else lines
 

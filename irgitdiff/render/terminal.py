@@ -11,14 +11,17 @@ from irgitdiff.render.unified import draw_unified
 from irgitdiff.render.words import paragraph
 
 
-def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False) -> str:
-    """For `side_by_side`, the listing must have every old line."""
-    blocks = [_draw_section(section, style, side_by_side=side_by_side) for section in listing.sections]
+def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False, head: str = "") -> str:
+    """For `side_by_side`, the listing must have every old line. It follows the `head`."""
+    text, gap = head, ""
+    for section in listing.sections:
+        text += gap + _draw_section(section, style, side_by_side=side_by_side)  # joining would take twice the memory
+        gap = "\n"
     if listing.unshown:
         sentence, *counts = listing.unshown
         lines = ["  " + paragraph(count, style.width - 2) for count in counts]
-        blocks.append("".join([paragraph(sentence, style.width), *lines]))
-    return "\n".join(blocks)
+        text += "".join([gap, paragraph(sentence, style.width), *lines])
+    return text
 
 
 def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> str:

@@ -10,23 +10,19 @@ from irgitdiff.result import Comparison, Mismatch
 from irgitdiff.support.english import counted
 
 
-def render_comparison(comparison: Comparison, style: Style) -> str:
-    """All that stands under a file's header lines."""
+def render_comparison(comparison: Comparison, style: Style, header: str = "") -> str:
+    """A file's header lines, and all that stands under them."""
     notices = "".join(paragraph(f"note: {notice}", style.width) for notice in comparison.notices)
     if not comparison.mismatches:
-        return printable(summary_of(comparison)) + "\n" + notices
+        return header + printable(summary_of(comparison)) + "\n" + notices
     from irgitdiff.render.listing.lister import Lister
     from irgitdiff.render.terminal import draw_listing
 
     # A file that came or went would leave one column empty.
     is_split = style.has_two_columns and bool(comparison.before.text and comparison.after.text)
     listing = Lister(comparison, style, with_every_old_line=is_split).listing()
-    return (
-        paragraph(summary_of(comparison), style.width)
-        + notices
-        + "\n"
-        + draw_listing(listing, style, side_by_side=is_split)
-    )
+    head = f"{header}{paragraph(summary_of(comparison), style.width)}{notices}\n"
+    return draw_listing(listing, style, side_by_side=is_split, head=head)
 
 
 def summary_of(comparison: Comparison) -> str:

@@ -67,7 +67,7 @@ def draw_sheet(comparison: Comparison, style: Style, anchor: str, context_lines:
     sheet = Sheet(anchor, summary_of(comparison))
     sheet.digest = _digest(comparison.before.text) + _digest(comparison.after.text)
     for mismatch in comparison.mismatches:
-        sheet.symbols_of_themes.setdefault((mismatch.severity, mismatch.theme), mismatch.symbol)
+        sheet.symbols_of_themes.setdefault((mismatch.severity, mismatch.shown_theme), mismatch.symbol)
     if comparison.mismatches:
         _Drawing(comparison, style, sheet).draw(min(context_lines, _MOST_CONTEXT_LINES))
     return sheet
