@@ -202,6 +202,16 @@ def test_a_listing_that_is_too_long_stops_and_says_where(monkeypatch):
     assert signs[100] == signs[101] == signs[300] == "+"
 
 
+def test_the_sentences_of_findings_count_towards_a_listings_length(monkeypatch):
+    before, after = ("".join(f"x.op{n} {{a{n} = {value}}}\n" for n in range(400)) for value in ("1", '"b"'))
+    monkeypatch.setattr(sheet_module, "_LINES_AT_ONCE", 10)
+    monkeypatch.setattr(sheet_module, "_MOST_LISTED", 50_000)
+    rows = re.findall(
+        r"<table class=.lines.*?</table>", markup_of(irgitdiff.compare(before, after, language="mlir").html())
+    )
+    assert 45_000 < sum(map(len, rows)) < 56_000
+
+
 def test_text_stays_text(tmp_path):
     quoted = HOSTILE.replace('"', "'")
     before = f'func.func @"{quoted}"() {{\n  "test.op"() {{a = "{quoted}"}} : () -> () // \x1b\u202e\udcff\n}}\n'

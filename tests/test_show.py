@@ -158,6 +158,17 @@ def main(c: R.Tensor((), "bool"), x: R.Tensor((4,))):
 """
 
 
+def test_a_stable_name_ignores_the_number_of_a_group_that_a_string_seems_to_name(show):
+    def name(group):
+        call = '%x = call i32 asm "add $0, $1, #0", "=r,r"(i32 %a)'
+        text = (
+            f"define i32 @f(i32 %a) {group} {{\n  {call} {group}\n  ret i32 %x\n}}\nattributes {group} = {{ cold }}\n"
+        )
+        return re.findall(r"%call_\w+", show(text, "--stable-names"))
+
+    assert name("#0") == name("#3") != []
+
+
 def test_stable_names_keep_one_name_for_both_branches_of_an_if(show):
     stable = show(RELAX, "--stable-names")
     result = compare(RELAX, stable)

@@ -9,7 +9,7 @@ from irgitdiff.align.draft import Draft
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.support.bulk import column, numbers
 
-_LARGEST = 1 << 63  # that an array holds
+_MODULUS = 1 << 63  # keeps a sum within an array's items
 
 
 def pair_shuffled(before: Draft, ours: range, theirs: range) -> bool:
@@ -80,5 +80,5 @@ class _Dataflow:
         for index in reversed(range(len(roles))):
             role = roles[index] = hash((self.origins[index], roles[index]))
             for position, source in enumerate(self.sources[index]):
-                roles[source] = (roles[source] + hash((role, position))) % _LARGEST
+                roles[source] = (roles[source] + hash((role, position))) % _MODULUS
         return roles

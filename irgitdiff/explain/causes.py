@@ -106,7 +106,7 @@ class Causes:
         self._by_key: dict[Hashable, Cause] = {}
         self.of_removed_row: list[Cause | None] = [None] * (len(pairing.before.partners) + 1)
         self.of_added_row: list[Cause | None] = [None] * (len(pairing.after.partners) + 1)
-        """Each has one more, for the free names."""
+        """Each has one more, as `row_of` gives that for a free name."""
         self.of_renaming: dict[Difference, Cause] = {}
         self.companions: dict[Cause, list[tuple[Side, int, bool]]] = {}
         """Symbols that came or went with a cause, and whether its sentence names them."""

@@ -276,7 +276,7 @@ class Document:
         return block[-1:]
 
     def unparsed_key(self, shape: Shape) -> str:
-        """If the reader has one at hand: what spares parsing a shape only to name its results. It proves nothing."""
+        """What a stable name can be made from more quickly than from the shape's parts, or nothing. It is no proof."""
         return ""
 
     def renamer(self) -> Renamer | None:

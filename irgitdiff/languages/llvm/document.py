@@ -18,7 +18,7 @@ from irgitdiff.languages.llvm.group_comments import CommentedGroup
 from irgitdiff.languages.llvm.metadata_roles import MetadataRoles
 from irgitdiff.languages.llvm.parts import parse_row
 from irgitdiff.languages.llvm.shapes import LlvmShape
-from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, PLAIN_NAME, canonical_name, references
+from irgitdiff.languages.llvm.syntax import EMPTY_LOOP, METADATA, PLAIN_NAME, STRING, canonical_name, references
 from irgitdiff.languages.llvm.templates import text_template
 from irgitdiff.languages.llvm.trivia import Code
 
@@ -50,8 +50,8 @@ class LlvmDocument(Document):
         return LlvmRenamer(self)
 
     def unparsed_key(self, shape: Shape) -> str:
-        pieces = re.split("([!#][0-9]+)", shape.text.replace(" ", ""))
-        pieces[1::2] = [self._resolver.use(name, 0, 0).key for name in pieces[1::2]]
+        pieces = re.split(f"({STRING}|![0-9]+|#[0-9]+)", shape.text.replace(" ", ""))
+        pieces[1::2] = [one if one[0] == '"' else self._resolver.use(one, 0, 0).key for one in pieces[1::2]]
         return "".join(pieces)
 
     def written_offsets(self, row: int, offsets: Sequence[int]) -> Sequence[int]:

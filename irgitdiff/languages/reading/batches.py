@@ -60,10 +60,10 @@ def _lengths(kept: list[str], pieces: list[str], marks: str | list[str]) -> Leng
 class _Batches(Marked):
     def __init__(self, whole: Text, measure: Callable[[int], Lengths], starts: list[int], batches: list[str]) -> None:
         super().__init__("".join(batches), whole)
-        self._lengths_in, self._whole_starts, self._lengths = measure, starts, list(map(len, batches))
+        self._measured, self._whole_starts, self._sizes = measure, starts, list(map(len, batches))
 
     def _find_starts(self) -> tuple[list[int], list[int]]:
-        return list(accumulate(self._lengths[:-1], initial=0)), self._whole_starts[:-1]
+        return list(accumulate(self._sizes[:-1], initial=0)), self._whole_starts[:-1]
 
     def _measure(self, batch: int) -> Lengths:
-        return self._lengths_in(batch)
+        return self._measured(batch)

@@ -50,7 +50,7 @@ class TvmScriptDocument(Document):
         return shape.parts if isinstance(shape, ParsedShape) else shape.parse()
 
     def unparsed_key(self, shape: Shape) -> str:
-        return shape.key if isinstance(shape, UnparsedShape) else ""
+        return shape.unparsed_key if isinstance(shape, UnparsedShape) else ""
 
     def renamer(self) -> Renamer | None:
         from irgitdiff.languages.tvmscript.renaming import TvmScriptRenamer

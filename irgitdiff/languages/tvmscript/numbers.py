@@ -24,6 +24,7 @@ _REST_OF_INTEGER = r"(?<=[1-9])\d{0,17}+"  # not 0, which would be no integer be
 _WITH_DIGITS = re.compile(rf"([d0-9](?<![\w.].)(?:{_REST_OF_NAME}|{_REST_OF_FLOAT}|{_REST_OF_INTEGER})(?![\w.]))")
 """Each is as valid with other digits. The first character stands apart, so that the engine can jump to it."""
 _OUT_OF_REACH = ("\\", "metadata", "\0")
+"""An escape's digits make a character, a reference's index is noted in the template, and the last joins the digits."""
 
 
 def template_by_likeness(text: str, build: Build, build_once: Build) -> StatementTemplate:

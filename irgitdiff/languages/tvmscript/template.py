@@ -31,11 +31,12 @@ class ParsedShape(Shape):
 class UnparsedShape(Shape):
     """One that differs from a parsed shape only in digits."""
 
-    __slots__ = ("key", "parse")
+    __slots__ = ("parse", "unparsed_key")
 
     def __init__(self, text: str, like: ParsedShape, digits: str, parse: Callable[[], Node]) -> None:
         super().__init__(text, like.name, like.roles, opens=like.opens, closes=like.closes)
-        self.key, self.parse = like.parts.key + digits, parse
+        self.parse = parse
+        self.unparsed_key = like.parts.key + digits
 
 
 END = ParsedShape("", "end", "", Node(GROUP, "end", 0, 0), opens=False, closes=True)

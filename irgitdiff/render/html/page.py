@@ -77,7 +77,8 @@ def _shrink(chapters: Sequence[Chapter], excess: int) -> list[str]:
         if excess > 0:
             notice = paragraphs([f"These changes are left out, {limit}. The text report has them."], "notice")
             excess -= _size(sheet.body) - len(notice)
-            sheet.body, sheet.has_graphs, dropped = [notice], False, dropped + 1
+            sheet.body, sheet.has_graphs, sheet.lines_left_out = [notice], False, 0
+            dropped += 1
     sentences = [f"The changes of {counted(dropped, 'comparison')} are left out, {limit}."] if dropped else []
     if lines := sum(sheet.lines_left_out for sheet in sheets):
         sentences.append(f"Of the context far from the changes, this page leaves out {counted(lines, 'line')}.")

@@ -25,7 +25,8 @@ from irgitdiff.result import Comparison
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
-_MOST_LISTED = 20_000_000  # characters of one comparison's rows, which leaves a page room for the rest
+_MOST_LISTED = 20_000_000  # bytes of one comparison's rows, which leaves a page room for its overview
+_MARKUP_OF_WORDS = 120  # bytes, about
 _LINES_AT_ONCE = 1000  # bounds the memory of their tokens
 _MOST_PICTURES = 50  # each means decoding a tensor
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
@@ -129,8 +130,10 @@ class _Drawing:
                     yield from [section] if start else ()
                     return
                 self._drawn.append("\n".join(self._rows.draw(entries)))
-                self._room -= len(self._drawn[-1])
+                self._room -= len(self._drawn[-1].encode())
                 for entry in entries:
+                    for words in (*entry.leads, *entry.captions, *entry.notes):
+                        self._room -= len(str(words)) + _MARKUP_OF_WORDS
                     entry.before = entry.after = ()
             yield section
 

@@ -101,7 +101,7 @@ class Section:
 class Listing:
     def __init__(self) -> None:
         self.sections: Iterator[Section] = iter(())
-        """Sweeping changes first, then the order of the file, and last the remarks with many places. Each is made
-        when it is asked for, as a line takes thirty times the memory here that it takes once it is drawn."""
+        """Sweeping changes first, then the order of the file, and last the remarks with many places. They can be
+        walked once, and each is made when it is reached: a line takes far more memory here than once it is drawn."""
         self.unshown: list[str] = []
         """If `max-mismatches` cut it: a sentence about the rest, and then their count for each function."""

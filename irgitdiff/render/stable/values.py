@@ -27,13 +27,17 @@ class ValueNames:
         self._document, self._outline = document, outline
         self._digests: dict[Shape, int] = {}
 
+    def _note_digest(self, shape: Shape, parts: Node | None = None) -> None:
+        key = self._document.unparsed_key(shape) or (parts or self._document.passing_parts(shape)).key
+        self._digests[shape] = digest(key)
+
     def in_bulk(self) -> str | None:
         """The text with new names, if its language has a quick way that suits it."""
         document = self._document
         if not (renamer := document.renamer()):
             return None
         for shape in document.distinct_shapes:
-            self._digests[shape] = digest(document.unparsed_key(shape) or document.passing_parts(shape).key)
+            self._note_digest(shape)
         is_written = bytearray([True]) * len(document.names)
         for slot in renamer.unwritten:
             is_written[slot] = False
@@ -46,10 +50,8 @@ class ValueNames:
         leaves: dict[Shape, Leaves] = {}
         for shape in document.distinct_shapes:
             parts = document.passing_parts(shape)
-            self._digests[shape], leaves[shape] = (
-                digest(document.unparsed_key(shape) or parts.key),
-                list(_leaves(parts)),
-            )
+            self._note_digest(shape, parts)
+            leaves[shape] = list(_leaves(parts))
         written = WrittenNames(document, leaves)
         names = self._names(written.is_written, numbered)
         return written.replaced(
