@@ -47,7 +47,7 @@ class TvmScriptDocument(Document):
 
     def parse(self, shape: Shape) -> Node:
         assert isinstance(shape, ParsedShape | UnparsedShape)
-        return shape.parts if isinstance(shape, ParsedShape) else shape.parse()
+        return shape.parts
 
     def unparsed_key(self, shape: Shape) -> str:
         return shape.unparsed_key if isinstance(shape, UnparsedShape) else ""

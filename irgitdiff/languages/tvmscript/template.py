@@ -31,12 +31,19 @@ class ParsedShape(Shape):
 class UnparsedShape(Shape):
     """One that differs from a parsed shape only in digits."""
 
-    __slots__ = ("parse", "unparsed_key")
+    __slots__ = ("_parse", "_parts", "unparsed_key")
 
     def __init__(self, text: str, like: ParsedShape, digits: str, parse: Callable[[], Node]) -> None:
         super().__init__(text, like.name, like.roles, opens=like.opens, closes=like.closes)
-        self.parse = parse
+        self._parse = parse
+        self._parts: Node | None = None
         self.unparsed_key = like.parts.key + digits
+
+    @property
+    def parts(self) -> Node:
+        """Both sides of a comparison have the shape, as a rule."""
+        self._parts = self._parts or self._parse()
+        return self._parts
 
 
 END = ParsedShape("", "end", "", Node(GROUP, "end", 0, 0), opens=False, closes=True)
