@@ -24,8 +24,9 @@ _LONGEST_NAME = 32
 class _Vertex:
     """A block of either side, or a pair of them."""
 
-    def __init__(self, name: str, state: str, side: int, line: int) -> None:
-        self.name, self.state, self.side, self.line = name, state, side, line
+    def __init__(self, document: Document, block: Block, side: int) -> None:
+        self._document, self._rows = document, block.rows
+        self.state, self.side = (_REMOVED, _ADDED)[side], side
         self.ops = [0, 0]
         self.counts: Counter[str] = Counter()
         self.new_rows = range(0)
@@ -35,14 +36,22 @@ class _Vertex:
         signs = {_ADDED: "+", _REMOVED: "-", _CHANGED: "~"}
         counts = " ".join(f"{sign}{self.counts[state]}" for state, sign in signs.items() if self.counts[state])
         size = counted(self.ops[self.side], "op")
-        name = self.name if len(self.name) <= _LONGEST_NAME else f"{self.name[: _LONGEST_NAME - 3]}..."
+        name, line = self._name_and_line()
+        name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
         return {
             "name": f"{self.blocks:,} unchanged blocks" if self.blocks > 1 else printable(name),
             "detail": "" if self.state == _SAME else f"{size}: {counts}" if self.state == _CHANGED else size,
             "state": self.state,
             "side": "ba"[self.side],
-            "line": self.line,
+            "line": line,
         }
+
+    def _name_and_line(self) -> tuple[str, int]:
+        document, start, layout = self._document, self._rows.start, Layout(self._document)
+        has_label = document.shapes[start].kind == BLOCK and document.slots(start) and layout.is_written(start)
+        first = next(filter(layout.is_written, self._rows), start)
+        name = document.names[document.first_slots[start]] if has_label else "entry"
+        return name, document.source.line_of(layout.start(first))
 
 
 def graph_of(pairing: Pairing, changes: ChangedRows, before: int, after: int) -> dict[str, object] | None:
@@ -59,7 +68,7 @@ def graph_of(pairing: Pairing, changes: ChangedRows, before: int, after: int) ->
                 vertex = vertices[block] = vertices[partner]
                 vertex.state = _SAME
             else:
-                vertex = vertices[block] = _vertex(half.document, block, side)
+                vertex = vertices[block] = _Vertex(half.document, block, side)
             _count(vertex, half, block, side, changes)
     for vertex in vertices.values():
         vertex.state = _CHANGED if vertex.state == _SAME and vertex.counts else vertex.state
@@ -91,15 +100,6 @@ def _partner_start(half: Side, block: Block) -> int:
         return half.partners[start]
     opener = half.document.parents[start]
     return half.partners[opener] + 1 if start == opener + 1 and half.partners[opener] != UNPAIRED else UNPAIRED
-
-
-def _vertex(document: Document, block: Block, side: int) -> _Vertex:
-    start = block.rows.start
-    layout = Layout(document)
-    has_label = document.shapes[start].kind == BLOCK and document.slots(start) and layout.is_written(start)
-    first = next(filter(layout.is_written, block.rows), start)
-    name = document.names[document.first_slots[start]] if has_label else "entry"
-    return _Vertex(name, (_REMOVED, _ADDED)[side], side, document.source.line_of(document.row_start(first)))
 
 
 def _count(vertex: _Vertex, half: Side, block: Block, side: int, changes: ChangedRows) -> None:

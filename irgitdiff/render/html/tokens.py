@@ -13,6 +13,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import Definition
 from irgitdiff.ir.pairing import UNPAIRED, Side
+from irgitdiff.ir.source import Source
 from irgitdiff.render.html.leaves import REFERENCE, SYMBOL, Leaves, leaves_of
 from irgitdiff.render.listing.line_map import LineMap, half_of
 from irgitdiff.render.listing.model import AFTER
@@ -120,9 +121,6 @@ class Tokens:
     def _reference(self, document: Document, user: Shape, mention: str | Definition) -> int:
         definition = document.definitions[mention] if isinstance(mention, str) else mention
         if definition not in self._references:
-            if not definition.parts:  # the user was parsed in another document
-                with suppress(UnreadableError):
-                    document.passing_parts(user)
             self._references[definition] = len(self.definitions)
             reached = [definition]
             for one in reached:
@@ -132,6 +130,9 @@ class Tokens:
                         and (other := document.definitions.get(name, one)) not in reached
                     ):
                         reached.append(other)
+            if any(not one.parts and (one.is_blob or not one.text.isprintable()) for one in reached):
+                with suppress(UnreadableError):  # it has a reader's marks, and its user was parsed in another document
+                    document.passing_parts(user)
             self.definitions.append("\n".join(_written(document, one) for one in reached))
         return self._references[definition]
 
@@ -139,7 +140,8 @@ class Tokens:
 def _written(document: Document, definition: Definition) -> str:
     """From the source if it can be, as a reader may have cut pieces out of its own text."""
     start, end = document.definition_span(definition, definition.parts) if definition.parts else (0, 0)
-    text = document.source.excerpt(start, end, _LONGEST_DEFINITION) or definition.text.strip()[:_LONGEST_DEFINITION]
+    text = document.source.excerpt(start, end, _LONGEST_DEFINITION)
+    text = text or Source(definition.text).excerpt(0, len(definition.text), _LONGEST_DEFINITION)
     return printable(f"{definition.name} = {text}")
 
 
