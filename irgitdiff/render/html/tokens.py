@@ -130,18 +130,23 @@ class Tokens:
                         and (other := document.definitions.get(name, one)) not in reached
                     ):
                         reached.append(other)
-            if any(not one.parts and (one.is_blob or not one.text.isprintable()) for one in reached):
-                with suppress(UnreadableError):  # it has a reader's marks, and its user was parsed in another document
+            if any(_has_marks(one) and not one.parts for one in reached):
+                with suppress(UnreadableError):  # its user was parsed in another document
                     document.passing_parts(user)
             self.definitions.append("\n".join(_written(document, one) for one in reached))
         return self._references[definition]
 
 
+def _has_marks(definition: Definition) -> bool:
+    """Whether a reader may have cut pieces out of its text, so that only its parts can tell where it is written."""
+    return definition.is_blob or not definition.text.isprintable()
+
+
 def _written(document: Document, definition: Definition) -> str:
-    """From the source if it can be, as a reader may have cut pieces out of its own text."""
-    start, end = document.definition_span(definition, definition.parts) if definition.parts else (0, 0)
-    text = document.source.excerpt(start, end, _LONGEST_DEFINITION)
-    text = text or Source(definition.text).excerpt(0, len(definition.text), _LONGEST_DEFINITION)
+    if definition.parts and _has_marks(definition):
+        text = document.source.excerpt(*document.definition_span(definition, definition.parts), _LONGEST_DEFINITION)
+    else:
+        text = Source(definition.text).excerpt(0, len(definition.text), _LONGEST_DEFINITION)
     return printable(f"{definition.name} = {text}")
 
 
