@@ -23,8 +23,8 @@ from pages import (
 from repository import Folder, Repository
 
 import irgitdiff
+from irgitdiff.render.html import listed
 from irgitdiff.render.html import page as page_module
-from irgitdiff.render.html import sheet as sheet_module
 
 TESTS = Path(__file__).parent
 PAIRS = sorted(TESTS.glob("pairs/*/*.before.*"))
@@ -193,8 +193,8 @@ def test_past_its_size_it_drops_context_and_then_listings(monkeypatch):
 
 def test_a_listing_that_is_too_long_stops_and_says_where(monkeypatch):
     before, after = long_function(count=0), long_function(count=300)
-    monkeypatch.setattr(sheet_module, "_LINES_AT_ONCE", 100)
-    monkeypatch.setattr(sheet_module, "_MOST_LISTED", 1)
+    monkeypatch.setattr(listed, "_LINES_AT_ONCE", 100)
+    monkeypatch.setattr(listed, "_MOST_LISTED", 1)
     page = page_of(before, after)
     assert [number for number, _, _ in lines_in(markup_of(page), "a")] == list(range(1, 101))
     assert "The findings from line 101 on are left out" in page
@@ -204,8 +204,8 @@ def test_a_listing_that_is_too_long_stops_and_says_where(monkeypatch):
 
 def test_the_sentences_of_findings_count_towards_a_listings_length(monkeypatch):
     before, after = ("".join(f"x.op{n} {{a{n} = {value}}}\n" for n in range(400)) for value in ("1", '"b"'))
-    monkeypatch.setattr(sheet_module, "_LINES_AT_ONCE", 10)
-    monkeypatch.setattr(sheet_module, "_MOST_LISTED", 50_000)
+    monkeypatch.setattr(listed, "_LINES_AT_ONCE", 10)
+    monkeypatch.setattr(listed, "_MOST_LISTED", 50_000)
     rows = re.findall(
         r"<table class=.lines.*?</table>", markup_of(irgitdiff.compare(before, after, language="mlir").html())
     )

@@ -58,18 +58,18 @@ class _Dataflow:
         self.origins = array("q")
         """For each row, a hash of its text and of all that it is computed from."""
         document = side.document
-        first_slots = document.first_slots
-        slots = range(first_slots[body.start], first_slots[body.stop])
+        first_slots, slots = document.first_slots, side.slots_of(body)
+        first_slot = first_slots[body.start]
         definers = [UNPAIRED] * len(slots)
         for index, row in zip(numbers(len(body)), body, strict=False):
             sources = [parent - body.start] if (parent := document.parents[row]) >= body.start else []
             outer = []
             for slot in range(first_slots[row], first_slots[row + 1]):
                 if (target := document.targets[slot]) == slot:
-                    definers[slot - slots.start] = index
+                    definers[slot - first_slot] = index
                 elif target not in slots:
                     outer.append(outer_names[target] if outer_names else target)
-                elif (definer := definers[target - slots.start]) not in (UNPAIRED, index):
+                elif (definer := definers[target - first_slot]) not in (UNPAIRED, index):
                     sources.append(definer)
             self.sources.append(tuple(sources))
             self.origins.append(hash((side.codes[row], tuple(outer), *column(self.origins, sources))))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
@@ -13,6 +12,7 @@ from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.html.graphs import graph_of
+from irgitdiff.render.html.listed import ListedRows
 from irgitdiff.render.html.markup import escaped, packed, paragraphs
 from irgitdiff.render.html.rows import Rows, sentence, tables, wide_row
 from irgitdiff.render.html.stretches import Context, Stretch, between, lines_of, reach_within
@@ -25,9 +25,6 @@ from irgitdiff.result import Comparison
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
-_MOST_LISTED = 20_000_000  # bytes of one comparison's rows, which leaves a page room for its overview
-_MARKUP_OF_WORDS = 120  # bytes, about
-_LINES_AT_ONCE = 1000  # bounds the memory of their tokens
 _MOST_PICTURES = 50  # each means decoding a tensor
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
 _WIDEST_PICTURED = 64  # bits, which NumPy holds
@@ -100,10 +97,7 @@ class _Drawing:
         self._listing, self._map = lister.listing(), lister.line_map
         self._changes = {pairing: ChangedRows(comparison, pairing) for pairing in self._map.pairings}
         self._rows = Rows(self._map)
-        self._drawn: deque[str] = deque()
-        """The rows of the entries that wait for their place, many to a string."""
-        self._next_row = _lines_taken_from(self._drawn).__next__
-        self._room = _MOST_LISTED
+        self._listed = ListedRows(self._rows)
         self._tensors = self._changed_tensors()
         self._arrivals: dict[Entry, _Departure] = {}
         self._graphs: list[object] = []
@@ -111,31 +105,16 @@ class _Drawing:
 
     def draw(self, context_lines: int) -> None:
         sheet = self._sheet
-        for is_in_place, run in groupby(self._drawn_sections(), lambda section: section.caption is None):
+        for is_in_place, run in groupby(
+            self._listed.drawn(self._listing.sections), lambda section: section.caption is None
+        ):
             sections = list(run)
             sheet.body += self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections)
+        sheet.body.insert(0, paragraphs(self._listed.notices, "notice"))
         tokens = self._rows.tokens
         facts = {"definitions": tokens.definitions, "renamings": tokens.renamings, "graphs": self._graphs}
         sheet.body += paragraphs(self._listing.unshown, "notice"), packed("facts", facts)
         sheet.has_graphs = bool(self._graphs)
-
-    def _drawn_sections(self) -> Iterator[Section]:
-        """As many as there is room for. A row takes far less memory than the lines that it is drawn from."""
-        for section in self._listing.sections:
-            for start in range(0, len(section.entries), _LINES_AT_ONCE):
-                entries = [one for one in section.entries[start : start + _LINES_AT_ONCE] if isinstance(one, Entry)]
-                if self._room < 0 and entries:
-                    self._sheet.body.insert(0, paragraphs([_stop_before(entries[0])], "notice"))
-                    del section.entries[start:]
-                    yield from [section] if start else ()
-                    return
-                self._drawn.append("\n".join(self._rows.draw(entries)))
-                self._room -= len(self._drawn[-1].encode())
-                for entry in entries:
-                    for words in (*entry.leads, *entry.captions, *entry.notes):
-                        self._room -= len(str(words)) + _MARKUP_OF_WORDS
-                    entry.before = entry.after = ()
-            yield section
 
     def _sweep(self, section: Section) -> str:
         """A change with many places, and its examples."""
@@ -266,7 +245,7 @@ class _Drawing:
                 continue
             rows += [self._finding(caption, "lead") for caption in item.leads]
             rows += [self._arrivals[item].row(is_origin=False)] if item in self._arrivals else []
-            rows.append(self._next_row())
+            rows.append(self._listed.next_row())
             rows += [self._finding(caption, "caption") for caption in item.captions]
             rows += [wide_row("note", escaped(note)) for note in item.notes]
             if tensors := self._tensors.pop(item.after_number, None):
@@ -292,16 +271,6 @@ class _Drawing:
                 if edit and (pair := _tensors_of(edit)) and (marks := mismatch.abridged.after):
                     found.setdefault(self._comparison.after.line_of(marks[0].start), []).append(pair)
         return found
-
-
-def _lines_taken_from(texts: deque[str]) -> Iterator[str]:
-    while True:
-        yield from filter(None, texts.popleft().split("\n"))
-
-
-def _stop_before(entry: Entry) -> str:
-    line = f"line {entry.after_number}" if entry.after_number else f"old line {entry.before_number}"
-    return f"The findings from {line} on are left out, to keep this page quick to open. The text report has them."
 
 
 def _tensors_of(edit: Edit) -> _Tensors | None:

@@ -47,8 +47,11 @@ class Underliner:
             entry.is_rewritten = entry.shows_before and (is_rewritten or len(labels) > _MOST_CARETS)
         for touch in touches:
             marks = self.marks[touch.side][touch.line] = []
-            groups = {own: [one for one in touch.replacements if one.mismatch is own] for own in touch.speakers}
-            others = [one for one in touch.replacements if one.mismatch not in groups]
+            groups: dict[Mismatch, list[Replacement]] = {mismatch: [] for mismatch in touch.speakers}
+            others: list[Replacement] = []
+            for one in touch.replacements:
+                assert one.mismatch
+                groups.get(one.mismatch, others).append(one)
             joined = set() if entry.shows_before else _join_plain_edits(groups)
             for mismatch, group in [*groups.items(), (None, others)]:
                 marks += self._marks_of(entry, touch, mismatch, group, is_joined=mismatch in joined)
