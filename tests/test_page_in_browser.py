@@ -142,9 +142,9 @@ def test_keys_go_through_findings_and_each_has_a_link(show, commit):
     for anchor in anchors:
         press(page, "j")
         expect(page.locator(f"#{anchor}")).to_be_in_viewport()
-        assert page.url.endswith(f"#{anchor}")
+        assert page.evaluate("location.hash") == f"#{anchor}"  # `page.url` is a copy that can lag behind
     press(page, "k")
-    assert page.url.endswith(f"#{anchors[-2]}")
+    assert page.evaluate("location.hash") == f"#{anchors[-2]}"
     expect(show(html, f"#{anchors[-1]}").locator(".finding:focus")).to_contain_text("arith.")
     press(page, "p")
     expect(page.locator("summary:focus")).to_contain_text("two.ll")
