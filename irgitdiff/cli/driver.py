@@ -6,7 +6,7 @@ import os
 from functools import partial
 
 from irgitdiff.change import Change
-from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, write
+from irgitdiff.cli.output import DIFFERENT, EQUAL, for_log, write_pieces
 from irgitdiff.config.project import Project
 from irgitdiff.convert import SETTINGS
 from irgitdiff.errors import IrGitDiffError
@@ -27,7 +27,7 @@ def run(arguments: list[str]) -> int:
     from irgitdiff.cli.driver_report import report  # while git looks up its settings
 
     text, equal = report(change, partial(_project, flags), caller)
-    write(for_log(text))
+    write_pieces(map(for_log, text))
     return EQUAL if (equal and not _moved(change)) or not caller.trusts_exit_code(from_git[0]) else DIFFERENT
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+from itertools import chain
 
 from irgitdiff.change import Change, Placement
 from irgitdiff.cli.comparing import Reader, compare_change
@@ -67,13 +68,13 @@ class Examiner:
         if output == "json":
             from irgitdiff.render.json import file_entry
 
-            outcome.entry = file_entry(outcome, comparison, change.before.path if change.before else None)
+            outcome.entry.extend(file_entry(outcome, comparison, change.before.path if change.before else None))
         else:
-            from irgitdiff.render.text import render_comparison
+            from irgitdiff.render.text import render_comparison, report_pieces
 
         if lists_lines and output in ("text", "github"):
             style = style_of(values)
-            outcome.text = render_comparison(comparison, style, render_header(change, style))
+            outcome.text.extend(chain([render_header(change, style)], report_pieces(comparison, style)))
         if lists_lines and self._writes_markdown:
             roomy = {"max-mismatches": _MISMATCHES_IN_A_JOB_SUMMARY} if output == "github" else {}
             body = render_comparison(comparison, style_of(roomy | values, plain=True))

@@ -19,7 +19,11 @@ DEFAULT_WIDTH = 140  # without a terminal; most statements fit
 _CHARACTERS_AT_ONCE = 1 << 20  # spares a copy of a huge report
 
 
-def write(*texts: str) -> None:
+def write(text: str) -> None:
+    write_pieces([text])
+
+
+def write_pieces(texts: Iterable[str]) -> None:
     """Write to standard output, as UTF-8 in any locale. Once the reader has left, the rest is dropped quietly."""
     try:
         for text in texts:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from irgitdiff.cli.output import complain, describe, style_of, write_file
 from irgitdiff.render.html.markup import paragraphs
@@ -25,7 +26,7 @@ class PageRequest:
         self.style, self._flags = page_style(values), flags
         self._is_placed = False
 
-    def place(self, page: list[str]) -> None:
+    def place(self, page: Iterable[str]) -> None:
         self._is_placed = True
         place_page(page, self._flags)
 
@@ -37,7 +38,7 @@ class PageRequest:
             self.place(assemble("files", "nothing could be compared", paragraphs([describe(error)], "notice"), "", []))
 
 
-def place_page(page: list[str], flags: Table) -> None:
+def place_page(page: Iterable[str], flags: Table) -> None:
     """With only `--open`, it goes to a new file that nobody else can read. The browser needs it after we end."""
     if not (path := flags.get("html")):
         from tempfile import mkstemp

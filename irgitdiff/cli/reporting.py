@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from irgitdiff.change import Change
 from irgitdiff.cli.comparing import Reader
@@ -20,6 +21,7 @@ from irgitdiff.cli.output import (
     wants_page,
     write,
     write_file,
+    write_pieces,
 )
 from irgitdiff.config.project import Project
 from irgitdiff.errors import IrGitDiffError, no_symbol_matches
@@ -39,7 +41,8 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
     output = flags.get("format", "github" if in_github_actions() else "text")
     run = RunOutcome()
     run.patterns = flags.get("function", ())
-    text, style = "", Style()
+    text: Iterable[str] = ()
+    style = Style()
     try:
         changes, read = find(run)
         if not changes:
@@ -92,21 +95,21 @@ def _check_patterns(run: RunOutcome) -> None:
             raise no_symbol_matches(pattern, names, where)
 
 
-def _text(run: RunOutcome, style: Style, *, is_stat: bool, summarise: bool) -> str:
+def _text(run: RunOutcome, style: Style, *, is_stat: bool, summarise: bool) -> Iterable[str]:
     if not is_stat and not summarise:
-        return "".join(outcome.text for outcome in run.outcomes)
+        return chain.from_iterable(outcome.text for outcome in run.outcomes)
     from irgitdiff.render.summary import render_run, render_run_stat
 
-    return render_run_stat(run, style) if is_stat else render_run(run, style)
+    return [render_run_stat(run, style)] if is_stat else render_run(run, style)
 
 
-def _print(run: RunOutcome, output: str, text: str, plain: Style, *, is_stat: bool) -> None:
+def _print(run: RunOutcome, output: str, text: Iterable[str], plain: Style, *, is_stat: bool) -> None:
     if output == "text":
-        write(for_log(text))
+        write_pieces(map(for_log, text))
     elif output == "json":
         from irgitdiff.render.json import render_json
 
-        write(*render_json(run))
+        write_pieces(render_json(run))
     elif output == "markdown":
         from irgitdiff.render.markdown import render_markdown
 
@@ -115,11 +118,11 @@ def _print(run: RunOutcome, output: str, text: str, plain: Style, *, is_stat: bo
         _tell_github(run, text, plain, is_stat=is_stat)
 
 
-def _tell_github(run: RunOutcome, text: str, plain: Style, *, is_stat: bool) -> None:
+def _tell_github(run: RunOutcome, text: Iterable[str], plain: Style, *, is_stat: bool) -> None:
     from irgitdiff.render.github import guarded, render_annotations, render_outputs
     from irgitdiff.render.markdown import render_markdown
 
-    write(guarded(text) + render_annotations(run))
+    write_pieces(chain(guarded(text), [render_annotations(run)]))
     if path := os.environ.get("GITHUB_OUTPUT"):
         _append(path, render_outputs(run))
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):

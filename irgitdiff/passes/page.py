@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irgitdiff.passes import text
 from irgitdiff.passes.divergence import Divergence
@@ -69,7 +69,7 @@ class LogPage:
                 sizes[stat.symbol] = before, after
         return sizes
 
-    def render(self, notices: Sequence[str]) -> list[str]:
+    def render(self, notices: Sequence[str]) -> Iterator[str]:
         entries = "".join(
             f'<a data-size="{max(self._first_size + growth, 0)}"{attributes or " hidden"}>{content}</a>'
             for attributes, content, growth in self._entries
@@ -89,7 +89,7 @@ class LogPage:
 
 def render_divergence_page(
     divergence: Divergence, names: Sequence[str], style: Style, *, is_narrowed: bool
-) -> list[str]:
+) -> Iterator[str]:
     title, *facts = text.account_of(divergence, names, is_narrowed=is_narrowed)
     sheets = _sheets(divergence.findings, style, "divergence", CONTEXT_LINES)
     chapter = Chapter("divergence", " against ".join(names), " ".join(sheet.summary for sheet in sheets[:1]), sheets)

@@ -47,7 +47,7 @@ def cases_of(comparison: Comparison, style: Style, *, remarks_fail: bool = False
         case = Case(symbol)
         has_room = room > 0
         if mismatches:
-            text = draw_listing(lister.listing(mismatches, symbol), style) if has_room else ""
+            text = "".join(draw_listing(lister.listing(mismatches, symbol), style)) if has_room else ""
             room -= len(text.encode())
             case.text = _within_limit(text, mismatches)
         if failing := [mismatch for mismatch in mismatches if remarks_fail or mismatch.severity == ERROR]:

@@ -11,7 +11,7 @@ a title
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.render.line import CUT, Line, is_one_clear_window, pieces, windows
 from irgitdiff.render.printable import cells, printable
@@ -21,6 +21,7 @@ from irgitdiff.render.words import wrapped
 _DEEPEST_INDENT = 20  # columns; more would leave little room for the code
 _HUGE_LINE = 400  # characters; a shorter line of new or removed text is printed whole, however narrow the window
 _HEAD_OF_HUGE, _TAIL_OF_HUGE = 240, 80  # the op and the start of its data; its type
+_LINES_IN_A_PIECE = 1000  # spares copies of a huge function's text
 _CODE = r"(error|remark)\[[\w-]+\]"
 
 
@@ -43,7 +44,11 @@ class Frame:
         self.lines: list[str] = []
 
     def text(self) -> str:
-        return "\n".join([*self.lines, ""])
+        return "".join(self.pieces())
+
+    def pieces(self) -> Iterator[str]:
+        for start in range(0, len(self.lines), _LINES_IN_A_PIECE):
+            yield "\n".join([*self.lines[start : start + _LINES_IN_A_PIECE], ""])
 
     def add(self, drawn: str) -> None:
         self.lines.append(drawn)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import chain
 
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR, REMARK
@@ -18,6 +20,7 @@ from irgitdiff.render.style import Style
 from irgitdiff.render.terminal import draw_listing
 from irgitdiff.result import Comparison, Mark
 from irgitdiff.support.english import counted
+from irgitdiff.support.spool import Spool
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
 _LEVELS = {ERROR: "error", REMARK: "notice"}
@@ -31,7 +34,7 @@ def annotate(comparison: Comparison, path: str, style: Style) -> list[Annotation
         mismatches = [mismatch for mismatch in comparison.mismatches if mismatch.severity == severity]
         for mismatch in select(comparison, mismatches, _MOST_OF_A_LEVEL):
             title = f"{mismatch.reason} in {mismatch.symbol[:150]}" if mismatch.symbol else mismatch.reason
-            message = draw_listing(lister.listing([mismatch]), style).rstrip("\n")
+            message = "".join(draw_listing(lister.listing([mismatch]), style)).rstrip("\n")
             if (whole := printable(str(sentence(mismatch)))) not in message:  # an annotation is read by itself
                 message = f"{whole}\n{message}"
             marks = mismatch.abridged.after
@@ -74,10 +77,12 @@ def _ranked(run: RunOutcome, severity: str) -> list[Annotation]:
     return [annotation for _, annotation in sorted(turns, key=lambda turn: turn[0])]
 
 
-def guarded(text: str) -> str:
+def guarded(pieces: Iterable[str]) -> Iterator[str]:
     """The runner obeys no command until it sees the token, and no text can hold its own digest."""
-    token = sha256(text.encode()).hexdigest()
-    return f"::stop-commands::{token}\n{text}::{token}::\n"
+    text, digest = Spool(pieces), sha256()
+    for piece in text:
+        digest.update(piece.encode())
+    return chain([f"::stop-commands::{digest.hexdigest()}\n"], text, [f"::{digest.hexdigest()}::\n"])
 
 
 def render_outputs(run: RunOutcome) -> str:

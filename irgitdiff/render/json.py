@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 
 from irgitdiff.ir.source import Source
 from irgitdiff.render.outcome import Outcome, RunOutcome
@@ -12,27 +13,19 @@ from irgitdiff.render.overview.stat import FunctionStat
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch, Note
 
 SCHEMA = 1
-
-SpanMaker = Callable[[Source, Mark], object]
+_SPANS_AT_ONCE = 1000  # one finding can have a million
 
 
 def render_json(run: RunOutcome) -> Iterator[str]:
     """In pieces, which spares copies."""
     head = {"schema": SCHEMA, "verdict": run.verdict, **({"error": run.failure} if run.failure else {})}
     entries = [outcome.entry or [_trouble_entry(outcome)] for outcome in run.outcomes if outcome.path]
-    pieces = [
-        json.dumps(head)[:-1],
-        ', "files": [',
-        *_listed(entries),
-        '], "remarks": ',
-        json.dumps(run.remarks),
-        "}\n",
-    ]
-    return map(_for_any_log, pieces)
+    tail = ['], "remarks": ', json.dumps(run.remarks), "}\n"]
+    return map(_for_any_log, chain([json.dumps(head)[:-1], ', "files": ['], _listed(entries), tail))
 
 
-def _listed(items: Iterable[Sequence[str]]) -> list[str]:
-    return [piece for item in items for piece in (", ", *item)][1:]
+def _listed(items: Iterable[Iterable[str]]) -> Iterator[str]:
+    return islice(chain.from_iterable(chain([", "], item) for item in items), 1, None)
 
 
 def json_text(record: Mapping[str, object]) -> str:
@@ -44,22 +37,36 @@ def _for_any_log(text: str) -> str:
     return text.replace("##[", "##\\u005b")
 
 
-def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> list[str]:
-    """In pieces. It is encoded a mismatch and a span at a time, as all records would take many times the memory."""
+def file_entry(outcome: Outcome, comparison: Comparison, before_path: str | None) -> Iterator[str]:
+    """In pieces. It is encoded a mismatch at a time, as all records would take many times the memory."""
     record = {"path": outcome.path, "before_path": before_path, **_record(comparison, [])}
     if outcome.stats:
         record["functions"] = list(map(stat_record, outcome.stats))
-    head, key, tail = json.dumps({**record, "notices": outcome.notices}).partition('"mismatches": [')
-    encode = json.JSONEncoder(default=lambda span: span_record(span.source, span.mark)).encode
-    mismatches = ([encode(_mismatch_record(comparison, mismatch, _Span))] for mismatch in comparison.mismatches)
-    return [head, key, *_listed(mismatches), tail]
+    mismatches = _listed(_encoded(comparison, mismatch) for mismatch in comparison.mismatches)
+    return _filled(json.dumps({**record, "notices": outcome.notices}), mismatches=mismatches)
 
 
-class _Span:
-    __slots__ = ("mark", "source")
+def _encoded(comparison: Comparison, mismatch: Mismatch) -> Iterator[str]:
+    explanation = mismatch.explain()
+    return _filled(
+        json.dumps(_mismatch_record(comparison, mismatch, explanation, {"before": [], "after": []})),
+        before=_encoded_spans(comparison.before, explanation.before),
+        after=_encoded_spans(comparison.after, explanation.after),
+    )
 
-    def __init__(self, source: Source, mark: Mark) -> None:
-        self.source, self.mark = source, mark
+
+def _encoded_spans(source: Source, marks: Iterable[Mark]) -> Iterator[str]:
+    records = (span_record(source, mark) for mark in marks)
+    return _listed([json.dumps(some)[1:-1]] for some in iter(lambda: list(islice(records, _SPANS_AT_ONCE)), []))
+
+
+def _filled(text: str, **lists: Iterable[str]) -> Iterator[str]:
+    """Puts items into the first list of each name, in turn. In a string, the name's quotes would be escaped."""
+    for name, items in lists.items():
+        head, key, text = text.partition(f'"{name}": [')
+        yield head + key
+        yield from items
+    yield text
 
 
 def stat_record(stat: FunctionStat) -> dict[str, object]:
@@ -88,7 +95,10 @@ def _trouble_entry(outcome: Outcome) -> str:
 
 def comparison_record(comparison: Comparison) -> dict[str, object]:
     """All of a file's entry but its paths and its notices."""
-    return _record(comparison, [_mismatch_record(comparison, one, span_record) for one in comparison.mismatches])
+    explained = ((mismatch, mismatch.explain()) for mismatch in comparison.mismatches)
+    return _record(
+        comparison, [_mismatch_record(comparison, one, its, _sides(comparison, its)) for one, its in explained]
+    )
 
 
 def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, object]:
@@ -101,8 +111,9 @@ def _record(comparison: Comparison, mismatches: Sequence[object]) -> dict[str, o
     }
 
 
-def _mismatch_record(comparison: Comparison, mismatch: Mismatch, span: SpanMaker) -> dict[str, object]:
-    explanation = mismatch.explain()
+def _mismatch_record(
+    comparison: Comparison, mismatch: Mismatch, explanation: Explanation, sides: Mapping[str, object]
+) -> dict[str, object]:
     return {
         "reason": mismatch.reason,
         "severity": mismatch.severity,
@@ -113,17 +124,15 @@ def _mismatch_record(comparison: Comparison, mismatch: Mismatch, span: SpanMaker
         "parameters": parameters_of(comparison, mismatch),
         "message": explanation.message,
         "places": mismatch.places,
-        **_sides(comparison, explanation, span),
-        "notes": [
-            {"code": note.code, "text": note.text, **_sides(comparison, note, span)} for note in explanation.notes
-        ],
+        **sides,
+        "notes": [{"code": note.code, "text": note.text, **_sides(comparison, note)} for note in explanation.notes],
     }
 
 
-def _sides(comparison: Comparison, marked: Explanation | Note, span: SpanMaker) -> dict[str, object]:
+def _sides(comparison: Comparison, marked: Explanation | Note) -> dict[str, object]:
     return {
-        "before": [span(comparison.before, mark) for mark in marked.before],
-        "after": [span(comparison.after, mark) for mark in marked.after],
+        "before": [span_record(comparison.before, mark) for mark in marked.before],
+        "after": [span_record(comparison.after, mark) for mark in marked.after],
     }
 
 

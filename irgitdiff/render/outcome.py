@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.result import Comparison
+from irgitdiff.support.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,9 +46,9 @@ class Outcome:
         self.ignored: dict[str, int] = {}
         self.notices: list[str] = []
         """Renames, changes of mode, and what the comparison says about itself."""
-        self.text = ""
-        self.entry: list[str] = []
-        """As JSON, in pieces."""
+        self.text = Spool()
+        self.entry = Spool()
+        """As JSON."""
         self.cases: list[Case] = []
         self.annotations: list[Annotation] = []
         self.markdown = ""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render.groups import Group, grouped, the_rest
@@ -21,11 +22,11 @@ _MOST_REWRITES = 3
 _MOST_NAMED_FILES = 5
 
 
-def render_run(run: RunOutcome, style: Style) -> str:
+def render_run(run: RunOutcome, style: Style) -> Iterator[str]:
     """The summary, and then each file's report but those that another stands for."""
     groups = groups_of(run, style)
-    reports = [group[0].text + the_rest(group, style.width) for group in groups if group[0].text]
-    return "\n".join([render_summary(run, style, groups), *reports])
+    reports = [chain("\n", group[0].text, [the_rest(group, style.width)]) for group in groups if group[0].text]
+    return chain([render_summary(run, style, groups)], *reports)
 
 
 def groups_of(run: RunOutcome, style: Style) -> list[Group]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from irgitdiff.render.frame import Frame
@@ -11,20 +12,20 @@ from irgitdiff.render.unified import draw_unified
 from irgitdiff.render.words import paragraph
 
 
-def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False, head: str = "") -> str:
-    """For `side_by_side`, the listing must have every old line. It follows the `head`."""
-    text, gap = head, ""
+def draw_listing(listing: Listing, style: Style, *, side_by_side: bool = False) -> Iterator[str]:
+    """In pieces of whole lines. For `side_by_side`, the listing must have every old line."""
+    gap = ""
     for section in listing.sections:
-        text += gap + _draw_section(section, style, side_by_side=side_by_side)  # joining would take twice the memory
+        yield gap
+        yield from _draw_section(section, style, side_by_side=side_by_side).pieces()
         gap = "\n"
     if listing.unshown:
         sentence, *counts = listing.unshown
-        lines = ["  " + paragraph(count, style.width - 2) for count in counts]
-        text += "".join([gap, paragraph(sentence, style.width), *lines])
-    return text
+        yield gap + paragraph(sentence, style.width)
+        yield from ("  " + paragraph(count, style.width - 2) for count in counts)
 
 
-def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> str:
+def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> Frame:
     entries = [entry for entry in section.entries if isinstance(entry, Entry)]
     digits = len(str(max([0] + [entry.before_number for entry in entries] + [entry.after_number for entry in entries])))
     frame = Frame(style, digits if side_by_side else 2 * digits + 1)
@@ -42,4 +43,4 @@ def _draw_section(section: Section, style: Style, *, side_by_side: bool) -> str:
             draw_side_by_side(frame, style, digits, [entry for entry in run if isinstance(entry, Entry)])
         else:
             draw_unified(frame, digits, [entry for entry in run if isinstance(entry, Entry)])
-    return frame.text()
+    return frame

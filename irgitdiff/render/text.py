@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.printable import printable
 from irgitdiff.render.style import Style
@@ -10,19 +12,24 @@ from irgitdiff.result import Comparison, Mismatch
 from irgitdiff.support.english import counted
 
 
-def render_comparison(comparison: Comparison, style: Style, header: str = "") -> str:
-    """A file's header lines, and all that stands under them."""
+def render_comparison(comparison: Comparison, style: Style) -> str:
+    return "".join(report_pieces(comparison, style))
+
+
+def report_pieces(comparison: Comparison, style: Style) -> Iterator[str]:
+    """All that stands under a file's header lines, in pieces of whole lines."""
     notices = "".join(paragraph(f"note: {notice}", style.width) for notice in comparison.notices)
     if not comparison.mismatches:
-        return header + printable(summary_of(comparison)) + "\n" + notices
+        yield printable(summary_of(comparison)) + "\n" + notices
+        return
     from irgitdiff.render.listing.lister import Lister
     from irgitdiff.render.terminal import draw_listing
 
     # A file that came or went would leave one column empty.
     is_split = style.has_two_columns and bool(comparison.before.text and comparison.after.text)
     listing = Lister(comparison, style, with_every_old_line=is_split).listing()
-    head = f"{header}{paragraph(summary_of(comparison), style.width)}{notices}\n"
-    return draw_listing(listing, style, side_by_side=is_split, head=head)
+    yield f"{paragraph(summary_of(comparison), style.width)}{notices}\n"
+    yield from draw_listing(listing, style, side_by_side=is_split)
 
 
 def summary_of(comparison: Comparison) -> str:

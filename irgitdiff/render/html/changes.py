@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
+from operator import attrgetter
 
 from irgitdiff.check.differences import Edit
-from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.ir.pairing import Pairing
 from irgitdiff.result import Comparison
 
 
@@ -21,11 +23,9 @@ class ChangedRows:
             for difference in part.differences
             if not (isinstance(difference, Edit) and difference.definition)
         ]
-        self._rows = (
-            sorted({one.before for one in differences} - {UNPAIRED}),
-            sorted({one.after for one in differences} - {UNPAIRED}),
-        )
+        self._rows = [array("i", sorted(map(attrgetter(side), differences))) for side in ("before", "after")]
+        """In order. One may recur."""
 
     def among(self, side: int, rows: range) -> list[int]:
         own = self._rows[side]
-        return own[bisect_left(own, rows.start) : bisect_left(own, rows.stop)]
+        return list(dict.fromkeys(own[bisect_left(own, rows.start) : bisect_left(own, rows.stop)]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irgitdiff.reasons import ERROR, REMARK
 from irgitdiff.render import summary
@@ -21,7 +21,7 @@ _FINDINGS_AT_A_GLANCE = 3  # in one function; an overview would only push them o
 _BAR_WIDTH = 72  # pixels
 
 
-def render_files(run: RunOutcome) -> list[str]:
+def render_files(run: RunOutcome) -> Iterator[str]:
     style = Style()
     groups = summary.groups_of(run, style)
     outcomes = [outcome for group in groups for outcome in group]

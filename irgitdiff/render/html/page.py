@@ -6,10 +6,12 @@ import os
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import chain
 
 from irgitdiff.render.html.markup import escaped, paragraphs
 from irgitdiff.render.html.sheet import Sheet
 from irgitdiff.support.english import counted
+from irgitdiff.support.spool import Spool
 
 MOST_BYTES = 30_000_000  # a larger page is slow to open
 _OWN_BYTES = 200_000  # for the style sheet, the scripts and what is said about the size
@@ -33,11 +35,11 @@ class Chapter:
         attributes = f'class="chapter {self.state}" id="{self.anchor}" data-digest="{digest}"' + " open" * self.is_open
         yield f"<details {attributes}>{head}{paragraphs(self.notices, 'notice')}"
         for sheet in self.sheets:
-            yield from ('<div class="sheet">', *sheet.body, sheet.context, "</div>")
+            yield from chain(['<div class="sheet">', sheet.notice], sheet.body, [sheet.context, "</div>"])
         yield "</details>\n"
 
 
-def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequence[Chapter]) -> list[str]:
+def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequence[Chapter]) -> Iterator[str]:
     """In pieces, which spares copies. The kind is `files` or `passes`. The contents stand beside the chapters."""
     used = _size([overview, contents]) + sum(_size(chapter.draw()) for chapter in chapters) + _OWN_BYTES
     missing = paragraphs(_shrink(chapters, used - MOST_BYTES), "notice missing")
@@ -50,18 +52,16 @@ def assemble(kind: str, title: str, overview: str, contents: str, chapters: Sequ
         f"default-src 'none'; style-src {_source(style)}; script-src {sources}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return [
+    head = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
         f"<title>{escaped(title)}</title><style>{style}</style><script>{first_script}</script></head>\n",
         f'<body class="{kind}">{_asset("controls.html")}{contents}',
         f'<main><div id="overview"><h1>{escaped(title)}</h1>{overview}{missing}</div>\n',
-        *(piece for chapter in chapters for piece in chapter.draw()),
-        "</main>",
-        *(f"<script>{script}</script>" for script in scripts),
-        "</body></html>\n",
     ]
+    tail = ["</main>", *(f"<script>{script}</script>" for script in scripts), "</body></html>\n"]
+    return chain(head, *(chapter.draw() for chapter in chapters), tail)
 
 
 def _shrink(chapters: Sequence[Chapter], excess: int) -> list[str]:
@@ -75,9 +75,9 @@ def _shrink(chapters: Sequence[Chapter], excess: int) -> list[str]:
     limit, dropped = f"to keep this page under {MOST_BYTES / 1e6:g} MB", 0
     for sheet in sorted(sheets, key=lambda sheet: -_size(sheet.body)) if excess > 0 else ():
         if excess > 0:
-            notice = paragraphs([f"These changes are left out, {limit}. The text report has them."], "notice")
-            excess -= _size(sheet.body) - len(notice)
-            sheet.body, sheet.has_graphs, sheet.lines_left_out = [notice], False, 0
+            sheet.notice = paragraphs([f"These changes are left out, {limit}. The text report has them."], "notice")
+            excess -= _size(sheet.body) - len(sheet.notice)
+            sheet.body, sheet.has_graphs, sheet.lines_left_out = Spool(), False, 0
             dropped += 1
     sentences = [f"The changes of {counted(dropped, 'comparison')} are left out, {limit}."] if dropped else []
     if lines := sum(sheet.lines_left_out for sheet in sheets):

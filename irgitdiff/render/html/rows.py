@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from irgitdiff.render.html.markup import escaped
 from irgitdiff.render.html.tokens import Token, Tokens, attribute_of
@@ -12,6 +13,7 @@ from irgitdiff.render.line import Line, windows
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, MOVED, REMOVED, Caption, Entry
 from irgitdiff.support.sequence import common_length
+from irgitdiff.support.spool import Spool
 
 ROWS_IN_A_TABLE = 40
 """About a screenful. The browser lays out, and the script colours, only the tables that are near."""
@@ -27,6 +29,7 @@ _NUMBERS = ("<td class=b>", "<td class=a>")
 _MARKS = ("del", "ins")
 _INDENT = "\xa0"  # it is kept without a style sheet, and browsers copy and find it as a space
 _PADDING = " " * 12  # before a comment, where it would only make the line wrap
+_ALONE, _LEFT, _RIGHT = ("", ""), ('<div class="replaced"><div>', "</div>"), ("<div>", "</div></div>")
 _COLUMNS = '<colgroup><col width="5%"><col width="45%"><col width="5%"><col width="45%"></colgroup>'
 
 
@@ -104,24 +107,29 @@ def table(rows: Sequence[str]) -> str:
     return f'<table class="lines size{size}" width="100%">{_COLUMNS}{"".join(rows)}</table>'
 
 
-def tables(rows: Sequence[str]) -> str:
+def tables(rows: Iterable[str]) -> Iterator[str]:
+    for (opening, closing), runs in groupby(_framed_runs(rows), itemgetter(0)):
+        own = chain.from_iterable(map(itemgetter(1), runs))
+        yield opening
+        while some := list(islice(own, ROWS_IN_A_TABLE)):
+            yield table(some)
+        yield closing
+
+
+def _framed_runs(rows: Iterable[str]) -> Iterator[tuple[tuple[str, str], Iterable[str]]]:
     """Lines that went stand beside those that came in their place, though neither stands for the other."""
-    runs = [(start, list(run)) for start, run in groupby(rows, lambda row: row[: row.index(">") + 1])]
-    parts: list[str] = []
-    plain: list[str] = []
-    for index, (start, run) in enumerate(runs):
-        if index and (runs[index - 1][0], start) == (_STARTS[REMOVED], _STARTS[ADDED]):
-            gone = runs[index - 1][1]
-            parts.append(_tables(plain[: -len(gone)]))
-            parts.append(f'<div class="replaced"><div>{_tables(gone)}</div><div>{_tables(run)}</div></div>')
-            plain = []
+    gone: Iterable[str] = ()
+    for start, run in groupby(rows, lambda row: row[: row.index(">") + 1]):
+        if gone and start == _STARTS[ADDED]:
+            yield from ((_LEFT, gone), (_RIGHT, run))
         else:
-            plain += run
-    return "".join(parts) + _tables(plain)
-
-
-def _tables(rows: Sequence[str]) -> str:
-    return "".join(table(rows[start : start + ROWS_IN_A_TABLE]) for start in range(0, len(rows), ROWS_IN_A_TABLE))
+            yield _ALONE, gone
+            if start == _STARTS[REMOVED]:
+                gone = Spool(run)
+                continue
+            yield _ALONE, run
+        gone = ()
+    yield _ALONE, gone
 
 
 def _common(written: str, printed: str) -> int:

@@ -12,15 +12,17 @@ from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.html.graphs import graph_of
-from irgitdiff.render.html.listed import ListedRows
+from irgitdiff.render.html.listed import ListedRows, ListedSection
 from irgitdiff.render.html.markup import escaped, packed, paragraphs
+from irgitdiff.render.html.order import Departure, Order, arrivals
 from irgitdiff.render.html.rows import Rows, sentence, tables, wide_row
-from irgitdiff.render.html.stretches import Context, Stretch, between, lines_of, reach_within
+from irgitdiff.render.html.stretches import Context, Stretch, reach_within
 from irgitdiff.render.listing.lister import Lister
-from irgitdiff.render.listing.model import AFTER, MOVED, Caption, Entry, Fold, Section
+from irgitdiff.render.listing.model import Caption, Fold
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import summary_of
 from irgitdiff.result import Comparison
+from irgitdiff.support.spool import Spool
 
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
@@ -39,7 +41,9 @@ class Sheet:
         self.anchor = anchor
         """The start of each of its own anchors."""
         self.summary = summary
-        self.body: list[str] = []
+        self.body = Spool()
+        self.notice = ""
+        """It stands above the body."""
         self.context = ""
         """The lines that open on request."""
         self.context_lines = 0
@@ -71,25 +75,6 @@ def draw_sheet(comparison: Comparison, style: Style, anchor: str, context_lines:
     return sheet
 
 
-class _Departure:
-    """The place that some lines moved from."""
-
-    def __init__(self, run: Sequence[Entry], position: int, anchor: str) -> None:
-        self.first, self.last, self.position, self.anchor = run[0], run[-1], position, anchor
-
-    def row(self, *, is_origin: bool) -> str:
-        first, last = self.first.before_number, self.last.before_number
-        lines = f"line {first}" if first == last else f"lines {first} to {last}"
-        arrow = "&darr;" if (self.position <= self.first.after_number) == is_origin else "&uarr;"
-        words = f"old {lines} moved to line {self.first.after_number}" if is_origin else f"moved from old {lines}"
-        here, there = ("from", "to") if is_origin else ("to", "from")
-        link = f'<a href="#{self.anchor}-{there}">{arrow} {words}</a>'
-        return wide_row(f"move {here}", link, f' id="{self.anchor}-{here}"')
-
-
-_Item = Entry | Stretch | Section | _Departure
-
-
 class _Drawing:
     def __init__(self, comparison: Comparison, style: Style, sheet: Sheet) -> None:
         self._comparison, self._sheet = comparison, sheet
@@ -99,7 +84,7 @@ class _Drawing:
         self._rows = Rows(self._map)
         self._listed = ListedRows(self._rows)
         self._tensors = self._changed_tensors()
-        self._arrivals: dict[Entry, _Departure] = {}
+        self._arrivals: dict[int, Departure] = {}
         self._graphs: list[object] = []
         self._findings = self._sections = 0
 
@@ -109,104 +94,49 @@ class _Drawing:
             self._listed.drawn(self._listing.sections), lambda section: section.caption is None
         ):
             sections = list(run)
-            sheet.body += self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections)
-        sheet.body.insert(0, paragraphs(self._listed.notices, "notice"))
+            sheet.body.extend(self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections))
+        sheet.notice = paragraphs(self._listed.notices, "notice")
         tokens = self._rows.tokens
         facts = {"definitions": tokens.definitions, "renamings": tokens.renamings, "graphs": self._graphs}
-        sheet.body += paragraphs(self._listing.unshown, "notice"), packed("facts", facts)
+        sheet.body.extend([paragraphs(self._listing.unshown, "notice"), packed("facts", facts)])
         sheet.has_graphs = bool(self._graphs)
 
-    def _sweep(self, section: Section) -> str:
+    def _sweep(self, section: ListedSection) -> str:
         """A change with many places, and its examples."""
         assert section.caption
         anchor = self._next_finding()
         self._sheet.anchors.setdefault(section.symbol, anchor)
         words = sentence(section.caption, anchor) + f" <small>{escaped(section.heading)}</small>"
         parts = [f'<h3 class="finding sweep {section.caption.severity}" id="{anchor}">{words}</h3>']
-        for is_entry, run in groupby(section.entries, lambda entry: isinstance(entry, Entry)):
-            entries = list(run)
-            if is_entry:
-                parts.append(self._lines([entry for entry in entries if isinstance(entry, Entry)]))
-            else:
-                parts.append(paragraphs((fold.text or "..." for fold in entries if isinstance(fold, Fold)), "gap"))
+        for part in section.parts():
+            parts += (
+                [paragraphs([part.text or "..."], "gap")] if isinstance(part, Fold) else tables(self._lines([part]))
+            )
         return f"<section>{''.join(parts)}</section>"
 
-    def _in_place(self, sections: Sequence[Section], context_lines: int) -> list[str]:
+    def _in_place(self, sections: Sequence[ListedSection], context_lines: int) -> Iterator[str]:
         """The whole file in its order, with all that the listing passes over as stretches."""
-        entries = [entry for section in sections for entry in section.entries if isinstance(entry, Entry)]
-        context = Context(self._comparison, self._lister, self._changes, self._rows, entries)
-        items = list(self._items(sections, self._departures(entries), context))
+        sheet, listed, lines = self._sheet, self._listed, range(sections[0].lines.start, sections[-1].lines.stop)
+        numbers = listed.before_numbers[lines.start : lines.stop], listed.after_numbers[lines.start : lines.stop]
+        context = Context(self._comparison, self._lister, self._changes, self._rows, numbers)
+        self._arrivals = arrivals(listed, lines, self._map, sheet.anchor)
+        items = list(Order(listed, self._map, context, list(self._arrivals.values())).of(sections))
         reach = reach_within([item for item in items if isinstance(item, Stretch)], context_lines)
-        parts = ["<section>"]
-        for is_line, run in groupby(items, lambda item: isinstance(item, Entry | _Departure)):
+        yield "<section>"
+        for is_line, run in groupby(items, lambda item: isinstance(item, range | Departure)):
             if is_line:
-                parts.append(self._lines([item for item in run if isinstance(item, Entry | _Departure)]))
+                yield from tables(self._lines([item for item in run if isinstance(item, range | Departure)]))
                 continue
             for item in run:
-                if isinstance(item, Section):
-                    parts.append(f'</section><section data-symbol="{escaped(item.symbol)}">{self._heading(item)}')
+                if isinstance(item, ListedSection):
+                    yield f'</section><section data-symbol="{escaped(item.symbol)}">{self._heading(item)}'
                 elif isinstance(item, Stretch):
-                    parts.append(context.draw(item, reach))
-        sheet = self._sheet
+                    yield context.draw(item, reach)
         sheet.context, sheet.lines_left_out = packed("context", context.pieces), context.left_out
         sheet.context_lines = sum(size for size, _ in context.pieces) - context.left_out
-        return [*parts, "</section>"]
+        yield "</section>"
 
-    def _departures(self, entries: Sequence[Entry]) -> list[_Departure]:
-        """Last first."""
-        runs: list[list[Entry]] = []
-        previous = None
-        for entry in entries:
-            if entry.before_number and entry.after_number and self._has_moved(entry):
-                if runs and runs[-1][-1] is previous and 0 < entry.before_number - runs[-1][-1].before_number <= 2:
-                    runs[-1].append(entry)
-                else:
-                    runs.append([entry])
-            previous = entry
-        for number, run in enumerate(runs, 1):
-            position = self._map.position(run[0].before_number)
-            self._arrivals[run[0]] = _Departure(run, position, f"{self._sheet.anchor}-move{number}")
-        return sorted(self._arrivals.values(), key=lambda one: (one.position, one.first.before_number), reverse=True)
-
-    def _has_moved(self, entry: Entry) -> bool:
-        rows = self._map.rows(AFTER, entry.after_number)
-        return entry.sign == MOVED or any(self._map.has_moved(pairing, row) for pairing, row in rows)
-
-    def _items(self, sections: Sequence[Section], departures: list[_Departure], context: Context) -> Iterator[_Item]:
-        lines = lines_of(self._comparison.after)
-        next_line, folded = 0, ""
-        old_line: int | None = 0
-
-        def up_to(position: int) -> Iterator[_Item]:
-            nonlocal next_line, old_line, folded
-            while True:
-                departure = departures.pop() if departures and departures[-1].position <= position else None
-                stop = max(departure.position if departure else position, next_line)
-                if (passed := between(lines, next_line, stop)) or folded or context.has_gone_after(old_line):
-                    yield Stretch(passed, old_line, folded)
-                    old_line = None
-                next_line, folded = stop, ""
-                if not departure:
-                    return
-                yield departure
-
-        for section in sections:
-            heading: list[_Item] = [section]
-            follows = False
-            for entry in section.entries:
-                if isinstance(entry, Fold):
-                    folded, follows = folded or entry.text, False
-                    continue
-                position = entry.after_number or (next_line if follows else self._map.position(entry.before_number))
-                yield from up_to(position)
-                yield from heading
-                yield entry
-                next_line = max(next_line, entry.after_number + 1)
-                old_line = entry.before_number or old_line
-                heading, follows = [], True
-        yield from up_to((lines[-1] if lines else 0) + 2)
-
-    def _heading(self, section: Section) -> str:
+    def _heading(self, section: ListedSection) -> str:
         self._sections += 1
         anchor = f"{self._sheet.anchor}-s{self._sections}"
         if "-s" not in self._sheet.anchors.get(section.symbol, "").removeprefix(self._sheet.anchor):
@@ -217,14 +147,13 @@ class _Drawing:
             self._graphs.append(found)
         return f'<h3 id="{anchor}"{graph}><a href="#{anchor}">{escaped(section.heading)}</a></h3>'
 
-    def _graph(self, section: Section) -> object:
+    def _graph(self, section: ListedSection) -> object:
         pairing = self._comparison.pairing
         if not pairing or not section.symbol:
             return None
-        for entry in (entry for entry in section.entries if isinstance(entry, Entry)):
-            half, line = (
-                (pairing.after, entry.after_number) if entry.after_number else (pairing.before, entry.before_number)
-            )
+        for index in section.lines:
+            old, new = self._listed.before_numbers[index], self._listed.after_numbers[index]
+            half, line = (pairing.after, new) if new else (pairing.before, old)
             document = half.document
             for row in (
                 document.ancestors(document.row_at(document.source.line_span(line)[1])) if document.shapes else ()
@@ -237,22 +166,24 @@ class _Drawing:
                         return graph_of(pairing, self._changes[pairing], before, after)
         return None
 
-    def _lines(self, items: Sequence[Entry | _Departure]) -> str:
-        rows = []
+    def _lines(self, items: Sequence[range | Departure]) -> Iterator[str]:
         for item in items:
-            if isinstance(item, _Departure):
-                rows.append(item.row(is_origin=True))
+            if isinstance(item, Departure):
+                yield item.row(is_origin=True)
                 continue
-            rows += [self._finding(caption, "lead") for caption in item.leads]
-            rows += [self._arrivals[item].row(is_origin=False)] if item in self._arrivals else []
-            rows.append(self._listed.next_row())
-            rows += [self._finding(caption, "caption") for caption in item.captions]
-            rows += [wide_row("note", escaped(note)) for note in item.notes]
-            if tensors := self._tensors.pop(item.after_number, None):
-                from irgitdiff.render.html.tensors import draw_tensor
+            for index in item:
+                if entry := self._listed.worded.pop(index, None):
+                    yield from (self._finding(caption, "lead") for caption in entry.leads)
+                if index in self._arrivals:
+                    yield self._arrivals[index].row(is_origin=False)
+                yield self._listed.next_row()
+                if entry:
+                    yield from (self._finding(caption, "caption") for caption in entry.captions)
+                    yield from (wide_row("note", escaped(note)) for note in entry.notes)
+                for pair in self._tensors.pop(self._listed.after_numbers[index], ()):
+                    from irgitdiff.render.html.tensors import draw_tensor
 
-                rows += [wide_row("tensor", draw_tensor(*pair, self._comparison.settings)) for pair in tensors]
-        return tables(rows)
+                    yield wide_row("tensor", draw_tensor(*pair, self._comparison.settings))
 
     def _next_finding(self) -> str:
         self._findings += 1

@@ -18,6 +18,7 @@ from irgitdiff.render.listing.replacements import of_edits
 from irgitdiff.render.printout import clipped
 from irgitdiff.result import Comparison, Mark
 from irgitdiff.support.english import counted
+from irgitdiff.support.number_set import NumberSet
 
 
 class Stretch:
@@ -62,12 +63,13 @@ class Context:
         lister: Lister,
         changes: dict[Pairing, ChangedRows],
         rows: Rows,
-        listed: Sequence[Entry],
+        listed: Sequence[Sequence[int]],
     ) -> None:
+        """The `listed` lines are by side."""
         self._comparison, self._changes, self._rows = comparison, changes, rows
         self._map, self._unmarked, self._printouts = lister.line_map, lister.unmarked, lister.printouts
-        self._old_lines, self._shown = lines_of(comparison.before), {entry.before_number for entry in listed}
-        self._listed_new_lines = {entry.after_number for entry in listed}
+        self._old_lines = lines_of(comparison.before)
+        self._shown, self._listed_new_lines = NumberSet(listed[BEFORE]), NumberSet(listed[AFTER])
         self.pieces: list[tuple[int, str]] = []
         self.left_out = 0
 

@@ -11,7 +11,7 @@ from irgitdiff.ir.node import Definition
 from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.layout import Layout, lines_between
 from irgitdiff.render.listing.line_map import LineMap
-from irgitdiff.render.listing.model import ADDED, AFTER, REMOVED
+from irgitdiff.render.listing.model import AFTER
 from irgitdiff.render.printout import last_line
 from irgitdiff.result import Comparison
 
@@ -21,21 +21,21 @@ _MOST_SURROUNDING_LINES = 40  # a separator, a test's comment and its aliases
 def add_surroundings(draft: ListingDraft, line_map: LineMap) -> None:
     """Around a symbol or a part that came or went: the lines that the other side lacks too, such as `// -----`."""
     for side, edge, step in draft.open_edges:
-        lone, end = [], last_line(line_map.sources[side])
+        lone, end, touches = [], last_line(line_map.sources[side]), draft.touches[side]
         for line in range(edge + step, edge + step * _MOST_SURROUNDING_LINES, step):
             if not 1 <= line <= end or line_map.rows(side, line):
                 break
-            touch = draft.touches[side].get(line)
-            if not touch.sign if touch else line_map.counterpart(side, line):
+            is_touched = touches.covers(line)
+            if not touches.at(line).sign if is_touched else line_map.counterpart(side, line):
                 break
-            if not touch:
+            if not is_touched:
                 lone.append(line)
         while lone and not line_map.text(side, lone[-1]).strip():
             lone.pop()
         for line in lone:
-            draft.touch(side, line).sign = ADDED if side == AFTER else REMOVED
+            touches.at(line).sign = touches.sign
         if lone and step < 0:
-            first, top = draft.touch(side, edge), draft.touch(side, lone[-1])
+            first, top = touches.at(edge), touches.at(lone[-1])
             top.leads, first.leads = first.leads, ()
 
 
@@ -65,9 +65,8 @@ class NewDefinitions:
             if not definition.parts:
                 continue
             lines = lines_between(after.source, *after.definition_span(definition, definition.parts))
-            if lines[0] not in draft.touches[AFTER] and not Layout(after).rows_on(lines[0]):
-                for line in lines:
-                    draft.touch(AFTER, line).sign = ADDED
+            if not draft.touches[AFTER].covers(lines[0]) and not Layout(after).rows_on(lines[0]):
+                draft.touches[AFTER].add_run(lines)
 
     def _named_in(self, draft: ListingDraft) -> set[Definition]:
         after, found = self._after, set()

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from types import MappingProxyType
 
 from irgitdiff.check.differences import Difference
 from irgitdiff.ir.document import TEXT, Document, Shape
@@ -13,72 +12,26 @@ from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
 from irgitdiff.render.listing.layout import Layout, lines_between
 from irgitdiff.render.listing.line_map import LineMap
-from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, MOVED, REMOVED, Caption
+from irgitdiff.render.listing.model import AFTER, BEFORE, MOVED
 from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.replacements import Replacement
+from irgitdiff.render.listing.touches import Touch, Touches
 from irgitdiff.render.printout import clipped
 from irgitdiff.result import Comparison, Mark, Mismatch
 from irgitdiff.support.english import counted
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Never
-
-_SIGNS = (REMOVED, ADDED)
 _SIDE_AND_LINE = attrgetter("side", "line")
 _FEWEST_FOLDED_ROWS = 12  # fewer are read more quickly than a fold is understood
 _MOST_MOVED_LINES = 6  # of one run; their text is not new, so its start is enough to know it by
 _MOST_EXTRA_CONTEXT = 6  # lines; more would take longer to read than their numbers to look up
 _DEEPEST_INDENT = 1000  # spares copying a long line only to see that it is not blank
-_NONE: Mapping[Mismatch, Never] = MappingProxyType({})  # most lines only came or went, and there can be a million
-
-
-class Touch:
-    """What the findings have to say about one line."""
-
-    __slots__ = (
-        "counterpart",
-        "fold",
-        "folded_to",
-        "leads",
-        "line",
-        "notes",
-        "replacements",
-        "side",
-        "sign",
-        "speakers",
-    )
-
-    def __init__(self, side: int, line: int) -> None:
-        self.side = side
-        self.line = line
-        self.sign = ""
-        """Set if the whole line came, went or moved."""
-        self.counterpart = 0
-        self.replacements: Sequence[Replacement] = ()
-        """Each has a mark that lies in this line."""
-        self.leads: Sequence[Caption] = ()
-        self.speakers: Mapping[Mismatch, str] = _NONE
-        """The findings whose captions stand at its carets, each with what is added to the caption."""
-        self.notes: Sequence[str] = ()
-        self.fold = ""
-        """What the lines after it are, if they are folded."""
-        self.folded_to = 0
-
-    def add(self, mismatch: Mismatch, replacement: Replacement) -> None:
-        replacement.mismatch = mismatch
-        if isinstance(self.replacements, list):
-            self.replacements.append(replacement)
-        else:
-            self.replacements = [replacement]
 
 
 class ListingDraft:
     def __init__(self, comparison: Comparison, line_map: LineMap, *, folds: bool) -> None:
         self._comparison, self._map, self._folds = comparison, line_map, folds
         self._sources = line_map.sources
-        self.touches: tuple[dict[int, Touch], dict[int, Touch]] = {}, {}
-        """By side and line."""
+        self.touches = Touches(BEFORE), Touches(AFTER)
         self.folded: set[int] = set()
         """New lines that a fold stands for."""
         self.context: set[int] = set()
@@ -90,11 +43,8 @@ class ListingDraft:
         self.new_shapes: dict[Document, set[Shape]] = defaultdict(set)
         """Of the rows that are shown as added or edited."""
 
-    def touch(self, side: int, line: int) -> Touch:
-        return self.touches[side].get(line) or self.touches[side].setdefault(line, Touch(side, line))
-
     def add(self, mismatch: Mismatch, place: Place) -> list[Touch]:
-        """Gives the lines of the place, without those of its followers: the old side's first."""
+        """Gives the touches of the place, without those of its followers: the old side's first."""
         if (pairing := place.pairing) is None:
             found = replacements.of_marks(self._comparison, *place.marks)
             touched = self.replace(mismatch, found)
@@ -126,7 +76,7 @@ class ListingDraft:
         for replacement in found:
             before, after = self._lines(BEFORE, replacement.before), self._lines(AFTER, replacement.after)
             if len(before) == 1 == len(after):
-                old, new = self.touch(BEFORE, before[0]), self.touch(AFTER, after[0])
+                old, new = self.touches[BEFORE].at(before[0]), self.touches[AFTER].at(after[0])
                 assert replacement.before and replacement.after
                 replacement.before = clipped(self._sources[BEFORE], replacement.before, old.line)
                 replacement.after = clipped(self._sources[AFTER], replacement.after, new.line)
@@ -151,17 +101,16 @@ class ListingDraft:
         """For text that has no counterpart on one line."""
         if mark is None:
             return []
-        source, touched = self._sources[side], [self.touch(side, line) for line in lines]
-        for touch in touched[1:-1]:
-            touch.sign = _SIGNS[side]
-        for touch in dict.fromkeys([*touched[:1], *touched[-1:]]):
+        source, touches = self._sources[side], self.touches[side]
+        ends = [touches.at(line) for line in dict.fromkeys([*lines[:1], *lines[-1:]])]
+        for touch in ends:
             piece, (start, end) = clipped(source, mark, touch.line), source.line_span(touch.line)
             if self._is_blank(side, start, piece.start) and self._is_blank(side, piece.end, end) and not mark.element:
-                touch.sign = _SIGNS[side]
+                touch.sign = touches.sign
             else:
                 replacement = Replacement(None, piece, "") if side == AFTER else Replacement(piece, None)
                 touch.add(mismatch, replacement)
-        return touched
+        return [*ends[:1], *touches.add_run(lines[1:-1]), *ends[1:]]
 
     def _is_blank(self, side: int, start: int, end: int) -> bool:
         return end - start <= _DEEPEST_INDENT and not self._sources[side].text[start:end].strip()
@@ -210,9 +159,7 @@ class ListingDraft:
         below = layout.first_written(range(rows.stop, len(document.shapes)))
         shared = [lines[0]] if above is not None and layout.last_line(above) == lines[0] else []
         shared += [lines[-1]] if below is not None and layout.first_line(below) == lines[-1] else []
-        whole = [self.touch(side, line) for line in lines if line not in shared]
-        for touch in whole:
-            touch.sign = _SIGNS[side]
+        whole = self.touches[side].add_run(lines[lines[0] in shared : len(lines) - (lines[-1] in shared)])
         if shared:
             return self._mark(mismatch, side, Mark(layout.starts[first], document.row_span(last)[1]), shared) + whole
         return whole
@@ -223,7 +170,7 @@ class ListingDraft:
         if not (lines := self._map.layouts[pairing][AFTER].lines_of(range(first.after, after.end_of(last.after)))):
             return []
         shown = lines[: _MOST_MOVED_LINES // 2] if self._folds and len(lines) > _MOST_MOVED_LINES else lines
-        touched = [self.touch(AFTER, line) for line in shown]
+        touched = list(map(self.touches[AFTER].at, shown))
         for touch in touched:
             touch.sign = touch.sign or MOVED
         if hidden := lines[len(shown) :]:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, filterfalse, pairwise
+from sys import maxsize
 
 from irgitdiff.render.listing.companions import add_surroundings
-from irgitdiff.render.listing.draft import ListingDraft, Touch
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, REMOVED, SAME, Entry, Fold, Section
+from irgitdiff.render.listing.touches import Touch
 from irgitdiff.render.listing.underlines import Underliner
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, last_line
 
 _OF_SYMBOLS = ("symbol-added", "symbol-removed")
 _NEIGHBOURING = 2  # lines; declarations often have a blank one between them
+_PLAIN = Touch(AFTER, 0)
+"""Stands in for that of any line inside a run."""
 
 
 class Hunk:
@@ -35,7 +40,7 @@ class Arranger:
         self._before, self._after = draft.touches
         self._underliner = Underliner(draft, line_map)
         self._positions: dict[int, int] = {}
-        """For the old lines that no new one stands for."""
+        """For the old touches that no new line stands for."""
         self._taken: set[int] = set()
         """The old lines that a new line stands for."""
         self._entered: set[int] = set()
@@ -76,13 +81,19 @@ class Arranger:
         for line, position in self._positions.items():
             removed_before[position].append(self._before[line])
         shown = set(lines)
-        for position in sorted(shown.union(removed_before)):
+        for position, following in pairwise([*sorted(shown.union(removed_before)), maxsize]):
             for old in removed_before.get(position, ()):
                 yield position, self._filled(Entry(REMOVED, old.line, 0), old), old
+                for line in self._before.inside_between(old.line, maxsize):
+                    if line in self._positions:
+                        break
+                    yield position, Entry(REMOVED, line, 0), _PLAIN
             if position in shown:
                 new = self._after.get(position)
                 entry = self._touched_entry(new) if new else self._context_entry(position)
                 yield position, entry, None if position in context_lines else new
+            for line in self._after.inside_between(position - (position not in shown), following):
+                yield line, Entry(ADDED, 0, line), _PLAIN
 
     def _closed(self, hunk: Hunk | None, context_entries: list[Entry]) -> Iterator[Hunk]:
         if hunk:
@@ -105,15 +116,18 @@ class Arranger:
                 if line in self._taken or self._underliner.is_told(old):
                     continue
                 counterpart = self._map.counterpart(BEFORE, line)
-                if counterpart and not (new := self._draft.touch(AFTER, counterpart)).sign and not new.counterpart:
+                if counterpart and not (new := self._after.at(counterpart)).sign and not new.counterpart:
                     new.counterpart = line
                     continue
-            if previous and line == previous + 2 and self._is_lost_blank(line - 1):
-                self._draft.touch(BEFORE, line - 1).sign = REMOVED
-                self._positions[line - 1], previous = self._positions[previous], line - 1
-            follows = previous and line == previous + 1
+            follows = previous and (line == previous + 1 or self._before.is_inside(line - 1))
+            if previous and not follows and line == previous + 2 and self._is_lost_blank(line - 1):
+                self._before.at(line - 1).sign = REMOVED
+                self._positions[line - 1], previous, follows = self._positions[previous], line - 1, True
             self._positions[line] = self._positions[previous] if follows else self._map.position(line)
             previous = line
+
+    def _is_gone(self, before_line: int) -> bool:
+        return before_line in self._positions or self._before.is_inside(before_line)
 
     def _is_lost_blank(self, before_line: int) -> bool:
         return self._is_blank(BEFORE, before_line) and not self._map.counterpart(BEFORE, before_line)
@@ -122,29 +136,30 @@ class Arranger:
         return not self._map.text(side, line).strip()
 
     def _new_lines(self, context: int, printed: set[int]) -> list[int]:
-        """The touched ones, their context, and any one line between two that are shown."""
+        """Those with a touch, their context, and any one line between two that are shown."""
         wanted = set(self._draft.context) if context else set()
         for line in self._after:
-            if line - 1 not in self._after or line + 1 not in self._after:
+            if not (self._after.covers(line - 1) and self._after.covers(line + 1)):
                 wanted.update(range(line - context, line + context + 1))
         for position in set(self._positions.values()):
             wanted.update(range(position - context, position + context))
         if context:
             wanted.update([line + 1 for line in wanted if line + 2 in wanted])
         end = last_line(self._map.sources[AFTER]) if self._map.sources[AFTER].text else 0
-        return sorted({line for line in wanted - self._draft.folded - printed if 1 <= line <= end}.union(self._after))
+        others = filterfalse(self._after.covers, wanted - self._draft.folded - printed)
+        return sorted(chain(self._after, (line for line in others if 1 <= line <= end)))
 
     def _context_entry(self, line: int) -> Entry:
         sign = self._unmarked.sign(line)
         counterpart = 0 if sign == ADDED else self._map.counterpart(AFTER, line)
-        if counterpart in self._taken or counterpart in self._positions:
+        if counterpart in self._taken or self._is_gone(counterpart):
             counterpart = 0
         self._taken.add(counterpart)
         return Entry(ADDED if not counterpart and self._is_blank(AFTER, line) else sign, counterpart, line)
 
     def _touched_entry(self, new: Touch) -> Entry:
         old = self._before.get(new.counterpart)
-        if new.sign == ADDED or not new.counterpart or new.counterpart in self._positions:
+        if new.sign == ADDED or not new.counterpart or self._is_gone(new.counterpart):
             return self._filled(Entry(new.sign or ADDED, 0, new.line), new)
         if not new.replacements and not old:
             return self._filled(Entry(new.sign, new.counterpart, new.line), new)

@@ -110,7 +110,7 @@ class Lister:
         for hunk in arranger.hunks(0, set()):
             section.entries += [Fold()] * bool(section.entries) + hunk.entries
         for taken, touches in zip(examples, draft.touches, strict=True):
-            taken.update(touches)
+            taken.update(touches.covered())
         return self._printed(section, arranger)
 
     def _free_place(
@@ -122,8 +122,10 @@ class Lister:
         for place in series.places[:_EXAMPLES_TRIED]:
             trial = self._draft()
             lines = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
-            if not any(touch.line in taken[touch.side] or touch.line in main.touches[touch.side] for touch in lines):
-                is_near = any(touch.line + step in main.touches[touch.side] for touch in lines for step in around)
+            if not any(
+                touch.line in taken[touch.side] or main.touches[touch.side].covers(touch.line) for touch in lines
+            ):
+                is_near = any(main.touches[touch.side].covers(touch.line + step) for touch in lines for step in around)
                 new_lines = (touch.line for touch in lines if touch.side == AFTER and not touch.sign)
                 if not is_near and not any(self.unmarked.has_other_edits(line, mismatch) for line in new_lines):
                     return place

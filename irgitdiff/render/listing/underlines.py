@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.draft import ListingDraft, Touch
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, BEFORE, CHANGED, Entry
 from irgitdiff.render.listing.replacements import Replacement, joint_label
+from irgitdiff.render.listing.touches import Touch
 from irgitdiff.result import Mark, Mismatch
 from irgitdiff.support.english import counted
 

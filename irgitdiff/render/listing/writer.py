@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.draft import ListingDraft, Touch
+from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import Place
 from irgitdiff.render.listing.repeats import Series, series_of
+from irgitdiff.render.listing.touches import Touch
 from irgitdiff.result import Mismatch
 from irgitdiff.support.english import counted
 
