@@ -152,6 +152,23 @@ def test_keys_go_through_findings_and_each_has_a_link(show, commit):
     expect(page.locator("#help")).to_be_visible()
 
 
+def test_a_far_file_is_not_drawn_and_is_still_found_and_reached(show, tmp_path):
+    files = {f"a/{n}.mlir": BEFORE for n in range(10, 70)}
+    files |= {f"b/{n}.mlir": AFTER.replace("math.absi", f"test.op{n}") for n in range(10, 70)}
+    folder = Folder(tmp_path).write(files)
+    folder.irgitdiff("diff", "a", "b", "--html=commit.html", "--jobs=1")
+    page = show(folder.read("commit.html"))
+    far, farther = page.locator(".chapter").nth(30), page.locator(".chapter").nth(50)
+    assert not far.locator("h2").evaluate("(heading) => heading.checkVisibility({contentVisibilityAuto: true})")
+    page.locator(f'#contents a[href="#{far.get_attribute("id")}"]').click()
+    expect(far.locator("summary:focus")).to_be_visible()
+    page.evaluate("async () => { for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame); }")
+    assert far.bounding_box()["y"] == pytest.approx(54, abs=2)
+    far.evaluate("(chapter) => getSelection().collapse(chapter)")  # past the overview, which names every file
+    assert page.evaluate("(text) => window.find(text)", farther.locator("h2").text_content())
+    assert farther.evaluate("(chapter) => chapter.contains(getSelection().anchorNode)")
+
+
 def test_the_table_sorts_and_filters(show, commit):
     page = show(commit())
     names = page.locator("#functions tbody tr:visible td:first-child a")
