@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Collection, Container
+from functools import partial
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import Document
@@ -25,22 +26,29 @@ def with_stable_names(text: str, read: Reader, outline_of: Outliner, declared: C
     # In a declared language, only the declared names may be renamed.
     language = None if document.language in declared else document.language
     outline = outline_of(language, text)
-    definitions, values = Definitions(document, outline), ValueNames(document, outline)
-    if (renamed := values.in_bulk()) is not None:
+    definitions = Definitions(document, outline)
+    if (renamed := ValueNames(document, outline).in_bulk()) is not None:
         document.discard()
     else:
-        renamed, meaning = values.one_by_one(), _Meaning(document)
-        document.discard()  # so that only one is in memory at a time
+        meaning = _Meaning(document)
+        renamed = _joined(ValueNames(document, outline).one_by_one(), document)
         if slots := meaning.misread_slots(renamed, read):
-            renamed = ValueNames(read(text), outline).one_by_one(numbered=slots)
+            document = read(text)
+            renamed = _joined(ValueNames(document, outline).one_by_one(numbered=slots), document)
             if meaning.misread_slots(renamed, read):
                 renamed = text
-    return definitions.with_stable_names(outline_of(language, renamed))
+    return definitions.with_stable_names(renamed, partial(outline_of, language))
+
+
+def _joined(pieces: list[str], document: Document) -> str:
+    """The document goes first, to make room for the text and for reading that."""
+    document.discard()
+    return "".join(pieces)
 
 
 class _Meaning:
     def __init__(self, document: Document) -> None:
-        self._targets, self._fixed_slots = array("q", document.targets), set(document.fixed_names)
+        self._targets, self._fixed_slots = array("i", document.targets), set(document.fixed_names)
 
     def misread_slots(self, text: str, read: Reader) -> Collection[int]:
         """Where a new name is no name in this language, or has a meaning that the old one lacked, as a port's does."""
@@ -48,6 +56,6 @@ class _Meaning:
             renamed = read(text)
         except UnreadableError:
             return range(len(self._targets))
-        if array("q", renamed.targets) != self._targets:
+        if array("i", renamed.targets) != self._targets:
             return range(len(self._targets))
         return renamed.fixed_names.keys() - self._fixed_slots

@@ -44,8 +44,8 @@ class ValueNames:
         names = self._names(is_written, ())
         return renamer.renamed(names, _names_in_noise(document, self._outline, names))
 
-    def one_by_one(self, numbered: Container[int] = ()) -> str:
-        """The names that the `numbered` slots define keep their form, and get only new digits."""
+    def one_by_one(self, numbered: Container[int] = ()) -> list[str]:
+        """The text in pieces. The names that the `numbered` slots define keep their form, and get only new digits."""
         document = self._document
         leaves: dict[Shape, Leaves] = {}
         for shape in document.distinct_shapes:
@@ -86,11 +86,13 @@ class _Namer:
         """By target. Those whose name has a meaning have none."""
         kept = chain(document.free_names, (document.names[slot] for slot in document.fixed_names))
         self._outer = set(map(bare_name, kept))
-        stem_of = cache(_stem)
-        self._stems = {shape: stem_of(shape.name, shape.kind) + "_" for shape in document.distinct_shapes}
-        self._sole_results = {shape: None if numbered else _sole_result(shape) for shape in document.distinct_shapes}
-        for row in chain(document.symbols, map(document.row_of, document.fixed_names)):
-            self._sole_results[document.shapes[row]] = None
+        special = {document.shapes[row] for row in chain(document.symbols, map(document.row_of, document.fixed_names))}
+        plan = cache(lambda name, kind, result: (_stem(name, kind), result))
+        self._plans = {
+            shape: plan(shape.name, shape.kind, None if numbered or shape in special else _sole_result(shape))
+            for shape in document.distinct_shapes
+        }
+        """A stem and a sole result. There can be as many shapes as rows, so they share these."""
 
         outside: list[int] = []
         functions, cursor = [], 0
@@ -120,9 +122,8 @@ class _Namer:
         targets, is_written, outer = document.targets, self._is_written, self._outer
         shapes = list(map(document.shapes.__getitem__, rows))
         suffixes = identities(list(map(self._digests.__getitem__, shapes)))
-        stems, results = map(self._stems.__getitem__, shapes), map(self._sole_results.__getitem__, shapes)
         unwritten = 0
-        for row, lead, suffix, result in zip(rows, stems, suffixes, results, strict=True):
+        for row, (lead, result), suffix in zip(rows, map(self._plans.__getitem__, shapes), suffixes, strict=True):
             name = lead + suffix
             if result is not None:  # the way of nearly every row
                 slot = first_slots[row] + result
@@ -175,7 +176,7 @@ def _sole_result(shape: Shape) -> int | None:
 
 def _stem(name: str, kind: str) -> str:
     words = re.findall(r"[A-Za-z_][A-Za-z0-9_]*", name)
-    return "bb" if kind == BLOCK else words[-1] if words else "v"
+    return "bb_" if kind == BLOCK else f"{words[-1]}_" if words else "v_"
 
 
 def _join_branches(document: Document, names: list[str]) -> None:

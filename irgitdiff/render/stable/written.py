@@ -27,7 +27,7 @@ class WrittenNames:
 
     def __init__(self, document: Document, leaves: Mapping[Shape, Leaves]) -> None:
         self._document = document
-        self._slots, self._starts, self._ends = array("q"), array("q"), array("q")
+        self._slots, self._starts, self._ends = array("I"), array("I"), array("I")
         self.is_written = bytearray(len(document.names))
         """By slot."""
         first = document.first_respelled_slot
@@ -38,7 +38,7 @@ class WrittenNames:
         if any(first > second for first, second in pairwise(self._starts)):
             order = sorted(range(len(self._starts)), key=self._starts.__getitem__)
             for column in (self._slots, self._starts, self._ends):
-                column[:] = array("q", map(column.__getitem__, order))
+                column[:] = array("I", map(column.__getitem__, order))
 
     def _add(self, rows: range, leaves: Mapping[Shape, Leaves]) -> None:
         document = self._document
@@ -67,8 +67,8 @@ class WrittenNames:
             self._starts.append(start)
             self.is_written[slot] = True
 
-    def replaced(self, names: Sequence[str], others: Iterator[Edit]) -> str:
-        """`names` are by target, and an empty one leaves the old. The other edits must be in order."""
+    def replaced(self, names: Sequence[str], others: Iterator[Edit]) -> list[str]:
+        """In pieces. `names` are by target, and an empty one leaves the old. The other edits must be in order."""
         text, targets = self._document.source.text, self._document.targets
         batches: list[str] = []
         parts: list[str] = []
@@ -86,4 +86,4 @@ class WrittenNames:
                 if len(parts) > _ROWS_AT_ONCE:
                     batches.append("".join(parts))
                     parts.clear()
-        return "".join([*batches, *parts, text[done:]])
+        return [*batches, *parts, text[done:]]
