@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, compress, count
+from itertools import accumulate
 from operator import add, sub
 
 from irgitdiff.ir.node import HOLE
@@ -11,7 +11,7 @@ from irgitdiff.ir.outline import Edit, Renamer
 from irgitdiff.ir.text import interleaved
 from irgitdiff.languages.reading.statements import StatementDocument
 
-_NAMES_AT_ONCE = 4000  # bounds the memory of the pieces
+_CHARACTERS_AT_ONCE = 1 << 16  # bounds the memory of the pieces
 
 
 class HoleRenamer(Renamer):
@@ -24,17 +24,17 @@ class HoleRenamer(Renamer):
         document, text = self._document, self._document.source.text
         if not self._are_plain(names):
             return None
-        spellings = document.names + document.free_names
-        for slot in compress(count(), names):
-            spellings[slot] = self._sigil + names[slot]
-        lengths = list(map(len, document.names))
-        offsets = list(map(sub, accumulate(map(add, map(len, document.code.text.split(HOLE)), lengths)), lengths))
-        batches, done = [], 0
-        for first in range(0, len(offsets), _NAMES_AT_ONCE):
-            slots = slice(first, first + _NAMES_AT_ONCE)
-            starts = document.previous_code.locate_all(offsets[slots])
-            *ends, last = done, *map(add, starts, lengths[slots])
+        code, sigil, old = document.code.text, self._sigil, document.names + document.free_names
+        batches, done, slot, offset = [], 0, 0, 0
+        for first in range(0, len(code), _CHARACTERS_AT_ONCE):
+            *between, rest = map(len, code[first : first + _CHARACTERS_AT_ONCE].split(HOLE))
+            slots = slice(slot, slot := slot + len(between))
+            lengths = list(map(len, document.names[slots]))
+            offsets = list(accumulate(map(add, between, lengths), initial=offset))
+            starts = document.previous_code.locate_all(list(map(sub, offsets[1:], lengths)))
+            offset = offsets[-1] + rest
+            *ends, done = done, *map(add, starts, lengths)
             kept = [text[end:start] for end, start in zip(ends, starts, strict=True)]
-            batches.append(interleaved([*kept, ""], [spellings[target] for target in document.targets[slots]]))
-            done = last
+            new = [sigil + name if (name := names[one]) else old[one] for one in document.targets[slots]]
+            batches.append(interleaved([*kept, ""], new))
         return "".join([*batches, text[done:]])

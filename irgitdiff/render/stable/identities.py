@@ -7,13 +7,16 @@ there has surroundings like no other's, so it leaves the count alone.
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse
+from itertools import chain, compress, count, repeat
+from operator import and_, gt
 from zlib import crc32
 
 _REACHES = (1, 2, 4, 8)  # each doubles the context
 _DIGITS = 0xFFFF
+_NONE = -1
 
 
 def digest(text: str) -> int:
@@ -24,52 +27,51 @@ def digests_of_lines(text: str) -> Iterator[int]:
     return map(crc32, text.encode("utf-8", "surrogatepass").split(b"\n"))
 
 
-def identities(digests: Sequence[int]) -> list[str]:
+def identities(digests: Sequence[int]) -> Iterator[str]:
     """A short suffix for each statement. Two may be alike by chance."""
-    counts = Counter(digests)
     # A statement of a new kind is left out of all contexts, so inserting one renames nothing.
-    single = {one: _short(one) for one, times in counts.items() if times == 1}
-    suffixes = iter(_of_repeated(list(filterfalse(single.__contains__, digests))))
-    return [suffix or next(suffixes) for suffix in map(single.get, digests)]
+    repeats = _repeats(digests)
+    suffixes = _of_repeated(list(compress(digests, repeats)))
+    return (next(suffixes) if is_repeated else _short(one) for one, is_repeated in zip(digests, repeats, strict=True))
 
 
-def _of_repeated(digests: list[int]) -> list[str]:
+def _repeats(values: Sequence[int]) -> bytes:
+    """For each, whether another is equal to it."""
+    return bytes(map(gt, map(Counter(values).__getitem__, values), repeat(1)))
+
+
+def _of_repeated(digests: list[int]) -> Iterator[str]:
     earlier = _unique_contexts(digests)
-    if None not in earlier:
-        return [f"{context & _DIGITS:04x}" for context in earlier if context is not None]
+    if _NONE not in earlier:
+        yield from map(_short, earlier)
+        return
     # The longest run that starts at a statement is the one that ends so much later. At the end it is like no other.
-    later = [*earlier[sum(_REACHES) :], *[0] * min(sum(_REACHES), len(digests))]
-    suffixes: list[str] = []
+    later = chain(earlier[sum(_REACHES) :], repeat(0))
     runs: Counter[int] = Counter()
     previous, position = None, 0
-    for one, before, after in zip(digests, earlier, later, strict=True):
-        if before is not None and after is not None:
-            suffixes.append(_short(before))
+    for one, before, after in zip(digests, earlier, later, strict=False):
+        if before != _NONE and after != _NONE:
+            yield _short(before)
             continue
         # Neighbours that are alike count once, or a doubled statement would shift all later ones of its kind.
         position = position + 1 if one == previous else 0
         if not position:
             runs[one] += 1
-        suffixes.append(f"{_short(one)}n{runs[one]}" + (f"_{position}" if position else ""))
+        yield f"{_short(one)}n{runs[one]}" + (f"_{position}" if position else "")
         previous = one
-    return suffixes
 
 
-def _unique_contexts(digests: list[int]) -> list[int | None]:
-    """For each statement, a digest of the shortest run ending in it that occurs only once, if one does."""
-    found: list[int | None] = [None] * len(digests)
-    contexts, pending = digests, list(range(len(digests)))
+def _unique_contexts(digests: list[int]) -> Sequence[int]:
+    """For each statement, the digits of the shortest run ending in it that occurs only once, or `_NONE`."""
+    found = array("i", [_NONE]) * len(digests)
+    contexts, pending = digests, bytes([True]) * len(digests)
     for reach in _REACHES:
         # The hash of a tuple of integers is the same in every run.
-        contexts = list(map(hash, zip(contexts, [0] * reach + contexts, strict=False)))
-        counts = Counter(contexts)
-        repeated = []
-        for index in pending:
-            if counts[context := contexts[index]] == 1:
-                found[index] = context
-            else:
-                repeated.append(index)
-        if not (pending := repeated):
+        contexts = list(map(hash, zip(contexts, chain(repeat(0, reach), contexts), strict=False)))
+        repeats = _repeats(contexts)
+        for index in compress(count(), map(gt, pending, repeats)):
+            found[index] = contexts[index] & _DIGITS
+        if True not in (pending := bytes(map(and_, pending, repeats))):
             break
     return found
 
