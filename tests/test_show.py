@@ -3,6 +3,7 @@ import random
 import re
 import shutil
 import subprocess
+import weakref
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from carets import function, hex_constant, underlined
 
 from irgitdiff import compare
 from irgitdiff.cli import main
+from irgitdiff.languages.llvm.debug_table import DebugTable
 
 MLIR_OPT = shutil.which("mlir-opt-22") or shutil.which("mlir-opt")
 SIZES = {"f32": 4, "f64": 8, "f16": 2, "bf16": 2, "f8E5M2": 1, "i8": 1, "i32": 4, "ui64": 8, "complex<f32>": 8}
@@ -267,3 +269,29 @@ def test_stable_names_of_definitions_leave_percent_signs_and_strings_alone(show)
     a, b, value = re.findall(r"(?m)^(\S+) = ", stable := show(text, "--stable-names"))
     assert stable == f'{a} = "100%s #b"\n{b} = [{a}, "%%"]\n{value} = "demo.op"() {{x = {b}, y = "%d"}} : () -> i1\n'
     assert a.startswith("#a_")
+
+
+ALIASES = '#a = "%"\n\n#b = [#a]\n%0 = "demo.op"() {x = #b} : () -> i1\n'
+ONE_LINE = 'func.func @f(%a: i1) { %0 = "t.a"(%a) {n = "%a x"} : (i1) -> i1 return } // %0 %a "\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [BRANCHES, LLVM, PACKS, ALIASES, ONE_LINE, *(path.read_text("utf-8") for path in sorted(SAMPLES)[:2])],
+    ids=len,
+)
+def test_stable_names_do_not_depend_on_where_batches_end(show, monkeypatch, text):
+    whole = show(text, "--stable-names")
+    monkeypatch.setattr("irgitdiff.render.stable.definitions._CHARACTERS_AT_ONCE", 1)
+    monkeypatch.setattr("irgitdiff.languages.reading.renaming._CHARACTERS_AT_ONCE", 3)
+    monkeypatch.setattr("irgitdiff.languages.mlir.renaming._BATCH", 4)
+    monkeypatch.setattr("irgitdiff.languages.mlir.renaming._PIECES_OF_A_LINE", 1)
+    assert show(text, "--stable-names") == whole != text
+
+
+def test_a_table_of_debug_info_is_freed_without_the_collector():
+    table = DebugTable("\n!0 = !DILocation(line: 1, scope: !0)\n", 0)
+    assert table["!0"].startswith("!DILocation")
+    reference = weakref.ref(table)
+    del table
+    assert reference() is None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from irgitdiff.ir.text import Cut, Text
@@ -35,7 +35,6 @@ class DebugTable(Mapping[str, str]):
         self.remainder = Text(text)
         self.lines = ""
         """Each follows a line end."""
-        self._number_at = cache(self._read_number_at)
         self.places: list[str] = []
         self.described: dict[str, str] = {}
         """The nodes that say more than a place."""
@@ -49,6 +48,7 @@ class DebugTable(Mapping[str, str]):
         cut = Cut(self.remainder, parts[::2], lengths, " ")
         if lines and not holds(cut.text, "/*") and _are_nodes(lines):
             self.lines, self.remainder, self._cut = lines, cut, cut
+            self._number_at = cache(partial(_number_at, lines))  # a method would make a cycle, which nothing collects
             self._run_starts = list(accumulate(lengths, initial=0))
             self.places = re.findall(rf"!(?:(?<== !)|(?<=distinct !)){PLACE[1:]}.*", lines)
             self.described = dict(re.findall(rf"{_HEAD}(?!{PLACE})(.*)", lines))
@@ -80,13 +80,14 @@ class DebugTable(Mapping[str, str]):
         start = self.lines.find(f"\n{name} ", max(following - _PAGE, 0), following + len(f"\n{name} "))
         return (start >= 0 and re.compile(_NODE).match(self.lines, start)) or self._lines_by_name[name]
 
-    def _read_number_at(self, offset: int) -> int:
-        start = self.lines.rindex("\n", 0, offset + 1) + len("\n!")
-        return int(self.lines[start : self.lines.index(" ", start)])
-
     @cached_property
     def _lines_by_name(self) -> dict[str, re.Match[str]]:
         return {line[1]: line for line in re.finditer(_NODE, self.lines)}
+
+
+def _number_at(lines: str, offset: int) -> int:
+    start = lines.rindex("\n", 0, offset + 1) + len("\n!")
+    return int(lines[start : lines.index(" ", start)])
 
 
 def _are_nodes(lines: str) -> bool:
