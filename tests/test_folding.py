@@ -245,4 +245,4 @@ def test_a_new_block_does_not_take_the_label_of_the_next(done, trap):
         return f"define void @f(i1 %c, ptr %p) {{\n{entry}{block}{done}:\n  ret void\n}}\n"
 
     comparison = checked_comparison(text(done, ""), text(trap, f"{trap}:\n  unreachable\n"), "llvm")
-    assert comparison.pairing.before.partners == [0, 1, 2, 3, 4, 5, 8, 9, 10]
+    assert list(comparison.pairing.before.partners) == [0, 1, 2, 3, 4, 5, 8, 9, 10]

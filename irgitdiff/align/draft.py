@@ -8,8 +8,8 @@ from functools import cached_property
 from operator import attrgetter
 
 from irgitdiff.ir.document import BLOCK, DEFINES, USE, Document, Shape
-from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import column, numbers, unequal_positions
+from irgitdiff.ir.pairing import UNPAIRED, Side, no_partners
+from irgitdiff.support.bulk import column, counting, unequal_positions
 
 Rewiring = tuple[int, int, int]
 """A slot, its target, and its partner's target."""
@@ -33,10 +33,10 @@ class Draft(Side):
 
     def __init__(self, document: Document, codes: Sequence[int]) -> None:
         slots = len(document.names) + len(document.free_names)
-        super().__init__(document, [UNPAIRED] * len(codes), [UNPAIRED] * slots, {})
+        super().__init__(document, no_partners(len(codes)), no_partners(slots), {})
         self.codes = list(codes)
         """Equal for rows that read alike. Where one text was rewritten to another throughout, those count as alike."""
-        self._numbers = numbers(max(len(codes), len(self.slot_partners)))
+        self._numbers = counting(max(len(codes), len(self.slot_partners)))
 
     def pair(self, row: int, other_row: int) -> None:
         """Both must be unpaired."""
@@ -124,7 +124,7 @@ class Draft(Side):
         """Unpairs in bulk, on this side only. The other side must forget the rows' partners."""
         for partners, indices in ((self.partners, rows), (self.slot_partners, self.slots_of(rows))):
             if isinstance(indices, range):
-                partners[indices.start : indices.stop] = [UNPAIRED] * len(indices)
+                partners[indices.start : indices.stop] = no_partners(len(indices))
             else:
                 for index in indices:
                     partners[index] = UNPAIRED
@@ -155,11 +155,14 @@ class Draft(Side):
     def rewirings(self, rows: Sequence[int]) -> list[Rewiring]:
         """Of the paired slots of these rows, those whose target is not paired with their partner's target."""
         slots, partners, other_targets = self.slots_of(rows), self.slot_partners, self.other.document.targets
+        targets = self.document.targets
+        if type(slots) is range:
+            both = zip(slots, targets[slots.start : slots.stop], partners[slots.start : slots.stop], strict=True)
+        else:
+            both = zip(slots, column(targets, slots), column(partners, slots), strict=True)
         return [
             (slot, target, other_targets[partner])
-            for slot, target, partner in zip(
-                slots, column(self.document.targets, slots), column(partners, slots), strict=True
-            )
+            for slot, target, partner in both
             if partner != UNPAIRED and other_targets[partner] != partners[target]
         ]
 

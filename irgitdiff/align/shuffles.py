@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from irgitdiff.align.draft import Draft
 from irgitdiff.ir.pairing import UNPAIRED
-from irgitdiff.support.bulk import column, numbers
+from irgitdiff.support.bulk import column
 
 _MODULUS = 1 << 63  # keeps a sum within an array's items
 
@@ -33,7 +33,7 @@ def _partners(old: _Dataflow, new: _Dataflow) -> list[int] | None:
     """Each row gets the first free one with its role, whose sources are the partners of its own."""
     first_alike: dict[int, int] = {}
     next_alike, roles = [UNPAIRED] * len(new.sources), new.roles()
-    for index in reversed(numbers(len(roles))[: len(roles)]):
+    for index in reversed(range(len(roles))):
         key = hash((roles[index], *new.sources[index]))
         next_alike[index], first_alike[key] = first_alike.get(key, UNPAIRED), index
     partners: list[int] = []
@@ -51,7 +51,7 @@ class _Dataflow:
     Hashes stand for what they are made from, as that would take several times the file's memory.
     """
 
-    def __init__(self, side: Draft, body: range, outer_names: list[int] | None) -> None:
+    def __init__(self, side: Draft, body: range, outer_names: Sequence[int] | None) -> None:
         """`outer_names` has what the other side calls the values from outside."""
         self.sources: list[tuple[int, ...]] = []
         """For each row, the earlier ones that enclose it or define its operands."""
@@ -61,7 +61,7 @@ class _Dataflow:
         first_slots, slots = document.first_slots, side.slots_of(body)
         first_slot = first_slots[body.start]
         definers = [UNPAIRED] * len(slots)
-        for index, row in zip(numbers(len(body)), body, strict=False):
+        for index, row in enumerate(body):
             sources = [parent - body.start] if (parent := document.parents[row]) >= body.start else []
             outer = []
             for slot in range(first_slots[row], first_slots[row + 1]):

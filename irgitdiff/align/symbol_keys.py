@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 
 from irgitdiff.align.draft import Draft
 from irgitdiff.ir.document import NAME_COUNTS, STEM_COUNTS
@@ -73,7 +73,7 @@ def wiring_of(side: Draft, row: int) -> Hashable:
     )
 
 
-def targets_of(side: Draft, row: int) -> list[int]:
+def targets_of(side: Draft, row: int) -> Sequence[int]:
     document = side.document
     return document.targets[document.first_slots[row] : document.first_slots[document.end_of(row)]]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -41,7 +42,9 @@ def _unchanged_comments(side: Side, ours: Sequence[Aside], theirs: Sequence[Asid
     """One that now stands before another statement has changed, as `// expected-error @+1` must not unnoticed."""
     old, new = side.document, side.other.document
     # For each comment, the new side's row that it stands before, if that is paired.
-    places = column([*side.partners, len(new.shapes)], list(old.rows_after([aside.start for aside in ours])))
+    places = column(
+        side.partners + array("i", [len(new.shapes)]), list(old.rows_after([aside.start for aside in ours]))
+    )
     unpaired = set(side.other.unpaired(range(len(new.shapes))))
     other_places = [UNPAIRED if row in unpaired else row for row in new.rows_after([aside.start for aside in theirs])]
     keys, other_keys = [aside.key for aside in ours], [aside.key for aside in theirs]

@@ -15,7 +15,7 @@ from irgitdiff.check.reasons import reason_of
 from irgitdiff.ir.document import SKIPPED, TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.settings import Settings
-from irgitdiff.support.bulk import column, numbers, unequal_positions
+from irgitdiff.support.bulk import blocks, column, unequal_positions
 
 
 class EditFinder:
@@ -89,22 +89,27 @@ class EditFinder:
 
     def _suspects(self) -> list[int]:
         """The paired rows that are not seen to be equal without parsing them, in order."""
-        side, before, after = self._side, self._before, self._after
+        side = self._side
         ours, theirs = list(self._codes.of_rows[0]), column([*self._codes.of_rows[1], UNPAIRED], side.partners)
-        unlike = column(numbers(len(ours)), list(unequal_positions(ours, theirs)))
+        unlike = list(unequal_positions(ours, theirs))
         suspects = [row for row in unlike if side.partners[row] != UNPAIRED]
         shifts = list(map(sub, side.partners, count()))
         ends = [row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))]
         # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
         for start, end in pairwise(sorted([0, *unlike, *ends, len(ours)])):
             if start < end and ours[start] == theirs[start]:
-                first, last = before.first_slots[start], before.first_slots[end]
-                other_first = after.first_slots[side.partners[start]]
-                expected = column(side.slot_partners, before.targets[first:last])
-                found = after.targets[other_first : other_first + last - first]
-                if expected != found:
-                    suspects += [before.row_of(first + index) for index in unequal_positions(expected, found)]
+                suspects += self._rewired(range(start, end))
         return [row for row, _ in groupby(sorted([*suspects, *self._with_other_identities()]))]
+
+    def _rewired(self, rows: range) -> Iterator[int]:
+        before, after, partners = self._before, self._after, self._side.slot_partners
+        first, last = before.first_slots[rows.start], before.first_slots[rows.stop]
+        shift = after.first_slots[self._side.partners[rows.start]] - first
+        for slots in blocks(first, last):
+            expected = column(partners, before.targets[slots.start : slots.stop])
+            found = after.targets[slots.start + shift : slots.stop + shift].tolist()
+            if expected != found:
+                yield from (before.row_of(slots[index]) for index in unequal_positions(expected, found))
 
     def _with_other_identities(self) -> set[int]:
         side, before, after = self._side, self._before, self._after

@@ -65,7 +65,7 @@ class Differ:
         numbers: dict[int, int] = {}
         ours = tuple([numbers.setdefault(value, len(numbers)) for value in values])
         theirs = ours
-        if values != other_values:
+        if values != other_values.tolist():
             theirs = tuple([numbers.setdefault(value, len(numbers)) for value in other_values])
         return self._of_shapes(before.shapes[row], after.shapes[other_row], ours, theirs, True)
 
@@ -156,7 +156,7 @@ class _Walk:
         elif _is_plain_group(before) != _is_plain_group(after) and not _are_value_and_constant(before, after):
             self._match_ordered(_spread(before), _spread(after), (*trail, (before, after)))
         if found == (len(contrast.deltas), len(contrast.excused)):
-            contrast.deltas.append(Delta([before], [after], trail))
+            contrast.deltas.append(Delta((before,), (after,), trail))
 
     def _is_ignored_change(self, before: Node, after: Node) -> bool:
         """An operand is no attribute, whatever it is called."""
@@ -194,7 +194,7 @@ class _Walk:
             return
         self.contrast.excused += dict(inner.excused).items()
         if inner.deltas:
-            self.contrast.deltas.append(Delta([before], [after], trail))
+            self.contrast.deltas.append(Delta((before,), (after,), trail))
             self.contrast.deltas[-1].inner = inner.deltas
 
     def _match_ordered(self, before: Sequence[Node], after: Sequence[Node], trail: Trail) -> None:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Mapping, Sequence
 
 from irgitdiff.errors import InternalError
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
-from irgitdiff.support.bulk import column, numbers, positions, stretches
+from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side, no_partners, unpaired_runs
+from irgitdiff.support.bulk import blocks, counting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.support.bulk import Indices
 
 Proposal = tuple[Sequence[int], Sequence[int], Mapping[str, str]]
 """The partners of the old side's rows, of its slots, and of its identities."""
 
 
 def verified(before: Document, after: Document, proposal: Proposal) -> Pairing:
-    rows, slots, identities = list(proposal[0]), list(proposal[1]), dict(proposal[2])
+    rows, slots, identities = array("i", proposal[0]), array("i", proposal[1]), dict(proposal[2])
     if (len(rows), len(slots)) != (len(before.shapes), _slot_count(before)):
         raise _refusal("it does not fit the file")
     other_identities = {other: identity for identity, other in identities.items()}
@@ -43,23 +48,29 @@ def _slot_count(document: Document) -> int:
     return len(document.names) + len(document.free_names)
 
 
-def _inverse(partners: list[int], length: int, what: str) -> list[int]:
-    if partners and not UNPAIRED <= min(partners) <= max(partners) < length:
-        raise _refusal(f"it names {what} that do not exist")
-    inverse = [UNPAIRED] * (length + 1)  # the unpaired ones land on the last
-    for index, partner in zip(numbers(len(partners)), partners, strict=False):
-        inverse[partner] = index
-    inverse.pop()
-    if len(inverse) - inverse.count(UNPAIRED) != len(partners) - partners.count(UNPAIRED):
-        raise _refusal(f"two {what} have one partner")
+def _inverse(partners: Indices, length: int, what: str) -> Indices:
+    inverse, numbers = no_partners(length), counting(max(length, len(partners)))
+    for block in blocks(0, len(partners)):
+        own, first, last = partners[block.start : block.stop], partners[block.start], partners[block.start] + len(block)
+        if first >= 0 and own == numbers[first:last] and inverse[first:last] == no_partners(len(block)):
+            inverse[first:last] = numbers[block.start : block.stop]
+            continue
+        for index, partner in enumerate(own, block.start):
+            if partner == UNPAIRED:
+                continue
+            if not 0 <= partner < length:
+                raise _refusal(f"it names {what} that do not exist")
+            if inverse[partner] != UNPAIRED:
+                raise _refusal(f"two {what} have one partner")
+            inverse[partner] = index
     return inverse
 
 
 def _check_unpaired_rows(side: Side) -> None:
     first_slots = side.document.first_slots
-    for rows in stretches(positions(side.partners, UNPAIRED)):
-        partners = column(side.slot_partners, range(first_slots[rows.start], first_slots[rows.stop]))
-        if partners.count(UNPAIRED) < len(partners):
+    for rows in unpaired_runs(side.partners, range(len(side.partners))):
+        partners = side.slot_partners[first_slots[rows.start] : first_slots[rows.stop]]
+        if partners != no_partners(len(partners)):
             raise _refusal("a value is paired, and its statement is not")
 
 

@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, filterfalse
 
 from irgitdiff.check.differences import Difference, Move
 from irgitdiff.ir.document import BLOCK, TEXT, Document
-from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import column, numbers, unequal_positions
+from irgitdiff.ir.pairing import UNPAIRED, Side, unpaired_runs
+from irgitdiff.support.bulk import blocks, column, unequal_positions
 from irgitdiff.support.sequence import heaviest_increasing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.support.bulk import Indices
 
 
 def moves(before: Side, lenient: Sequence[Difference]) -> list[Move]:
     """`lenient` are the additions and removals that are no errors."""
     after = before.other
-    rows: Sequence[int] = range(len(before.partners))
-    if UNPAIRED in before.partners:
-        rows = [row for row, partner in enumerate(before.partners) if partner != UNPAIRED]
-    partners = column(before.partners, rows)
-    parents = column(_paired_parents(before), rows)
-    expected, found = column([*before.partners, -1], parents), column(_paired_parents(after), partners)
-    reasons = dict.fromkeys([rows[index] for index in unequal_positions(expected, found)], "op-moved")
+    parents, other_parents = _paired_parents(before), _paired_parents(after)
+    reasons: dict[int, str] = {}
+    is_in_order, latest = True, UNPAIRED
+    for rows in _paired_rows(before):
+        partners, own_parents = column(before.partners, rows), column(parents, rows)
+        partner_of = {parent: before.partners[parent] if parent >= 0 else -1 for parent in set(own_parents)}
+        expected, found = list(map(partner_of.__getitem__, own_parents)), column(other_parents, partners)
+        reasons |= dict.fromkeys([rows[index] for index in unequal_positions(expected, found)], "op-moved")
+        is_in_order, latest = is_in_order and latest < partners[0] and partners == sorted(partners), partners[-1]
     reasons |= dict.fromkeys(_enclosed(before, {one.before for one in lenient}), "op-moved")
     reasons |= dict.fromkeys(column(after.partners, _enclosed(after, {one.after for one in lenient})), "op-moved")
-    if partners != sorted(partners):
-        siblings = defaultdict(list)
-        for row, parent in zip(column(numbers(len(before.partners)), rows), parents, strict=True):
-            if row not in reasons:
-                siblings[parent].append(row)
+    if not is_in_order:
+        siblings: dict[int, Indices] = defaultdict(lambda: array("I"))
+        for row in filterfalse(reasons.__contains__, chain.from_iterable(_paired_rows(before))):
+            siblings[parents[row]].append(row)
         for family in siblings.values():
-            reasons.update(_out_of_order(before, family))
+            reasons.update(_out_of_order(before, family.tolist()))
     shapes = before.document.shapes
     return [
         Move("text-changed" if shapes[row].kind == TEXT else reasons[row], row, before.partners[row])
@@ -39,13 +46,22 @@ def moves(before: Side, lenient: Sequence[Difference]) -> list[Move]:
     ]
 
 
-def _paired_parents(side: Side) -> list[int]:
+def _paired_rows(side: Side) -> Iterator[Sequence[int]]:
+    """A block at a time."""
+    for rows in blocks(0, len(side.partners)):
+        if not any(unpaired_runs(side.partners, rows)):
+            yield rows
+        elif paired := [row for row in rows if side.partners[row] != UNPAIRED]:
+            yield paired
+
+
+def _paired_parents(side: Side) -> Indices:
     """An added or removed statement is reported itself, so what it encloses counts as its parent's."""
     parents = side.document.parents
     replacements: dict[int, int] = {}
     for row in side.unpaired(list(side.document.closers)):
         replacements[row] = replacements.get(parents[row], parents[row])
-    return list(map(replacements.get, parents, parents)) if replacements else parents
+    return array("i", map(replacements.get, parents, parents)) if replacements else parents
 
 
 def _enclosed(side: Side, unpaired: set[int]) -> list[int]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from irgitdiff.check.differences import Addition, Difference, Removal
 from irgitdiff.ir.document import TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
-from irgitdiff.support.bulk import column, numbers
 
 
 def unpaired_rows(pairing: Pairing) -> list[Difference]:
@@ -16,7 +15,7 @@ def unpaired_rows(pairing: Pairing) -> list[Difference]:
 def _reasons(side: Side, verb: str) -> dict[int, str]:
     """All that is in a symbol comes and goes with it."""
     document, of_symbol, of_op = side.document, f"symbol-{verb}", f"op-{verb}"
-    rows = column(numbers(len(side.partners)), side.unpaired(range(len(side.partners))))
+    rows = side.unpaired(range(len(side.partners)))
     reasons: dict[int, str] = {}
     for row in rows:
         if reasons.get(document.parents[row]) == of_symbol or (row in document.symbols and document.symbols[row].name):

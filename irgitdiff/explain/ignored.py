@@ -9,7 +9,7 @@ from operator import eq, ne
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import count_in_common
+from irgitdiff.support.bulk import column, count_in_common
 
 
 def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
@@ -27,9 +27,10 @@ def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
 
 def _renamed_values(before: Side) -> int:
     document, other = before.document, before.other.document
-    names, partners, their_names = document.names, before.slot_partners, [*other.names, *other.free_names]
-    defined = compress(count(), map(eq, document.targets, count()))
-    return len([slot for slot in defined if partners[slot] != UNPAIRED and names[slot] != their_names[partners[slot]]])
+    is_defined = bytes(map(eq, document.targets, count()))
+    partners = list(compress(before.slot_partners, is_defined))
+    new_names = column([*other.names, *other.free_names, None], partners)
+    return sum(map(ne, compress(document.names, is_defined), new_names)) - partners.count(UNPAIRED)
 
 
 def _respelled_rows(before: Side, verdict: Verdict) -> int:
@@ -39,7 +40,7 @@ def _respelled_rows(before: Side, verdict: Verdict) -> int:
     rows = document.rows_with(
         {shape for shape in document.distinct_shapes if shape.text not in their_texts and shape.kind != SKIPPED}
     )
-    partners = before.partners.copy()
+    partners = before.partners[:]
     for row in verdict.unequal_rows:
         partners[row] = UNPAIRED
     pairs = Counter((document.shapes[row], their_shapes[partners[row]]) for row in rows if partners[row] != UNPAIRED)

@@ -7,10 +7,11 @@ occurrence of a bound name. Two documents are equal if their rows have equal sha
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, compress, count
 
 from irgitdiff.errors import UnreadableError
@@ -18,13 +19,14 @@ from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.template import Template
 from irgitdiff.ir.text import Text
-from irgitdiff.support.bulk import concatenated, numbers, slices_around
+from irgitdiff.support.bulk import concatenated, slices_around
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.ir.demangling import DisplayNames
     from irgitdiff.ir.flow import Flow
     from irgitdiff.ir.outline import Renamer
+    from irgitdiff.support.bulk import Indices
 
 # Kinds of row.
 OP = "op"
@@ -156,7 +158,7 @@ class Document:
         """For each row, the origin of its nodes' offsets, for `locate`. They never decrease."""
         self.names: list[str] = []
         """For each slot, the name as it is written."""
-        self.targets: list[int] = []
+        self.targets = array("i")
         """For each slot, the slot that defines it; a definition is its own target. Free names count on from
         the last slot, in the order of `free_names`."""
         self.free_names: list[str] = []
@@ -180,7 +182,7 @@ class Document:
         """Those of the file that it is compared with, from which its own must be told apart."""
         self._parts: dict[Shape, Node] = {}
         self._extents: dict[Shape, Node] = {}
-        self._namesakes_in_region: dict[int, dict[str, list[int]]] = {}
+        self._namesakes_in_region: dict[int, dict[str, Indices]] = {}
 
     # What a language provides.
 
@@ -395,11 +397,9 @@ class Document:
         return "".join([shape.roles for shape in self.shapes])
 
     @cached_property
-    def first_slots(self) -> list[int]:
+    def first_slots(self) -> Indices:
         """For each row, and for the end, the number of slots before it."""
-        lengths = [len(shape.roles) for shape in self.shapes]
-        shared = numbers(sum(lengths) + 1)
-        return [shared[slot] for slot in accumulate(lengths, initial=0)]
+        return array("I", accumulate([len(shape.roles) for shape in self.shapes], initial=0))
 
     def slots(self, row: int) -> range:
         return range(self.first_slots[row], self.first_slots[row + 1])
@@ -431,11 +431,11 @@ class Document:
         return closers
 
     @cached_property
-    def parents(self) -> list[int]:
+    def parents(self) -> Indices:
         """For each row, the row that opened its region, or -1. A closing row is the last of its region."""
-        parents = [-1] * len(self.shapes)
+        parents = array("i", [-1]) * len(self.shapes)
         for opener, closer in self.closers.items():
-            parents[opener + 1 : closer + 1] = [opener] * (closer - opener)
+            parents[opener + 1 : closer + 1] = array("i", [opener]) * (closer - opener)
         return parents
 
     @cached_property
@@ -525,12 +525,12 @@ class Document:
             ordinal += len(self._namesakes(region)[name])
         return ordinal
 
-    def _namesakes(self, opener: int) -> dict[str, list[int]]:
+    def _namesakes(self, opener: int) -> dict[str, Indices]:
         """The rows directly in a region, by name."""
         if opener not in self._namesakes_in_region:
-            rows = self._namesakes_in_region[opener] = defaultdict(list)
+            rows = self._namesakes_in_region[opener] = defaultdict(partial(array, "I"))
             start, end = opener + 1, self.closers.get(opener, len(self.shapes))
             is_child = map(opener.__eq__, self.parents[start:end])
-            for row, shape in compress(zip(numbers(end)[start:end], self.shapes[start:end], strict=True), is_child):
+            for row, shape in compress(enumerate(self.shapes[start:end], start), is_child):
                 rows[shape.name].append(row)
         return self._namesakes_in_region[opener]

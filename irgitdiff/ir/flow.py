@@ -11,7 +11,7 @@ from itertools import compress, pairwise, starmap
 
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
 from irgitdiff.ir.stems import stem
-from irgitdiff.support.bulk import column, numbers
+from irgitdiff.support.bulk import column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Flow:
         is_outer = bytearray([True]) * len(self._use_chains[0])
         for start, end in zip(*self._function_slots, strict=True):
             is_outer[start:end] = bytes(end - start)
-        return list(compress(numbers(len(targets)), [is_outer[target] for target in targets]))
+        return list(compress(range(len(targets)), [is_outer[target] for target in targets]))
 
     @cached_property
     def _function_slots(self) -> tuple[list[int], list[int]]:

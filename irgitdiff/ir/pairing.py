@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
 
 from irgitdiff.ir.document import Document
-from irgitdiff.support.bulk import column, positions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.support.bulk import Indices
 
 UNPAIRED = -1
+_UNPAIRED_RUN = re.compile(rb"\xff\xff\xff\xff+")
+
+
+def no_partners(length: int) -> Indices:
+    return array("i", [UNPAIRED]) * length
+
+
+def unpaired_runs(partners: Indices, within: range) -> Iterator[range]:
+    """Searching the bytes is ten times as quick. A match may reach into a neighbour, but never over its top byte."""
+    found = _UNPAIRED_RUN.finditer(partners, 4 * within.start, 4 * within.stop)
+    return (range((run.start() + 3) // 4, run.end() // 4) for run in found)
 
 
 class Side:
@@ -16,7 +32,7 @@ class Side:
     other: Side
 
     def __init__(
-        self, document: Document, partners: list[int], slot_partners: list[int], identity_partners: Mapping[str, str]
+        self, document: Document, partners: Indices, slot_partners: Indices, identity_partners: Mapping[str, str]
     ) -> None:
         self.document = document
         self.partners = partners
@@ -27,7 +43,10 @@ class Side:
         self.identity_partners = identity_partners
 
     def unpaired(self, rows: Sequence[int]) -> list[int]:
-        return [rows[index] for index in positions(column(self.partners, rows), UNPAIRED)]
+        if type(rows) is range:
+            return [row for run in unpaired_runs(self.partners, rows) for row in run]
+        partners = self.partners
+        return [row for row in rows if partners[row] == UNPAIRED]
 
     def target_of_partner(self, slot: int) -> int:
         """What the other side refers to in this slot's place, or `UNPAIRED`."""

@@ -2,34 +2,47 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import compress, count, pairwise
 from operator import ne
+from sys import byteorder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
     Value = TypeVar("Value")
+    Indices = array[int]
+    """Of rows or slots, one for each. A list would take ten times the memory. No array equals a list."""
 
 _BLOCK = 256  # items compared at once in C; only an unequal block is walked in Python
+_WORTH_BYTES = 1000
 _LONG_TEXT = 1 << 15  # characters; a run on shorter files would not win back the import
-_numbers: list[int] = []
 
 
-def numbers(length: int) -> list[int]:
-    """0, 1, 2 and so on, at least so many. An integer takes four times a pointer's memory, so all lists share these."""
-    global _numbers
-    known = _numbers
-    if len(known) < length:
-        known = _numbers = [*known, *range(len(known), length)]
-    return known
+def counting(length: int) -> Indices:
+    """0, 1, 2 and so on. For many, writing each of their four bytes in bulk is fifteen times as quick as counting."""
+    if length < _WORTH_BYTES:
+        return array("i", range(length))
+    data = bytearray(4 * length)
+    for place, run in enumerate((1, 1 << 8, 1 << 16, 1 << 24)):
+        if run < length:
+            cycle = b"".join([bytes([digit]) * run for digit in range(min(length // run + 1, 256))])
+            data[place if byteorder == "little" else 3 - place :: 4] = (cycle * (length // len(cycle) + 1))[:length]
+    return array("i", data)
+
+
+def blocks(start: int, stop: int) -> Iterator[range]:
+    """For work whose lists would together take more memory than the file."""
+    return (range(first, min(first + _BLOCK, stop)) for first in range(start, stop, _BLOCK))
 
 
 def column(values: Sequence[Value], indices: Sequence[int]) -> list[Value]:
-    if type(indices) is range and type(values) is list:
-        return values[indices.start : indices.stop]
+    if type(indices) is range:
+        some = values[indices.start : indices.stop]
+        return some if type(some) is list else some.tolist() if type(some) is array else list(some)
     return [values[index] for index in indices]
 
 
@@ -75,8 +88,8 @@ def stretches(ascending: Iterable[int]) -> list[range]:
     return list(filter(None, [*found, range(start, end)]))
 
 
-def unequal_positions(ours: list[Value], theirs: list[Value]) -> Iterator[int]:
-    """For lists of one length that are mostly equal."""
+def unequal_positions(ours: Sequence[Value], theirs: Sequence[Value]) -> Iterator[int]:
+    """For sequences of one length that are mostly equal."""
     for start in range(0, len(ours), _BLOCK):
         left, right = ours[start : start + _BLOCK], theirs[start : start + _BLOCK]
         if left != right:

@@ -9,6 +9,7 @@ branch may capture a value long before the line that makes it.
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -28,7 +29,6 @@ from irgitdiff.languages.checks.patterns import (
     TEXT,
     Pattern,
 )
-from irgitdiff.support.bulk import numbers
 
 AS_TEXT = -1
 RENAMED = "attribute-changed"
@@ -55,7 +55,7 @@ class Variables:
         self.bases = list(accumulate((len(document.names) for document in documents), initial=0))
         self.names = [name for document in documents for name in document.names]
         self.kinds = "".join(document.kinds for document in documents)
-        self.of_slot = numbers(len(self.names))[: len(self.names)]
+        self.of_slot = list(range(len(self.names)))
         """The slot that stands for each one's variable, or `AS_TEXT`."""
         self.homeless: set[int] = set()
         """Those of them that are not written as a result."""
@@ -173,7 +173,7 @@ class Variables:
                 targets[slot] = free.setdefault(document.names[slot], end - base + len(free))
             else:
                 targets[slot] = first_mentions.setdefault(targets[slot], slot)
-        document.targets, document.free_names = targets, list(free)
+        document.targets, document.free_names = array("i", targets), list(free)
         if LITERAL_DEFINITION in document.kinds:
             document.fixed_names = self._fixed_names(document, base)
 

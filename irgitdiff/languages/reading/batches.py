@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from irgitdiff.ir.text import Cut, Lengths, Marked, Text, interleaved, mark_lengths
@@ -29,7 +29,7 @@ def lift_in_batches(
         kept, pieces, marks, names = split(text)
         return Cut(whole, kept, list(map(len, pieces)), marks), names
     batches: list[str] = []
-    measured: list[Lengths] = []
+    measured: list[tuple[Sequence[int], str | Sequence[int], Sequence[int]]] = []
     all_names: list[str] = []
     known: dict[str, str] = {}  # one object for each name saves memory, and later time
     while (start := starts[-1]) < len(text):
@@ -37,24 +37,28 @@ def lift_in_batches(
         kept, pieces, marks, names = split(text[start : starts[-1]])
         if frees:
             width = "H" if starts[-1] - start < 1 << 16 else "I"
-            before, of_marks, own = (array(width, list(lengths)) for lengths in _lengths(kept, pieces, marks))
-            measured.append((before, of_marks, own))
+            of_marks = marks if isinstance(marks, str) else _lengths_of(marks, "B")
+            measured.append((_lengths_of(kept, width), of_marks, _lengths_of(pieces, width)))
         batches.append(interleaved(kept, marks))
         if len(known) > _MOST_NAMES_KEPT:
             known.clear()
         all_names += map(known.setdefault, names, names)
     if frees:
         whole.free_text()
-        return _Batches(whole, measured.__getitem__, starts, batches), all_names
 
     def measure(batch: int) -> Lengths:
-        return _lengths(*split(text[starts[batch] : starts[batch + 1]])[:3])
+        if frees:
+            before, of_marks, own = measured[batch]
+            return before, mark_lengths(of_marks, len(own)) if isinstance(of_marks, str) else of_marks, own
+        kept, pieces, marks, _ = split(again[starts[batch] : starts[batch + 1]])
+        return list(map(len, kept)), mark_lengths(marks, len(pieces)), map(len, pieces)
 
+    again = whole.text  # `text` would keep a freed one alive
     return _Batches(whole, measure, starts, batches), all_names
 
 
-def _lengths(kept: list[str], pieces: list[str], marks: str | list[str]) -> Lengths:
-    return list(map(len, kept)), mark_lengths(marks, len(pieces)), map(len, pieces)
+def _lengths_of(texts: list[str], width: str) -> Sequence[int]:
+    return array(width, list(map(len, texts)))
 
 
 class _Batches(Marked):

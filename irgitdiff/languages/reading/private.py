@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
 from operator import eq
 
 from irgitdiff.ir.document import STEM_COUNTS, Document, Shape
-from irgitdiff.support.bulk import column, numbers
 
 _OUTSIDE = -1
 
@@ -102,16 +102,16 @@ class PrivateSymbols:
 def _insert_slots(document: Document, shapes: dict[int, Shape], insertions: list[tuple[int, str, int]]) -> None:
     """Each insertion has the old slot that it goes before, its name, and the row whose first slot is its target."""
     end = len(document.names) + len(document.free_names)
-    new_numbers = numbers(end + len(insertions))
-    renumbered: list[int] = []
+    renumbered = array("i")
     for shift, place in enumerate([*(place for place, _, _ in insertions), end]):
-        renumbered += new_numbers[len(renumbered) + shift : place + shift]
-    old_names, old_targets = document.names, column(renumbered, document.targets)
+        renumbered.extend(range(len(renumbered) + shift, place + shift))
+    old_names, old_targets = document.names, array("i", map(renumbered.__getitem__, document.targets))
     document.replace_shapes(shapes)
-    document.names, document.targets, done = [], [], 0
+    document.names, document.targets, done = [], array("i"), 0
     for place, name, definition in insertions:
         document.names += (*old_names[done:place], name)
-        document.targets += (*old_targets[done:place], document.first_slots[definition])
+        document.targets += old_targets[done:place]
+        document.targets.append(document.first_slots[definition])
         done = place
     document.names += old_names[done:]
     document.targets += old_targets[done:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import compress, repeat
@@ -9,7 +10,7 @@ from itertools import compress, repeat
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, PARAMETER_OR_USE, USE, Document
 from irgitdiff.ir.limits import MAX_NESTING
-from irgitdiff.support.bulk import numbers, positions
+from irgitdiff.support.bulk import positions
 
 UNBOUND = -1
 
@@ -55,7 +56,7 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
     Every slot that is no `USE` defines its name, and the first such slot of a scope is the target.
     """
     names = document.names
-    is_definition, all_slots = defining_slots(document), numbers(len(names))
+    is_definition, all_slots = defining_slots(document), range(len(names))
 
     def definitions(scope: slice) -> dict[str, int]:
         slots = list(compress(all_slots[scope], is_definition[scope]))[::-1]
@@ -84,7 +85,7 @@ def set_targets(document: Document, targets: list[int], outermost: Mapping[str, 
     for slot in positions(targets, UNBOUND):
         name = names[slot]
         targets[slot] = outermost[name] if name in outermost else free.setdefault(name, len(names) + len(free))
-    document.targets, document.free_names = targets, list(free)
+    document.targets, document.free_names = array("i", targets), list(free)
 
 
 class _Binder:
@@ -92,7 +93,7 @@ class _Binder:
         self.document = document
         self.roles = document.roles
         self.is_definition = self.roles.encode().translate(_DEFINES)
-        self.slots = numbers(len(document.names))
+        self.slots = range(len(document.names))
         self.targets = [UNBOUND] * len(document.names)
         self.visible: dict[str, int] = {}
         self.scoped_statements: dict[int, list[int]] = defaultdict(list)

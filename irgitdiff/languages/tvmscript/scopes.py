@@ -119,7 +119,7 @@ class Scopes:
         document, visible, written = self._document, self.visible, statement.names
         first, targets = len(document.names), document.targets
         document.names += written
-        targets += range(first, first + len(written))
+        targets.extend(range(first, first + len(written)))
         for found in statement.template.evaluation:
             name, action, slot = written[found.index], found.action, first + found.index
             if action in names.READING:

@@ -14,7 +14,7 @@ from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
 from irgitdiff.render.listing.replacements import Replacement, of_edits
 from irgitdiff.result import Comparison, Mismatch
-from irgitdiff.support.bulk import column, numbers
+from irgitdiff.support.bulk import column
 
 
 class _Edits:
@@ -32,7 +32,7 @@ class _Edits:
                 ]
             owners += [mismatch] * (len(edits) - len(owners))
         rows = [edit.after for edit in edits]
-        order = sorted(numbers(len(rows))[: len(rows)], key=rows.__getitem__)
+        order = sorted(range(len(rows)), key=rows.__getitem__)
         self._rows, self._edits, self._owners = column(rows, order), column(edits, order), column(owners, order)
 
     def of(self, row: int) -> Iterable[tuple[Mismatch, Difference]]:
