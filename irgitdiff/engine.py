@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from irgitdiff import languages
-from irgitdiff.check.differences import Difference, Verdict
+from irgitdiff.check.differences import Difference, Edit, Verdict
 from irgitdiff.check.twins import Twins, identical, renumbered
 from irgitdiff.check.units import Propose, decide
 from irgitdiff.errors import IrGitDiffError, UnreadableError
@@ -107,6 +107,8 @@ def _compare_structure(
     if settings.only_counts and not (verdict.equal and verdict.differences):
         comparison.mismatches = [Mismatch(one.reason, UNWORDED, differences=[one]) for one in verdict.differences]
         return comparison, verdict
+    pairing.before.document.keep_only_parts_of(edit.before for edit in verdict.of(Edit))
+    pairing.after.document.keep_only_parts_of(edit.after for edit in verdict.of(Edit))
     with _Blaming(None):
         explain(pairing, verdict, aligner.workings, comparison, settings, partial(_read_alone, language, settings))
         if pairing.after.document.to_generic_syntax and not verdict.equal:

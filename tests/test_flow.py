@@ -25,14 +25,17 @@ dead:
 def test_successors_and_nested_loops():
     document = read(Source(NESTED_LOOPS), Settings())
 
-    def names(blocks):
-        return [document.names[document.first_slots[block.rows.start]][1:] for block in blocks]
+    def names(starts):
+        return sorted(document.names[document.first_slots[start]][1:] for start in starts)
 
-    blocks = document.flow.blocks(0)
-    assert [names(block.successors) for block in blocks[2:5]] == [["inner", "latch"], ["outer", "exit"], []]
-    outer, inner = dict.fromkeys(block.loop for block in blocks if block.loop)
-    assert (sorted(names(outer.blocks)), names(inner.blocks)) == (["inner", "latch", "outer"], ["inner"])
-    assert (inner.outer, outer.outer, blocks[4].loop) == (outer, None, None)
+    blocks = list(document.flow.blocks(0).values())
+    assert [names(block.successors) for block in blocks[2:5]] == [["inner", "latch"], ["exit", "outer"], []]
+    loops = dict.fromkeys(block.loop for block in blocks if block.loop)
+    assert [(names([loop.header]), names(rows.start for rows in loop.blocks)) for loop in loops] == [
+        (["outer"], ["inner", "latch", "outer"]),
+        (["inner"], ["inner"]),
+    ]
+    assert blocks[4].loop is None
 
 
 def test_uses_reach_into_regions():

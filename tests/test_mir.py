@@ -154,7 +154,7 @@ def test_one_cause_is_one_finding():
 
 def test_blocks_callees_and_origins():
     dump, file = (read(Source(text), Settings()) for text in (DUMP, FILE))
-    blocks = dump.flow.blocks(row_of(dump, "function"))[1:]
+    blocks = list(dump.flow.blocks(row_of(dump, "function")).values())[1:]
     assert [(len(block.successors), bool(block.loop)) for block in blocks] == [(1, False), (2, True), (0, False)]
     assert dump.origin(row_of(dump, "DEC32r")) == "count.c:3"
     assert (file.callee(row_of(file, "CALL64pcrel32")), file.callee(row_of(file, "SUB32rm"))) == ("@log", "")

@@ -120,8 +120,9 @@ class ChangeCollector:
         if self._after.parents[row] not in self._after.labels:
             return False
         block = self._after.flow.block_of(row)
+        loops = {start: self._after.flow.block_of(start).loop for start in block.successors}
         return row == block.rows[-1] and any(
-            one.loop and one.loop.header is one and block in one.loop.blocks for one in block.successors
+            loop and loop.header == start and block.rows in loop.blocks for start, loop in loops.items()
         )
 
     def _clauses(self, edits: list[Edit]) -> str:

@@ -77,11 +77,11 @@ def _shared(ours: Counter[str], theirs: Counter[str]) -> int:
 def _ops(document: Document, rows: Iterable[int]) -> Counter[str]:
     """Without what ends a block or joins blocks, as every copy needs that anew."""
     shapes, first_slots, targets = document.shapes, document.first_slots, document.targets
-    labels, names = document.label_slots, []
+    names = []
     for row in rows:
         shape, following = shapes[row], shapes[row + 1] if row + 1 < len(shapes) else None
         ends_a_block = following and (following.kind == BLOCK or following.closes) and not shape.opens
-        names_a_block = shape.roles and targets[first_slots[row + 1] - 1] in labels
+        names_a_block = shape.roles and document.is_label(targets[first_slots[row + 1] - 1])
         if shape.kind == OP and not (shape.closes or ends_a_block or names_a_block):
             names.append(shape.name)
     return Counter(names)
@@ -153,7 +153,7 @@ def loop_around(document: Document, row: int) -> int:
     """The first row of the innermost loop around a row: a header's label, or a statement."""
     while row >= 0 and (parent := document.parents[row]) >= 0:
         if parent in document.labels and (loop := document.flow.block_of(row).loop):
-            return loop.header.rows.start
+            return loop.header
         row = next(document.ancestors(parent))
         if document.is_loop(row):
             return row
@@ -162,7 +162,7 @@ def loop_around(document: Document, row: int) -> int:
 
 def loop_rows(document: Document, header: int) -> Sequence[int]:
     if document.shapes[header].kind == BLOCK and (loop := document.flow.block_of(header).loop):
-        return sorted(row for block in loop.blocks for row in block.rows)
+        return sorted(row for block in loop.blocks for row in block)
     return range(header + 1, document.end_of(header))
 
 

@@ -54,7 +54,7 @@ class DisplayNames:
     def __init__(self, names: Collection[str]) -> None:
         self._names = names
         self._shown: dict[str, str] = {}
-        self._having_word: dict[tuple[str, bool], dict[str, str]] = {}
+        self._having_word: dict[tuple[str, bool], list[str]] = {}
 
     def of(self, name: str) -> str:
         """Nothing if it is not mangled."""
@@ -70,8 +70,8 @@ class DisplayNames:
         is_spelled_out = f"{len(own)}{own}" in name and not own.startswith(_ABBREVIATED)
         if (key := (own, is_spelled_out)) not in self._having_word:
             names = [other for other in self._names if own in other] if is_spelled_out else self._names
-            self._having_word[key] = {other: full for other in names if (full := demangled(other)) and own in full}
-        near = list(self._having_word[key].items())
+            self._having_word[key] = [other for other in names if (full := demangled(other)) and own in full]
+        near = [(other, demangled(other)) for other in self._having_word[key]]
         for word in set(re.findall(r"\w+", short)) if len(near) > 1 else ():
             near = [(other, full) for other, full in near if word in full]
         return near
@@ -113,7 +113,7 @@ def _shortest_needed(full: str) -> str:
     return next((form for form in forms if len(form) <= _FITS), "..." + re.sub(r"^\w*(?=::)", "", end))
 
 
-@lru_cache(maxsize=_NAMES_KEPT)
+@lru_cache(maxsize=256)  # namesakes are told apart right after they are found
 def _forms(full: str) -> tuple[str, ...]:
     """Ever shorter."""
     tidy = _tidied(full)

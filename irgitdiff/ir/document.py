@@ -40,6 +40,7 @@ DEFINES = "d"  # for the region that the row stands in
 PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
 
+_PARTS_ALWAYS_KEPT = 2000  # of so many shapes, which take some 5 MB
 _ROWS_LOCATED_AT_ONCE = 256  # neighbouring rows are mostly asked for together
 
 NAME_COUNTS = "symbol-renamed"
@@ -312,7 +313,7 @@ class Document:
         """By row, with shapes of the same kinds that open and close the same regions."""
         for row, shape in shapes.items():
             self.shapes[row] = shape
-        for name in ("distinct_shapes", "roles", "first_slots", "label_slots", "flow"):
+        for name in ("distinct_shapes", "roles", "first_slots", "flow"):
             vars(self).pop(name, None)
 
     def delete_rows(self, rows: Collection[int]) -> None:
@@ -344,6 +345,12 @@ class Document:
                 problem.offset = self.row_start(self.shapes.index(shape))
             problem.place = self.source.place(problem.offset)
             raise
+
+    def keep_only_parts_of(self, rows: Iterable[int]) -> None:
+        """Frees the others, if they are many. Those then get new nodes when they are asked for."""
+        if len(self._parts) > _PARTS_ALWAYS_KEPT:
+            wanted = set(map(self.shapes.__getitem__, rows))
+            self._parts = {shape: parts for shape, parts in self._parts.items() if shape in wanted}
 
     def row_parts(self, row: int) -> Node:
         return self.parts(self.shapes[row])
@@ -439,17 +446,16 @@ class Document:
         return parents
 
     @cached_property
-    def labels(self) -> dict[int, list[int]]:
+    def labels(self) -> dict[int, Indices]:
         """The rows that start a block, by the row that opens their region."""
-        labels = defaultdict(list)
+        labels: dict[int, Indices] = defaultdict(partial(array, "I"))
         for row in self.rows_with({shape for shape in self.distinct_shapes if shape.kind == BLOCK}):
             labels[self.parents[row]].append(row)
         return labels
 
-    @cached_property
-    def label_slots(self) -> set[int]:
-        """The targets of the uses that name a block."""
-        return {self.first_slots[row] for rows in self.labels.values() for row in rows if self.shapes[row].roles}
+    def is_label(self, target: int) -> bool:
+        row = self.row_of(target)
+        return row < len(self.shapes) and self.shapes[row].kind == BLOCK and target == self.first_slots[row]
 
     @cached_property
     def flow(self) -> Flow:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, MutableSequence
-from functools import cached_property
+from collections.abc import Iterator, MutableSequence, Sequence
+from functools import cached_property, lru_cache
 from itertools import compress, pairwise, starmap
 
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, Document, bare_name
@@ -18,14 +18,16 @@ if TYPE_CHECKING:
     from irgitdiff.ir.blocks import Block
 
 _NONE = -1
+_REGIONS_KEPT = 128  # they are asked about in the order of the file, and nest less deeply
 
 
 class Flow:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._listed_scopes: set[range | None] = set()
-        self._blocks: dict[int, list[Block]] = {}
-        self._bounds: dict[int, list[int]] = {}
+        self.blocks = lru_cache(_REGIONS_KEPT)(self._blocks_of)
+        """Given the row that opens a region, or -1 for the file: its blocks by first row, in written order."""
+        self._block_bounds = lru_cache(_REGIONS_KEPT)(self._bounds_of)
         self._peers: dict[tuple[int, bool], list[int]] = {}
         self.unread_callees: set[int] = set()
         """The skipped functions whose effects were asked about."""
@@ -78,12 +80,12 @@ class Flow:
         length = len(self._document.names) + len(self._document.free_names)
         return array("i", [_NONE]) * length, array("i", [_NONE]) * length
 
-    def _users_of_outer_names(self) -> list[int]:
+    def _users_of_outer_names(self) -> Sequence[int]:
         targets = self._document.targets
         is_outer = bytearray([True]) * len(self._use_chains[0])
         for start, end in zip(*self._function_slots, strict=True):
             is_outer[start:end] = bytes(end - start)
-        return list(compress(range(len(targets)), [is_outer[target] for target in targets]))
+        return array("I", compress(range(len(targets)), map(is_outer.__getitem__, targets)))
 
     @cached_property
     def _function_slots(self) -> tuple[list[int], list[int]]:
@@ -133,26 +135,24 @@ class Flow:
             rows[self._document.parents[row], bare_name(symbol.name)].append(row)
         return rows
 
-    def blocks(self, opener: int) -> list[Block]:
-        """Those of the region that a row opens, or with -1 of the file, in written order."""
-        if opener not in self._blocks:
-            from irgitdiff.ir.blocks import blocks_of
+    def _blocks_of(self, opener: int) -> dict[int, Block]:
+        from irgitdiff.ir.blocks import blocks_of
 
-            self._blocks[opener] = blocks_of(self._document, self._block_bounds(opener))
-        return self._blocks[opener]
+        return blocks_of(self._document, self._block_bounds(opener))
 
     def count_loops(self, opener: int) -> int:
         """Of the blocks of a region. Most regions never jump back, and then their blocks are not made."""
-        document, blocks = self._document, starmap(range, pairwise(self._block_bounds(opener)))
-        slots = (slot for block in blocks for row in document.branches(block) for slot in document.slots(row))
-        if not any((target := document.targets[slot]) < slot and target in document.label_slots for slot in slots):
+        document, bounds = self._document, self._block_bounds(opener)
+        labels = {document.first_slots[row] for row in document.labels.get(opener, ())}
+        branches = (row for block in starmap(range, pairwise(bounds)) for row in document.branches(block))
+        slots = (slot for row in branches for slot in document.slots(row))
+        if not any((target := document.targets[slot]) < slot and target in labels for slot in slots):
             return 0
-        return sum(1 for block in self.blocks(opener) if block.loop and block.loop.header is block)
+        return len({block.loop for block in self.blocks(opener).values()} - {None})
 
     def block_of(self, row: int) -> Block:
         """A row that closes a region is in that region's last block."""
-        opener = self._document.parents[row]
-        return self.blocks(opener)[bisect_right(bounds := self._block_bounds(opener), row, hi=len(bounds) - 1) - 1]
+        return self.blocks(self._document.parents[row])[self.rows_of_block(row).start]
 
     def rows_of_block(self, row: int) -> range:
         """Those of `block_of`, without working out how control flows."""
@@ -160,24 +160,22 @@ class Flow:
         following = bisect_right(bounds, row, hi=len(bounds) - 1)
         return range(bounds[following - 1], bounds[following])
 
-    def _block_bounds(self, opener: int) -> list[int]:
-        if opener not in self._bounds:
-            document, start = self._document, opener + 1
-            labels = [row for row in document.labels.get(opener, ()) if row > start]
-            self._bounds[opener] = [start, *labels, document.closers.get(opener, len(document.shapes))]
-        return self._bounds[opener]
+    def _bounds_of(self, opener: int) -> list[int]:
+        document, start = self._document, opener + 1
+        labels = [row for row in document.labels.get(opener, ()) if row > start]
+        return [start, *labels, document.closers.get(opener, len(document.shapes))]
 
     def is_free_of_effects(self, row: int) -> bool:
         """Whether the language's table says so of a statement, of all in its regions, and of all that it calls."""
         known = self._free_of_effects
-        if known[row] is None:
+        if known[row] == _NONE:
             known[row] = False  # what a recursive call finds, as it may never return
             known[row] = all(map(self._row_is_free_of_effects, range(row, self._document.end_of(row))))
         return bool(known[row])
 
     @cached_property
-    def _free_of_effects(self) -> list[bool | None]:
-        return [None] * len(self._document.shapes)
+    def _free_of_effects(self) -> MutableSequence[int]:
+        return array("b", [_NONE]) * len(self._document.shapes)
 
     def _row_is_free_of_effects(self, row: int) -> bool:
         document = self._document

@@ -20,7 +20,6 @@ _VOLATILE = "\0"
 _NAMES_KEPT = 1 << 15  # bounds the memory of a long-lived process
 
 
-@lru_cache(maxsize=_NAMES_KEPT)
 def without_hashes(name: str, volatile: tuple[str, ...]) -> str:
     """`volatile` has the user's own patterns."""
     name = bare_name(name)

@@ -59,20 +59,23 @@ def graph_of(pairing: Pairing, changes: ChangedRows, before: int, after: int) ->
     blocks = [list(_blocks(half_of(pairing, side).document, row)) for side, row in enumerate((before, after))]
     if not any(block.successors for own in blocks for block in own):
         return None
-    vertices: dict[Block, _Vertex] = {}
+    vertices: dict[tuple[int, int], _Vertex] = {}  # by side and first row
     new_by_start = {block.rows.start: block for block in blocks[AFTER]}
     for side in (AFTER, BEFORE):
         half = half_of(pairing, side)
         for block in blocks[side]:
             if side == BEFORE and (partner := new_by_start.pop(_partner_start(half, block), None)):
-                vertex = vertices[block] = vertices[partner]
+                vertex = vertices[side, block.rows.start] = vertices[AFTER, partner.rows.start]
                 vertex.state = _SAME
             else:
-                vertex = vertices[block] = _Vertex(half.document, block, side)
+                vertex = vertices[side, block.rows.start] = _Vertex(half.document, block, side)
             _count(vertex, half, block, side, changes)
     for vertex in vertices.values():
         vertex.state = _CHANGED if vertex.state == _SAME and vertex.counts else vertex.state
-    old, new = ({(vertices[one], vertices[next]): None for one in own for next in one.successors} for own in blocks)
+    old, new = (
+        {(vertices[side, one.rows.start], vertices[side, next]): None for one in own for next in one.successors}
+        for side, own in enumerate(blocks)
+    )
     edges = {edge: _REMOVED if edge not in new else _SAME if edge in old else _ADDED for edge in new | old}
     leaders = _leaders(list(dict.fromkeys(vertices.values())), edges)
     numbers = {vertex: number for number, vertex in enumerate(dict.fromkeys(leaders.values()))}
@@ -90,7 +93,7 @@ def _blocks(document: Document, function: int) -> Iterator[Block]:
         inner = (row for row in range(function + 1, document.end_of(function)) if row in document.labels)
         for opener in (function, *inner):
             if len(blocks := document.flow.blocks(opener)) > 1 or opener == function:
-                yield from (block for block in blocks if block.rows)
+                yield from (block for block in blocks.values() if block.rows)
 
 
 def _partner_start(half: Side, block: Block) -> int:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir import node as nodes
 from irgitdiff.ir.document import Document, Shape
@@ -23,14 +21,21 @@ class Leaves:
 
     __slots__ = ("edges", "holes", "kinds", "references", "symbols")
 
+    def __init__(self, found: _Gathered) -> None:
+        self.kinds = "".join(found.kinds)
+        self.edges = tuple(found.edges)
+        """The start and the end of each."""
+        self.holes, self.symbols, self.references = tuple(found.holes), tuple(found.symbols), tuple(found.references)
+        """Each of these three has a leaf's index with what it names. A definition goes by its mention if it has one."""
+
+
+class _Gathered:
     def __init__(self) -> None:
         self.kinds: list[str] = []
         self.edges: list[int] = []
-        """The start and the end of each."""
         self.holes: list[tuple[int, int]] = []
         self.symbols: list[tuple[int, str]] = []
         self.references: list[tuple[int, str | Definition]] = []
-        """Each of these three has a leaf's index with what it names. A definition goes by its mention if it has one."""
 
     def gather(self, root: Node, mentions: dict[Definition, str]) -> None:
         pending, kinds, edges = [(root, "")], self.kinds, self.edges
@@ -66,11 +71,14 @@ def leaves_of(document: Document, shape: Shape) -> Leaves:
     defined = tuple(filter(document.definitions.__contains__, document.mentions(shape.text)))
     if leaves := _in_any_document.get((shape, defined)):
         return leaves
-    leaves = Leaves()
-    with suppress(UnreadableError):  # a row that the comparison never had to parse
-        leaves.gather(document.passing_parts(shape), {document.definitions[name]: name for name in defined})
-        if all(isinstance(definition, str) for _, definition in leaves.references):
-            if len(_in_any_document) >= _MOST_REMEMBERED:
-                _in_any_document.clear()
-            _in_any_document[shape, defined] = leaves
+    found = _Gathered()
+    try:
+        found.gather(document.passing_parts(shape), {document.definitions[name]: name for name in defined})
+    except UnreadableError:  # a row that the comparison never had to parse
+        return Leaves(found)
+    leaves = Leaves(found)
+    if all(isinstance(definition, str) for _, definition in leaves.references):
+        if len(_in_any_document) >= _MOST_REMEMBERED:
+            _in_any_document.clear()
+        _in_any_document[shape, defined] = leaves
     return leaves

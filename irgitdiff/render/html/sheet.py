@@ -90,9 +90,9 @@ class _Drawing:
 
     def draw(self, context_lines: int) -> None:
         sheet = self._sheet
-        for is_in_place, run in groupby(
-            self._listed.drawn(self._listing.sections), lambda section: section.caption is None
-        ):
+        drawn = self._listed.drawn(self._listing.sections)
+        del self._listing.sections  # if they stop early, the rest is freed
+        for is_in_place, run in groupby(drawn, lambda section: section.caption is None):
             sections = list(run)
             sheet.body.extend(self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections))
         sheet.notice = paragraphs(self._listed.notices, "notice")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse, groupby, pairwise
 from sys import maxsize
 
 from irgitdiff.render.listing.companions import add_surroundings
@@ -52,13 +53,15 @@ class Arranger:
         add_surroundings(self._draft, self._map)
         self._place_old_lines()
         lines = self._new_lines(context, printed)
-        context_lines = set(lines).difference(self._after)
-        for line in lines:
-            if line in context_lines or self._after[line].sign != ADDED:
+        rewired_context = set()
+        for line, touch in zip(lines, list(map(self._after.get, lines)), strict=True):
+            if not touch or touch.sign != ADDED:
                 self._unmarked.tell_rewirings(self._draft, line)
+            if not touch and line in self._after:
+                rewired_context.add(line)
         hunk, expected = None, 0
         context_entries: list[Entry] = []  # those since the last change, which the next takes into its hunk
-        for position, entry, touch in self._in_order(lines, context_lines):
+        for position, entry, touch in self._in_order(lines, rewired_context):
             if position > expected:
                 yield from self._closed(hunk, context_entries)
                 hunk, context_entries = None, []
@@ -75,24 +78,24 @@ class Arranger:
             expected = max(expected, position + (entry.sign != REMOVED), touch.folded_to + 1 if touch else 0)
         yield from self._closed(hunk, context_entries)
 
-    def _in_order(self, lines: list[int], context_lines: set[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
+    def _in_order(self, lines: list[int], rewired_context: set[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
         """Each entry after its new line, or the one in front of which it stands. Context has no touch."""
         removed_before: dict[int, list[Touch]] = defaultdict(list)
         for line, position in self._positions.items():
             removed_before[position].append(self._before[line])
-        shown = set(lines)
-        for position, following in pairwise([*sorted(shown.union(removed_before)), maxsize]):
+        for position, following in pairwise([*(one for one, _ in groupby(sorted([*lines, *removed_before]))), maxsize]):
+            is_shown = lines[(index := bisect_left(lines, position)) : index + 1] == [position]
             for old in removed_before.get(position, ()):
                 yield position, self._filled(Entry(REMOVED, old.line, 0), old), old
                 for line in self._before.inside_between(old.line, maxsize):
                     if line in self._positions:
                         break
                     yield position, Entry(REMOVED, line, 0), _PLAIN
-            if position in shown:
+            if is_shown:
                 new = self._after.get(position)
                 entry = self._touched_entry(new) if new else self._context_entry(position)
-                yield position, entry, None if position in context_lines else new
-            for line in self._after.inside_between(position - (position not in shown), following):
+                yield position, entry, None if position in rewired_context else new
+            for line in self._after.inside_between(position - (not is_shown), following):
                 yield line, Entry(ADDED, 0, line), _PLAIN
 
     def _closed(self, hunk: Hunk | None, context_entries: list[Entry]) -> Iterator[Hunk]:
@@ -146,7 +149,9 @@ class Arranger:
         if context:
             wanted.update([line + 1 for line in wanted if line + 2 in wanted])
         end = last_line(self._map.sources[AFTER]) if self._map.sources[AFTER].text else 0
-        others = filterfalse(self._after.covers, wanted - self._draft.folded - printed)
+        wanted -= self._draft.folded
+        wanted -= printed
+        others = filterfalse(self._after.covers, wanted)
         return sorted(chain(self._after, (line for line in others if 1 <= line <= end)))
 
     def _context_entry(self, line: int) -> Entry:
@@ -174,6 +179,7 @@ class Arranger:
             entry.leads, entry.notes = (*old.leads, *touch.leads), (*old.notes, *touch.notes)
         if touch.replacements or (old and old.replacements):
             self._underliner.underline(entry, [old, touch] if old else [touch])
+            touch.replacements = (old or touch).replacements = ()  # the drawn lines need their room
         return entry
 
     def _is_a_landmark(self, context: Entry) -> bool:
