@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from irgitdiff.check.differences import Addition, Difference, Removal
 from irgitdiff.ir.document import TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 
 
 def unpaired_rows(pairing: Pairing) -> list[Difference]:
-    removed = [Removal(reason, row, UNPAIRED) for row, reason in _reasons(pairing.before, "removed").items()]
-    return [*removed, *(Addition(reason, UNPAIRED, row) for row, reason in _reasons(pairing.after, "added").items())]
+    found: list[Difference] = [Removal(reason, row, UNPAIRED) for row, reason in _reasons(pairing.before, "removed")]
+    found += (Addition(reason, UNPAIRED, row) for row, reason in _reasons(pairing.after, "added"))
+    return found
 
 
-def _reasons(side: Side, verb: str) -> dict[int, str]:
+def _reasons(side: Side, verb: str) -> Iterator[tuple[int, str]]:
     """All that is in a symbol comes and goes with it."""
     document, of_symbol, of_op = side.document, f"symbol-{verb}", f"op-{verb}"
     rows = side.unpaired(range(len(side.partners)))
-    reasons: dict[int, str] = {}
+    wrapper, in_symbols = _implicit_wrapper(side, rows), set()
     for row in rows:
-        if reasons.get(document.parents[row]) == of_symbol or (row in document.symbols and document.symbols[row].name):
-            reasons[row] = of_symbol
+        shape = document.shapes[row]
+        if document.parents[row] in in_symbols or (row in document.symbols and document.symbols[row].name):
+            reason = of_symbol
+            if shape.opens:
+                in_symbols.add(row)
         else:
-            reasons[row] = "text-changed" if document.shapes[row].kind == TEXT else of_op
-    for row in _implicit_wrapper(side, rows):
-        del reasons[row]
-    return reasons
+            reason = "text-changed" if shape.kind == TEXT else of_op
+        if row not in wrapper:
+            yield row, reason
 
 
 def _implicit_wrapper(side: Side, unpaired: list[int]) -> list[int]:

@@ -45,18 +45,17 @@ class _Hunk:
 
     def __init__(self, rows: range, differences: list[Difference]) -> None:
         self.rows, self.differences = rows, differences
-        self.leader = self
+        self.leader: _Hunk | None = None
 
     def root(self) -> _Hunk:
         hunk = self
-        while hunk.leader is not hunk:
-            hunk.leader = hunk = hunk.leader.leader
-        self.leader = hunk
+        while leader := hunk.leader:
+            hunk.leader = hunk = leader.leader or leader
         return hunk
 
     def join(self, other: _Hunk | None) -> None:
-        if other:
-            other.root().leader = self.root()
+        if other and (root := other.root()) is not (own := self.root()):
+            root.leader = own
 
 
 class _Hunks:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from irgitdiff.align.draft import can_pair
 from irgitdiff.check.differences import Addition, Edit, Removal, Verdict
@@ -28,7 +31,11 @@ _WORTH_SUGGESTING = 3.0
 
 class Suggester:
     def __init__(self, pairing: Pairing, verdict: Verdict, considered: Considered | None, settings: Settings) -> None:
-        self._pairing, self._before, self._verdict = pairing, pairing.before, verdict
+        self._pairing, self._before = pairing, pairing.before
+        self._unpaired_rows = (
+            array("I", map(attrgetter("before"), verdict.of(Removal))),
+            array("I", map(attrgetter("after"), verdict.of(Addition))),
+        )
         self._considered, self._settings = considered, settings
         self._differ = Differ(pairing.before, settings)
 
@@ -37,10 +44,6 @@ class Suggester:
         from irgitdiff.align.scorer import Words
 
         return Words()
-
-    @cached_property
-    def _unpaired_rows(self) -> tuple[list[int], list[int]]:
-        return [one.before for one in self._verdict.of(Removal)], [one.after for one in self._verdict.of(Addition)]
 
     def notes(self, side: Side, rows: list[int]) -> list[Note]:
         """`rows` are the statements of one mismatch. Only one suggestion is made, the best for the first few."""
@@ -58,7 +61,7 @@ class Suggester:
 
     def _candidates(self, side: Side, row: int) -> list[int]:
         """The other side's unpaired statements near the place where this one would be."""
-        others = self._unpaired_rows[side is self._before]
+        others: Sequence[int] = self._unpaired_rows[side is self._before]
         partners = side.partners[max(row - 200, 0) : row]
         near = next((partner for partner in reversed(partners) if partner != UNPAIRED), 0)
         symbols, other = side.document.symbols, side.other.document

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
 _LONGEST_MANGLED = 2000  # the demangler recurses, and overflows the stack on a name that nests without end
 _MOST_BACK_REFERENCES = 45  # three of them can triple the demangled text
 _BACK_REFERENCES = {"Z": r"[ST][0-9A-Z]{0,2}_", "R": r"B[0-9a-zA-Z]{0,3}_", "?": r"\d"}
 
 _NAMES_KEPT = 1 << 14  # bounds the memory of a long-lived process
+_SEARCHES_A_SHORTENING = 400  # for a word in a name, which take as long as shortening one
 _RUST_HASH = r"::h[0-9a-f]{16}$"  # some releases of the demangler keep it
 
 _FITS = 56  # leaves room for a place or a few counts in 80 columns
@@ -54,27 +56,43 @@ class DisplayNames:
     def __init__(self, names: Collection[str]) -> None:
         self._names = names
         self._shown: dict[str, str] = {}
+        self._full = cache(demangled)  # the library leaks a kilobyte a call, so none is repeated
         self._having_word: dict[tuple[str, bool], list[str]] = {}
+        self._searched = 0
 
     def of(self, name: str) -> str:
         """Nothing if it is not mangled."""
-        if name not in self._shown and (full := demangled(name)):
+        if name not in self._shown and (full := self._full(name)):
             short = _shortest_needed(full)
-            namesakes = {other: text for other, text in self._near(name, short) if _shortest_needed(text) == short}
-            self._shown |= _told_apart(short, namesakes | {name: full})
+            if self._searched > _SEARCHES_A_SHORTENING * len(self._names):
+                others = self._by_short_name.get(short, [])
+            else:
+                others = [other for other in self._near(name, short) if _shortest_needed(self._full(other)) == short]
+            self._shown |= _told_apart(short, {other: self._full(other) for other in (*others, name)})
         return self._shown.get(name, "")
 
-    def _near(self, name: str, short: str) -> list[tuple[str, str]]:
+    def _near(self, name: str, short: str) -> list[str]:
         """Those that have all its words. Demangling and shortening every symbol would take longer than comparing."""
         own = max(re.findall(r"\w+", short.partition("(")[0].rpartition("::")[2]), key=len, default="")
         is_spelled_out = f"{len(own)}{own}" in name and not own.startswith(_ABBREVIATED)
         if (key := (own, is_spelled_out)) not in self._having_word:
             names = [other for other in self._names if own in other] if is_spelled_out else self._names
-            self._having_word[key] = [other for other in names if (full := demangled(other)) and own in full]
-        near = [(other, demangled(other)) for other in self._having_word[key]]
+            self._having_word[key] = [other for other in names if (full := self._full(other)) and own in full]
+            self._searched += len(self._names)
+        near = self._having_word[key]
         for word in set(re.findall(r"\w+", short)) if len(near) > 1 else ():
-            near = [(other, full) for other, full in near if word in full]
+            self._searched += len(near)
+            near = [other for other in near if word in self._full(other)]
         return near
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[str]]:
+        """For when so many were asked for that searching has cost as much."""
+        self._having_word.clear()
+        found = defaultdict(list)
+        for name in filter(self._full, self._names):
+            found[_shortest_needed(self._full(name))].append(name)
+        return found
 
 
 def _told_apart(short: str, namesakes: dict[str, str]) -> dict[str, str]:
