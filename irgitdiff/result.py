@@ -125,6 +125,25 @@ UNWORDED = partial(Explanation, "", (), ())
 class Mismatch:
     """One cause of difference, with all its places. It is put into words when somebody first asks."""
 
+    __slots__ = (
+        "_abridge",
+        "_abridged",
+        "_explained",
+        "_kinds",
+        "differences",
+        "directives",
+        "explain",
+        "omitted_places",
+        "pairing",
+        "parts",
+        "places",
+        "reason",
+        "severity",
+        "symbols",
+        "theme",
+        "word_theme",
+    )
+
     def __init__(
         self,
         reason: str,
@@ -159,11 +178,15 @@ class Mismatch:
         self.explain = explain
         """Works out the whole explanation, and does not keep it."""
         self._abridge = abridge
+        self._abridged: Mismatch | None = None
+        self._explained: Explanation | None = None
+        self._kinds: Counter[type[Difference]] | None = None
 
-    @cached_property
+    @property
     def kinds(self) -> Counter[type[Difference]]:
         """How many differences it has of each class."""
-        return Counter(map(type, self.differences))
+        self._kinds = self._kinds or Counter(map(type, self.differences))
+        return self._kinds
 
     @property
     def shown_theme(self) -> str:
@@ -184,15 +207,14 @@ class Mismatch:
 
     @property
     def abridged(self) -> Mismatch:
-        return self._abridged if self._abridge else self
+        if self._abridge and not self._abridged:
+            self._abridged = self.abridged_but_for(())
+        return self._abridged or self
 
-    @cached_property
-    def _abridged(self) -> Mismatch:
-        return self.abridged_but_for(())
-
-    @cached_property
+    @property
     def _explanation(self) -> Explanation:
-        return self.explain()
+        self._explained = self._explained or self.explain()
+        return self._explained
 
     @property
     def symbol(self) -> str:

@@ -36,6 +36,8 @@ class Folder:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._before, self._after = pairing, pairing.before.document, pairing.after.document
         self._family_of: dict[Key, Key] = {}
+        self._families: dict[Key, Key] = {}
+        """One object for each, as there are few."""
 
     def groups(self, places: Iterable[list[Edit]]) -> Groups:
         """Given the edits of each row, and of each definition."""
@@ -73,7 +75,7 @@ class Folder:
         if not any(edit.reason in _EXPLAIN_THE_REST and not is_one_value(edit.delta) for edit in edits):
             return [self._key(edit, names[1]) for edit in edits]
         key = _STATEMENT, names, *[self._key(edit, "") for edit in edits]
-        self._family_of[key] = FAMILY, names, *[(edit.reason, _kinds(edit.delta)) for edit in edits]
+        self._join(key, (FAMILY, names, *[(edit.reason, _kinds(edit.delta)) for edit in edits]))
         return [key] * len(edits)
 
     def _key(self, edit: Edit, op: str) -> Key:
@@ -93,14 +95,17 @@ class Folder:
         if reason == "constant-changed":
             key: Key = _CONTENT, _content(delta), op
             if numbers:
-                self._family_of[key] = FAMILY, op, numbers[1] - numbers[0]  # as when all later ones were renumbered
+                self._join(key, (FAMILY, op, numbers[1] - numbers[0]))  # as when all later ones were renumbered
             return key
         key = _CONTENT, _content(delta), labels
         if labelled and not (edit.definition or delta.inner or numbers):
             key = _CONTENT, labelled[0][0].key, labelled[0][1].key  # the elements of one attribute change together
         if label := labels or tuple(node.label for node in (*delta.before, *delta.after) if node.label)[:1]:
-            self._family_of[key] = FAMILY, label, bool(delta.before), bool(delta.after)
+            self._join(key, (FAMILY, label, bool(delta.before), bool(delta.after)))
         return key
+
+    def _join(self, key: Key, family: Key) -> None:
+        self._family_of[key] = self._families.setdefault(family, family)
 
     def _with_rewirings(self, groups: Groups) -> Groups:
         """Two values that took each other's place are one change, and so is the same rewiring in each layer."""
@@ -149,9 +154,11 @@ def is_swap(pairing: Pairing, edits: list[Edit]) -> bool:
 
 
 def _merged(groups: Groups, new_key: Callable[[Key, list[Edit]], Key]) -> Groups:
+    """It takes over their lists."""
     merged: Groups = defaultdict(list)
     for key, edits in groups.items():
-        merged[new_key(key, edits)] += edits
+        if (earlier := merged.setdefault(new_key(key, edits), edits)) is not edits:
+            earlier += edits
     return merged
 
 

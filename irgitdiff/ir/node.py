@@ -25,6 +25,7 @@ PUNCTUATION = "punctuation"
 GROUP = "group"  # brackets, or any other run of nodes
 
 _LONGEST_KEY = 400  # most statements stay below, and so cost no digest
+_FIRST_HOLES = list(zip(range(16)))
 
 
 def digest(data: bytes) -> str:
@@ -91,6 +92,11 @@ class Node:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
+
+
+def one_hole(number: int) -> tuple[int]:
+    """Most nodes share these."""
+    return _FIRST_HOLES[number] if number < len(_FIRST_HOLES) else (number,)
 
 
 def group(kind: str, children: Sequence[Node], *, label: str = "", unordered: bool = False) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 from collections.abc import Iterable, Iterator
 
-_BATCH = 1 << 20  # characters; most reports are shorter, and cost no time here
+_BATCH = 1 << 19  # characters; most reports are shorter, and cost no time here
 
 
 class Spool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from sys import intern
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, USE, Shape
@@ -29,6 +30,7 @@ from irgitdiff.ir.node import (
     WORD,
     Node,
     group,
+    one_hole,
     shorten,
 )
 from irgitdiff.languages.llvm import grouping, literals, syntax, upgrades
@@ -92,7 +94,7 @@ class PartsParser:
         is_due = bool(type_key)
         while self._next[0] != closer and self._next[0]:
             token, self._next = self._next, next(self._tokens, self._next)
-            text, kind = token[0], token.lastgroup
+            text, kind = intern(token[0]), token.lastgroup
             if kind is None:
                 node = Node(PUNCTUATION, text, *token.span())
                 if text == ",":
@@ -140,7 +142,7 @@ class PartsParser:
             kind = RESULT
         else:
             kind = LABEL if type_key == "label" else OPERAND if type_key else TYPE
-        return Node(kind, token[0], *token.span(), (number,))
+        return Node(kind, token[0], *token.span(), one_hole(number))
 
     def _literal(self, token: re.Match[str], type_key: str, previous: str) -> Node:
         text, kind, (start, end) = token[0], token.lastgroup, token.span()
@@ -166,7 +168,7 @@ class PartsParser:
         return self._attribute(string, string.key.strip('"'), has_value=self._next[0] == "=")
 
     def _word(self, token: re.Match[str], type_key: str) -> Node:
-        word, (start, end) = token[0], token.span()
+        word, (start, end) = intern(token[0]), token.span()
         if word == self._opcode and not self._is_named:
             self._is_named = True
             return Node(NAME, word, start, end)

@@ -28,6 +28,7 @@ from irgitdiff.ir.node import (
     Node,
     Repeat,
     group,
+    one_hole,
     reference,
     shorten,
 )
@@ -164,7 +165,7 @@ class PartsParser(TreeBuilder):
             elif kind == "hole":
                 is_use = roles[holes : holes + 1] in (USE, PARAMETER_OR_USE)
                 kind = _KIND_OF_HOLE.get(match[0]) or (OPERAND if is_use else RESULT)
-                self.nodes.append(Node(kind, match[0], match.start(), match.end(), (holes,)))
+                self.nodes.append(Node(kind, match[0], match.start(), match.end(), one_hole(holes)))
                 holes += 1
             elif kind == "dimensions":
                 for size in re.compile(_DIMENSION).finditer(self.text, *match.span()):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir import node as nodes
 from irgitdiff.ir.document import Document, Shape
@@ -16,17 +19,16 @@ _in_any_document: dict[tuple[Shape, tuple[str, ...]], Leaves] = {}
 """By shape and those of its mentions that are defined. A log has each shape in many dumps."""
 
 
-class Leaves:
+class Leaves(NamedTuple):
     """Columns. Neighbours of one colour are one leaf."""
 
-    __slots__ = ("edges", "holes", "kinds", "references", "symbols")
-
-    def __init__(self, found: _Gathered) -> None:
-        self.kinds = "".join(found.kinds)
-        self.edges = tuple(found.edges)
-        """The start and the end of each."""
-        self.holes, self.symbols, self.references = tuple(found.holes), tuple(found.symbols), tuple(found.references)
-        """Each of these three has a leaf's index with what it names. A definition goes by its mention if it has one."""
+    kinds: str
+    edges: tuple[int, ...]
+    """The start and the end of each."""
+    holes: tuple[tuple[int, int], ...]
+    symbols: tuple[tuple[int, str], ...]
+    references: tuple[tuple[int, str | Definition], ...]
+    """Each of these three has a leaf's index with what it names. A definition goes by its mention if it has one."""
 
 
 class _Gathered:
@@ -36,6 +38,10 @@ class _Gathered:
         self.holes: list[tuple[int, int]] = []
         self.symbols: list[tuple[int, str]] = []
         self.references: list[tuple[int, str | Definition]] = []
+
+    def leaves(self) -> Leaves:
+        columns = tuple(self.edges), tuple(self.holes), tuple(self.symbols), tuple(self.references)
+        return Leaves("".join(self.kinds), *columns)
 
     def gather(self, root: Node, mentions: dict[Definition, str]) -> None:
         pending, kinds, edges = [(root, "")], self.kinds, self.edges
@@ -75,10 +81,16 @@ def leaves_of(document: Document, shape: Shape) -> Leaves:
     try:
         found.gather(document.passing_parts(shape), {document.definitions[name]: name for name in defined})
     except UnreadableError:  # a row that the comparison never had to parse
-        return Leaves(found)
-    leaves = Leaves(found)
+        return found.leaves()
+    leaves = found.leaves()
     if all(isinstance(definition, str) for _, definition in leaves.references):
         if len(_in_any_document) >= _MOST_REMEMBERED:
             _in_any_document.clear()
-        _in_any_document[shape, defined] = leaves
+        leaves = _in_any_document[shape, defined] = _shared(leaves)
+    return leaves
+
+
+@lru_cache(maxsize=1024)
+def _shared(leaves: Leaves) -> Leaves:
+    """Shapes that differ in a number have equal ones."""
     return leaves

@@ -19,9 +19,13 @@ def paragraphs(sentences: Iterable[str], kind: str) -> str:
     return "".join(f'<p class="{kind}">{escaped(sentence)}</p>' for sentence in sentences)
 
 
-def packed(name: str, data: object) -> str:
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def packed(name: str, as_json: str) -> str:
     """An inert element with what the script unpacks on request. It costs the browser nothing until then."""
-    deflated = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
+    deflated = zlib.compress(as_json.encode(), 1)
     return f'<script type="application/octet-stream" class="{name}">{b64encode(deflated).decode()}</script>'
 
 

@@ -13,7 +13,7 @@ from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.html.changes import ChangedRows
 from irgitdiff.render.html.graphs import graph_of
 from irgitdiff.render.html.listed import ListedRows, ListedSection
-from irgitdiff.render.html.markup import escaped, packed, paragraphs
+from irgitdiff.render.html.markup import compact, escaped, packed, paragraphs
 from irgitdiff.render.html.order import Departure, Order, arrivals
 from irgitdiff.render.html.rows import Rows, sentence, tables, wide_row
 from irgitdiff.render.html.stretches import Context, Stretch, reach_within
@@ -85,7 +85,8 @@ class _Drawing:
         self._listed = ListedRows(self._rows)
         self._tensors = self._changed_tensors()
         self._arrivals: dict[int, Departure] = {}
-        self._graphs: list[object] = []
+        self._graphs: list[str] = []
+        """As JSON, which takes a fifth of the memory."""
         self._findings = self._sections = 0
 
     def draw(self, context_lines: int) -> None:
@@ -97,7 +98,8 @@ class _Drawing:
             sheet.body.extend(self._in_place(sections, context_lines) if is_in_place else map(self._sweep, sections))
         sheet.notice = paragraphs(self._listed.notices, "notice")
         tokens = self._rows.tokens
-        facts = {"definitions": tokens.definitions, "renamings": tokens.renamings, "graphs": self._graphs}
+        names = compact({"definitions": tokens.definitions, "renamings": tokens.renamings})
+        facts = f'{names[:-1]},"graphs":[{",".join(self._graphs)}]}}'
         sheet.body.extend([paragraphs(self._listing.unshown, "notice"), packed("facts", facts)])
         sheet.has_graphs = bool(self._graphs)
 
@@ -132,7 +134,7 @@ class _Drawing:
                     yield f'</section><section data-symbol="{escaped(item.symbol)}">{self._heading(item)}'
                 elif isinstance(item, Stretch):
                     yield context.draw(item, reach)
-        sheet.context, sheet.lines_left_out = packed("context", context.pieces), context.left_out
+        sheet.context, sheet.lines_left_out = packed("context", compact(context.pieces)), context.left_out
         sheet.context_lines = sum(size for size, _ in context.pieces) - context.left_out
         yield "</section>"
 
@@ -144,7 +146,7 @@ class _Drawing:
         graph = ""
         if found := self._graph(section):
             graph = f' data-graph="{len(self._graphs)}"'
-            self._graphs.append(found)
+            self._graphs.append(compact(found))
         return f'<h3 id="{anchor}"{graph}><a href="#{anchor}">{escaped(section.heading)}</a></h3>'
 
     def _graph(self, section: ListedSection) -> object:
