@@ -102,8 +102,8 @@ class Renamer:
     unwritten: Collection[int] = ()
     """The slots that have no name in the text."""
 
-    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
-        """`names` are by target, and an empty one leaves the old. None if the text is not laid out as expected."""
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> list[str] | None:
+        """In pieces. `names` are by target, and an empty one leaves the old. None if the layout is not as expected."""
         raise NotImplementedError
 
 

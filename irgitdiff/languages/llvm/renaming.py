@@ -28,7 +28,7 @@ class LlvmRenamer(Renamer):
             for slot in implied[document.shapes[row]]  # type: ignore[index]
         }
 
-    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> list[str] | None:
         document, text = self._document, self._document.source.text
         starts = [0] * text.startswith("define ") + [found.start() + 1 for found in re.finditer("\ndefine ", text)]
         if len(starts) != len(document.closers) or any(holds(text, word) for word in _OUT_OF_REACH):
@@ -54,4 +54,4 @@ class LlvmRenamer(Renamer):
                 return None
             parts[1::2] = map((table | labels).get, found, found)
             pieces.append("".join(parts))
-        return None if left else "".join([*pieces, text[starts[-1] :]])
+        return None if left else [*pieces, text[starts[-1] :]]

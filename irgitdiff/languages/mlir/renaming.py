@@ -22,7 +22,7 @@ class MlirRenamer(Renamer):
     def __init__(self, document: Document) -> None:
         self._document = document
 
-    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> list[str] | None:
         old, targets = self._written_slots()
         new = map(names.__getitem__, targets)
         pattern, batches = re.compile(_PIECE), []
@@ -41,7 +41,7 @@ class MlirRenamer(Renamer):
                 for place, spelling in zip(places, spellings, strict=True):
                     parts[place] = spelling
             batches.append("".join(parts))
-        return None if next(old, None) else "".join(batches)
+        return None if next(old, None) else batches
 
     def _written_slots(self) -> tuple[Iterator[str], Iterable[int]]:
         """The spelling and the target of each."""

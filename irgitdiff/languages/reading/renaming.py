@@ -20,7 +20,7 @@ class HoleRenamer(Renamer):
     def __init__(self, document: StatementDocument, sigil: str, are_plain: Callable[[Sequence[str]], bool]) -> None:
         self._document, self._sigil, self._are_plain = document, sigil, are_plain
 
-    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> list[str] | None:
         document, text = self._document, self._document.source.text
         if not self._are_plain(names):
             return None
@@ -37,4 +37,4 @@ class HoleRenamer(Renamer):
             kept = [text[end:start] for end, start in zip(ends, starts, strict=True)]
             new = [sigil + name if (name := names[one]) else old[one] for one in document.targets[slots]]
             batches.append(interleaved([*kept, ""], new))
-        return "".join([*batches, text[done:]])
+        return [*batches, text[done:]]

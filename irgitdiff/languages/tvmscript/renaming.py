@@ -23,7 +23,7 @@ class TvmScriptRenamer(Renamer):
         self._kept_texts: set[str] = set()
         """What stands between the names."""
 
-    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> str | None:
+    def renamed(self, names: Sequence[str], in_noise: Iterable[Edit]) -> list[str] | None:
         document, text, form_of = self._document, self._document.source.text, cache(self._form)
         new = list(map(names.__getitem__, document.targets))
         kept = set(compress(document.names, map(not_, new)))
@@ -39,7 +39,7 @@ class TvmScriptRenamer(Renamer):
                 done = start + len(statement.text)
         pieces.append(text[done:])
         kept.update(re.findall(r"\w+", "\n".join(self._kept_texts.union(pieces[::2]))))
-        return "".join(pieces) if kept.isdisjoint(names) else None
+        return pieces if kept.isdisjoint(names) else None
 
     def _form(self, template: StatementTemplate) -> str | None:
         """For `str.format`. None where it matters which names are the same, as in the branches of Relax's `if`."""

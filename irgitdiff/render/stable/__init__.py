@@ -27,8 +27,8 @@ def with_stable_names(text: str, read: Reader, outline_of: Outliner, declared: C
     language = None if document.language in declared else document.language
     outline = outline_of(language, text)
     definitions = Definitions(document, outline)
-    if (renamed := ValueNames(document, outline).in_bulk()) is not None:
-        document.discard()
+    if (pieces := ValueNames(document, outline).in_bulk()) is not None:
+        renamed = _joined(pieces, document)
     else:
         meaning = _Meaning(document)
         renamed = _joined(ValueNames(document, outline).one_by_one(), document)
@@ -43,7 +43,9 @@ def with_stable_names(text: str, read: Reader, outline_of: Outliner, declared: C
 def _joined(pieces: list[str], document: Document) -> str:
     """The document goes first, to make room for the text and for reading that."""
     document.discard()
-    return "".join(pieces)
+    text = "".join(pieces)
+    pieces.clear()
+    return text
 
 
 class _Meaning:

@@ -31,8 +31,8 @@ class ValueNames:
         key = self._document.unparsed_key(shape) or (parts or self._document.passing_parts(shape)).key
         self._digests[shape] = digest(key)
 
-    def in_bulk(self) -> str | None:
-        """The text with new names, if its language has a quick way that suits it."""
+    def in_bulk(self) -> list[str] | None:
+        """The text with new names, in pieces, if its language has a quick way that suits it."""
         document = self._document
         if not (renamer := document.renamer()):
             return None
