@@ -15,6 +15,7 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm import debug_table
 from irgitdiff.languages.reading import batches, chunks, templates
 from irgitdiff.settings import Settings
+from irgitdiff.support import bulk
 
 SMALLEST_THRESHOLDS = [
     (engine, "_WORTH_SKIPPING", 0),
@@ -24,6 +25,7 @@ SMALLEST_THRESHOLDS = [
     (debug_table, "_PAGE", 50),
     (batches, "_WORTH_BATCHES", 0),
     (batches, "_BATCH", 1),
+    (bulk, "_BLOCK", 2),
     (chunks, "_BATCH", 1),
     (templates, "SMALLEST_FILE", 0),
 ]

@@ -38,6 +38,8 @@ def reasons(verdict):
     ("before", "after", "rows", "slots", "why"),
     [
         ("x.a\nx.a", "x.a", [0, 0], [], "two rows have one partner"),
+        pytest.param("x.a\n" * 512, "x.a\n" * 512, [*range(256)] * 2, [], "two rows have one", id="whole blocks"),
+        pytest.param("x.a\n" * 256, "x.a\n" * 255, range(256), [], "rows that do not exist", id="a block too long"),
         ("x.a", "x.a", [1], [], "rows that do not exist"),
         ("x.a\nx.a", "x.a\nx.a", [0, -2], [], "rows that do not exist"),
         ("x.a\nx.b", "x.a", [0], [], "does not fit"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import BLOCK, DEFINES, SKIPPED, USE, Aside, Shape
@@ -13,6 +14,7 @@ from irgitdiff.languages.llvm.syntax import NAME, STRING, UNIT
 from irgitdiff.languages.mir import syntax
 from irgitdiff.languages.mir.parts import ENTRY, Instruction, MirShape
 from irgitdiff.languages.mir.syntax import BLOCK_SIGIL, DUMP_END, DUMP_START, END, GLOBAL_SIGIL, LOCATION, OUTERMOST
+from irgitdiff.languages.reading.batches import Split, lift_in_batches
 from irgitdiff.languages.reading.lifters import UnquotedLifter
 from irgitdiff.languages.reading.statements import StatementDocument, without_strings
 from irgitdiff.support.bulk import holds
@@ -84,15 +86,25 @@ def _lift_names(document: StatementDocument) -> None:
     whole = document.code
     has_named_registers = re.search(r"\$[a-z]", whole.text)  # before LLVM 7, `%eax` was a physical one
     pattern = f"{syntax.REFERENCE}|{syntax.NAMED_REGISTER}" if has_named_registers else syntax.REFERENCE
-    kept, pieces = UnquotedLifter(pattern, stops="%@binfc", string=STRING).split(whole.text)
-    names = {piece: syntax.name_of(piece) for piece in set(pieces)}
-    marks = {
-        piece: BLOCK_SIGIL * name.startswith("%bb.") + GLOBAL_SIGIL * name.startswith("@") + HOLE
-        for piece, name in names.items()
-    }
-    document.code = Cut(whole, kept, list(map(len, pieces)), list(map(marks.__getitem__, pieces)))
-    document.names = list(map(names.__getitem__, pieces))
+    lifter = UnquotedLifter(pattern, stops="%@binfc", string=STRING)
+    name_of, mark_of = cache(syntax.name_of), cache(_mark_of)
+
+    def split(text: str) -> Split:
+        kept, pieces = lifter.split(text)
+        names = list(map(name_of, pieces))
+        return kept, pieces, list(map(mark_of, names)), names
+
+    document.code, document.names = lift_in_batches(whole, split, _end_of_batch, frees=True)
     whole.free_text()
+
+
+def _mark_of(name: str) -> str:
+    return BLOCK_SIGIL * name.startswith("%bb.") + GLOBAL_SIGIL * name.startswith("@") + HOLE
+
+
+def _end_of_batch(text: str, _start: int, earliest: int) -> int:
+    following = re.compile(rf"\n(?:---|{DUMP_START})").search(text, earliest)
+    return following.start() + 1 if following else len(text)
 
 
 def _new_shape(text: str) -> Shape:

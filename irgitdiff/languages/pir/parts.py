@@ -39,6 +39,7 @@ _TENSOR = r"[a-z_.]++<[-\w]*+>"  # tensor<-1x4xf32>
 _TENSORS = rf"\({repeated(_TENSOR, ', ')}\)"
 _PHRASES = rf"(?P<phrase>{_TENSOR}|{_TENSORS}|{_DICTIONARY})|{_TOKENS}"
 _HEAD = re.compile(r'\s*+\([\0, ]*+\) = "[\w.]++" ++\([\0, ]*+\)')  # (%2) = "pd_op.add" (%0, %1)
+_MOST_KNOWN = 2000  # heads and phrases; a dictionary's nodes take some 5 kB
 _LOG_TOKENS = r"(?P<hole>\0)|(?P<word>[^\s\0]++)"
 
 
@@ -48,6 +49,8 @@ class PirParser(StatementParser):
         has_phrases = known is not None and "(String)" not in shape.text
         super().__init__(shape, _LOG_TOKENS if shape.kind == TEXT else _PHRASES if has_phrases else _TOKENS)
         self._known = {} if known is None else known
+        if len(self._known) > _MOST_KNOWN:
+            self._known.clear()
 
     def add_tokens(self, start: int, end: int) -> None:
         if self.shape.kind != TEXT and (head := _HEAD.match(self.shape.text)):

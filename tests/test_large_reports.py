@@ -1,0 +1,113 @@
+"""What keeps a large change within its memory gives the report that plain lists would."""
+
+import json
+import pickle
+from array import array
+from pathlib import Path
+
+import pytest
+from carets import function
+from hypothesis import given
+from hypothesis import strategies as st
+from soundness import quick
+
+from irgitdiff.engine import compare_sources
+from irgitdiff.ir import demangling, document, flow
+from irgitdiff.ir.pairing import UNPAIRED, unpaired_runs
+from irgitdiff.ir.source import Source
+from irgitdiff.render import frame
+from irgitdiff.render import json as as_json
+from irgitdiff.render.html import listed
+from irgitdiff.render.html.files import render_pair
+from irgitdiff.render.listing import touches
+from irgitdiff.render.outcome import Outcome
+from irgitdiff.render.style import Style
+from irgitdiff.render.text import render_comparison
+from irgitdiff.settings import Settings
+from irgitdiff.support import bulk, spool
+
+PAIRS = sorted(Path(__file__).parent.glob("pairs/*/*.before.*"))
+RUN = [f"x.step{number} {number}" for number in range(9)]
+LONG_RUNS = [
+    (function("x.a", "x.b"), function("x.a", *RUN, "x.b")),
+    (function("x.a", "", "x.gone", "x.b"), function("x.a", *RUN[:4], "", *RUN[4:], "x.b")),
+    (function("x.a", "// old", "x.b"), function("x.a", *RUN[:4], "// new", *RUN[4:], "x.b")),
+    (function("x.a", *(f"y.old{number}" for number in range(7))), function("x.a", *RUN)),
+]
+
+
+def outputs(before, after):
+    comparison = compare_sources(Source(before, "a"), Source(after, "b"), Settings())
+    entry = json.loads("".join(as_json.file_entry(Outcome("b"), comparison, "a")))
+    assert entry["mismatches"] == as_json.comparison_record(comparison)["mismatches"]
+    return render_comparison(comparison, Style()), render_pair(comparison, Style()), entry
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        *LONG_RUNS,
+        *((path.read_text(), Path(str(path).replace(".before.", ".after.")).read_text()) for path in PAIRS[::2]),
+    ],
+    ids=lambda sides: str(len(sides[1])),
+)
+def test_every_output_is_the_same_with_the_least_memory_as_with_the_most(monkeypatch, sides):
+    monkeypatch.setattr(touches, "_AT_EACH_END", 10**6)
+    expected = [outputs(*sides), outputs(*reversed(sides))]
+    monkeypatch.undo()
+    for module, name, least in [
+        (as_json, "_SPANS_AT_ONCE", 1),
+        (bulk, "_BLOCK", 2),
+        (document, "_PARTS_ALWAYS_KEPT", 0),
+        (flow, "_REGIONS_KEPT", 1),
+        (frame, "_LINES_IN_A_PIECE", 1),
+        (spool, "_BATCH", 50),
+        (touches, "_MOST_IN_A_TUPLE", 1),
+    ]:
+        monkeypatch.setattr(module, name, least)
+    assert [outputs(*sides), outputs(*reversed(sides))] == expected
+
+
+def test_a_fold_keeps_its_place_when_rows_are_drawn_in_batches(monkeypatch):
+    sides = function("x.a", *RUN, "x.b"), function("x.new", "x.a", *RUN, *["x.same"] * 30, "x.b")
+    whole = outputs(*sides)[1]
+    assert "more copies" in whole
+    monkeypatch.setattr(listed, "_LINES_AT_ONCE", 1)
+    assert outputs(*sides)[1] == whole
+
+
+def test_a_spool_gives_its_pieces_back_in_another_process_and_while_it_grows(monkeypatch):
+    monkeypatch.setattr(spool, "_BATCH", 5)
+    pieces = ["a", "", "\udc80é\n", "long enough to deflate", "z"]
+    waiting = pickle.loads(pickle.dumps(spool.Spool(pieces)))
+    assert list(waiting) == list(waiting) == pieces
+    taken = waiting.taken()
+    first = [next(taken) for _ in pieces]
+    waiting.extend(pieces)
+    assert [*first, *taken] == pieces * 2
+    assert not waiting and not spool.Spool([""])
+
+
+@pytest.mark.parametrize("length", [0, 999, 1000, 1 << 16, (1 << 16) + 1, 200_003])
+def test_counting(length):
+    assert bulk.counting(length) == array("i", range(length))
+
+
+@quick
+@given(st.lists(st.sampled_from([UNPAIRED, 0, 0xFF, 0xFFFF, 0xFFFFFF, 0x7FFFFFFF]), max_size=12), st.data())
+def test_no_partner_is_taken_for_none_by_its_bytes(partners, data):
+    start, stop = sorted(data.draw(st.integers(0, len(partners))) for _ in range(2))
+    expected = bulk.stretches(row for row in range(start, stop) if partners[row] == UNPAIRED)
+    assert list(unpaired_runs(array("i", partners), range(start, stop))) == expected
+
+
+def test_namesakes_are_told_apart_alike_among_many_and_none_is_demangled_twice(monkeypatch):
+    names = [f"_ZN{len(kind)}{kind}{form}Ev" for kind in ("Cat", "Horse") for form in ("D0", "D2", "C1", "4walk")]
+    shown = list(map(demangling.DisplayNames(names).of, names))
+    assert len(set(shown)) == len(names) and shown[:2] == ["Cat::~Cat() [D0]", "Cat::~Cat() [D2]"]
+    asked = []
+    demangled = demangling.demangled
+    monkeypatch.setattr(demangling, "demangled", lambda name: asked.append(name) or demangled(name))
+    monkeypatch.setattr(demangling, "_SEARCHES_A_SHORTENING", -1)
+    assert list(map(demangling.DisplayNames(names).of, names)) == shown
+    assert sorted(asked) == sorted(names)
