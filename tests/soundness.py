@@ -13,6 +13,7 @@ from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
 from irgitdiff.languages.llvm import debug_table
+from irgitdiff.languages.mlir import literals
 from irgitdiff.languages.reading import batches, chunks, templates
 from irgitdiff.settings import Settings
 from irgitdiff.support import bulk
@@ -27,6 +28,7 @@ SMALLEST_THRESHOLDS = [
     (batches, "_BATCH", 1),
     (bulk, "_BLOCK", 2),
     (chunks, "_BATCH", 1),
+    (literals, "_LIST_PIECE", 1),
     (templates, "SMALLEST_FILE", 0),
 ]
 UNKNOWN_TO_THE_REFERENCE = {"symbol-moved", "debug-info-changed"}

@@ -123,11 +123,14 @@ def _is_nested_as(text: str, shape: tuple[int, ...], *, is_complex: bool) -> boo
         if size * (len(expected) + 1) > len(text):
             return False
         expected = b"[" + ((expected + b",") * size)[:-1] + b"]"
-    data = text.encode("ascii", "replace")
-    if data.translate(None, _ALL_BUT_PUNCTUATION) != expected:
-        return False
-    data = data.translate(_PAIRS_AS_LISTS, b" \t\r\n")
-    return not any(re.search(empty, data) for empty in _EMPTY_PLACES)
+    punctuation, bare = bytearray(), b""
+    for start in range(0, len(text), _LIST_PIECE):
+        data = text[start : start + _LIST_PIECE].encode("ascii", "replace")
+        punctuation += data.translate(None, _ALL_BUT_PUNCTUATION)
+        bare = bare[-1:] + data.translate(_PAIRS_AS_LISTS, b" \t\r\n")  # an empty place may span two pieces
+        if any(re.search(empty, bare) for empty in _EMPTY_PLACES):
+            return False
+    return punctuation == expected
 
 
 def _literals(text: str) -> list[str]:
