@@ -6,7 +6,7 @@ from array import array
 from pathlib import Path
 
 import pytest
-from carets import function
+from carets import function, underlined
 from hypothesis import given
 from hypothesis import strategies as st
 from soundness import quick
@@ -19,7 +19,8 @@ from irgitdiff.render import frame
 from irgitdiff.render import json as as_json
 from irgitdiff.render.html import listed
 from irgitdiff.render.html.files import render_pair
-from irgitdiff.render.listing import touches
+from irgitdiff.render.listing import lister, touches
+from irgitdiff.render.listing.model import SAME, Entry
 from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_comparison
@@ -58,6 +59,7 @@ def test_every_output_is_the_same_with_the_least_memory_as_with_the_most(monkeyp
     for module, name, least in [
         (as_json, "_SPANS_AT_ONCE", 1),
         (bulk, "_BLOCK", 2),
+        (document, "_EXTENTS_KEPT", 0),
         (document, "_PARTS_ALWAYS_KEPT", 0),
         (flow, "_REGIONS_KEPT", 1),
         (frame, "_LINES_IN_A_PIECE", 1),
@@ -66,6 +68,43 @@ def test_every_output_is_the_same_with_the_least_memory_as_with_the_most(monkeyp
     ]:
         monkeypatch.setattr(module, name, least)
     assert [outputs(*sides), outputs(*reversed(sides))] == expected
+
+
+def listed_in_full(comparison):
+    sections = list(lister.Lister(comparison, Style(max_mismatches=None)).listing().sections)
+    entries = [entry for section in sections for entry in section.entries if isinstance(entry, Entry)]
+    captions = [caption for entry in entries for caption in (*entry.leads, *entry.captions)]
+    changes = [
+        (entry.sign, entry.before_number, entry.after_number, [(u.start, u.end) for u in line.underlines])
+        for entry in entries
+        if entry.sign != SAME
+        for line in entry.after or entry.before
+    ]
+    new_lines = [entry.after_number for entry in entries if entry.after_number]
+    assert new_lines == sorted(set(new_lines))
+    return len(sections), changes, {caption.reason for caption in captions}
+
+
+@pytest.mark.parametrize("path", PAIRS, ids=lambda path: path.name)
+def test_a_listing_in_stages_has_the_same_changes_each_once(monkeypatch, path):
+    sides = path.read_text(), Path(str(path).replace(".before.", ".after.")).read_text()
+    comparison = compare_sources(*map(Source, sides, "ab"), Settings())
+    whole = listed_in_full(comparison)
+    monkeypatch.setattr(lister, "_PLACES_AT_ONCE", 0)
+    assert listed_in_full(comparison)[1:] == whole[1:]
+
+
+def test_a_finding_that_spans_stages_speaks_once_and_its_new_alias_keeps_its_place(monkeypatch):
+    monkeypatch.setattr(lister, "_PLACES_AT_ONCE", 3)
+    before = function(*(f"x.step{number} : i32" for number in range(9)))
+    after = "#map = affine_map<(d0) -> (d0)>\n" + function(
+        *(f"x.step{number} : i16" for number in range(9)), "x.last {map = #map}"
+    )
+    comparison = compare_sources(Source(before, "a"), Source(after, "b"), Settings())
+    assert listed_in_full(comparison)[0] > 3
+    report = render_comparison(comparison, Style(max_mismatches=None))
+    assert underlined(report) == ["i16"] * 9
+    assert report.count("error[type-changed]") == report.count("+ #map = ") == 1
 
 
 def test_a_fold_keeps_its_place_when_rows_are_drawn_in_batches(monkeypatch):

@@ -41,6 +41,7 @@ PARAMETER = "p"  # defines a name for the row's own regions, unless the name is 
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
 
 _PARTS_ALWAYS_KEPT = 2000  # of so many shapes, which take some 5 MB
+_EXTENTS_KEPT = 1 << 13  # most reports need fewer
 _ROWS_LOCATED_AT_ONCE = 256  # neighbouring rows are mostly asked for together
 
 NAME_COUNTS = "symbol-renamed"
@@ -385,6 +386,8 @@ class Document:
 
     def row_span(self, row: int) -> tuple[int, int]:
         if (shape := self.shapes[row]) not in self._extents:  # every row that came or went may be asked about
+            if len(self._extents) > _EXTENTS_KEPT:
+                self._extents.clear()
             parts = self.passing_parts(shape)
             self._extents[shape] = Node(parts.kind, "", parts.start, parts.end, parts.holes)
         return self.span(row, self._extents[shape])

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from irgitdiff.check.differences import Edit
 from irgitdiff.errors import UnreadableError
-from irgitdiff.ir.document import Document
+from irgitdiff.ir.document import Document, Shape
 from irgitdiff.ir.node import Definition
 from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.layout import Layout, lines_between
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER
+from irgitdiff.render.listing.places import Place
 from irgitdiff.render.printout import last_line
 from irgitdiff.result import Comparison
+from irgitdiff.support.bulk import column
 
 _MOST_SURROUNDING_LINES = 40  # a separator, a test's comment and its aliases
 
@@ -39,6 +42,13 @@ def add_surroundings(draft: ListingDraft, line_map: LineMap) -> None:
             top.leads, first.leads = first.leads, ()
 
 
+def add_definitions(draft: ListingDraft, definitions: Iterable[Sequence[int]]) -> None:
+    """Given the lines of each."""
+    for lines in definitions:
+        if not draft.touches[AFTER].covers(lines[0]):
+            draft.touches[AFTER].add_run(lines)
+
+
 class NewDefinitions:
     """The aliases and attribute groups whose content the old side lacks."""
 
@@ -58,19 +68,22 @@ class NewDefinitions:
             if isinstance(edit, Edit) and edit.definition
         }
 
-    def add_to(self, draft: ListingDraft) -> None:
-        """Those that a shown statement names."""
+    def named_at(self, places: Iterable[Place]) -> list[Sequence[int]]:
+        """The lines of each that an added or edited statement names."""
         after = self._after
-        for definition in self._named_in(draft):
-            if not definition.parts:
-                continue
-            lines = lines_between(after.source, *after.definition_span(definition, definition.parts))
-            if not draft.touches[AFTER].covers(lines[0]) and not Layout(after).rows_on(lines[0]):
-                draft.touches[AFTER].add_run(lines)
+        if not after.definitions:
+            return []
+        shapes: set[Shape] = set()
+        for place in places:
+            if place.pairing and place.pairing.after.document is after:
+                shapes.update(column(after.shapes, place.added or [edit.after for edit in place.edits[:1]]))
+        spans = (after.definition_span(one, one.parts) for one in self._named_in(shapes) if one.parts)
+        found = (lines_between(after.source, *span) for span in spans)
+        return [lines for lines in found if not Layout(after).rows_on(lines[0])]
 
-    def _named_in(self, draft: ListingDraft) -> set[Definition]:
+    def _named_in(self, shapes: Iterable[Shape]) -> set[Definition]:
         after, found = self._after, set()
-        for shape in draft.new_shapes[after] if after.definitions else ():
+        for shape in shapes:
             if new := [after.definitions[name] for name in after.mentions(shape.text) if self._is_new(name)]:
                 try:
                     after.parts(shape)  # gives the definitions their parts

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from irgitdiff.check.differences import Difference
-from irgitdiff.ir.document import TEXT, Document, Shape
+from irgitdiff.ir.document import TEXT, Document
 from irgitdiff.ir.pairing import Pairing
 from irgitdiff.render.listing import replacements
 from irgitdiff.render.listing.layout import Layout, lines_between
@@ -40,11 +39,12 @@ class ListingDraft:
         """Changed lines that no rows tie together."""
         self.open_edges: list[tuple[int, int, int]] = []
         """Where a run starts with a symbol, or starts or ends with an implied row: side, line, and the way out."""
-        self.new_shapes: dict[Document, set[Shape]] = defaultdict(set)
-        """Of the rows that are shown as added or edited."""
+        self.places: list[Place] = []
+        """Those that were written, followers too."""
 
     def add(self, mismatch: Mismatch, place: Place) -> list[Touch]:
         """Gives the touches of the place, without those of its followers: the old side's first."""
+        self.places.append(place)
         if (pairing := place.pairing) is None:
             found = replacements.of_marks(self._comparison, *place.marks)
             touched = self.replace(mismatch, found)
@@ -63,7 +63,6 @@ class ListingDraft:
 
     def _add_edits(self, mismatch: Mismatch, pairing: Pairing, edits: Sequence[Difference]) -> list[Touch]:
         row, after = edits[0].after, self._map.layouts[pairing][AFTER]
-        self.new_shapes[after.document].add(after.document.shapes[row])
         touched = self.replace(mismatch, replacements.of_edits(self._comparison, pairing, edits))
         first = self._sources[AFTER].line_of(after.start(row))
         for touch in touched:
@@ -134,8 +133,6 @@ class ListingDraft:
             self.open_edges.append((side, touched[0].line, -1))
         if touched and not layout.is_written(run[-1]) and document.parents[document.parents[run[-1]]] < 0:
             self.open_edges.append((side, touched[-1].line, 1))
-        if side == AFTER:
-            self.new_shapes[document].update(document.shapes[run.start : run.stop])
         return touched
 
     def _copies_in(self, document: Document, run: range) -> Iterable[tuple[range, range]]:

@@ -17,6 +17,7 @@ from irgitdiff.render.listing.underlines import Underliner
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, last_line
 
+ALL_LINES = range(1, maxsize)
 _OF_SYMBOLS = ("symbol-added", "symbol-removed")
 _NEIGHBOURING = 2  # lines; declarations often have a blank one between them
 _PLAIN = Touch(AFTER, 0)
@@ -47,12 +48,12 @@ class Arranger:
         self._entered: set[int] = set()
         """Those of them that a changed line's entry has."""
 
-    def hunks(self, context: int, printed: set[int]) -> Iterator[Hunk]:
-        """The `printed` new lines are not shown again as context."""
+    def hunks(self, context: int, printed: set[int], within: range = ALL_LINES) -> Iterator[Hunk]:
+        """The `printed` new lines are not shown again as context, nor any but those `within`."""
         self._map.tie(self._draft.loose_pairs)
         add_surroundings(self._draft, self._map)
         self._place_old_lines()
-        lines = self._new_lines(context, printed)
+        lines = self._new_lines(context, printed, within)
         rewired_context = set()
         for line, touch in zip(lines, list(map(self._after.get, lines)), strict=True):
             if not touch or touch.sign != ADDED:
@@ -138,7 +139,7 @@ class Arranger:
     def _is_blank(self, side: int, line: int) -> bool:
         return not self._map.text(side, line).strip()
 
-    def _new_lines(self, context: int, printed: set[int]) -> list[int]:
+    def _new_lines(self, context: int, printed: set[int], within: range) -> list[int]:
         """Those with a touch, their context, and any one line between two that are shown."""
         wanted = set(self._draft.context) if context else set()
         for line in self._after:
@@ -152,7 +153,7 @@ class Arranger:
         wanted -= self._draft.folded
         wanted -= printed
         others = filterfalse(self._after.covers, wanted)
-        return sorted(chain(self._after, (line for line in others if 1 <= line <= end)))
+        return sorted(chain(self._after, (line for line in others if line in within and line <= end)))
 
     def _context_entry(self, line: int) -> Entry:
         sign = self._unmarked.sign(line)

@@ -8,10 +8,10 @@ from itertools import chain
 
 from irgitdiff.reasons import ERROR
 from irgitdiff.render.listing import captions
-from irgitdiff.render.listing.companions import NewDefinitions
+from irgitdiff.render.listing.companions import NewDefinitions, add_definitions
 from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.headings import Owner, origin_of, place_in
-from irgitdiff.render.listing.hunks import Arranger
+from irgitdiff.render.listing.hunks import ALL_LINES, Arranger
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
 from irgitdiff.render.listing.places import Place, places_of
@@ -25,6 +25,7 @@ from irgitdiff.result import Comparison, Mismatch
 
 _MOST_EXAMPLES = 3  # a change that needs more is no one sweep, and is listed in its places
 _EXAMPLES_TRIED = 50  # each costs finding its lines
+_PLACES_AT_ONCE = 2000  # their draft takes up to 5 MB
 
 
 class Lister:
@@ -55,17 +56,20 @@ class Lister:
             shown = [mismatch for mismatch in mismatches if mismatch in chosen]
             listing.unshown = account_for(self._comparison, [one for one in mismatches if one not in chosen])
         writer = Writer(self.line_map, shown, shows_all=self._style.shows_all)
+        if self._style.shows_all and sum(len(one.differences) for one in shown) > _PLACES_AT_ONCE:
+            listing.sections = self._in_stages(writer, {one: self._places_in(one, symbol) for one in shown})
+            return listing
         main, sweeps, without_lines = self._draft(), {}, []
         for mismatch in shown:
             series = writer.series(mismatch, self._places_in(mismatch, symbol))
             if _is_sweeping(mismatch, series):
                 sweeps[mismatch] = series
             elif not writer.write(main, mismatch, series):
-                without_lines.append(Section("", mismatch.symbol, captions.sentence(mismatch)))
+                without_lines.append(_without_lines(mismatch))
         examples: tuple[set[int], set[int]] = set(), set()
         swept = {one: self._sweep(writer, one, series, main, examples) for one, series in sweeps.items()}
         if self._new_definitions:
-            self._new_definitions.add_to(main)
+            add_definitions(main, self._new_definitions.named_at(main.places))
         listing.sections = chain(
             without_lines,
             [section for one, section in swept.items() if one.severity == ERROR],
@@ -73,6 +77,23 @@ class Lister:
             [section for one, section in swept.items() if one.severity != ERROR],
         )
         return listing
+
+    def _in_stages(self, writer: Writer, places: dict[Mismatch, list[Place]]) -> Iterator[Section]:
+        """For a listing with no sweeps and no folds, whose places have no bearing on those far away."""
+        from irgitdiff.render.listing.stages import stages_of
+
+        yield from (_without_lines(mismatch) for mismatch, own in places.items() if not own)
+        every = (one for own in places.values() for leader in own for one in (leader, *leader.followers))
+        definitions = self._new_definitions.named_at(every) if self._new_definitions else []
+        for stage in stages_of(places, self.line_map, _PLACES_AT_ONCE):
+            draft = self._draft()
+            for mismatch, own in stage.places.items():
+                if mismatch not in stage.speakers:
+                    writer.write_without_words(draft, mismatch, writer.series(mismatch, own))
+                elif not writer.write(draft, mismatch, writer.series(mismatch, own)):
+                    yield _without_lines(mismatch)
+            add_definitions(draft, [lines for lines in definitions if lines[0] in stage.lines])
+            yield from self._sections(draft, set(), stage.lines)
 
     def _draft(self) -> ListingDraft:
         return ListingDraft(self._comparison, self.line_map, folds=not self._style.shows_all)
@@ -132,11 +153,11 @@ class Lister:
                 near = near or place
         return near
 
-    def _sections(self, draft: ListingDraft, printed: set[int]) -> Iterator[Section]:
+    def _sections(self, draft: ListingDraft, printed: set[int], within: range = ALL_LINES) -> Iterator[Section]:
         """A heading starts each hunk that is in another function than the last heading names."""
         arranger = Arranger(draft, self.line_map, self.unmarked)
         section = None
-        for hunk in arranger.hunks(self._style.context, printed):
+        for hunk in arranger.hunks(self._style.context, printed, within):
             first = hunk.first_change
             side, line = (BEFORE, first.before_number) if first.sign == REMOVED else (AFTER, first.after_number)
             owner = Owner(self.line_map, side, line)
@@ -157,6 +178,10 @@ class Lister:
     def _printed(self, section: Section, arranger: Arranger) -> Section:
         arranger.print_lines(section, self.printouts, with_every_old_line=self._with_every_old_line)
         return section
+
+
+def _without_lines(mismatch: Mismatch) -> Section:
+    return Section("", mismatch.symbol, captions.sentence(mismatch))
 
 
 def _is_sweeping(mismatch: Mismatch, series: Sequence[Series]) -> bool:

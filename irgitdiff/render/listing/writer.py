@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
 from irgitdiff.render.listing import captions
@@ -70,6 +70,10 @@ class Writer:
             notes = mismatch.abridged.notes if self._gives_hints else mismatch.abridged.notes_but_hints()
             first.last.notes = [*(captions.describe_note(note, self._map.sources) for note in notes), *first.last.notes]
         return True
+
+    def write_without_words(self, draft: ListingDraft, mismatch: Mismatch, series: Sequence[Series]) -> None:
+        """For more places of a mismatch whose caption and notes stand elsewhere."""
+        deque(self._write_places(draft, mismatch, series), maxlen=0)
 
     def _first_of(self, written: Sequence[_Written]) -> _Written:
         """The caption goes to the first statements that came or went, if there are any."""

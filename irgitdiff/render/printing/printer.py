@@ -84,7 +84,7 @@ class Layers:
                 child = pending.pop()
                 if child.kind in self.kinds:
                     found.append(child)
-                else:
+                elif child.original is child or self.hooked_parts(child.original):  # spares a repeat its children
                     pending.extend(reversed(child.children))
             self._reached[part] = found
         return self._reached[part]
