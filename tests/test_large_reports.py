@@ -33,6 +33,10 @@ LONG_RUNS = [
     (function("x.a", "x.b"), function("x.a", *RUN, "x.b")),
     (function("x.a", "", "x.gone", "x.b"), function("x.a", *RUN[:4], "", *RUN[4:], "x.b")),
     (function("x.a", "// old", "x.b"), function("x.a", *RUN[:4], "// new", *RUN[4:], "x.b")),
+    (  # the first place of a sweep is no example of it, as another finding lies in its middle
+        "".join(function(name=name) for name in "fghi"),
+        function(*RUN[:4], "// new", *RUN[4:]) + "".join(function(*RUN, name=name) for name in "ghi"),
+    ),
     (function("x.a", *(f"y.old{number}" for number in range(7))), function("x.a", *RUN)),
 ]
 

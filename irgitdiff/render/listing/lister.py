@@ -142,12 +142,12 @@ class Lister:
         around = range(-self._style.context, self._style.context + 1)
         for place in series.places[:_EXAMPLES_TRIED]:
             trial = self._draft()
-            lines = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
-            if not any(
-                touch.line in taken[touch.side] or main.touches[touch.side].covers(touch.line) for touch in lines
-            ):
-                is_near = any(main.touches[touch.side].covers(touch.line + step) for touch in lines for step in around)
-                new_lines = (touch.line for touch in lines if touch.side == AFTER and not touch.sign)
+            touched = [touch for one in (place, *place.followers[:1]) for touch in trial.add(mismatch, one)]
+            lines = [(touch.side, touch.line) for touch in touched]
+            lines += [(side, line) for side, touches in enumerate(trial.touches) for line in touches.inside()]
+            if not any(line in taken[side] or main.touches[side].covers(line) for side, line in lines):
+                is_near = any(main.touches[side].covers(line + step) for side, line in lines for step in around)
+                new_lines = (touch.line for touch in touched if touch.side == AFTER and not touch.sign)
                 if not is_near and not any(self.unmarked.has_other_edits(line, mismatch) for line in new_lines):
                     return place
                 near = near or place

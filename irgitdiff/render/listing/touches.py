@@ -94,6 +94,9 @@ class Touches(dict[int, Touch]):
     def is_inside(self, line: int) -> bool:
         return bisect_right(self._edges, line) % 2 == 1
 
+    def inside(self) -> Iterator[int]:
+        return chain.from_iterable(map(range, self._edges[::2], self._edges[1::2]))
+
     def inside_between(self, line: int, stop: int) -> range:
         """The lines after one, as long as they are inside a run."""
         index = bisect_right(self._edges, line + 1)
@@ -103,4 +106,4 @@ class Touches(dict[int, Touch]):
         return line in self or self.is_inside(line)
 
     def covered(self) -> Iterator[int]:
-        return chain(self, *map(range, self._edges[::2], self._edges[1::2]))
+        return chain(self, self.inside())
