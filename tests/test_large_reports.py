@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from array import array
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from irgitdiff.render import frame
 from irgitdiff.render import json as as_json
 from irgitdiff.render.html import listed
 from irgitdiff.render.html.files import render_pair
-from irgitdiff.render.listing import lister, touches
+from irgitdiff.render.listing import hunks, lister, touches
 from irgitdiff.render.listing.model import SAME, Entry
 from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.style import Style
@@ -109,6 +110,17 @@ def test_a_finding_that_spans_stages_speaks_once_and_its_new_alias_keeps_its_pla
     report = render_comparison(comparison, Style(max_mismatches=None))
     assert underlined(report) == ["i16"] * 9
     assert report.count("error[type-changed]") == report.count("+ #map = ") == 1
+
+
+def test_a_very_long_section_repeats_its_heading_and_loses_no_line(monkeypatch):
+    sides = function("x.a", *(f"y.old{number}" for number in range(7))), function("x.a", *RUN)
+    whole = outputs(*sides)[0]
+    for module in (hunks, lister):
+        monkeypatch.setattr(module, "LONGEST_SECTION", 5)
+    cut = outputs(*sides)[0]
+    assert (whole.count("\n@f, "), cut.count("\n@f, ")) == (1, 4)
+    numbered = [re.findall(r"(?m)^ *(\d+) +(\d*) *([|+-].*)", report) for report in (whole, cut)]
+    assert len(numbered[0]) == 18 and numbered[0] == numbered[1]
 
 
 def test_a_fold_keeps_its_place_when_rows_are_drawn_in_batches(monkeypatch):

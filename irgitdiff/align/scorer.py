@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise, repeat
 from operator import ne
@@ -301,5 +301,5 @@ class Scorer:
         return partner not in (UNPAIRED, self._sketch.end_of_partner_block(end))
 
 
-def _operands_of_definer(side: Leftovers, target: int) -> list[int]:
-    return side.operands[side.definers[target]] if target in side.definers else []
+def _operands_of_definer(side: Leftovers, target: int) -> Sequence[int]:
+    return side.operands[side.definers[target]] if target in side.definers else ()

@@ -26,16 +26,15 @@ class Leftovers:
     def __init__(self, side: Draft, body: Sequence[int]) -> None:
         self.side, self.document = side, side.document
         self.rows, self._last = side.unpaired(body), body[-1]
-        self.operands: dict[int, list[int]] = {}
-        self.results: dict[int, list[int]] = {}
+        self.operands: dict[int, Sequence[int]] = {}
+        self.results: dict[int, Sequence[int]] = {}
         self.definers: dict[int, int] = {}
         self.users: dict[int, list[int]] = defaultdict(list)
         self._first_texts: dict[int, set[int]] = {}
         targets, first_slots, types = side.document.targets, side.document.first_slots, side.type_slots
         definers, users = self.definers, self.users
         for row in self.rows:
-            self.operands[row] = operands = []
-            self.results[row] = results = []
+            operands, results = [], []
             for slot in range(first_slots[row], first_slots[row + 1]):
                 if (target := targets[slot]) == slot:
                     results.append(slot)
@@ -43,6 +42,7 @@ class Leftovers:
                 elif target not in types:
                     operands.append(target)
                     users[target].append(row)
+            self.operands[row], self.results[row] = tuple(operands), tuple(results)  # half as large as lists
         shapes = side.document.shapes
         self.sources = {
             row

@@ -62,15 +62,14 @@ def content_of(side: Draft, row: int) -> Hashable:
 
 
 def wiring_of(side: Draft, row: int) -> Hashable:
-    """What each of a symbol's slots refers to: one of its own values by position, or anything else by name."""
+    """A digest of what a symbol's slots refer to: its own values by position, and anything else by name."""
     document = side.document
     start, end = document.first_slots[row], document.first_slots[document.end_of(row)]
-    return tuple(
-        [
-            target - start if start <= target < end else stem(document.target_name(target), ())
-            for target in document.targets[start:end]
-        ]
-    )
+    wiring = [
+        target - start if start <= target < end else stem(document.target_name(target), ())
+        for target in document.targets[start:end]
+    ]
+    return hash(tuple(wiring))
 
 
 def targets_of(side: Draft, row: int) -> Sequence[int]:

@@ -18,6 +18,8 @@ from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.printout import Printout, last_line
 
 ALL_LINES = range(1, maxsize)
+LONGEST_SECTION = 10_000
+"""Entries. Then the heading is repeated, as a section takes five times its text's memory until it is drawn."""
 _OF_SYMBOLS = ("symbol-added", "symbol-removed")
 _NEIGHBOURING = 2  # lines; declarations often have a blank one between them
 _PLAIN = Touch(AFTER, 0)
@@ -63,7 +65,7 @@ class Arranger:
         hunk, expected = None, 0
         context_entries: list[Entry] = []  # those since the last change, which the next takes into its hunk
         for position, entry, touch in self._in_order(lines, rewired_context):
-            if position > expected:
+            if position > expected or (touch and hunk and len(hunk.entries) >= LONGEST_SECTION and not context_entries):
                 yield from self._closed(hunk, context_entries)
                 hunk, context_entries = None, []
             if not touch:

@@ -11,7 +11,7 @@ from irgitdiff.render.listing import captions
 from irgitdiff.render.listing.companions import NewDefinitions, add_definitions
 from irgitdiff.render.listing.draft import ListingDraft
 from irgitdiff.render.listing.headings import Owner, origin_of, place_in
-from irgitdiff.render.listing.hunks import ALL_LINES, Arranger
+from irgitdiff.render.listing.hunks import ALL_LINES, LONGEST_SECTION, Arranger
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
 from irgitdiff.render.listing.places import Place, places_of
@@ -161,7 +161,7 @@ class Lister:
             first = hunk.first_change
             side, line = (BEFORE, first.before_number) if first.sign == REMOVED else (AFTER, first.after_number)
             owner = Owner(self.line_map, side, line)
-            if section and section.symbol == owner.name:
+            if section and section.symbol == owner.name and len(section.entries) < LONGEST_SECTION:
                 section.entries.append(Fold())
             else:
                 if section:
@@ -170,8 +170,6 @@ class Lister:
                 place = place_in(after, min(hunk.position, last_line(after))) if after.text else place_in(before, line)
                 section = Section(owner.heading(place, origin_of(self.line_map, hunk.entries)), owner.name)
             section.entries += hunk.entries
-        for touches in draft.touches:
-            touches.clear()  # the lines of one huge section need their room
         if section:
             yield self._printed(section, arranger)
 
