@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from sentences import assert_sentences_are_true
 
 from irgitdiff import engine
-from irgitdiff.check import codes, lookalikes
+from irgitdiff.check import codes, lookalikes, pairing
 from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
@@ -23,6 +23,7 @@ SMALLEST_THRESHOLDS = [
     (codes, "_MOST_ALWAYS_PARSED", 0),
     (codes, "_SAMPLE", 1),
     (lookalikes, "_MOST_PARSED_PAIRS", 0),
+    (pairing, "_AT_ONCE", 2),
     (debug_table, "_PAGE", 50),
     (batches, "_WORTH_BATCHES", 0),
     (batches, "_BATCH", 1),

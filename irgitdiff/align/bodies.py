@@ -72,8 +72,11 @@ class BodyAligner:
             for i, j, length in runs
             if length >= _TRUSTED_RUN or (i, j) == (0, 0) or (i + length, j + length) == ends
         ]
-        self._pair_with_parameters(ours, theirs, trusted)
         open_ranges = [left for left, _ in gaps(trusted, *ends)]
+        may_be_edited_in_place = len(ours) == len(theirs) <= sum(map(len, open_ranges)) * _ROWS_CHECKED_FOR_ONE
+        if may_be_edited_in_place and self._pair_if_edited_in_place(ours, theirs, runs):
+            return {}
+        self._pair_with_parameters(ours, theirs, trusted)
         edges = [ours[min(index, len(ours) - 1)] for left in open_ranges for index in (left.start, left.stop)]
         rows = doubtful_rows(before, ours, edges)
         open_rows = len(rows) + sum(map(len, open_ranges))
@@ -88,6 +91,23 @@ class BodyAligner:
         for row in doubted:
             before.unpair(row)
         return doubted
+
+    def _pair_if_edited_in_place(self, ours: Rows, theirs: Rows, runs: list[Run]) -> bool:
+        """The commonest change of all, which leaves no doubts to look for."""
+        from irgitdiff.align.certainty import certain_runs, joined
+
+        whole = [(0, 0, len(ours))]
+        if (
+            not (isinstance(ours, range) and isinstance(theirs, range))
+            or joined(self._before, ours, theirs, runs) != whole
+        ):
+            return False
+        self._pair_with_parameters(ours, theirs, whole)
+        if certain_runs(self._before, ours, theirs, whole) == whole:
+            return True
+        self._before.forget(ours)
+        self._after.forget(theirs)
+        return False
 
     def _add_certain_runs(self, ours: range, theirs: range, runs: list[Run], trusted: list[Run]) -> list[Run]:
         """All runs are paired on trial, to see how they are wired. The trusted and the certain ones stay."""

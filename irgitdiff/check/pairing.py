@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 from irgitdiff.errors import InternalError
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side, no_partners, unpaired_runs
-from irgitdiff.support.bulk import blocks, counting
+from irgitdiff.support.bulk import counting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from irgitdiff.support.bulk import Indices
+
+_AT_ONCE = 64  # consecutive partners; a block that has an edit is walked, so it is short
 
 Proposal = tuple[Sequence[int], Sequence[int], Mapping[str, str]]
 """The partners of the old side's rows, of its slots, and of its identities."""
@@ -49,13 +51,14 @@ def _slot_count(document: Document) -> int:
 
 
 def _inverse(partners: Indices, length: int, what: str) -> Indices:
-    inverse, numbers = no_partners(length), counting(max(length, len(partners)))
-    for block in blocks(0, len(partners)):
-        own, first, last = partners[block.start : block.stop], partners[block.start], partners[block.start] + len(block)
-        if first >= 0 and own == numbers[first:last] and inverse[first:last] == no_partners(len(block)):
-            inverse[first:last] = numbers[block.start : block.stop]
+    inverse, numbers, free = no_partners(length), counting(max(length, len(partners))), no_partners(_AT_ONCE)
+    for start in range(0, len(partners), _AT_ONCE):
+        own = partners[start : start + _AT_ONCE]
+        theirs = slice(own[0], own[0] + len(own))
+        if own[0] >= 0 and own == numbers[theirs] and inverse[theirs] == free:
+            inverse[theirs] = numbers[start : start + _AT_ONCE]
             continue
-        for index, partner in enumerate(own, block.start):
+        for index, partner in enumerate(own, start):
             if partner == UNPAIRED:
                 continue
             if not 0 <= partner < length:

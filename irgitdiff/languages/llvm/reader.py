@@ -94,7 +94,9 @@ class LlvmReader(Reader):
         headers = "".join([text[: text.index("\n") + 1] for text in units.values()])
         code = Code(whole, self.source.text, table, headers)
         named_in_assembly = symbols_in_assembly(whole.text)
-        skeleton, written_names = lift_names(code.remainder, frees=code.remainder.text is not self.source.text)
+        # Freeing the code costs a twentieth of the time, which is not worth it where most of the file was cut out.
+        frees = len(self.source.text) / 2 < len(code.remainder.text) and code.remainder.text is not self.source.text
+        skeleton, written_names = lift_names(code.remainder, frees=frees)
         statements, starts = RowCutter().cut(skeleton)
         skeleton.free_text()
         document = LlvmDocument(self.source, code, skeleton, self._other_text)

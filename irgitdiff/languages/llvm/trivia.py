@@ -88,7 +88,7 @@ class Code:
             if piece[0] == "#" and (earlier := kept[index]).rstrip().endswith("attributes"):
                 keyword = earlier.rindex("attributes")
                 kept[index], pieces[index] = earlier[:keyword], earlier[keyword:] + piece
-        kept[0], end = code.text[:end] + kept[0], 0
+        kept[0], end = code.text[: end + len(kept[0])], 0
         for earlier, piece in zip(kept, pieces, strict=False):
             end += len(earlier) + len(piece)
             name, _, text = piece.partition("=")

@@ -11,7 +11,7 @@ from irgitdiff.ir.text import Cut, Lengths, Marked, Text, interleaved, mark_leng
 Split = tuple[list[str], list[str], str | list[str], list[str]]
 """The text between the pieces, the pieces, one mark for all or a mark for each, and a name for each hole in those."""
 
-_BATCH = 1 << 12  # characters; all offsets of a batch are listed when one is needed, so it is short
+_BATCH = 1 << 11  # characters; all offsets of a batch are listed when one is needed, so it is short
 _MOST_NAMES_KEPT = 1 << 12  # a larger table would leave the cache, and most uses are near their definitions
 _WORTH_BATCHES = 1 << 19  # characters; the pieces of a shorter text take little memory, and are kept
 
