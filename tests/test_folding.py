@@ -117,6 +117,12 @@ def test_inlining_is_said_only_if_the_callee_has_those_ops(body, message):
     assert messages(before, after) == [message]
 
 
+def test_a_statement_that_gives_way_to_one_of_its_op_is_not_replaced_by_itself():
+    body = "%t = load i32, ptr @g\n  %u = add i32 %t, 1\n  store {}\n  %r = xor i32 %u, 5"
+    before, after = (CALLER.format(body.format(rest)) for rest in ("i32 %t, ptr @g", "double 1.0, ptr @h, align 16"))
+    assert messages(before, after) == ["store was replaced by another store"]
+
+
 def test_hoisting_is_said_however_much_of_the_loop_goes():
     assert messages_of("hoisted") == [
         "sub was hoisted out of the loop at .lr.ph",

@@ -370,6 +370,21 @@ def test_a_debug_node_with_another_name_is_no_edit_of_the_old_one():
     assert messages == ["1 debug info item changed", "1 debug info item added, 1 debug info item removed"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        ('"sum", scope: !3, line: 10', '"sum", arg: 3, scope: !3, line: 10', ["arg: 3, "]),
+        ("!4, !DIExpression()", "!4, !DIExpression(DW_OP_deref)", ["DW_OP_deref"]),
+    ],
+)
+def test_changed_debug_info_has_no_marks_on_what_only_shifted(old, new, marked):
+    edited = DEBUG.replace("  %r =", "  %x = freeze i32 %a, !dbg !7\n  %r =").replace(old, new)
+    for shifted in (("!3", "!13"), ("!7", "!17"), ("%a", "%z"), ("line: 10", "line: 11")):
+        edited = edited.replace(*shifted)
+    remark = llvm(DEBUG, edited).mismatches[-1]
+    assert [edited[mark.start : mark.end] for mark in remark.after] == marked
+
+
 def test_debug_intrinsics_are_debug_info():
     call = "  tail call void @llvm.dbg.value(metadata i32 %a, metadata !4, metadata !DIExpression()), !dbg !7\n"
     old = DEBUG.replace("  %r =", call + "  %r =") + "declare void @llvm.dbg.value(metadata, metadata, metadata) #0\n"

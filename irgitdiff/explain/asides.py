@@ -49,8 +49,8 @@ def _explain(before: Document, after: Document, hunks: list[AsideHunk], noun: st
     theirs: list[Mark] = []
     changed = added = removed = 0
     for old, new in (hunk.sides for hunk in hunks):
-        spans = [[(aside.start, aside.end) for aside in asides] for asides in (old, new)]
-        marks = hunk_marks(before.source, after.source, *spans)
+        spans, other_spans = ([(aside.start, aside.end) for aside in asides] for asides in (old, new))
+        marks = hunk_marks(before.source, after.source, spans, other_spans, old[0].noise if old else "")
         ours += marks[0]
         theirs += marks[1]
         both = min(len(old), len(new))

@@ -52,12 +52,12 @@ def _explain_hunk(before: Source, after: Source, left: range, right: range) -> E
 
 
 def hunk_marks(
-    before: Source, after: Source, ours: Sequence[Span], theirs: Sequence[Span]
+    before: Source, after: Source, ours: Sequence[Span], theirs: Sequence[Span], noise: str = ""
 ) -> tuple[list[Mark], list[Mark]]:
     """At least one mark for each span: on the changed words if it has a counterpart, and else on all of it."""
     old, new = [[Mark(*span)] for span in ours], [[Mark(*span)] for span in theirs]
     for i, j in _counterparts(before, after, ours, theirs):
-        old[i], new[j] = word_marks(before, after, ours[i], theirs[j])
+        old[i], new[j] = word_marks(before, after, ours[i], theirs[j], noise)
     return [mark for marks in old for mark in marks], [mark for marks in new for mark in marks]
 
 
@@ -87,17 +87,25 @@ def _words(source: Source, span: Span) -> set[str]:
     return set(re.findall(r"\w+", source.text[span[0] : min(span[1], span[0] + 1000)]))
 
 
-def word_marks(before: Source, after: Source, ours: Span, theirs: Span) -> tuple[list[Mark], list[Mark]]:
+def word_marks(
+    before: Source, after: Source, ours: Span, theirs: Span, noise: str = ""
+) -> tuple[list[Mark], list[Mark]]:
+    """Words that match `noise` are equal to each other."""
     # Trimming the common ends first keeps a line of megabytes quick.
     old, new = before.text[slice(*ours)], after.text[slice(*theirs)]
     head = max(common_length(old, 0, new, 0, min(len(old), len(new))) - _LONGEST_WORD, 0)
     tail = max(common_length(old[::-1], 0, new[::-1], 0, min(len(old), len(new)) - head) - _LONGEST_WORD, 0)
-    words = [re.findall(_WORD, text[head : len(text) - tail], re.DOTALL) for text in (old, new)]
+    word = re.compile(f"{noise}|{_WORD}" if noise else _WORD, re.DOTALL)
+    words = [word.findall(text, head, len(text) - tail) for text in (old, new)]
     offsets = [
         list(accumulate(map(len, side), initial=span[0] + head))
         for side, span in zip(words, (ours, theirs), strict=True)
     ]
+    if noise:
+        words = [["" if re.fullmatch(noise, one) else one for one in side] for side in words]
     stretches = list(gaps(matching_runs(*words), *map(len, words)))
+    if noise and not stretches:
+        return word_marks(before, after, ours, theirs)
     old_marks = [Mark(offsets[0][left.start], offsets[0][left.stop]) for left, _ in stretches] or [Mark(*ours)]
     new_marks = [Mark(offsets[1][right.start], offsets[1][right.stop]) for _, right in stretches] or [Mark(*theirs)]
     for old_mark, new_mark in zip(old_marks, new_marks, strict=True):

@@ -131,6 +131,8 @@ class Aside:
 
     subject = ""
     """What it is about, so that it is never taken for an edit of one about something else."""
+    noise = ""
+    """A pattern for the words of its text that its key leaves out. They get no carets."""
 
     def __init__(self, reason: str, key: str, start: int, end: int) -> None:
         self.reason = reason

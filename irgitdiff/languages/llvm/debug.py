@@ -47,6 +47,18 @@ class Item(Aside):
         return self._debug.span(self._piece)[1]
 
 
+class _OutlinedNode(Item):
+    __slots__ = ()
+    noise = r"![0-9]+|\b(?:line|column|scopeLine): [0-9]+"
+
+
+class _OutlinedRecord(Item):
+    """Its variable is no noise, as the key has that one's outline."""
+
+    __slots__ = ()
+    noise = rf"%{NAME}|![0-9]+\)$"
+
+
 class DebugInfo:
     """What `code` has, and what a table took before."""
 
@@ -91,9 +103,9 @@ class DebugInfo:
             else:
                 self.attachments.append(index)
 
-    def item(self, key: str, piece: int | str, reason: str = REASON, *, subject: str = "") -> Item:
+    def item(self, key: str, piece: int | str, reason: str = REASON) -> Item:
         """A piece is given by its index, and a node by its name."""
-        return Item(key, self, piece, reason, subject)
+        return Item(key, self, piece, reason, "")
 
     def span(self, piece: int | str) -> tuple[int, int]:
         if isinstance(piece, str) and piece in self.table.described:
@@ -117,7 +129,9 @@ def outline_asides(before: DebugInfo, after: DebugInfo) -> tuple[list[Aside], li
     asides: tuple[list[Aside], list[Aside]] = [], []
     nodes = [dict(zip(side.node_outlines, side.described, strict=True)) for side in sides]
     for found, side, own, others in zip(asides, sides, nodes, reversed(nodes), strict=True):
-        found += [side.item(key, own[key], subject=_subject(key)) for key in sorted(own.keys() - others.keys())]
+        found += [
+            _OutlinedNode(key, side, own[key], REASON, _subject(key)) for key in sorted(own.keys() - others.keys())
+        ]
     if Counter(before.record_outlines) != Counter(after.record_outlines):
         shared = nodes[0].keys() & nodes[1].keys()
         for found, side in zip(asides, sides, strict=True):
@@ -131,7 +145,8 @@ def _record_asides(debug: DebugInfo, shared: Container[str]) -> Iterator[Aside]:
     for index, outline in zip(debug.records, debug.record_outlines, strict=True):
         name = _NODE.search(debug.pieces[index])
         variable = variables.get(name[0] if name else "", "")
-        yield debug.item(outline + variable * (variable in shared), index, subject="record " + _subject(variable))
+        key = outline + variable * (variable in shared)
+        yield _OutlinedRecord(key, debug, index, REASON, "record " + _subject(variable))
 
 
 def _subject(outline: str) -> str:
