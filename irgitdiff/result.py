@@ -7,12 +7,15 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, partial
 
 from irgitdiff.check.differences import Difference
-from irgitdiff.ir.constant import Constant
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.ir.source import Source
 from irgitdiff.reasons import ERROR
 from irgitdiff.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.constant import Constant
 
 Spans = Sequence[tuple[int, int]]
 

@@ -311,6 +311,7 @@ def test_no_module_of_the_repository_is_imported(repo):
     ("after", "needless"),
     [
         ("m.mlir", ["align.scorer", "align.sketch", "explain.causes", "render.listing"]),
+        ("n.mlir", ["config.patterns", "constants", "ir.paths"]),
         (
             "n.mlir",
             ["align.rewrites", "check.reordering", "explain.moves", "explain.renamings", "render.listing.selection"],

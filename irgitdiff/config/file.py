@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from irgitdiff.config.patterns import matches
 from irgitdiff.config.schema import FILE_KEYS, check_configuration, declares_a_language
 from irgitdiff.errors import IrGitDiffError
 
@@ -49,6 +48,8 @@ class Configuration:
         """Whether any pattern matches any of the paths."""
         if not patterns:
             return False
+        from irgitdiff.config.patterns import matches
+
         return any(matches(os.path.relpath(path, self.folder).replace(os.sep, "/"), patterns) for path in paths)
 
 

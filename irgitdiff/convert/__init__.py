@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
-from irgitdiff.config.patterns import matches
 from irgitdiff.errors import IrGitDiffError, did_you_mean
 from irgitdiff.git import quick
 from irgitdiff.git.lfs import POINTER_START
@@ -74,6 +73,8 @@ class Converters:
         return Unpacker(self.pythons, self.seconds, path).source(data, name, command)
 
     def _command_for(self, path: str) -> str:
+        from irgitdiff.config.patterns import matches
+
         top = next(iter(trees_around(os.curdir)), os.curdir)
         from_top = os.path.relpath(path, top).replace(os.sep, "/")
         names = {from_top, forms.unzipped_name(from_top)}

@@ -10,7 +10,6 @@ from irgitdiff.ir import node as kinds
 from irgitdiff.ir.document import PARAMETER, Document
 from irgitdiff.ir.node import Definition, Node
 from irgitdiff.ir.pairing import Pairing, Side
-from irgitdiff.ir.paths import node_steps, row_path, steps_within
 from irgitdiff.settings import Settings
 
 TYPE_CHECKING = False
@@ -58,11 +57,15 @@ class Site:
         return self.document.targets[self.document.first_slots[self.row] + node.holes[0]]
 
     def steps(self, node: Node) -> list[str]:
+        from irgitdiff.ir.paths import node_steps, steps_within
+
         if self.definition and self.definition.parts:
             return steps_within(self.definition.parts, node)
         return node_steps(self.document, self.row, node)
 
     def path(self, node: Node | None = None) -> str:
+        from irgitdiff.ir.paths import row_path
+
         start = [self.definition.name] if self.definition else row_path(self.document, self.row)
         return " > ".join(start + (self.steps(node) if node else []))
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irgitdiff.ir.constant import Constant
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.ir.constant import Constant
 
 HOLE = "\0"
 """Stands in a shape's text, and in a key, where a bound name was."""
@@ -92,6 +94,13 @@ class Node:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
+
+
+def resolved(node: Node) -> Node:
+    """What an alias stands for."""
+    while node.definition and node.definition.parts:
+        node = node.definition.parts
+    return node
 
 
 def one_hole(number: int) -> tuple[int]:

@@ -15,7 +15,6 @@ from irgitdiff.ir.text import Text
 from irgitdiff.languages.mlir import effects
 from irgitdiff.languages.mlir.cases import even_out_cases
 from irgitdiff.languages.mlir.hardware import has_hardware
-from irgitdiff.languages.mlir.literals import alignment_and_data
 from irgitdiff.languages.mlir.parts import PartsParser
 from irgitdiff.languages.mlir.syntax import BLOB, PART, RESOURCE_USE, split_part
 from irgitdiff.languages.mlir.trivia import Code
@@ -78,6 +77,8 @@ class MlirDocument(Document):
         found: dict[str, set[str]] = {}
         for definition in self.definitions.values():
             if definition.noun == "resource":
+                from irgitdiff.languages.mlir.literals import alignment_and_data
+
                 alignment, data = alignment_and_data(split_part(definition.text)[0])
                 found.setdefault(data, set()).add(alignment)
         return found

@@ -8,7 +8,7 @@ from math import prod
 
 from irgitdiff.constants.formats import element_size
 from irgitdiff.ir.constant import Constant
-from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, shorten
+from irgitdiff.ir.node import DIMENSION, TYPE, Node, digest, resolved, shorten
 from irgitdiff.languages.mlir.syntax import STRING
 from irgitdiff.support.bulk import holds
 
@@ -20,13 +20,6 @@ _LIST_PIECE = 1 << 20  # characters that are split into literals at one time, wh
 _ALIGNMENT_DIGITS = 8  # the header of a resource, in hex
 _LONGEST_NUMBER = 1000
 """Python refuses to convert between an int and much more text than this."""
-
-
-def resolved(node: Node) -> Node:
-    """What an alias stands for."""
-    while node.definition and node.definition.parts:
-        node = node.definition.parts
-    return node
 
 
 def shaped_type(node: Node) -> tuple[str, tuple[int, ...]] | None:

@@ -32,7 +32,7 @@ from irgitdiff.ir.node import (
     reference,
     shorten,
 )
-from irgitdiff.languages.mlir import literals, syntax
+from irgitdiff.languages.mlir import syntax
 from irgitdiff.languages.mlir.dialects import is_opaque
 from irgitdiff.languages.mlir.rows import full_name, is_function
 from irgitdiff.languages.reading.tokens import TreeBuilder, string_key
@@ -217,9 +217,13 @@ class PartsParser(TreeBuilder):
             return node
         if kind == "number" and is_opaque(self._dialect_name()):
             return Node(CONSTANT, self._spelling(match), start, end)
-        key = "".join(token.split()) if kind == "number" else token
-        if kind == "number" and not (literals.may_be_spelling(key) and self._dialect_name()):
-            key = literals.untyped_number_key(key)
+        key = token
+        if kind == "number":
+            from irgitdiff.languages.mlir import literals
+
+            key = "".join(token.split())
+            if not (literals.may_be_spelling(key) and self._dialect_name()):
+                key = literals.untyped_number_key(key)
         node = Node(CONSTANT, key, start, end)
         self.awaiting_type[node] = match
         return node
@@ -375,6 +379,8 @@ class PartsParser(TreeBuilder):
         match = self.awaiting_type.pop(node, None)
         if match is None:
             return node
+        from irgitdiff.languages.mlir import literals
+
         token = match[0]
         if match.lastgroup == "number":
             literals.set_number_type(node, "".join(token.split()), type_node.key if type_node else "")

@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from operator import eq
 
-from irgitdiff.constants.formats import element_size
 from irgitdiff.ir.document import Document
-from irgitdiff.ir.node import GROUP, PUNCTUATION, TYPE, Node
-from irgitdiff.languages.mlir.literals import resolved
+from irgitdiff.ir.node import GROUP, PUNCTUATION, TYPE, Node, resolved
 from irgitdiff.languages.reading.shipped import shipped_file
 
 # The table's columns are an op's operands and then its results, but for these, as in `mlir-opt --tosa-validate`.
@@ -38,7 +36,7 @@ def unsupported_types(document: Document, row: int) -> str | None:
     if not supported:
         return None
     got = [_element_name(node) for node in _column_types(name, document.row_parts(row))]
-    if len(got) != len(supported[0]) or "" in got or got in supported:
+    if len(got) != len(supported[0]) or got in supported or not all(map(_is_a_number, got)):
         return None
     closest = max(supported, key=lambda types: sum(map(eq, types, got)))
     return (
@@ -77,7 +75,7 @@ def _type_list(node: Node) -> list[Node]:
 
 
 def _element_name(node: Node) -> str:
-    """As the table spells it, or nothing. TOSA's integers have no sign, and a quantized type counts as its storage."""
+    """As the table spells it. TOSA's integers have no sign, and a quantized type counts as its storage."""
     node = resolved(node)
     head = node.children[0].key if node.children else ""
     if head == "tensor":
@@ -85,5 +83,10 @@ def _element_name(node: Node) -> str:
     if head.startswith("!quant."):
         return _element_name(next(leaf for leaf in node.children[2].walk() if not leaf.children))
     name = "".join(resolved(child).key for child in node.children) or node.key
-    name = re.sub(r"^(?:si|ui|u)(?=\d)", "i", name)
-    return name if element_size(name) or name == "!tosa.mxint8" else ""
+    return re.sub(r"^(?:si|ui|u)(?=\d)", "i", name)
+
+
+def _is_a_number(type_name: str) -> bool:
+    from irgitdiff.constants.formats import element_size
+
+    return bool(element_size(type_name)) or type_name == "!tosa.mxint8"
