@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from soundness import quick
 
 from irgitdiff.engine import compare_sources
-from irgitdiff.ir import demangling, document, flow
+from irgitdiff.ir import demangling, document, flow, text
 from irgitdiff.ir.pairing import UNPAIRED, unpaired_runs
 from irgitdiff.ir.source import Source
 from irgitdiff.render import frame
 from irgitdiff.render import json as as_json
-from irgitdiff.render.html import listed
+from irgitdiff.render.html import listed, sheet
 from irgitdiff.render.html.files import render_pair
 from irgitdiff.render.listing import hunks, lister, touches
 from irgitdiff.render.listing.model import SAME, Entry
@@ -68,7 +68,9 @@ def test_every_output_is_the_same_with_the_least_memory_as_with_the_most(monkeyp
         (document, "_PARTS_ALWAYS_KEPT", 0),
         (flow, "_REGIONS_KEPT", 1),
         (frame, "_LINES_IN_A_PIECE", 1),
+        (sheet, "_DIGESTED_AT_ONCE", 7),
         (spool, "_BATCH", 50),
+        (text, "_BATCHES_KEPT", 0),
         (touches, "_MOST_IN_A_TUPLE", 1),
     ]:
         monkeypatch.setattr(module, name, least)

@@ -38,7 +38,7 @@ class Examiner:
         """Set if files that changed alike can form a group."""
 
     def __call__(self, change: Change) -> Outcome:
-        self._free_last()
+        self.free_last()
         try:
             return self._examine(change)
         except IrGitDiffError as error:
@@ -46,7 +46,7 @@ class Examiner:
         except Exception as error:
             return Outcome(change.path, f"{change.path}: {describe(error)}")
 
-    def _free_last(self) -> None:
+    def free_last(self) -> None:
         """Its objects refer to each other, and are all in the collector's youngest generation."""
         if self._last:
             for document in self._last.documents or ():

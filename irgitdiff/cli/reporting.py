@@ -53,6 +53,8 @@ def report_changes(project: Project, find: Finder, *, summarise: bool) -> int:
         outcomes = _outcomes(examiner, [changes[index] for index in again], flags.get("jobs"))
         for index, outcome in zip(again, outcomes, strict=True):
             run.outcomes[index] = outcome
+        if wants_page(flags):
+            examiner.free_last()  # the page needs its room
         _check_patterns(run)
         style = style_of(project.values())
         if output in ("text", "github"):

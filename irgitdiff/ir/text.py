@@ -15,6 +15,7 @@ Ends = tuple[Sequence[int], Sequence[int]]
 """Where marks end, and where their pieces did. Each follows the start of its batch."""
 
 _PIECES_IN_A_BATCH = 64  # about those of a hunk and its context
+_BATCHES_KEPT = 1 << 12  # their ends take some 3 MB
 
 
 class Text:
@@ -81,6 +82,8 @@ class Marked(Text):
         )
 
     def _keep_ends(self, batch: int) -> Ends:
+        if len(self._ends) > _BATCHES_KEPT:
+            self._ends.clear()
         return self._ends.setdefault(batch, self._list_ends(batch))
 
     def locate(self, offset: int) -> int:

@@ -26,6 +26,7 @@ from irgitdiff.support.spool import Spool
 
 CONTEXT_LINES = 20_000
 """That open on request, in a whole page. More would take longer to draw than their files do to compare."""
+_DIGESTED_AT_ONCE = 1 << 20  # characters; spares a copy of the file
 _MOST_CONTEXT_LINES = 2000  # of one comparison, whose text report may take a tenth of a second
 _MOST_PICTURES = 50  # each means decoding a tensor
 _SMALLEST_PICTURED = 8  # elements; fewer are read more easily in their line
@@ -62,7 +63,10 @@ def anchor_of(path: str) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:10]
+    digest = sha256()
+    for start in range(0, len(text), _DIGESTED_AT_ONCE):
+        digest.update(text[start : start + _DIGESTED_AT_ONCE].encode("utf-8", "surrogatepass"))
+    return digest.hexdigest()[:10]
 
 
 def draw_sheet(comparison: Comparison, style: Style, anchor: str, context_lines: int = CONTEXT_LINES) -> Sheet:

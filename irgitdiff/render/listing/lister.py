@@ -82,7 +82,7 @@ class Lister:
         """For a listing with no sweeps and no folds, whose places have no bearing on those far away."""
         from irgitdiff.render.listing.stages import stages_of
 
-        yield from (_without_lines(mismatch) for mismatch, own in places.items() if not own)
+        unwritten = [mismatch for mismatch, own in places.items() if not own]
         every = (one for own in places.values() for leader in own for one in (leader, *leader.followers))
         definitions = self._new_definitions.named_at(every) if self._new_definitions else []
         for stage in stages_of(places, self.line_map, _PLACES_AT_ONCE):
@@ -91,9 +91,10 @@ class Lister:
                 if mismatch not in stage.speakers:
                     writer.write_without_words(draft, mismatch, writer.series(mismatch, own))
                 elif not writer.write(draft, mismatch, writer.series(mismatch, own)):
-                    yield _without_lines(mismatch)
+                    unwritten.append(mismatch)
             add_definitions(draft, [lines for lines in definitions if lines[0] in stage.lines])
             yield from self._sections(draft, set(), stage.lines)
+        yield from map(_without_lines, unwritten)
 
     def _draft(self) -> ListingDraft:
         return ListingDraft(self._comparison, self.line_map, folds=not self._style.shows_all)
