@@ -26,12 +26,12 @@ def test_successors_and_nested_loops():
     document = read(Source(NESTED_LOOPS), Settings())
 
     def names(starts):
-        return sorted(document.names[document.first_slots[start]][1:] for start in starts)
+        return [document.names[document.first_slots[start]][1:] for start in starts]
 
     blocks = list(document.flow.blocks(0).values())
-    assert [names(block.successors) for block in blocks[2:5]] == [["inner", "latch"], ["exit", "outer"], []]
+    assert [names(block.successors) for block in blocks[2:5]] == [["inner", "latch"], ["outer", "exit"], []]
     loops = dict.fromkeys(block.loop for block in blocks if block.loop)
-    assert [(names([loop.header]), names(rows.start for rows in loop.blocks)) for loop in loops] == [
+    assert [(names([loop.header]), sorted(names(rows.start for rows in loop.blocks))) for loop in loops] == [
         (["outer"], ["inner", "latch", "outer"]),
         (["inner"], ["inner"]),
     ]

@@ -71,7 +71,6 @@ def test_every_output_is_the_same_with_the_least_memory_as_with_the_most(monkeyp
         (sheet, "_DIGESTED_AT_ONCE", 7),
         (spool, "_BATCH", 50),
         (text, "_BATCHES_KEPT", 0),
-        (touches, "_MOST_IN_A_TUPLE", 1),
     ]:
         monkeypatch.setattr(module, name, least)
     assert [outputs(*sides), outputs(*reversed(sides))] == expected

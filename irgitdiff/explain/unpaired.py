@@ -178,9 +178,9 @@ def _replacement(old: tuple[Document, list[int]], new: tuple[Document, list[int]
     old_heads, new_heads = heads_of(*old), heads_of(*new)
     if old[0].shapes[old[1][0]].kind == TEXT:
         return f"{counted(len(old_heads), 'line')} replaced by {len(new_heads):,}"
-    went, came = subject(old[0], old_heads), listing(new[0], new_heads)
-    is_namesake = went == f"{came} was" and len(old_heads) == 1 and old[0].shapes[old_heads[0]].kind == OP
-    return f"{went} replaced by {'another ' * is_namesake}{came}"
+    came = listing(new[0], new_heads)
+    is_namesake = len(old_heads) == 1 and old[0].shapes[old_heads[0]].kind == OP and listing(old[0], old_heads) == came
+    return f"{subject(old[0], old_heads)} replaced by {'another ' * is_namesake}{came}"
 
 
 def _one_sided(side: Side, rows: list[int], *, is_new: bool, says_where: bool) -> str:

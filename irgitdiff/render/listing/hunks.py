@@ -23,7 +23,7 @@ LONGEST_SECTION = 10_000
 _OF_SYMBOLS = ("symbol-added", "symbol-removed")
 _NEIGHBOURING = 2  # lines; declarations often have a blank one between them
 _PLAIN = Touch(AFTER, 0)
-"""Stands in for that of any line inside a run, and for one that was dealt with."""
+"""Stands in for that of any line inside a run."""
 
 
 class Hunk:
@@ -181,10 +181,7 @@ class Arranger:
         if old:
             entry.leads, entry.notes = (*old.leads, *touch.leads), (*old.notes, *touch.notes)
         if touch.replacements or (old and old.replacements):
-            self._underliner.underline(entry, touches := [old, touch] if old else [touch])
-            for one in touches:
-                if not one.sign:
-                    self._draft.touches[one.side][one.line] = _PLAIN  # the drawn lines need its room
+            self._underliner.underline(entry, [old, touch] if old else [touch])
         return entry
 
     def _is_a_landmark(self, context: Entry) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from sys import intern
 
 from irgitdiff.check.differences import Difference, Edit, FixedName, Lookalike
 from irgitdiff.explain.marks import hole_mark, marks_of
@@ -85,7 +84,7 @@ def _verbatim(comparison: Comparison, before: Mark, after: Mark) -> Replacement:
 
 def _text(source: Source, mark: Mark) -> str | None:
     text = source.text[mark.start : min(mark.end, mark.start + LONGEST_TOLD + 1)]
-    return None if len(text) > LONGEST_TOLD or "\n" in text else intern(text)
+    return None if len(text) > LONGEST_TOLD or "\n" in text else text
 
 
 def _of_spot(comparison: Comparison, spot: Spot) -> Iterator[Replacement]:

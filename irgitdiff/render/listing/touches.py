@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from typing import Never
 
 _NONE: Mapping[Mismatch, Never] = MappingProxyType({})
-_MOST_IN_A_TUPLE = 4
 _AT_EACH_END = 2  # lines of a run; so many that a long run never looks like one of three lines
 
 
@@ -57,8 +56,7 @@ class Touch:
         if isinstance(self.replacements, list):
             self.replacements.append(replacement)
         else:
-            earlier = self.replacements  # a tuple is half as large as a list
-            self.replacements = (*earlier, replacement) if len(earlier) < _MOST_IN_A_TUPLE else [*earlier, replacement]
+            self.replacements = [replacement]
 
 
 class Touches(dict[int, Touch]):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable, Collection, Container
 from functools import partial
 
@@ -50,7 +49,7 @@ def _joined(pieces: list[str], document: Document) -> str:
 
 class _Meaning:
     def __init__(self, document: Document) -> None:
-        self._targets, self._fixed_slots = array("i", document.targets), set(document.fixed_names)
+        self._targets, self._fixed_slots = document.targets, set(document.fixed_names)
 
     def misread_slots(self, text: str, read: Reader) -> Collection[int]:
         """Where a new name is no name in this language, or has a meaning that the old one lacked, as a port's does."""
@@ -58,6 +57,6 @@ class _Meaning:
             renamed = read(text)
         except UnreadableError:
             return range(len(self._targets))
-        if array("i", renamed.targets) != self._targets:
+        if renamed.targets != self._targets:
             return range(len(self._targets))
         return renamed.fixed_names.keys() - self._fixed_slots
