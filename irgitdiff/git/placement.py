@@ -12,7 +12,7 @@ from irgitdiff.git.repository import Repository
 from irgitdiff.git.revisions import Range
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
-_HUNKS_ALONE = ("--text", "--unified=0", "--inter-hunk-context=0")
+_HUNKS_ALONE = ("-a", "--unified=0", "--inter-hunk-context=0")  # GitPython mistakes `--text` for `--textconv`
 
 
 def place_in(commit: str, changes: Sequence[Change], repository: Repository, sides: Range) -> None:
