@@ -162,6 +162,8 @@ def _decide(
             if test:
                 test.of_comments.leave_in(documents[-1])
         old, new = documents
+        if new.names == old.names:  # as after most sweeping changes; a name takes as much memory as a short statement
+            new.names[:] = old.names
         old.other_symbols, new.other_symbols = new.symbols.values(), old.symbols.values()
         return old, new
 

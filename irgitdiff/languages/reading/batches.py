@@ -29,7 +29,9 @@ def lift_in_batches(
         kept, pieces, marks, names = split(text)
         return Cut(whole, kept, list(map(len, pieces)), marks), names
     batches: list[str] = []
-    measured: list[tuple[Sequence[int], str | Sequence[int], Sequence[int]]] = []
+    measured: list[
+        tuple[Sequence[int], str | bytes]
+    ] = []  # the lengths of kept text and pieces in one array, and marks'
     all_names: list[str] = []
     known: dict[str, str] = {}  # one object for each name saves memory, and later time
     while (start := starts[-1]) < len(text):
@@ -37,8 +39,8 @@ def lift_in_batches(
         kept, pieces, marks, names = split(text[start : starts[-1]])
         if frees:
             width = "H" if starts[-1] - start < 1 << 16 else "I"
-            of_marks = marks if isinstance(marks, str) else _lengths_of(marks, "B")
-            measured.append((_lengths_of(kept, width), of_marks, _lengths_of(pieces, width)))
+            of_marks = marks if isinstance(marks, str) else bytes(map(len, marks))
+            measured.append((array(width, list(map(len, kept + pieces))), of_marks))
         batches.append(interleaved(kept, marks))
         if len(known) > _MOST_NAMES_KEPT:
             known.clear()
@@ -48,17 +50,14 @@ def lift_in_batches(
 
     def measure(batch: int) -> Lengths:
         if frees:
-            before, of_marks, own = measured[batch]
+            lengths, of_marks = measured[batch]
+            before, own = lengths[: (len(lengths) + 1) // 2], lengths[(len(lengths) + 1) // 2 :]
             return before, mark_lengths(of_marks, len(own)) if isinstance(of_marks, str) else of_marks, own
         kept, pieces, marks, _ = split(again[starts[batch] : starts[batch + 1]])
         return list(map(len, kept)), mark_lengths(marks, len(pieces)), map(len, pieces)
 
     again = whole.text  # `text` would keep a freed one alive
     return _Batches(whole, measure, starts, batches), all_names
-
-
-def _lengths_of(texts: list[str], width: str) -> Sequence[int]:
-    return array(width, list(map(len, texts)))
 
 
 class _Batches(Marked):
