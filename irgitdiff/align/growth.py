@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from heapq import heappop, heappush
 
 from irgitdiff.align import strategies
@@ -61,16 +61,17 @@ class Growth:
         self._offer(strategies.by_ends_of_blocks(sketch))
         self._take(ENOUGH)
         self._budget.allows(self._steps)
-        self._review(sketch.pairs.keys() - given.keys())
+        self._review(given)
 
-    def _review(self, rows: set[int]) -> None:
+    def _review(self, given: Container[int]) -> None:
         """A pair that was taken on a promise goes if that came to nothing, and may take its users with it."""
-        sketch, pending = self._sketch, sorted(rows, reverse=True)
+        sketch, pending = self._sketch, sorted(self._sketch.pairs, reverse=True)
         while pending:
-            if (row := pending.pop()) in sketch.pairs and not self._scorer.holds(row, sketch.pairs[row]):
+            row = pending.pop()
+            if row in sketch.pairs and row not in given and not self._scorer.holds(row, sketch.pairs[row]):
                 sketch.remove(row)
                 users = [user for result in sketch.ours.results[row] for user in sketch.ours.users.get(result, ())]
-                pending += rows.intersection([row - 1, row + 1, *users])
+                pending += [row - 1, row + 1, *users]
 
     def _offer(self, candidates: Iterable[Candidate]) -> None:
         sketch, bonuses, evidence, considered = self._sketch, self._bonuses, self._scorer.evidence, self._considered
@@ -112,6 +113,7 @@ class Growth:
         for pair in pairs:
             if pair[0] in sketch.free and pair[1] in sketch.other_free:
                 sketch.add(*pair)
+                self._bonuses.pop(pair, None)
                 self._offer(strategies.around(sketch, *pair))
 
 

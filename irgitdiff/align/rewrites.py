@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from irgitdiff.align.budget import LONG_STRETCH
@@ -49,17 +49,21 @@ class Revision:
 def _adopt_rewritten_codes(side: Draft, rows: Stretch, runs: list[Run]) -> None:
     """Gives each old row the code that most rows with its text have on the new side."""
     ours, theirs = column(side.codes, rows[0]), column(side.other.codes, rows[1])
-    pairs: Counter[tuple[int, int]] = Counter()
-    for i, j, length in runs:
-        pairs.update(zip(ours[i : i + length], theirs[j : j + length], strict=True))
+    pairs = _commonest_first(ours, theirs, runs)
     shapes = [
         dict(zip(codes, column(one.document.shapes, at), strict=True))
         for codes, one, at in ((ours, side, rows[0]), (theirs, side.other, rows[1]))
     ]
-    new_codes = {
-        old: new for (old, new), _ in reversed(pairs.most_common()) if have_like_slots(shapes[0][old], shapes[1][new])
-    }
-    side.codes[rows[0].start : rows[0].stop] = map(new_codes.get, ours, ours)
+    pairs = [pair for pair in pairs if have_like_slots(shapes[0][pair[0]], shapes[1][pair[1]])]
+    del shapes  # with a text for each row, each of these tables takes as much memory as the file
+    side.codes[rows[0].start : rows[0].stop] = map(dict(reversed(pairs)).get, ours, ours)
+
+
+def _commonest_first(ours: Sequence[int], theirs: Sequence[int], runs: list[Run]) -> list[tuple[int, int]]:
+    pairs: Counter[tuple[int, int]] = Counter()
+    for i, j, length in runs:
+        pairs.update(zip(ours[i : i + length], theirs[j : j + length], strict=True))
+    return sorted(pairs, key=pairs.__getitem__, reverse=True)
 
 
 def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
@@ -91,7 +95,8 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
 
 def _runs_of_ops(ours: list[Shape], theirs: list[Shape]) -> list[Run] | None:
     """Where the ops stayed and few texts did, the ops are all that there is to go by."""
-    keys = list(map(op_of, ours)), list(map(op_of, theirs))
+    numbers: dict[Hashable, int] = {}
+    keys = _numbered(map(op_of, ours), numbers), _numbered(map(op_of, theirs), numbers)
     return [run for run in matching_runs(*keys) if run[2] >= CONVINCING_RUN] or None
 
 
@@ -118,10 +123,14 @@ def _wiring(document: Document, rows: range, numbers: dict[Hashable, int]) -> tu
     distances = [slot - target for slot, target in enumerate(targets, start)]
     near = bytes([distance if 0 <= distance < _FARTHEST else _FARTHEST for distance in distances])
     uses = Counter(targets).get
-    keys = [
+    keys = (
         (near[first - start : end - start], first < end and uses(first), shape.kind, shape.opens, shape.closes)
         for (first, end), shape in zip(pairwise(first_slots), document.shapes[rows.start : rows.stop], strict=True)
-    ]
+    )
+    return _numbered(keys, numbers)
+
+
+def _numbered(keys: Iterable[Hashable], numbers: dict[Hashable, int]) -> tuple[int, ...]:
     return tuple([numbers.setdefault(key, len(numbers)) for key in keys])
 
 

@@ -81,6 +81,7 @@ _COST_OF_A_FREE_JUMP = 0.25  # statements without effects are one finding, howev
 
 _LONGEST_TEXT_READ = 2000  # characters; the rest is a constant's digits
 _FEWEST_IN_A_SET = 16  # operands; fewer are searched sooner than a set is made
+_MOST_TEXTS_KEPT = 1 << 15  # about 25 MB
 _MOST_TEXT_PAIRS_KEPT = 1 << 13  # about 2 MB
 
 Change = tuple[str, frozenset[str], frozenset[str]]
@@ -92,8 +93,15 @@ Considered = dict[tuple[int, int], float]
 class Words(dict[Shape, frozenset[str]]):
     """Those of each text, remembered from one body to the next."""
 
+    def __init__(self) -> None:
+        self._known: dict[str, str] = {}  # one object for each word
+
     def __missing__(self, shape: Shape) -> frozenset[str]:
-        words = self[shape] = frozenset(re.findall(r"[^\W_]+", shape.text[:_LONGEST_TEXT_READ]))
+        if len(self) > _MOST_TEXTS_KEPT:
+            self.clear()
+            self._known.clear()
+        found = re.findall(r"[^\W_]+", shape.text[:_LONGEST_TEXT_READ])
+        words = self[shape] = frozenset(map(self._known.setdefault, found, found))
         return words
 
     def in_common(self, shape: Shape, other: Shape) -> float:

@@ -29,10 +29,9 @@ class Leftovers:
         self.operands: dict[int, Sequence[int]] = {}
         self.results: dict[int, Sequence[int]] = {}
         self.definers: dict[int, int] = {}
-        self.users: dict[int, list[int]] = defaultdict(list)
         self._first_texts: dict[int, set[int]] = {}
         targets, first_slots, types = side.document.targets, side.document.first_slots, side.type_slots
-        definers, users = self.definers, self.users
+        definers, users = self.definers, defaultdict(list)
         for row in self.rows:
             operands, results = [], []
             for slot in range(first_slots[row], first_slots[row + 1]):
@@ -43,6 +42,7 @@ class Leftovers:
                     operands.append(target)
                     users[target].append(row)
             self.operands[row], self.results[row] = tuple(operands), tuple(results)  # half as large as lists
+        self.users = {target: tuple(rows) for target, rows in users.items()}
         shapes = side.document.shapes
         self.sources = {
             row
