@@ -23,36 +23,52 @@ if TYPE_CHECKING:
 class Difference:
     """By itself it is about the files as wholes."""
 
-    __slots__ = ("after", "before", "reason")
+    __slots__ = ("reason",)
 
-    def __init__(self, reason: str, before: int = UNPAIRED, after: int = UNPAIRED) -> None:
+    before: int = UNPAIRED
+    after: int = UNPAIRED
+    """The rows that it is about. A kind stores only those that it has, as every row may be a difference."""
+
+    def __init__(self, reason: str) -> None:
         self.reason = reason
-        self.before = before
-        self.after = after
-        """The rows that it is about."""
 
 
 class Removal(Difference):
-    __slots__ = ()
+    __slots__ = ("before",)
+
+    def __init__(self, reason: str, before: int) -> None:
+        self.reason, self.before = reason, before
 
 
 class Addition(Difference):
-    __slots__ = ()
+    __slots__ = ("after",)
+
+    def __init__(self, reason: str, after: int) -> None:
+        self.reason, self.after = reason, after
 
 
-class Move(Difference):
+class OfPair(Difference):
+    """Between two paired rows."""
+
+    __slots__ = ("after", "before")
+
+    def __init__(self, reason: str, before: int, after: int) -> None:
+        self.reason, self.before, self.after = reason, before, after
+
+
+class Move(OfPair):
     """A statement has another parent, or another place among its siblings."""
 
     __slots__ = ()
 
 
-class Renaming(Difference):
+class Renaming(OfPair):
     """Of a symbol. Its name in its own row, and in its uses, are edits if that name is no slot."""
 
     __slots__ = ()
 
 
-class FixedName(Difference):
+class FixedName(OfPair):
     """A value whose name is not noise has another one."""
 
     __slots__ = ("slot",)
@@ -62,7 +78,7 @@ class FixedName(Difference):
         self.slot = slot
 
 
-class Edit(Difference):
+class Edit(OfPair):
     """Nodes that differ in two paired rows, or in a definition to which those are the first to lead."""
 
     __slots__ = ("definition", "delta", "renaming")
@@ -88,7 +104,7 @@ class ChangedDefinition:
         """The definitions that do."""
 
 
-class Lookalike(Difference):
+class Lookalike(OfPair):
     """Rows that were not parsed, as they differ in numbers just as others of their function do."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from itertools import count, groupby, pairwise
 from operator import sub
 
 from irgitdiff.check.codes import Codes
-from irgitdiff.check.differences import Difference, Edit, Lookalike
+from irgitdiff.check.differences import Difference, Edit, Lookalike, OfPair
 from irgitdiff.check.lookalikes import Lookalikes
 from irgitdiff.check.nodes import Contrast, Delta, Differ
 from irgitdiff.check.reasons import reason_of
@@ -33,7 +33,7 @@ class EditFinder:
             partner = side.partners[row]
             kinds = self._before.shapes[row].kind, self._after.shapes[partner].kind
             if SKIPPED in kinds:
-                yield Difference("op-changed", row, partner)  # it is then read, and checked again
+                yield OfPair("op-changed", row, partner)  # it is then read, and checked again
                 continue
             if reason := lookalikes.reason_for(row):
                 self.unequal_rows.append(row)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from irgitdiff.check.differences import Addition, Difference, Removal
 from irgitdiff.ir.document import TEXT
-from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
+from irgitdiff.ir.pairing import Pairing, Side
 
 
 def unpaired_rows(pairing: Pairing) -> list[Difference]:
-    found: list[Difference] = [Removal(reason, row, UNPAIRED) for row, reason in _reasons(pairing.before, "removed")]
-    found += (Addition(reason, UNPAIRED, row) for row, reason in _reasons(pairing.after, "added"))
+    found: list[Difference] = [Removal(reason, row) for row, reason in _reasons(pairing.before, "removed")]
+    found += (Addition(reason, row) for row, reason in _reasons(pairing.after, "added"))
     return found
 
 

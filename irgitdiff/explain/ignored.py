@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import compress, count
-from operator import eq, ne
+from operator import attrgetter, eq, ne
 
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.support.bulk import column, count_in_common
+
+_TEXT = attrgetter("text")
 
 
 def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
@@ -35,15 +37,18 @@ def _renamed_values(before: Side) -> int:
 
 def _respelled_rows(before: Side, verdict: Verdict) -> int:
     """Equal rows whose text differs in more than names and white space."""
-    document, their_shapes = before.document, before.other.document.shapes
-    their_texts = {shape.text for shape in before.other.document.distinct_shapes}
-    rows = document.rows_with(
-        {shape for shape in document.distinct_shapes if shape.text not in their_texts and shape.kind != SKIPPED}
-    )
-    partners = before.partners[:]
+    shapes, their_shapes, partners = before.document.shapes, before.other.document.shapes, before.partners
+    may_be_equal = bytearray([True]) * len(shapes)
     for row in verdict.unequal_rows:
-        partners[row] = UNPAIRED
-    pairs = Counter((document.shapes[row], their_shapes[partners[row]]) for row in rows if partners[row] != UNPAIRED)
+        may_be_equal[row] = False
+    own_texts = set(map(_TEXT, compress(shapes, may_be_equal)))
+    own_texts.difference_update(map(_TEXT, before.other.document.distinct_shapes))
+    rows = compress(count(), map(own_texts.__contains__, map(_TEXT, shapes if own_texts else ())))
+    pairs = Counter(
+        (shapes[row], their_shapes[partners[row]])
+        for row in rows
+        if may_be_equal[row] and partners[row] != UNPAIRED and shapes[row].kind != SKIPPED
+    )
     return sum(times for (ours, theirs), times in pairs.items() if _tokens(ours.text) != _tokens(theirs.text))
 
 

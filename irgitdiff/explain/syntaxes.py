@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import NAME
@@ -10,6 +10,7 @@ from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.reasons import ERROR
 from irgitdiff.result import Comparison, Explanation, Mark, Mismatch
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import blocks, column
 
 OTHER_SYNTAX = "custom against generic syntax"
 
@@ -67,11 +68,12 @@ def _some_ops(generic: Document, custom: Document, names: list[str]) -> str:
     )
 
 
-def _names(document: Document, rows: Iterable[int]) -> dict[bool | None, set[str]]:
+def _names(document: Document, rows: Sequence[int]) -> dict[bool | None, set[str]]:
     """Those of ops, by whether they are in generic syntax."""
     names: dict[bool | None, set[str]] = {True: set(), False: set(), None: set()}
-    for shape in {document.shapes[row] for row in rows}:
-        names[document.is_generic(shape)].add(shape.name)
+    for block in blocks(0, len(rows)):
+        for shape in set(column(document.shapes, rows[block.start : block.stop])):
+            names[document.is_generic(shape)].add(shape.name)
     return names
 
 
