@@ -8,6 +8,7 @@ from numbered_functions import function
 
 import irgitdiff
 from irgitdiff.check import lookalikes
+from irgitdiff.render.listing import repeats
 
 COARSE = ["so much differs that the alignment is coarse in places; the verdict is exact"]
 KINDS = ["x.add", "x.mul", "x.sub", "x.min"]
@@ -147,3 +148,11 @@ def test_every_line_of_a_huge_text_hunk_is_shown():
     before, after = ("".join(f"{word}{n}\n" for n in range(1500)) for word in ("old", "new"))
     text = irgitdiff.compare(before, after, language="text").report()
     assert all(f"{word}{n}\n" in text for word in ("old", "new") for n in range(1500))
+
+
+@pytest.mark.usefixtures("small_budget")
+def test_changes_past_the_budget_are_listed_alike_if_only_the_ends_get_places(monkeypatch):
+    whole = irgitdiff.compare(constants(5), constants(25)).report()
+    monkeypatch.setattr(repeats, "_MOST_LOOKALIKES_PLACED", 8)
+    assert irgitdiff.compare(constants(5), constants(25)).report() == whole
+    assert "and 19 more places: lines 12, 14, 15, 16, 17, ..., 31" in whole

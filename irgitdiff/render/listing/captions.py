@@ -119,10 +119,11 @@ def _ends(items: Sequence[Item]) -> list[Item]:
 
 def describe_repeats(series: Series, sources: Sequence[Source]) -> str:
     repeats = series.repeats
+    count = len(repeats) + series.omitted
     starts = [place.start for place in _ends(repeats)]
     side = starts[0][0]
-    lines = _describe_lines(side, [sources[side].line_of(start) for own, start in starts if own == side], len(repeats))
-    return f"{'the same at' if series.are_alike else 'and'} {counted(len(repeats), 'more place')}: {lines}"
+    lines = _describe_lines(side, [sources[side].line_of(start) for own, start in starts if own == side], count)
+    return f"{'the same at' if series.are_alike else 'and'} {counted(count, 'more place')}: {lines}"
 
 
 def describe_note(note: Note, sources: Sequence[Source]) -> str:

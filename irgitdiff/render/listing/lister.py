@@ -15,7 +15,7 @@ from irgitdiff.render.listing.hunks import ALL_LINES, LONGEST_SECTION, Arranger
 from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE, REMOVED, Fold, Listing, Section
 from irgitdiff.render.listing.places import Place, places_of
-from irgitdiff.render.listing.repeats import Series
+from irgitdiff.render.listing.repeats import Series, series_of_many_lookalikes
 from irgitdiff.render.listing.unmarked import Unmarked
 from irgitdiff.render.listing.writer import Writer
 from irgitdiff.render.printout import Printout, last_line
@@ -61,7 +61,7 @@ class Lister:
             return listing
         main, sweeps, without_lines = self._draft(), {}, []
         for mismatch in shown:
-            series = writer.series(mismatch, self._places_in(mismatch, symbol))
+            series = self._series_in(writer, mismatch, symbol)
             if _is_sweeping(mismatch, series):
                 sweeps[mismatch] = series
             elif not writer.write(main, mismatch, series):
@@ -98,6 +98,12 @@ class Lister:
 
     def _draft(self) -> ListingDraft:
         return ListingDraft(self._comparison, self.line_map, folds=not self._style.shows_all)
+
+    def _series_in(self, writer: Writer, mismatch: Mismatch, symbol: str) -> list[Series]:
+        is_whole = not symbol or len(mismatch.symbols) < 2
+        if is_whole and not self._style.shows_all and (one := series_of_many_lookalikes(self._comparison, mismatch)):
+            return [one]
+        return writer.series(mismatch, self._places_in(mismatch, symbol))
 
     def _places_in(self, mismatch: Mismatch, symbol: str) -> list[Place]:
         """A symbol that a mismatch only reaches, as a definition reaches its users, has its first place."""

@@ -89,11 +89,11 @@ def documents_of(pairing: Pairing) -> tuple[Document, Document]:
 def places_of(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
     places: list[Place] = []
     for pairing, part in comparison.parts_of(mismatch):
-        places += _row_places(pairing, part.differences) if pairing else _marked_places(comparison, part)
+        places += row_places(pairing, part.differences) if pairing else _marked_places(comparison, part)
     return places
 
 
-def _row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Place]:
+def row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Place]:
     removed, added, moves, edited = [], [], [], []
     for difference in differences:
         if isinstance(difference, Removal):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cache
+from operator import attrgetter
 
 from irgitdiff.check.differences import Edit, Lookalike
 from irgitdiff.check.nodes import Delta
@@ -11,22 +12,25 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.listing.model import AFTER, BEFORE
-from irgitdiff.render.listing.places import SAMPLED, Place, documents_of
+from irgitdiff.render.listing.places import SAMPLED, Place, documents_of, row_places
 from irgitdiff.result import Comparison, Mismatch
 
 _FEWEST_REPEATED = 4  # up to three places are read more quickly than a note about them
 _FEWEST_FOLDED_ROWS = 16  # but even a second copy of a long run is not
+_MOST_LOOKALIKES_PLACED = 100  # more than are tried as a sweep's example
 
 
 class Series:
     """Places of which the first few stand for all."""
 
-    __slots__ = ("are_alike", "places", "shown")
+    __slots__ = ("are_alike", "omitted", "places", "shown")
 
-    def __init__(self, places: list[Place], shown: int = 1, *, are_alike: bool = True) -> None:
+    def __init__(self, places: list[Place], shown: int = 1, *, are_alike: bool = True, omitted: int = 0) -> None:
         self.places = places
         self.shown = shown
         self.are_alike = are_alike
+        self.omitted = omitted
+        """How many more lie before the last, and are only counted."""
 
     @property
     def repeats(self) -> list[Place]:
@@ -55,6 +59,18 @@ def series_of(places: list[Place], reason: str, *, is_widespread: bool) -> list[
         else:
             found += [Series([place]) for place in alike]
     return found
+
+
+def series_of_many_lookalikes(comparison: Comparison, mismatch: Mismatch) -> Series | None:
+    """They are known to be one series, so only its ends need places. None for any other mismatch."""
+    rows = mismatch.differences
+    if len(rows) <= _MOST_LOOKALIKES_PLACED or mismatch.parts or not all(type(one) is Lookalike for one in rows):
+        return None
+    ((pairing, _),) = comparison.parts_of(mismatch)
+    assert pairing
+    rows = sorted(rows, key=attrgetter("after"))
+    places = row_places(pairing, [*rows[: _MOST_LOOKALIKES_PLACED - 1], rows[-1]])
+    return Series(places, are_alike=False, omitted=len(rows) - len(places))
 
 
 def _look_of_edits(
@@ -120,7 +136,7 @@ def _look_of_run(document: Document, rows: range) -> Hashable:
 def likeness(comparison: Comparison, mismatch: Mismatch) -> Hashable:
     """Equal for mismatches that are the same change, made in different places."""
     pairing, part = comparison.parts_of(mismatch)[0]
-    if pairing is None:
+    if pairing is None or isinstance(part.differences[0], Lookalike):
         return mismatch
     if isinstance(first := part.differences[0], Edit):
         place = Place(pairing)
