@@ -17,6 +17,7 @@ OPEN = -1
 """No row, or no value."""
 ROWS_LOOKED_AHEAD = 16  # into a block or region; its start is enough to know it by
 _FARTHEST_UPSTREAM = 3  # ops put between a value and its user, such as a cast and a reshape
+_LIST_ITEMS_AN_ENTRY = 5  # they take as much memory as one entry of a dictionary
 _COUNTER = "0123456789._"
 
 
@@ -26,8 +27,7 @@ class Leftovers:
     def __init__(self, side: Draft, body: Sequence[int]) -> None:
         self.side, self.document = side, side.document
         self.rows, self._last = side.unpaired(body), body[-1]
-        self.operands: dict[int, Sequence[int]] = {}
-        self.results: dict[int, Sequence[int]] = {}
+        self.operands, self.results = self._by_row(), self._by_row()
         self.definers: dict[int, int] = {}
         self._first_texts: dict[int, set[int]] = {}
         targets, first_slots, types = side.document.targets, side.document.first_slots, side.type_slots
@@ -53,9 +53,13 @@ class Leftovers:
         self.real_names = self._real_names(body) if side.document.has_real_names else {}
         """Of the rows that alone have theirs, without its counter: counters shift, and say nothing."""
 
+    def _by_row(self) -> dict[int, Sequence[int]] | list[Sequence[int]]:
+        """Whichever is smaller."""
+        return [()] * (self._last + 1) if self._last < _LIST_ITEMS_AN_ENTRY * len(self.rows) else {}
+
     def _real_names(self, body: Sequence[int]) -> dict[int, str]:
         names, first_slots = self.document.names, self.document.first_slots
-        stems = {row: names[slots[0]].rstrip(_COUNTER) for row, slots in self.results.items() if slots}
+        stems = {row: names[slots[0]].rstrip(_COUNTER) for row in self.rows if (slots := self.results[row])}
         if not any(stem[-1:].isalpha() for stem in set(stems.values())):
             return {}
         spellings = set(names[first_slots[body[0]] : first_slots[body[-1] + 1]])
