@@ -29,9 +29,8 @@ def lift_in_batches(
         kept, pieces, marks, names = split(text)
         return Cut(whole, kept, list(map(len, pieces)), marks), names
     batches: list[str] = []
-    measured: list[
-        tuple[Sequence[int], str | bytes]
-    ] = []  # the lengths of kept text and pieces in one array, and marks'
+    # For each batch: the lengths of its kept texts and then of its pieces; and its one mark, or its marks' lengths.
+    measured: list[tuple[Sequence[int], str | bytes]] = []
     all_names: list[str] = []
     known: dict[str, str] = {}  # one object for each name saves memory, and later time
     while (start := starts[-1]) < len(text):
