@@ -186,6 +186,11 @@ class Mismatch:
         self._kinds: Counter[type[Difference]] | None = None
 
     @property
+    def size(self) -> int:
+        """How many differences it has, where each row of a run is one."""
+        return sum([one.length for one in self.differences])
+
+    @property
     def kinds(self) -> Counter[type[Difference]]:
         """How many differences it has of each class."""
         self._kinds = self._kinds or Counter(map(type, self.differences))

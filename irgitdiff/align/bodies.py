@@ -126,7 +126,7 @@ class BodyAligner:
 
     def _runs_in_order(self, ours: Rows, theirs: Rows) -> list[Run]:
         """Among like rows many runs are as long, and those by position need no gap."""
-        codes = column(self._before.codes, ours), column(self._after.codes, theirs)
+        codes = self._before.codes_of(ours), self._after.codes_of(theirs)
         runs = matching_runs(*codes)
         if len(ours) == len(theirs) and any(i != j for i, j, _ in runs):
             unlike = list(unequal_positions(*codes))
@@ -164,7 +164,7 @@ class BodyAligner:
             return False
         before, after = self._before, self._after
         respelled = []
-        for index in unequal_positions(column(before.codes, ours), column(after.codes, theirs)):
+        for index in unequal_positions(before.codes_of(ours), after.codes_of(theirs)):
             shape, other = before.document.shapes[ours[index]], after.document.shapes[theirs[index]]
             if (shape.opens, shape.closes) != (other.opens, other.closes):
                 return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -34,7 +35,7 @@ class Draft(Side):
     def __init__(self, document: Document, codes: Sequence[int]) -> None:
         slots = len(document.names) + len(document.free_names)
         super().__init__(document, no_partners(len(codes)), no_partners(slots), {})
-        self.codes = list(codes)
+        self.codes = array("i", codes)
         """Equal for rows that read alike. Where one text was rewritten to another throughout, those count as alike."""
         self._numbers = counting(max(len(codes), len(self.slot_partners)))
 
@@ -143,8 +144,11 @@ class Draft(Side):
 
     def changed_rows(self) -> list[int]:
         """The paired rows whose code is not their partner's."""
-        their_codes = column([*self.other.codes, UNPAIRED], self.partners)
+        their_codes = array("i", column(self.other.codes + no_partners(1), self.partners))
         return [row for row in unequal_positions(self.codes, their_codes) if self.partners[row] != UNPAIRED]
+
+    def codes_of(self, rows: Sequence[int]) -> Sequence[int]:
+        return self.codes[rows.start : rows.stop] if isinstance(rows, range) else array("i", column(self.codes, rows))
 
     def slots_of(self, rows: Sequence[int]) -> Sequence[int]:
         first_slots = self.document.first_slots

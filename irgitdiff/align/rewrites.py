@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from irgitdiff.support.sequence import CONVINCING_RUN, Run, gaps, matching_runs
 _NEARLY_ALL = 0.9  # of a stretch; leaves room for scattered edits
 _MOSTLY = 0.6  # clearly over half, so that the rest cannot tell another story
 _IN_ORDER = 0.75  # of the common ops; from here on, chance need not be measured
+_MOST_VOTERS = 1 << 15  # rows; where each has a text of its own, their tables take some 10 MB
 _FARTHEST = 32  # slots between a use and its definition; an insertion changes few distances that are shorter
 
 Names = tuple[str, ...]
@@ -47,23 +49,23 @@ class Revision:
 
 
 def _adopt_rewritten_codes(side: Draft, rows: Stretch, runs: list[Run]) -> None:
-    """Gives each old row the code that most rows with its text have on the new side."""
-    ours, theirs = column(side.codes, rows[0]), column(side.other.codes, rows[1])
-    pairs = _commonest_first(ours, theirs, runs)
-    shapes = [
-        dict(zip(codes, column(one.document.shapes, at), strict=True))
-        for codes, one, at in ((ours, side, rows[0]), (theirs, side.other, rows[1]))
-    ]
-    pairs = [pair for pair in pairs if have_like_slots(shapes[0][pair[0]], shapes[1][pair[1]])]
-    del shapes  # with a text for each row, each of these tables takes as much memory as the file
-    side.codes[rows[0].start : rows[0].stop] = map(dict(reversed(pairs)).get, ours, ours)
-
-
-def _commonest_first(ours: Sequence[int], theirs: Sequence[int], runs: list[Run]) -> list[tuple[int, int]]:
-    pairs: Counter[tuple[int, int]] = Counter()
-    for i, j, length in runs:
-        pairs.update(zip(ours[i : i + length], theirs[j : j + length], strict=True))
-    return sorted(pairs, key=pairs.__getitem__, reverse=True)
+    """Gives each old row the code that most nearby rows with its text have on the new side."""
+    (ours, theirs), other = rows, side.other
+    for start in range(0, len(ours), _MOST_VOTERS):
+        own, end = ours[start : start + _MOST_VOTERS], start + _MOST_VOTERS
+        votes: Counter[tuple[int, int]] = Counter()
+        shapes: dict[int, Shape] = {}
+        for i, j, length in runs:
+            within = slice(max(start - i, 0), max(end - i, 0))
+            left, right = ours[i : i + length][within], theirs[j : j + length][within]
+            codes, other_codes = column(side.codes, left), column(other.codes, right)
+            votes.update(zip(codes, other_codes, strict=True))
+            shapes.update(zip(codes, column(side.document.shapes, left), strict=True))
+            shapes.update(zip(other_codes, column(other.document.shapes, right), strict=True))
+        commonest_first = sorted(votes, key=votes.__getitem__, reverse=True)
+        adopted = {old: new for old, new in reversed(commonest_first) if have_like_slots(shapes[old], shapes[new])}
+        codes = column(side.codes, own)
+        side.codes[own.start : own.stop] = array("i", map(adopted.get, codes, codes))
 
 
 def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
@@ -73,7 +75,7 @@ def _better_runs(side: Draft, rows: Stretch) -> list[Run] | None:
     shorter = min(len(ours), len(theirs))
     names, other_names = (tuple([shape.name for shape in shapes]) for shapes in (ours, theirs))
     named_alike = len(_shared_windows(names, other_names)) * CONVINCING_RUN
-    common_texts = count_in_common(column(side.codes, rows[0]), column(side.other.codes, rows[1]))
+    common_texts = count_in_common(side.codes_of(rows[0]), side.other.codes_of(rows[1]))
     if named_alike >= _NEARLY_ALL * shorter:
         return None if common_texts >= _MOSTLY * shorter else _runs_of_ops(ours, theirs)
 
@@ -138,7 +140,7 @@ def _shared_windows(ours: tuple[Hashable, ...], theirs: tuple[Hashable, ...]) ->
     """A digest for each of our consecutive windows that they have anywhere."""
     size = CONVINCING_RUN
     digests = [hash(ours[start : start + size]) for start in range(0, len(ours), size)]
-    found = set(digests).intersection([hash(theirs[start : start + size]) for start in range(len(theirs))])
+    found = set(digests).intersection(hash(theirs[start : start + size]) for start in range(len(theirs)))
     return [digest for digest in digests if digest in found]
 
 

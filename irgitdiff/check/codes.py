@@ -13,6 +13,10 @@ from irgitdiff.ir.document import SKIPPED, Document, Shape
 from irgitdiff.ir.node import Node
 from irgitdiff.support.bulk import column
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irgitdiff.support.bulk import Indices
+
 _MOST_ALWAYS_PARSED = 3000  # shapes that one side lacks; more are parsed only if a sample says that it pays
 _MOST_CHARACTERS_KEPT = 200_000  # of shapes, whose parts take forty times that
 _SAMPLE = 300  # from each end, where respelled files are sure to have shapes in common
@@ -105,21 +109,21 @@ class _Spellings:
                 yield (text, shape.opens, shape.closes) if shape.opens or shape.closes else text
 
 
-def _numbered(ours: _Spellings, theirs: _Spellings) -> tuple[list[int], list[int], int]:
+def _numbered(ours: _Spellings, theirs: _Spellings) -> tuple[Indices, Indices, int]:
     """For each distinct shape, its spelling's number; and their count. Only one side's spellings are held at a time."""
     known: dict[Hashable, int] = {}
-    numbers = [known.setdefault(one, len(known)) for one in ours.of(ours.shapes)]
+    numbers = array("i", [known.setdefault(one, len(known)) for one in ours.of(ours.shapes)])
     shared, first_new = [known.get(one, _UNKNOWN) for one in theirs.of(theirs.shapes)], len(known)
     known.clear()
     unshared = theirs.of(compress(theirs.shapes, map(_UNKNOWN.__eq__, shared)))
     others = [known.setdefault(next(unshared), first_new + len(known)) if one == _UNKNOWN else one for one in shared]
-    return numbers, others, first_new + len(known)
+    return numbers, array("i", others), first_new + len(known)
 
 
 class _Shapes:
     """Those of one side, by the numbers of their spellings."""
 
-    def __init__(self, document: Document, numbers: list[int], total: int, ambiguous: list[int]) -> None:
+    def __init__(self, document: Document, numbers: Indices, total: int, ambiguous: list[int]) -> None:
         self._document, self._numbers = document, numbers
         self._shapes = [_ABSENT] * total
         for number, shape in zip(numbers, document.distinct_shapes, strict=True):
@@ -150,8 +154,8 @@ class _Shapes:
         self._keys |= keys
         return set(keys.values())
 
-    def codes(self, of_keys: dict[Hashable, int]) -> Sequence[int]:
+    def codes(self, of_keys: dict[Hashable, int]) -> Indices:
         """A shape that was parsed has its key's number, which is no spelling's."""
         parsed = {one: of_keys.setdefault(key, len(self._shapes) + len(of_keys)) for one, key in self._keys.items()}
         code_of = dict(zip(self._document.distinct_shapes, map(parsed.get, self._numbers, self._numbers), strict=True))
-        return tuple(map(code_of.__getitem__, self._document.shapes))
+        return array("i", map(code_of.__getitem__, self._document.shapes))

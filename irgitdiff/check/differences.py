@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -28,6 +28,8 @@ class Difference:
     before: int = UNPAIRED
     after: int = UNPAIRED
     """The rows that it is about. A kind stores only those that it has, as every row may be a difference."""
+    length: int = 1
+    """How many pairs of rows it is about, which follow each other on both sides."""
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
@@ -107,7 +109,23 @@ class ChangedDefinition:
 class Lookalike(OfPair):
     """Rows that were not parsed, as they differ in numbers just as others of their function do."""
 
-    __slots__ = ()
+    __slots__ = ("length",)
+
+    def __init__(self, reason: str, before: int, after: int, length: int = 1) -> None:
+        self.reason, self.before, self.after, self.length = reason, before, after, length
+
+    def at(self, step: int) -> Lookalike:
+        """One of its pairs."""
+        return Lookalike(self.reason, self.before + step, self.after + step)
+
+
+def row_by_row(differences: Iterable[Difference]) -> Iterator[Difference]:
+    """With each run of lookalikes taken apart."""
+    for one in differences:
+        if isinstance(one, Lookalike):
+            yield from map(one.at, range(one.length))
+        else:
+            yield one
 
 
 class UnusedDefinitions(Difference):

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import count, groupby, pairwise
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count, pairwise
 from operator import sub
 
 from irgitdiff.check.codes import Codes
-from irgitdiff.check.differences import Difference, Edit, Lookalike, OfPair
+from irgitdiff.check.differences import Difference, Edit, OfPair
 from irgitdiff.check.lookalikes import Lookalikes
 from irgitdiff.check.nodes import Contrast, Delta, Differ
 from irgitdiff.check.reasons import reason_of
 from irgitdiff.ir.document import SKIPPED, TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.settings import Settings
-from irgitdiff.support.bulk import blocks, column, unequal_positions
+from irgitdiff.support.bulk import blocks, column, counting, unequal_positions
 
 
 class EditFinder:
@@ -24,7 +25,7 @@ class EditFinder:
         self._before, self._after = before.document, before.other.document
         self._reasons: dict[Contrast, list[str]] = {}
         self.excused: Counter[str] = Counter()
-        self.unequal_rows: list[int] = []
+        self.unequal_rows = array("I")
 
     def edits(self) -> Iterator[Difference]:
         side, differ, lookalikes = self._side, Differ(self._side, self._settings), Lookalikes(self._side)
@@ -35,9 +36,8 @@ class EditFinder:
             if SKIPPED in kinds:
                 yield OfPair("op-changed", row, partner)  # it is then read, and checked again
                 continue
-            if reason := lookalikes.reason_for(row):
+            if lookalikes.take(row):
                 self.unequal_rows.append(row)
-                yield Lookalike(reason, row, partner)
                 continue
             contrast = differ.of_rows(row, partner)
             if contrast not in self._reasons:
@@ -56,6 +56,7 @@ class EditFinder:
                 self.excused[what] += amount
             if reasons or contrast.excused:
                 self.unequal_rows.append(row)
+        yield from lookalikes.runs
 
     def _classify(self, row: int, contrast: Contrast) -> list[str]:
         reasons = [reason_of(delta, self._settings.severity) for delta in contrast.deltas]
@@ -87,29 +88,34 @@ class EditFinder:
 
         return has_same_values(ours.constant, theirs.constant)
 
-    def _suspects(self) -> list[int]:
+    def _suspects(self) -> Iterator[int]:
         """The paired rows that are not seen to be equal without parsing them, in order."""
-        side = self._side
-        ours, theirs = list(self._codes.of_rows[0]), column([*self._codes.of_rows[1], UNPAIRED], side.partners)
-        unlike = list(unequal_positions(ours, theirs))
-        suspects = [row for row in unlike if side.partners[row] != UNPAIRED]
-        shifts = list(map(sub, side.partners, count()))
-        ends = [row + 1 for row in (*unlike, *unequal_positions(shifts[:-1], shifts[1:]))]
-        # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
-        for start, end in pairwise(sorted([0, *unlike, *ends, len(ours)])):
-            if start < end and ours[start] == theirs[start]:
-                suspects += self._rewired(range(start, end))
-        return [row for row, _ in groupby(sorted([*suspects, *self._with_other_identities()]))]
+        partners, (codes, other_codes) = self._side.partners, self._codes.of_rows
+        other_codes = other_codes + array("i", [UNPAIRED])
+        numbers, with_other_identities = counting(len(other_codes)), self._with_other_identities()
+        for rows in blocks(0, len(codes)):
+            own = partners[rows.start : rows.stop]
+            in_line = slice(own[0], own[0] + len(own))
+            if own == numbers[in_line]:
+                theirs, ends = other_codes[in_line], []
+            else:
+                theirs, shifts = array("i", column(other_codes, own)), list(map(sub, own, count()))
+                ends = [index + 1 for index in unequal_positions(shifts[:-1], shifts[1:])]
+            unlike = list(unequal_positions(codes[rows.start : rows.stop], theirs))
+            suspects = {rows[index] for index in unlike if own[index] != UNPAIRED}
+            # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
+            for start, end in pairwise(sorted({0, *unlike, *[index + 1 for index in unlike], *ends, len(rows)})):
+                if codes[rows[start]] == theirs[start]:
+                    suspects.update(self._rewired(rows[start:end]))
+            yield from sorted(suspects | with_other_identities.intersection(rows if with_other_identities else ()))
 
-    def _rewired(self, rows: range) -> Iterator[int]:
-        before, after, partners = self._before, self._after, self._side.slot_partners
+    def _rewired(self, rows: range) -> Iterable[int]:
+        before, after = self._before, self._after
         first, last = before.first_slots[rows.start], before.first_slots[rows.stop]
-        shift = after.first_slots[self._side.partners[rows.start]] - first
-        for slots in blocks(first, last):
-            expected = column(partners, before.targets[slots.start : slots.stop])
-            found = after.targets[slots.start + shift : slots.stop + shift].tolist()
-            if expected != found:
-                yield from (before.row_of(slots[index]) for index in unequal_positions(expected, found))
+        other_first = after.first_slots[self._side.partners[rows.start]]
+        expected = column(self._side.slot_partners, before.targets[first:last])
+        found = after.targets[other_first : other_first + last - first].tolist()
+        return [before.row_of(first + at) for at in unequal_positions(expected, found)] if expected != found else ()
 
     def _with_other_identities(self) -> set[int]:
         side, before, after = self._side, self._before, self._after

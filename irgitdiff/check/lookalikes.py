@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
+from irgitdiff.check.differences import Lookalike
 from irgitdiff.check.nodes import Contrast
 from irgitdiff.ir.node import DEBUG_INFO
 from irgitdiff.ir.pairing import Side
@@ -12,6 +13,7 @@ from irgitdiff.support.bulk import column
 
 _MOST_PARSED_PAIRS = 5000
 """Each takes some kilobytes until the report is written."""
+_LONGEST_RUN = 256  # a listing drafts all rows of one at once
 _NUMBER = r"(?<![#!\w.])(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)"
 
 
@@ -20,10 +22,19 @@ class Lookalikes:
         self._before = before
         self._parsed: set[Contrast] = set()
         self._reasons: dict[Hashable, str] = {}
+        self.runs: list[Lookalike] = []
 
-    def reason_for(self, row: int) -> str | None:
-        """That of an examined row that differs from its partner as this one seems to, if the budget is spent."""
-        return self._reasons.get(self._look(row)) if self._reasons else None
+    def take(self, row: int) -> bool:
+        """Adds it to `runs` if the budget is spent, and an examined row differs from its partner as it seems to."""
+        if not self._reasons or not (reason := self._reasons.get(self._look(row))):
+            return False
+        partner, last = self._before.partners[row], self.runs[-1] if self.runs else None
+        follows = last and (last.reason, last.before + last.length, last.after + last.length) == (reason, row, partner)
+        if last and follows and last.length < _LONGEST_RUN:
+            last.length += 1
+        else:
+            self.runs.append(Lookalike(reason, row, partner))
+        return True
 
     def note(self, row: int, contrast: Contrast, reason: str) -> None:
         if len(self._parsed) < _MOST_PARSED_PAIRS:

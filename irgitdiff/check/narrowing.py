@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from irgitdiff.check.differences import AsideHunk, Difference, UnusedDefinitions
+from irgitdiff.check.differences import AsideHunk, Difference, UnusedDefinitions, row_by_row
 from irgitdiff.ir.document import Document, bare_name, is_mangled
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.ir.private_data import PrivateData
@@ -48,7 +48,7 @@ class Narrowing:
         self.left_out = 0
 
     def kept(self, differences: Iterable[Difference]) -> list[Difference]:
-        given = list(differences)
+        given = list(row_by_row(differences))
         kept = list(filter(self._is_chosen, given))
         self.left_out += len(given) - len(kept)
         return kept

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from irgitdiff.check.checker import statement_differences, verdict_on
 from irgitdiff.check.codes import Codes, unstable_names, with_users
-from irgitdiff.check.differences import Difference, Edit, Verdict
+from irgitdiff.check.differences import Difference, Edit, Verdict, row_by_row
 from irgitdiff.check.edits import EditFinder
 from irgitdiff.check.pairing import Proposal, verified
 from irgitdiff.check.twins import Counterparts, Twins
@@ -111,7 +111,7 @@ def _with_other_symbols(skipped: list[Twins], pairing: Pairing) -> Iterator[Twin
 def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatile: tuple[str, ...]) -> set[str]:
     """A skipped function is bound by its name, but a call that changed only its number may mean a copy of it."""
     before, after = pairing.before.document, pairing.after.document
-    differences = [one for one in differences if not _keeps_its_callee(pairing, one)]
+    differences = [one for one in row_by_row(differences) if _may_change_a_callee(pairing, one)]
     ours = set(map(before.callee, {one.before for one in differences} - {UNPAIRED})) - {""}
     theirs = set(map(after.callee, {one.after for one in differences} - {UNPAIRED})) - {""}
     both = {stem(name, volatile) for name in ours} & {stem(name, volatile) for name in theirs}
@@ -128,13 +128,13 @@ def _renumbered_callees(pairing: Pairing, differences: list[Difference], volatil
     }
 
 
-def _keeps_its_callee(pairing: Pairing, difference: Difference) -> bool:
+def _may_change_a_callee(pairing: Pairing, difference: Difference) -> bool:
+    before, after = pairing.before.document, pairing.after.document
     if UNPAIRED in (difference.before, difference.after):
-        return False
-    callee = pairing.before.document.flow.callee(difference.before)
-    return callee is not None and pairing.before.partners[callee] == pairing.after.document.flow.callee(
-        difference.after
-    )
+        return True
+    if (callee := before.flow.callee(difference.before)) is None:
+        return bool(before.callee(difference.before) or after.callee(difference.after))
+    return pairing.before.partners[callee] != after.flow.callee(difference.after)
 
 
 def _shifted_symbols(side: Side) -> dict[str, str | None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 
 from irgitdiff.check.differences import Difference, Edit
@@ -19,7 +19,7 @@ _MANY_STATEMENTS = 24  # with more, only the places that are printed are worked 
 _ALWAYS_MARKED = 14  # a report draws three, and lists ten more
 
 
-def rows_to_mark(document: Document, rows: list[int], spans: Spans) -> set[int]:
+def rows_to_mark(document: Document, rows: Sequence[int], spans: Spans) -> set[int]:
     """Of ascending rows: the first few, and those in the spans."""
     marked = set(rows[:_ALWAYS_MARKED])
     for start, end in spans:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 
 from irgitdiff.check.differences import Lookalike
 from irgitdiff.explain.causes import rows_to_mark
@@ -19,31 +22,32 @@ def lookalike_mismatches(side: Side, lookalikes: list[Lookalike]) -> list[Mismat
     of_reason: dict[str, list[Lookalike]] = defaultdict(list)
     for lookalike in lookalikes:
         of_reason[lookalike.reason].append(lookalike)
-    return [_mismatch(side, reason, rows) for reason, rows in of_reason.items()]
+    return [_mismatch(side, reason, runs) for reason, runs in of_reason.items()]
 
 
-def _mismatch(side: Side, reason: str, rows: list[Lookalike]) -> Mismatch:
+def _mismatch(side: Side, reason: str, runs: list[Lookalike]) -> Mismatch:
     before, after = side.document, side.other.document
-    new_rows = sorted(row.after for row in rows)
-    message = f"other numbers are written in {counted(len(rows), 'more statement')}, too many to compare one by one"
+    runs.sort(key=attrgetter("after"))
+    new_rows = array("I", chain.from_iterable(range(run.after, run.after + run.length) for run in runs))
+    message = f"other numbers are written in {counted(len(new_rows), 'more statement')}, too many to compare one by one"
 
-    def explain(marked: list[int]) -> Explanation:
+    def explain(marked: Sequence[int]) -> Explanation:
         old_rows = sorted(column(side.other.partners, marked))
         return Explanation(message, list(_marks(before, old_rows)), list(_marks(after, marked)))
 
     def abridge(spans: Spans) -> Mismatch:
         marked = sorted(rows_to_mark(after, new_rows, spans))
         abridged = Mismatch(reason, lambda: explain(marked))
-        abridged.omitted_places = len(rows) - len(marked)
+        abridged.omitted_places = len(new_rows) - len(marked)
         return abridged
 
-    symbols = list(filter(None, dict.fromkeys(map(after.symbol_at, new_rows))))
+    symbols = list(filter(None, dict.fromkeys(after.symbol_at(run.after) for run in runs)))
     return Mismatch(
         reason,
         lambda: explain(new_rows),
-        differences=rows,
+        differences=runs,
         symbols=symbols,
-        places=len(rows),
+        places=len(new_rows),
         theme="numbers changed",
         abridge=abridge,
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from irgitdiff.align.aligner import Aligner
 from irgitdiff.check.codes import Codes
-from irgitdiff.check.differences import Difference, Verdict
+from irgitdiff.check.differences import Difference, Verdict, row_by_row
 from irgitdiff.check.expectations import out_of_turn
 from irgitdiff.check.pairing import Proposal
 from irgitdiff.check.units import decide
@@ -39,6 +39,8 @@ class Compared:
     def decide(self) -> None:
         sides = self.before, self.after
         self.pairing, self.verdict = decide(lambda _: sides, set(), lambda *_: self.proposal, self._settings)
+        # Neighbouring directives may be about different functions.
+        self.verdict.differences = list(row_by_row(self.verdict.differences))
 
     def explain(self, differences: Sequence[Difference], comparison: Comparison) -> None:
         verdict = Verdict(differences, self.verdict.severity)

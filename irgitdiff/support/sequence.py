@@ -151,8 +151,9 @@ def _longest_common(before: Keys, after: Keys) -> list[Run]:
 
 def _match_between_anchors(before: Keys, after: Keys) -> list[Run]:
     """An anchor is a key that each side has once."""
-    before_counts, after_counts = Counter(before), Counter(after)
-    places = {key: j for j, key in enumerate(after) if after_counts[key] == 1 == before_counts[key]}
+    before_counts = Counter(before)
+    after_counts = Counter(filter(before_counts.__contains__, after))
+    places = {key: j for j, key in enumerate(after) if after_counts.get(key) == 1 == before_counts[key]}
     candidates = [(i, places[key], 1) for i, key in enumerate(before) if key in places]
     chosen = heaviest_increasing([j for _, j, _ in candidates], [1] * len(candidates))
     anchors = [candidates[index] for index in sorted(chosen)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
@@ -124,7 +125,8 @@ def blurred_codes(before: Document, after: Document) -> Codes:
         for document, own in zip((before, after), codes.of_rows, strict=True):
             for code, shape in dict(zip(own, document.shapes, strict=True)).items():
                 blurred.setdefault(code, of_gist.setdefault(shape.gist, code) if isinstance(shape, Pattern) else code)
-        codes.of_rows = [blurred[code] for code in codes.of_rows[0]], [blurred[code] for code in codes.of_rows[1]]
+        ours, theirs = (array("i", map(blurred.__getitem__, own)) for own in codes.of_rows)
+        codes.of_rows = ours, theirs
     return codes
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from array import array
-from bisect import bisect_left
-from operator import attrgetter
+from itertools import compress
 
 from irgitdiff.check.differences import Edit
-from irgitdiff.ir.pairing import Pairing
+from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.result import Comparison
 
 
@@ -15,17 +13,19 @@ class ChangedRows:
     """Of one pairing."""
 
     def __init__(self, comparison: Comparison, pairing: Pairing) -> None:
-        differences = [
+        differences = (
             difference
             for mismatch in comparison.mismatches
             for own, part in comparison.parts_of(mismatch)
             if own is pairing
             for difference in part.differences
             if not (isinstance(difference, Edit) and difference.definition)
-        ]
-        self._rows = [array("i", sorted(map(attrgetter(side), differences))) for side in ("before", "after")]
-        """In order. One may recur."""
+        )
+        self._is_changed = bytearray(len(pairing.before.partners)), bytearray(len(pairing.after.partners))
+        for one in differences:
+            for is_changed, row in zip(self._is_changed, (one.before, one.after), strict=True):
+                if row != UNPAIRED:
+                    is_changed[row : row + one.length] = [True] * one.length
 
     def among(self, side: int, rows: range) -> list[int]:
-        own = self._rows[side]
-        return list(dict.fromkeys(own[bisect_left(own, rows.start) : bisect_left(own, rows.stop)]))
+        return list(compress(rows, self._is_changed[side][rows.start : rows.stop]))

@@ -56,7 +56,7 @@ class Lister:
             shown = [mismatch for mismatch in mismatches if mismatch in chosen]
             listing.unshown = account_for(self._comparison, [one for one in mismatches if one not in chosen])
         writer = Writer(self.line_map, shown, shows_all=self._style.shows_all)
-        if self._style.shows_all and sum(len(one.differences) for one in shown) > _PLACES_AT_ONCE:
+        if self._style.shows_all and sum(one.size for one in shown) > _PLACES_AT_ONCE:
             listing.sections = self._in_stages(writer, {one: self._places_in(one, symbol) for one in shown})
             return listing
         main, sweeps, without_lines = self._draft(), {}, []
@@ -83,7 +83,7 @@ class Lister:
         from irgitdiff.render.listing.stages import stages_of
 
         unwritten = [mismatch for mismatch, own in places.items() if not own]
-        every = (one for own in places.values() for leader in own for one in (leader, *leader.followers))
+        every = (one for own in places.values() for run in own for one in (*run.row_by_row(), *run.followers))
         definitions = self._new_definitions.named_at(every) if self._new_definitions else []
         for stage in stages_of(places, self.line_map, _PLACES_AT_ONCE):
             draft = self._draft()

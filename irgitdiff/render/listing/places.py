@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from irgitdiff.check.differences import Addition, Difference, Edit, Elision, Move, Removal
+from irgitdiff.check.differences import Addition, Difference, Edit, Elision, Move, Removal, row_by_row
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
 from irgitdiff.render.listing.model import AFTER, BEFORE
@@ -18,10 +18,11 @@ SAMPLED = {"debug-info-changed": 1, "name-changed": 1, "constant-elided": 1, "sy
 
 _NO_ROWS = range(0)
 _NEW_ROW = attrgetter("after")
+_NEW_ROWS = attrgetter("after", "length")
 
 
 class Place:
-    """Runs of rows that came or went in one gap, a run that moved, one edited row, or some marked text."""
+    """Runs of rows that came or went in one gap, a run that moved, one edited row, lookalikes, or some marked text."""
 
     __slots__ = ("added", "edits", "followers", "marks", "moved", "pairing", "removed")
 
@@ -35,6 +36,14 @@ class Place:
         """All of one pair of rows."""
         self.followers: Sequence[Place] = ()
         """The edited rows that read what came here, or read what went."""
+
+    @property
+    def length(self) -> int:
+        """Over one only for a run of lookalikes."""
+        return self.edits[0].length if self.edits else 1
+
+    def row_by_row(self) -> Sequence[Place]:
+        return row_places(self.pairing, row_by_row(self.edits)) if self.pairing and self.length > 1 else (self,)
 
     @property
     def _first_row(self) -> tuple[int, int]:
@@ -111,7 +120,7 @@ def row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Plac
         {row: run for run in runs for row in run.added} if edited else {},
     )
     followers: dict[Place, list[Place]] = {}
-    for _, edits in groupby(sorted(edited, key=_NEW_ROW), _NEW_ROW):
+    for _, edits in groupby(sorted(edited, key=_NEW_ROW), _NEW_ROWS):
         place = Place(pairing)
         place.edits = tuple(edits)
         leader = _run_read_by(place, pairing, run_of_row) if runs else None

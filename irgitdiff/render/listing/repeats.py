@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cache
+from itertools import islice
 from operator import attrgetter
 
-from irgitdiff.check.differences import Edit, Lookalike
+from irgitdiff.check.differences import Edit, Lookalike, row_by_row
 from irgitdiff.check.nodes import Delta
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
@@ -63,14 +64,14 @@ def series_of(places: list[Place], reason: str, *, is_widespread: bool) -> list[
 
 def series_of_many_lookalikes(comparison: Comparison, mismatch: Mismatch) -> Series | None:
     """They are known to be one series, so only its ends need places. None for any other mismatch."""
-    rows = mismatch.differences
-    if len(rows) <= _MOST_LOOKALIKES_PLACED or mismatch.parts or not all(type(one) is Lookalike for one in rows):
+    if mismatch.parts or mismatch.kinds.keys() != {Lookalike} or mismatch.size <= _MOST_LOOKALIKES_PLACED:
         return None
     ((pairing, _),) = comparison.parts_of(mismatch)
     assert pairing
-    rows = sorted(rows, key=attrgetter("after"))
-    places = row_places(pairing, [*rows[: _MOST_LOOKALIKES_PLACED - 1], rows[-1]])
-    return Series(places, are_alike=False, omitted=len(rows) - len(places))
+    runs = sorted(mismatch.differences, key=attrgetter("after"))
+    *_, last = row_by_row(runs[-1:])
+    places = row_places(pairing, [*islice(row_by_row(runs), _MOST_LOOKALIKES_PLACED - 1), last])
+    return Series(places, are_alike=False, omitted=mismatch.size - len(places))
 
 
 def _look_of_edits(

@@ -24,7 +24,7 @@ def select(comparison: Comparison, mismatches: Sequence[Mismatch], limit: int) -
     for mismatch in mismatches:
         look = mismatch.reason, likeness(comparison, mismatch)
         theme = mismatch.reason, mismatch.theme, seen[look]
-        ranks[mismatch] = seen[look], mismatch.severity != ERROR, turns[theme], -len(mismatch.differences)
+        ranks[mismatch] = seen[look], mismatch.severity != ERROR, turns[theme], -mismatch.size
         seen[look] += 1
         turns[theme] += 1
     return sorted(ranks, key=ranks.__getitem__)[:limit]

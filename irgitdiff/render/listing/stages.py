@@ -48,7 +48,7 @@ def stages_of(places: Mapping[Mismatch, Sequence[Place]], line_map: LineMap, siz
         stage.places[owners[index]].append(waiting[index])
         if best[owners[index]] is waiting[index]:
             stage.speakers.add(owners[index])
-        room, reach = room - 1, max(reach, lasts[index])
+        room, reach = room - waiting[index].length, max(reach, lasts[index])
     yield stage
 
 
@@ -75,7 +75,7 @@ def _edges(place: Place, line_map: LineMap) -> Iterator[int]:
         if isinstance(edit, Edit) and edit.definition and (parts := edit.definition.after.parts):
             yield from map(sources[AFTER].line_of, after.document.definition_span(edit.definition.after, parts))
         else:
-            runs.append(range(edit.after, edit.after + 1))
+            runs.append(range(edit.after, edit.after + edit.length))
     for lines in filter(None, map(after.lines_of, set(runs))):
         yield from (lines[0], lines[-1])
     for follower in place.followers:

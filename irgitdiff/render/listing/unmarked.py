@@ -23,23 +23,30 @@ class _Edits:
     def __init__(self, comparison: Comparison, pairing: Pairing) -> None:
         edits: list[Difference] = []
         owners: list[Mismatch] = []
+        self._runs: list[tuple[Mismatch, Lookalike]] = []
         for mismatch in comparison.mismatches:
             for part in (part for own, part in comparison.parts_of(mismatch) if own is pairing):
-                edits += [
-                    one
-                    for one in part.differences
-                    if (type(one) is Edit and not one.definition) or type(one) is Lookalike
-                ]
+                edits += [one for one in part.differences if type(one) is Edit and not one.definition]
+                self._runs += [(mismatch, one) for one in part.differences if type(one) is Lookalike]
             owners += [mismatch] * (len(edits) - len(owners))
         rows = [edit.after for edit in edits]
         order = sorted(range(len(rows)), key=rows.__getitem__)
         self._rows, self._edits, self._owners = column(rows, order), column(edits, order), column(owners, order)
+        self._runs.sort(key=_first_row)
 
     def of(self, row: int) -> Iterable[tuple[Mismatch, Difference]]:
         """Given a new row."""
+        if self._runs:
+            owner, run = self._runs[bisect_right(self._runs, row, key=_first_row) - 1]
+            if 0 <= row - run.after < run.length:
+                return [(owner, run.at(row - run.after))]
         start = bisect_left(self._rows, row)
         end = bisect_right(self._rows, row, start)
         return zip(self._owners[start:end], self._edits[start:end], strict=True) if start < end else ()
+
+
+def _first_row(owned: tuple[Mismatch, Lookalike]) -> int:
+    return owned[1].after
 
 
 class Unmarked:

@@ -54,9 +54,10 @@ class Writer:
         self._yet_to_speak = Counter(one.reason for one in mismatches if one.reason in captions.LINE_BY_LINE)
 
     def series(self, mismatch: Mismatch, places: Sequence[Place], *, are_followers: bool = False) -> list[Series]:
+        places = [one for place in places for one in place.row_by_row()]
         if self._shows_all:
             return [Series([place]) for place in places]
-        return series_of(list(places), mismatch.reason, is_widespread=mismatch.places > 1 and not are_followers)
+        return series_of(places, mismatch.reason, is_widespread=mismatch.places > 1 and not are_followers)
 
     def write(self, draft: ListingDraft, mismatch: Mismatch, series: Sequence[Series], *, speaks: bool = True) -> bool:
         """Says whether the mismatch has any line."""

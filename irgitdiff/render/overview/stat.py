@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from irgitdiff.check.differences import Addition, Difference, Edit, Removal, Renaming, TextHunk
+from irgitdiff.check.differences import Addition, Difference, Edit, Lookalike, Removal, Renaming, TextHunk, row_by_row
 from irgitdiff.explain.syntaxes import OTHER_SYNTAX
 from irgitdiff.ir.census import OUTSIDE, Census
 from irgitdiff.ir.document import Document
@@ -153,6 +153,7 @@ class _OpCounter:
     def of(self, differences: Iterable[Difference]) -> list[FunctionStat]:
         old, new = self._old, self._new
         pairs: dict[tuple[int, int], bool] = {}
+        lookalikes: list[Difference] = []
         for kind, run in groupby(differences, type):
             if kind is Removal:
                 for function, rows in groupby([one.before for one in run], old.census.function_of):
@@ -160,10 +161,15 @@ class _OpCounter:
             elif kind is Addition:
                 for function, rows in groupby([one.after for one in run], new.census.function_of):
                     new.come_or_go(self._after(function), rows)
+            elif kind is Lookalike:
+                lookalikes += run
             else:
                 self._note_pairs(run, pairs)
         for (before, after), is_renaming in pairs.items():
             self._count_pair(before, after, is_renaming=is_renaming)
+        for one in row_by_row(lookalikes):
+            if (one.before, one.after) not in pairs:
+                self._count_pair(one.before, one.after, is_renaming=False)
         stats = list(dict.fromkeys([*self._of_new.values(), *self._of_old.values()]))
         for stat in stats:
             stat.changed += not stat.weight  # all that came or went is no op, such as a label or a line of text
