@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     Kind = TypeVar("Kind", bound="Difference")
 
+_SHARES, _SMALLEST_SHARE = 8, 1 << 16
+
 
 class Difference:
     """By itself it is about the files as wholes."""
@@ -209,5 +211,16 @@ class Verdict:
             if {self.severity[one] for one in self.reasons(differences)} != {self.severity[reason]}:
                 raise InternalError(f"a finding for {reason} has not the severity of its differences")
             told += differences
-        if len(told) != len(self.differences) or not set(told).issuperset(self.differences):
+        if len(told) != len(self.differences) or not _are_among(self.differences, told):
             raise InternalError("the findings do not account for each difference once")
+
+
+def _are_among(differences: Sequence[Difference], told: Sequence[Difference]) -> bool:
+    """A set of all at once would take as much memory as they do."""
+    step = max(len(differences) // _SHARES + 1, _SMALLEST_SHARE)
+    for start in range(0, len(differences), step):
+        missing = set(differences[start : start + step])
+        missing.difference_update(told)
+        if missing:
+            return False
+    return True

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import attrgetter
 
-from irgitdiff.check.differences import Difference, Edit, Move
+from irgitdiff.check.differences import Addition, Difference, Edit, Move, Removal
 from irgitdiff.explain.literals import Literals
 from irgitdiff.ir.document import BLOCK, TEXT, Document
 from irgitdiff.ir.node import PUNCTUATION, Node
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
-from irgitdiff.support.bulk import stretches
+from irgitdiff.support.bulk import column, stretches
 
 _LONG_HUNK = 3
 """Rows. A shorter one is an edit that stands by itself, whatever happens near it."""
@@ -19,6 +19,9 @@ _ISLAND = 2
 """Rows that stayed. So few between two long hunks are part of one rewritten region."""
 _SIGNATURES = ("function_type", "arg_attrs", "entry_computation_layout")
 """Attributes that have an item for each parameter."""
+
+ByRow = list[Difference | None]
+"""For each row of a side, and for its end: its addition or removal. A dict of many would be larger."""
 
 
 class Patch:
@@ -36,6 +39,13 @@ class Patch:
         self.moves: list[Move] = []
         self.parameters = 0
         """How many came or went that only its statements use."""
+
+
+def by_row(side: Side, differences: Iterable[Addition | Removal]) -> ByRow:
+    found: ByRow = [None] * (len(side.partners) + 1)
+    for one in differences:
+        found[one.after if type(one) is Addition else one.before] = one
+    return found
 
 
 class _Hunk:
@@ -59,17 +69,18 @@ class _Hunk:
 
 
 class _Hunks:
-    def __init__(self, document: Document, by_row: dict[int, Difference]) -> None:
+    def __init__(self, document: Document, unpaired: ByRow) -> None:
         self.document = document
         self.all: list[_Hunk] = []
         self.of_row: list[_Hunk | None] = [None] * (len(document.shapes) + 1)
         """The last stands for what is outside the rows, at either end."""
         self.literals = Literals(document)
-        pools = (rows for rows in stretches(list(by_row)) if all(row in self.literals for row in rows))
+        runs = stretches(compress(range(len(unpaired)), unpaired))
+        pools = (rows for rows in runs if all(row in self.literals for row in rows))
         in_pools = {row for rows in pools for row in rows}
-        pooled = self._first_users(in_pools, by_row)
-        for run in stretches([row for row in by_row if row not in pooled]):
-            differences = [by_row[row] for row in run]
+        pooled = self._first_users(in_pools, unpaired)
+        for run in stretches(row for rows in runs for row in rows if row not in pooled):
+            differences = list(filter(None, column(unpaired, run)))
             # Constants that stand together, as at the top of a function, belong to their users and not to each other.
             borders = [
                 index
@@ -81,15 +92,15 @@ class _Hunks:
                 self.of_row[hunk.rows.start : hunk.rows.stop] = [hunk] * len(hunk.rows)
         self._of_pooled = {row: holder for row, user in pooled.items() if (holder := self.of_row[user])}
         for row, hunk in self._of_pooled.items():
-            hunk.differences.append(by_row[row])
+            hunk.differences += filter(None, [unpaired[row]])
 
-    def _first_users(self, in_pools: set[int], by_row: dict[int, Difference]) -> dict[int, int]:
+    def _first_users(self, in_pools: set[int], unpaired: ByRow) -> dict[int, int]:
         """For those of some constants that an unpaired statement uses, the first that does."""
         first_users: dict[int, int] = {}
         for row in sorted(in_pools, reverse=True):
             users = (first_users.get(user, user) for user in map(self.document.row_of, self.document.flow.uses_of(row)))
-            if unpaired := [user for user in users if user in by_row and user not in in_pools]:
-                first_users[row] = min(unpaired)
+            if own := [user for user in users if unpaired[user] and user not in in_pools]:
+                first_users[row] = min(own)
         return first_users
 
     def _is_shared_literal(self, target: int) -> bool:
@@ -146,8 +157,7 @@ class _Hunks:
 
 
 class Patches:
-    def __init__(self, pairing: Pairing, removed: dict[int, Difference], added: dict[int, Difference]) -> None:
-        """Each side's differences go by their rows, in order."""
+    def __init__(self, pairing: Pairing, removed: ByRow, added: ByRow) -> None:
         self._pairing = pairing
         self._old, self._new = _Hunks(pairing.before.document, removed), _Hunks(pairing.after.document, added)
         self._edits: list[tuple[_Hunk, Edit]] = []

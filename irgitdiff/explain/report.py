@@ -9,7 +9,6 @@ from irgitdiff.align.aligner import Workings
 from irgitdiff.check.differences import (
     Addition,
     AsideHunk,
-    Difference,
     Edit,
     Elision,
     FixedName,
@@ -95,14 +94,13 @@ def _causes(
 ) -> Causes:
     """A collector is imported only if it has work."""
     from irgitdiff.explain.causes import Causes
-    from irgitdiff.explain.patches import Patches
+    from irgitdiff.explain.patches import Patches, by_row
 
     causes = Causes(pairing)
-    removed: dict[int, Difference] = {one.before: one for one in verdict.of(Removal)}
-    added: dict[int, Difference] = {one.after: one for one in verdict.of(Addition)}
+    removed, added = by_row(pairing.before, verdict.of(Removal)), by_row(pairing.after, verdict.of(Addition))
     of_symbols = []
     for side, statements in ((pairing.before, removed), (pairing.after, added)):
-        if not side.document.symbols.keys().isdisjoint(statements):
+        if any(map(statements.__getitem__, side.document.symbols)):
             from irgitdiff.explain.unpaired_symbols import SymbolCollector
 
             of_symbols.append(SymbolCollector(causes, suggester, settings, statements, is_new=side is pairing.after))

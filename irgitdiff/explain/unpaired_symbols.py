@@ -8,12 +8,14 @@ from functools import partial
 from irgitdiff.check.differences import Difference
 from irgitdiff.explain.causes import Cause, Causes, IsMarked
 from irgitdiff.explain.marks import Marks, marks_of, merged
+from irgitdiff.explain.patches import ByRow
 from irgitdiff.explain.spots import Site
 from irgitdiff.explain.statements import language_notes, statement_marks
 from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import bare_name
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class SymbolCollector:
         causes: Causes,
         suggester: Suggester | None,
         settings: Settings,
-        statements: dict[int, Difference],
+        statements: ByRow,
         *,
         is_new: bool,
     ) -> None:
@@ -46,12 +48,14 @@ class SymbolCollector:
         self._cause_of = causes.of_added_row if is_new else causes.of_removed_row
         self._members: dict[Cause, list[int]] = {}
         self._symbols: dict[int, list[Difference]] = {}
-        for row in sorted(self._document.symbols.keys() & statements.keys()):
+        for row in filter(statements.__getitem__, self._document.symbols):
             rows = range(row, self._document.end_of(row))
             is_whole = len(self._side.unpaired(rows)) == len(rows)
-            if row in statements and (is_whole or self._document.symbols[row].name):
+            if is_whole or self._document.symbols[row].name:
                 own = rows if is_whole else [row, rows[-1]]
-                self._symbols[row] = [statements.pop(one) for one in own if one in statements]
+                self._symbols[row] = list(filter(None, column(statements, own)))
+                for one in own:
+                    statements[one] = None
 
     def collect(self) -> None:
         """For after the patches. Symbols with bodies come first, as the others may have come or gone with them."""
