@@ -12,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from soundness import quick
 
+from irgitdiff.check import differences, lookalikes
 from irgitdiff.engine import compare_sources
+from irgitdiff.errors import InternalError
 from irgitdiff.ir import demangling, document, flow, text
 from irgitdiff.ir.pairing import UNPAIRED, unpaired_runs
 from irgitdiff.ir.source import Source
@@ -23,6 +25,7 @@ from irgitdiff.render.html.files import render_pair
 from irgitdiff.render.listing import hunks, lister, touches
 from irgitdiff.render.listing.model import SAME, Entry
 from irgitdiff.render.outcome import Outcome
+from irgitdiff.render.overview.stat import stats_of
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_comparison
 from irgitdiff.settings import Settings
@@ -111,6 +114,53 @@ def test_a_finding_that_spans_stages_speaks_once_and_its_new_alias_keeps_its_pla
     report = render_comparison(comparison, Style(max_mismatches=None))
     assert underlined(report) == ["i16"] * 9
     assert report.count("error[type-changed]") == report.count("+ #map = ") == 1
+
+
+def numbered_steps(fraction, name, kept=()):
+    return function(*(f"x.step {{k = {n}.{5 if n in kept else fraction}}}" for n in range(12)), name=name)
+
+
+@pytest.fixture
+def past_the_budget(monkeypatch):
+    """Each function's first change is parsed, and the others only look like it."""
+    monkeypatch.setattr(lookalikes, "_MOST_PARSED_PAIRS", 0)
+    before = numbered_steps(5, "f") + numbered_steps(5, "g").replace("k =", "m =")
+    return before, numbered_steps(25, "f", kept=[4]) + numbered_steps(25, "g").replace("k =", "m =")
+
+
+def test_lookalikes_that_follow_each_other_are_one_run_and_count_by_their_rows(past_the_budget):
+    comparison = compare_sources(*map(Source, past_the_budget, "ab"), Settings())
+    found = comparison.mismatches[-1]
+    assert [(run.after, run.length) for run in found.differences] == [(2, 3), (6, 7), (17, 11)]
+    assert (found.places, found.symbols) == (21, ["@f", "@g"])
+    assert [(stat.symbol, stat.changed) for stat in stats_of(comparison)] == [("@g", 12), ("@f", 11)]
+    narrowed = compare_sources(*map(Source, past_the_budget, "ab"), Settings(chosen_symbols=("g",)))
+    assert narrowed.ignored["unchosen difference"] == 11
+
+
+@pytest.mark.parametrize("places_at_once", [3, 2000])
+def test_every_output_is_the_same_with_runs_of_lookalikes_as_with_single_ones(
+    monkeypatch, past_the_budget, places_at_once
+):
+    def everything():
+        _, changes, _ = listed_in_full(compare_sources(*map(Source, past_the_budget, "ab"), Settings()))
+        assert len(changes) == 23
+        return outputs(*past_the_budget), changes
+
+    monkeypatch.setattr(lister, "_PLACES_AT_ONCE", places_at_once)
+    with_runs = everything()
+    monkeypatch.setattr(lookalikes, "_LONGEST_RUN", 1)
+    assert everything() == with_runs
+
+
+@pytest.mark.parametrize("lost", range(20))
+def test_the_audit_misses_no_difference_in_any_share(monkeypatch, lost):
+    monkeypatch.setattr(differences, "_SMALLEST_SHARE", 1)
+    found = [differences.Addition("op-added", row) for row in range(20)]
+    verdict = differences.Verdict(found, Settings().severity)
+    verdict.audit([("op-added", found[::-1])])
+    with pytest.raises(InternalError, match="each difference once"):
+        verdict.audit([("op-added", [*found[:lost], found[lost - 1], *found[lost + 1 :]])])
 
 
 def test_a_very_long_section_repeats_its_heading_and_loses_no_line(monkeypatch):

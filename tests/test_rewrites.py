@@ -7,6 +7,7 @@ from comparing import compare
 from numbered_functions import function
 
 import irgitdiff
+from irgitdiff.align import rewrites
 from irgitdiff.check import lookalikes
 from irgitdiff.render.listing import repeats
 
@@ -36,7 +37,9 @@ def test_ops_that_all_took_each_other_s_names_are_told_by_their_operands(at):
     assert not result.notices
 
 
-def test_a_new_type_everywhere_and_one_new_op():
+@pytest.mark.parametrize("voters", [700, rewrites._MOST_VOTERS])
+def test_a_new_type_everywhere_and_one_new_op(monkeypatch, voters):
+    monkeypatch.setattr(rewrites, "_MOST_VOTERS", voters)
     ops = graph(3000)
     longer = [*ops[:1500], ("new", "x.abs", 1499), *ops[1500:]]
     assert summary(compare(function(ops), function(longer).replace("f32", "f16"))) == [
