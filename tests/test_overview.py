@@ -340,3 +340,10 @@ def test_a_cause_names_an_inlined_function_as_its_author_did(folder):
     folder.write({"old/a.ll": callee + caller.format("%r = call i32 @_Z3mixi(i32 %a)")})
     folder.write({"new/a.ll": callee + caller.format("%t = mul i32 %a, %a\n  %r = xor i32 %t, 5")})
     assert "causes:\n  mix(int) inlined at 1 place" in folder.irgitdiff("diff", "old", "new").stdout
+
+
+def test_a_cause_counts_a_new_function_s_checks_and_its_statements_in_the_same_rows(folder):
+    case = "// CHECK-LABEL: func @{0}\n// CHECK: x.op\n// CHECK: return\nfunc.func @{0}() {{\n  x.op\n  return\n}}\n"
+    before = "// RUN: opt %s | FileCheck %s\n" + case.format("f")
+    folder.write({"old/a.mlir": before, "new/a.mlir": before + case.format("g")})
+    assert "function added at 1 place in 1 file: 8 statements" in folder.irgitdiff("diff", "old", "new").stdout

@@ -66,7 +66,10 @@ class Outcome:
         for mismatch in comparison.mismatches:
             key = mismatch.severity, mismatch.shown_theme
             self.themes[key] = self.themes.get(key, 0) + mismatch.places
-            statements = len({(one.before, one.after) for one in mismatch.differences})
+            statements = sum(  # a test's input and its directives each count their rows from 0
+                sum({(one.before, one.after): one.length for one in part.differences}.values())
+                for _, part in comparison.parts_of(mismatch)
+            )
             self.weights[key] = self.weights.get(key, 0) + max(statements, mismatch.places)
 
     @property
