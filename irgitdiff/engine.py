@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _SIGNS_OF_A_TEST = ("RUN:", "CHECK", "expected-")
 _WORTH_SKIPPING = 0.2
-"""Of a file. A doubt about a skipped unit means reading all the rest again."""
+"""Of the text in units. A doubt about a skipped unit means reading all the rest again."""
 _CONFLICT = "<<<<<<<"
 
 
@@ -168,14 +168,14 @@ def _decide(
         return old, new
 
     with _Blaming(None):
-        twins = {one for one in _twins(*readers) if one.after not in wanted}
-        is_worth_it = sum(len(one.before) for one in twins) >= _WORTH_SKIPPING * len(before.text)
+        units = readers[0].units()
+        twins = {one for one in _twins(readers[0], readers[1], units) if one.after not in wanted}
+        is_worth_it = sum(len(one.before) for one in twins) >= _WORTH_SKIPPING * sum(map(len, units))
         return decide(read_both, twins if is_worth_it else set(), propose, settings)
 
 
-def _twins(before: Reader, after: Reader) -> Iterator[Twins]:
-    """No unit is in two of them."""
-    units = before.units()
+def _twins(before: Reader, after: Reader, units: Collection[str]) -> Iterator[Twins]:
+    """Given the old side's units. No unit is in two of them."""
     ours, theirs = set(units), set(after.units(units) if units else ())
     yield from map(identical, filter(before.may_skip, ours & theirs))
     old, new = before.renumberable(ours - theirs), after.renumberable(theirs - ours)

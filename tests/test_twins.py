@@ -66,6 +66,11 @@ def test_renumbered_functions_are_not_read():
     assert checked_comparison(WHOLE, shifted(WHOLE), "llvm").ignored["renumbered function"] == 2
 
 
+def test_twins_are_skipped_however_much_debug_info_follows_them():
+    text = WHOLE + "".join(f'!{n} = !DIBasicType(name: "t{n}", size: 32)\n' for n in range(10, 100))
+    assert checked_comparison(text, shifted(text), "llvm").ignored["renumbered function"] == 2
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
