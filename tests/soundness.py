@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from sentences import assert_sentences_are_true
 
 from irgitdiff import engine
-from irgitdiff.check import codes, lookalikes, pairing
+from irgitdiff.check import codes, edits, lookalikes, pairing
 from irgitdiff.check.differences import AsideHunk
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.source import Source
@@ -22,6 +22,7 @@ SMALLEST_THRESHOLDS = [
     (engine, "_WORTH_SKIPPING", 0),
     (codes, "_MOST_ALWAYS_PARSED", 0),
     (codes, "_SAMPLE", 1),
+    (edits, "_ROWS_AT_ONCE", 2),
     (lookalikes, "_MOST_PARSED_PAIRS", 0),
     (pairing, "_AT_ONCE", 2),
     (debug_table, "_PAGE", 50),

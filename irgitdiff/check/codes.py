@@ -158,4 +158,4 @@ class _Shapes:
         """A shape that was parsed has its key's number, which is no spelling's."""
         parsed = {one: of_keys.setdefault(key, len(self._shapes) + len(of_keys)) for one, key in self._keys.items()}
         code_of = dict(zip(self._document.distinct_shapes, map(parsed.get, self._numbers, self._numbers), strict=True))
-        return array("i", map(code_of.__getitem__, self._document.shapes))
+        return array("i", list(map(code_of.__getitem__, self._document.shapes)))

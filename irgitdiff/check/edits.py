@@ -5,8 +5,6 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count, pairwise
-from operator import sub
 
 from irgitdiff.check.codes import Codes
 from irgitdiff.check.differences import Difference, Edit, OfPair
@@ -16,7 +14,10 @@ from irgitdiff.check.reasons import reason_of
 from irgitdiff.ir.document import SKIPPED, TEXT
 from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.settings import Settings
-from irgitdiff.support.bulk import blocks, column, counting, unequal_positions
+from irgitdiff.support.bulk import column, counting, unequal_positions
+from irgitdiff.support.sequence import common_length
+
+_ROWS_AT_ONCE = 1 << 10  # their operands are listed
 
 
 class EditFinder:
@@ -91,25 +92,23 @@ class EditFinder:
     def _suspects(self) -> Iterator[int]:
         """The paired rows that are not seen to be equal without parsing them, in order."""
         partners, (codes, other_codes) = self._side.partners, self._codes.of_rows
-        other_codes = other_codes + array("i", [UNPAIRED])
         numbers, with_other_identities = counting(len(other_codes)), self._with_other_identities()
-        for rows in blocks(0, len(codes)):
-            own = partners[rows.start : rows.stop]
-            in_line = slice(own[0], own[0] + len(own))
-            if own == numbers[in_line]:
-                theirs, ends = other_codes[in_line], []
-            else:
-                theirs, shifts = array("i", column(other_codes, own)), list(map(sub, own, count()))
-                ends = [index + 1 for index in unequal_positions(shifts[:-1], shifts[1:])]
-            unlike = list(unequal_positions(codes[rows.start : rows.stop], theirs))
-            suspects = {rows[index] for index in unlike if own[index] != UNPAIRED}
-            # In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does.
-            for start, end in pairwise(sorted({0, *unlike, *[index + 1 for index in unlike], *ends, len(rows)})):
-                if codes[rows[start]] == theirs[start]:
-                    suspects.update(self._rewired(rows[start:end]))
-            yield from sorted(suspects | with_other_identities.intersection(rows if with_other_identities else ()))
+        row = 0
+        while row < len(codes):
+            length, partner = 1, partners[row]
+            if partner != UNPAIRED and codes[row] != other_codes[partner]:
+                yield row
+            elif partner != UNPAIRED:
+                most = min(len(codes) - row, len(other_codes) - partner, _ROWS_AT_ONCE)
+                length = common_length(partners, row, numbers, partner, most)
+                rows = range(row, row + common_length(codes, row, other_codes, partner, length))
+                suspects = with_other_identities.intersection(rows) if with_other_identities else ()
+                yield from sorted({*suspects, *self._rewired(rows)})
+                length = len(rows)
+            row += length
 
     def _rewired(self, rows: range) -> Iterable[int]:
+        """In a run of rows with equal codes, each slot must refer to the partner of what the slot in its place does."""
         before, after = self._before, self._after
         first, last = before.first_slots[rows.start], before.first_slots[rows.stop]
         other_first = after.first_slots[self._side.partners[rows.start]]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import compress, count
-from operator import attrgetter, eq, ne
+from operator import attrgetter, ne
 
 from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.document import SKIPPED
 from irgitdiff.ir.pairing import UNPAIRED, Side
-from irgitdiff.support.bulk import column, count_in_common
+from irgitdiff.support.bulk import count_in_common
 
 _TEXT = attrgetter("text")
 
@@ -29,10 +29,14 @@ def count_noise(before: Side, verdict: Verdict) -> dict[str, int]:
 
 def _renamed_values(before: Side) -> int:
     document, other = before.document, before.other.document
-    is_defined = bytes(map(eq, document.targets, count()))
-    partners = list(compress(before.slot_partners, is_defined))
-    new_names = column([*other.names, *other.free_names, None], partners)
-    return sum(map(ne, compress(document.names, is_defined), new_names)) - partners.count(UNPAIRED)
+    names, targets, partners = document.names, document.targets, before.slot_partners
+    other_names = other.names + other.free_names if other.free_names else other.names
+    return sum(
+        [
+            targets[slot] == slot and partners[slot] != UNPAIRED and names[slot] != other_names[partners[slot]]
+            for slot in compress(count(), document.may_define())
+        ]
+    )
 
 
 def _respelled_rows(before: Side, verdict: Verdict) -> int:

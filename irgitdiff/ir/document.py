@@ -39,6 +39,7 @@ USE = "u"
 DEFINES = "d"  # for the region that the row stands in
 PARAMETER = "p"  # defines a name for the row's own regions, unless the name is already bound
 PARAMETER_OR_USE = "m"  # the same, but a later definition of the name also makes it a use
+_IS_NO_USE = bytes(role != ord(USE) for role in range(256))
 
 _PARTS_ALWAYS_KEPT = 2000  # of so many shapes, which take some 5 MB
 _EXTENTS_KEPT = 1 << 13  # most reports need fewer
@@ -407,6 +408,10 @@ class Document:
     def roles(self) -> str:
         """For each slot."""
         return "".join([shape.roles for shape in self.shapes])
+
+    def may_define(self) -> bytes:
+        """For each slot, whether it is no `USE`."""
+        return self.roles.encode().translate(_IS_NO_USE)
 
     @cached_property
     def first_slots(self) -> Indices:

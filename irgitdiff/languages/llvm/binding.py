@@ -10,7 +10,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import PARAMETER, Document, Shape
 from irgitdiff.ir.node import HOLE, TYPE
 from irgitdiff.languages.llvm.syntax import STRING
-from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
+from irgitdiff.languages.reading.scopes import UNBOUND, set_targets
 
 _BLOCK_ADDRESS = rf"{STRING}|(blockaddress\s*\(|uselistorder_bb)\s*@\0\s*,\s*\0"
 
@@ -19,7 +19,7 @@ def bind(document: Document) -> None:
     names, first_slots = document.names, document.first_slots
     renameable = {one.name: first_slots[row] for row, one in document.symbols.items() if one.is_renameable}
     types = {symbol.name for symbol in document.symbols.values() if symbol.noun == "type"}
-    defines, all_slots = defining_slots(document), range(len(names))
+    defines, all_slots = document.may_define(), range(len(names))
 
     targets = [UNBOUND] * len(names)
     scopes: dict[str, dict[str, int]] = {}

@@ -11,7 +11,7 @@ from irgitdiff.languages.llvm.syntax import NAME, canonical_name
 from irgitdiff.languages.mir.document import MirDocument
 from irgitdiff.languages.mir.parts import ENTRY
 from irgitdiff.languages.mir.syntax import global_name
-from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
+from irgitdiff.languages.reading.scopes import UNBOUND, set_targets
 from irgitdiff.support.bulk import positions
 
 _OF_THE_IR = ("%ir.", "%ir-block.")
@@ -72,7 +72,7 @@ def join(document: MirDocument) -> list[int]:
 def bind(document: MirDocument, targets: list[int]) -> None:
     """A register that is defined many times is one variable. One that is never defined belongs to its first use."""
     names, slots, of_module = document.names, document.first_slots, len(targets)
-    is_definition, all_slots = defining_slots(document), range(len(names))
+    is_definition, all_slots = document.may_define(), range(len(names))
     targets += repeat(UNBOUND, len(names) - of_module)
     for row, closer in document.closers.items():
         if row < document.module_rows:

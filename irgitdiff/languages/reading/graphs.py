@@ -12,7 +12,7 @@ from irgitdiff.ir.node import GROUP, Node, shorten
 from irgitdiff.ir.source import Source
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.reading.reader import Reader, Units, find_units, read_around
-from irgitdiff.languages.reading.scopes import UNBOUND, defining_slots, set_targets
+from irgitdiff.languages.reading.scopes import UNBOUND, set_targets
 from irgitdiff.languages.reading.statements import StatementDocument
 from irgitdiff.support.bulk import positions
 from irgitdiff.support.patterns import repeated
@@ -82,7 +82,7 @@ class GraphDocument(StatementDocument):
         ]
         for slot in functions:
             keys[slot] = None
-        targets, is_definition, slots = [UNBOUND] * len(keys), defining_slots(self), range(len(keys))
+        targets, is_definition, slots = [UNBOUND] * len(keys), self.may_define(), range(len(keys))
 
         def bind_scope(stretches: list[slice]) -> None:
             defined: dict[str | None, int] = {}

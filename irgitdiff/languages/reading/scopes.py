@@ -15,7 +15,6 @@ from irgitdiff.support.bulk import positions
 UNBOUND = -1
 
 _ROLES = (USE + DEFINES + PARAMETER + PARAMETER_OR_USE).encode()
-_IS_NO_USE = bytes.maketrans(_ROLES, bytes([False, True, True, True]))
 _DEFINES = bytes.maketrans(_ROLES, bytes([False, True, False, False]))
 
 
@@ -56,7 +55,7 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
     Every slot that is no `USE` defines its name, and the first such slot of a scope is the target.
     """
     names = document.names
-    is_definition, all_slots = defining_slots(document), range(len(names))
+    is_definition, all_slots = document.may_define(), range(len(names))
 
     def definitions(scope: slice) -> dict[str, int]:
         slots = list(compress(all_slots[scope], is_definition[scope]))[::-1]
@@ -71,11 +70,6 @@ def bind_flat(document: Document, scopes: Iterable[slice], shared: Collection[st
             del local[name]
         targets[scope] = map(local.get, names[scope], targets[scope])
     set_targets(document, targets)
-
-
-def defining_slots(document: Document) -> bytes:
-    """For each slot, whether it is no `USE`."""
-    return document.roles.encode().translate(_IS_NO_USE)
 
 
 def set_targets(document: Document, targets: list[int], outermost: Mapping[str, int] | None = None) -> None:
