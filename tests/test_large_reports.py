@@ -15,6 +15,7 @@ from soundness import quick
 from irgitdiff.check import differences, lookalikes
 from irgitdiff.engine import compare_sources
 from irgitdiff.errors import InternalError
+from irgitdiff.explain.marks import merged
 from irgitdiff.ir import demangling, document, flow, text
 from irgitdiff.ir.pairing import UNPAIRED, unpaired_runs
 from irgitdiff.ir.source import Source
@@ -28,6 +29,7 @@ from irgitdiff.render.outcome import Outcome
 from irgitdiff.render.overview.stat import stats_of
 from irgitdiff.render.style import Style
 from irgitdiff.render.text import render_comparison
+from irgitdiff.result import Mark
 from irgitdiff.settings import Settings
 from irgitdiff.support import bulk, spool
 
@@ -151,6 +153,15 @@ def test_every_output_is_the_same_with_runs_of_lookalikes_as_with_single_ones(
     with_runs = everything()
     monkeypatch.setattr(lookalikes, "_LONGEST_RUN", 1)
     assert everything() == with_runs
+
+
+def test_merged_marks_are_in_order_each_once_and_keep_what_they_replace():
+    old, new = Mark(7, 9), Mark(1, 2)
+    new.replaces = old
+    before, after = merged([([Mark(7, 2**31), Mark(3, 3)], [Mark(4, 5)]), ([old], [new]), ([Mark(3, 3)], [])])
+    assert [(mark.start, mark.end) for mark in before] == [(3, 3), (7, 9), (7, 2**31)]
+    assert [mark.start for mark in after[::-1]] == [4, 1]
+    assert after[0].replaces is before[1]
 
 
 @pytest.mark.parametrize("lost", range(20))

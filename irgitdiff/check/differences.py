@@ -93,6 +93,11 @@ class Edit(OfPair):
         self.renaming: Renaming | None = None
         """Set if the nodes are the two names of a renamed symbol."""
 
+    @property
+    def place(self) -> int:
+        """Equal for the edits of one row, and for those of one definition."""
+        return -id(self.definition) if self.definition else self.after
+
 
 class ChangedDefinition:
     """Two versions of an alias, an attribute group or a metadata node."""

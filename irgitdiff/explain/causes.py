@@ -14,6 +14,7 @@ from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.result import Explanation, Mark, Mismatch, Spans
+from irgitdiff.support.bulk import each_once
 
 _MANY_STATEMENTS = 24  # with more, only the places that are printed are worked out
 _ALWAYS_MARKED = 14  # a report draws three, and lists ten more
@@ -63,11 +64,15 @@ class Cause:
         self.edits: list[Edit] = []
         self.symbols: dict[str, None] = {}
 
+    @property
+    def edited_places(self) -> int:
+        return len(each_once([edit.place for edit in self.edits]))
+
     def marked_spots(self, pairing: Pairing, is_marked: IsMarked) -> Iterator[Spot]:
         return (Spot(pairing, edit) for edit in self.edits if is_marked(edit.after))
 
     def mismatch(self, after: Document) -> Mismatch:
-        edited = len({edit.definition or edit.after for edit in self.edits})
+        edited = self.edited_places
         mismatch = Mismatch(
             self.reason,
             self._explain_all,
@@ -87,7 +92,7 @@ class Cause:
 
     def _abridged(self, after: Document, spans: Spans) -> Mismatch:
         rows = [*self.renamed, *self.places, *(edit.after for edit in self.edits)]
-        marked = rows_to_mark(after, sorted(set(rows)), spans)
+        marked = rows_to_mark(after, each_once(rows), spans)
         abridged = Mismatch(self.reason, lambda: self.explain(self, marked.__contains__))
         abridged.omitted_places = sum(row not in marked for row in rows)
         return abridged

@@ -6,6 +6,7 @@ import re
 from collections.abc import Hashable, Iterable
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
 from irgitdiff.check.differences import ChangedDefinition, Edit
 from irgitdiff.check.nodes import Delta
@@ -19,6 +20,7 @@ from irgitdiff.explain.wording import at_places, sentence, theme_of
 from irgitdiff.ir.node import NAME
 from irgitdiff.result import DeferredExplanation, Explanation, Mark, Note
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import each_once
 from irgitdiff.support.english import counted
 
 _MOST_CLAUSES = 3
@@ -42,15 +44,15 @@ class ChangeCollector:
 
     def collect(self, edits: Iterable[Edit]) -> None:
         own = [edit for edit in edits if not self._follows_from_a_symbol(edit)]
-        rows = (list(of_row) for _, of_row in groupby(own, lambda edit: edit.definition or edit.after))
+        rows = (list(of_row) for _, of_row in groupby(own, attrgetter("place")))
         for key, alike in Folder(self._pairing).groups(rows).items():
             reason = min({edit.reason for edit in alike}, key=_MOST_TELLING_FIRST.index)
             leader = next(edit for edit in alike if edit.reason == reason)
             theme = "constants rounded" if key[0] == ROUNDED else theme_of(leader.delta, reason)
             cause = self._causes.add(leader, Cause(reason, theme, partial(self._explain, key, leader), leader.after))
             cause.edits = alike
-            rows_reached = {*_users(alike), *(edit.after for edit in alike)}
-            cause.symbols = dict.fromkeys(map(self._after.symbol_at, sorted(rows_reached)))
+            rows_reached = each_once([*_users(alike), *(edit.after for edit in alike)])
+            cause.symbols = dict.fromkeys(map(self._after.symbol_at, rows_reached))
 
     def _follows_from_a_symbol(self, edit: Edit) -> bool:
         """Files an edit under the renaming that it is part of, or under the private data that it now uses or used."""
@@ -96,7 +98,7 @@ class ChangeCollector:
         return merged(marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked))
 
     def _message(self, key: Key, leader: Edit, cause: Cause) -> str:
-        places = len({edit.definition or edit.after for edit in cause.edits})
+        places = cause.edited_places
         if cause.reason == "text-changed":
             return "1 line changed"
         if key[0] == ROUNDED:
@@ -104,11 +106,13 @@ class ChangeCollector:
             assert old and new
             what = "a constant was" if places == 1 else f"{places:,} constants were"
             return f"{what} only rounded from {old.element_type} to {new.element_type}"
-        here = [edit for edit in cause.edits if (edit.definition or edit.after) == (leader.definition or leader.after)]
+        here = [edit for edit in cause.edits if edit.place == leader.place]
         message = self._clauses([leader, *(edit for edit in here if edit is not leader)])
         if key[0] == FAMILY:
             return f"{message}, and the like at {counted(places - 1, 'more place')}"
-        rows = {*(users := _users(cause.edits)), *(edit.after for edit in cause.edits if not edit.definition)}
+        rows = each_once(
+            [*(users := _users(cause.edits)), *(edit.after for edit in cause.edits if not edit.definition)]
+        )
         if users and len(rows) > 1 and all(map(self._is_a_latch, rows)):
             return message + at_places(len(rows), "loop")
         shapes, symbols = self._after.shapes, self._after.symbols

@@ -13,6 +13,7 @@ from irgitdiff.explain.spots import Spot, is_numbered, is_one_value, is_value_an
 from irgitdiff.explain.wording import changed_items
 from irgitdiff.ir.node import CONSTANT, DIMENSION, Node
 from irgitdiff.ir.pairing import UNPAIRED, Pairing
+from irgitdiff.support.bulk import each_once
 
 Key = tuple[Hashable, ...]
 """It starts with what the edits have in common, which is one of the following."""
@@ -205,7 +206,7 @@ def _in_the_same_places(groups: Groups) -> Groups:
     first_keys: dict[Hashable, Key] = {}
 
     def first_key(key: Key, edits: list[Edit]) -> Key:
-        places = frozenset([edit.definition or edit.after for edit in edits])
+        places = tuple(each_once([edit.place for edit in edits]))
         return first_keys.setdefault((edits[0].reason, key[0] == ROUNDED, places), key)
 
     return _merged(groups, first_key)

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
-from operator import attrgetter
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 
 from irgitdiff.explain.spots import Site, Spot, are_comparable_tensors
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
 from irgitdiff.result import ElementMark, Mark
 from irgitdiff.settings import Settings
+from irgitdiff.support.bulk import each_once
 
-Marks = tuple[list[Mark], list[Mark]]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
+Marks = tuple[Sequence[Mark], Sequence[Mark]]
+
+_OFFSETS = 1 << 32  # more than any file has
 _LONGEST_TOKEN_MARKED_WHOLE = 40  # in a longer one, the eye cannot find what differs
 
 
@@ -52,18 +57,45 @@ def hole_mark(document: Document, row: int, hole: int) -> Mark:
 
 def merged(groups: Iterable[Marks]) -> Marks:
     """In order, each span once."""
-    before: list[Mark] = []
-    after: list[Mark] = []
+    sides = _PackedMarks(), _PackedMarks()
     for old, new in groups:
-        before += old
-        after += new
-    return _each_span_once(before), _each_span_once(after)
+        is_bare = not any(mark.label or mark.element or mark.replaces for mark in (*old, *new))
+        sides[0].add(old, is_bare=is_bare)
+        sides[1].add(new, is_bare=is_bare)
+    for side in sides:
+        side.settle()
+    return sides
 
 
-def _each_span_once(marks: list[Mark]) -> list[Mark]:
-    for edge in ("end", "start"):  # a tuple for each mark would take half as much memory again
-        marks.sort(key=attrgetter(edge))
-    return [next(alike) for _, alike in groupby(marks, attrgetter("start", "end"))]
+class _PackedMarks(Sequence[Mark]):
+    """One that is only a span is kept as a number, in a twentieth of the memory: a finding can have a million."""
+
+    def __init__(self) -> None:
+        self._spans = array("Q")
+        self._others: dict[int, Mark] = {}
+
+    def add(self, marks: Iterable[Mark], *, is_bare: bool) -> None:
+        for mark in marks:
+            self._spans.append(span := mark.start * _OFFSETS + mark.end)
+            if not is_bare:
+                self._others.setdefault(span, mark)
+
+    def settle(self) -> None:
+        self._spans = array("Q", each_once(self._spans))
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return list(map(self._mark, self._spans[index]))
+        return self._mark(self._spans[index])
+
+    def __iter__(self) -> Iterator[Mark]:
+        return map(self._mark, self._spans)
+
+    def _mark(self, span: int) -> Mark:
+        return self._others.get(span) or Mark(*divmod(span, _OFFSETS))
 
 
 def _vacancy(spot: Spot, site: Site, other_site: Site, other_mark: Mark) -> list[Mark]:

@@ -123,7 +123,7 @@ class PatchCollector:
         marked = [patches[0], *(patch for patch in patches[1:] if is_marked(self._position(patch)))]
         old_rows = sorted(row for patch in marked for row in (*patch.old_rows, *(move.before for move in patch.moves)))
         new_rows = sorted(row for patch in marked for row in (*patch.new_rows, *(move.after for move in patch.moves)))
-        groups = [(statement_marks(self._before, old_rows), statement_marks(self._after, new_rows))]
+        groups: list[Marks] = [(statement_marks(self._before, old_rows), statement_marks(self._after, new_rows))]
         groups += [marks_of(spot, self._settings) for spot in cause.marked_spots(self._pairing, is_marked)]
         groups += self._causes.companion_marks(cause)
         return merged(groups)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count, pairwise
-from operator import ne
+from itertools import compress, count, groupby, pairwise
+from operator import itemgetter, ne
 from sys import byteorder
 
 TYPE_CHECKING = False
@@ -74,6 +74,11 @@ def count_in_common(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> int
     times = Counter(ours)
     other_times = Counter(filter(times.__contains__, theirs))
     return sum(map(min, other_times.values(), map(times.__getitem__, other_times)))
+
+
+def each_once(numbers: Iterable[int]) -> list[int]:
+    """In order. A set would take eight times the memory."""
+    return list(map(itemgetter(0), groupby(sorted(numbers))))
 
 
 def stretches(ascending: Iterable[int]) -> list[range]:

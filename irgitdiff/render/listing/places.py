@@ -22,20 +22,19 @@ _NEW_ROWS = attrgetter("after", "length")
 
 
 class Place:
-    """Runs of rows that came or went in one gap, a run that moved, one edited row, lookalikes, or some marked text."""
+    """One of the kinds below. Each stores only what it has, as every row may be a place."""
 
-    __slots__ = ("added", "edits", "followers", "marks", "moved", "pairing", "removed")
+    __slots__ = ()
 
-    def __init__(self, pairing: Pairing | None, marks: tuple[Sequence[Mark], Sequence[Mark]] = ((), ())) -> None:
-        self.pairing = pairing
-        """None if it is about no rows, and so has marks."""
-        self.marks = marks
-        self.removed = self.added = _NO_ROWS
-        self.moved: Sequence[Difference] = ()
-        self.edits: Sequence[Difference] = ()
-        """All of one pair of rows."""
-        self.followers: Sequence[Place] = ()
-        """The edited rows that read what came here, or read what went."""
+    pairing: Pairing | None = None
+    """None if it is about no rows, and so has marks."""
+    marks: tuple[Sequence[Mark], Sequence[Mark]] = (), ()
+    removed: range = _NO_ROWS
+    added: range = _NO_ROWS
+    followers: Sequence[Place] = ()
+    """The edited rows that read what came here, or read what went."""
+    moved: Sequence[Difference] = ()
+    edits: Sequence[Difference] = ()
 
     @property
     def length(self) -> int:
@@ -91,6 +90,38 @@ class Place:
                         yield document.targets[document.first_slots[row] + hole]
 
 
+class _Gap(Place):
+    """Runs of rows that came or went between the same two rows."""
+
+    __slots__ = ("added", "followers", "pairing", "removed")
+
+    def __init__(self, pairing: Pairing, added: range = _NO_ROWS) -> None:
+        self.pairing, self.removed, self.added, self.followers = pairing, _NO_ROWS, added, ()
+
+
+class _MovedRun(Place):
+    __slots__ = ("moved", "pairing")
+
+    def __init__(self, pairing: Pairing, moved: Sequence[Difference]) -> None:
+        self.pairing, self.moved = pairing, moved
+
+
+class EditedRow(Place):
+    """Or a run of lookalikes."""
+
+    __slots__ = ("edits", "pairing")
+
+    def __init__(self, pairing: Pairing, edits: Sequence[Difference]) -> None:
+        self.pairing, self.edits = pairing, edits
+
+
+class _MarkedText(Place):
+    __slots__ = ("marks",)
+
+    def __init__(self, before: Sequence[Mark], after: Sequence[Mark]) -> None:
+        self.marks = before, after
+
+
 def documents_of(pairing: Pairing) -> tuple[Document, Document]:
     return pairing.before.document, pairing.after.document
 
@@ -119,10 +150,9 @@ def row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Plac
         {row: run for run in runs for row in run.removed} if edited else {},
         {row: run for run in runs for row in run.added} if edited else {},
     )
-    followers: dict[Place, list[Place]] = {}
+    followers: dict[_Gap, list[Place]] = {}
     for _, edits in groupby(sorted(edited, key=_NEW_ROW), _NEW_ROWS):
-        place = Place(pairing)
-        place.edits = tuple(edits)
+        place = EditedRow(pairing, tuple(edits))
         leader = _run_read_by(place, pairing, run_of_row) if runs else None
         (followers.setdefault(leader, []) if leader else places).append(place)
     for leader, own in followers.items():
@@ -130,7 +160,7 @@ def row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Plac
     return places
 
 
-def _run_read_by(place: Place, pairing: Pairing, run_of_row: Sequence[dict[int, Place]]) -> Place | None:
+def _run_read_by(place: Place, pairing: Pairing, run_of_row: Sequence[dict[int, _Gap]]) -> _Gap | None:
     for side in (AFTER, BEFORE):
         for target in place.targets(side):
             if run := run_of_row[side].get(documents_of(pairing)[side].row_of(target)):
@@ -143,7 +173,7 @@ def _marked_places(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
     if any(isinstance(difference, Elision) for difference in mismatch.differences):
         before = ()  # nothing is known to differ
     if mismatch.reason not in SAMPLED:
-        return [Place(None, (before, after))] if before or after else []
+        return [_MarkedText(before, after)] if before or after else []
     new_lines: dict[int, list[Mark]] = {}
     old_lines: dict[int, list[Mark]] = {}
     replaced = {mark.replaces for mark in after}
@@ -153,24 +183,21 @@ def _marked_places(comparison: Comparison, mismatch: Mismatch) -> list[Place]:
         if mark not in replaced:
             old_lines.setdefault(comparison.before.line_of(mark.start), []).append(mark)
     return [
-        *(Place(None, ([mark.replaces for mark in marks if mark.replaces], marks)) for marks in new_lines.values()),
-        *(Place(None, (marks, ())) for marks in old_lines.values()),
+        *(_MarkedText([mark.replaces for mark in marks if mark.replaces], marks) for marks in new_lines.values()),
+        *(_MarkedText(marks, ()) for marks in old_lines.values()),
     ]
 
 
-def _run_places(pairing: Pairing, removed: list[int], added: list[int]) -> list[Place]:
+def _run_places(pairing: Pairing, removed: list[int], added: list[int]) -> list[_Gap]:
     """A removed run and an added one that follow the same row are one place."""
-    after_row: dict[int, Place] = {}
-    for run in stretches(sorted(added)):
-        after_row[run.start - 1] = place = Place(pairing)
-        place.added = run
+    after_row = {run.start - 1: _Gap(pairing, run) for run in stretches(sorted(added))}
     places = list(after_row.values())
     for run in stretches(sorted(removed)):
         previous = pairing.before.partners[run.start - 1] if run.start else -1
         if previous in after_row and (previous != UNPAIRED or not run.start):
             place = after_row.pop(previous)
         else:
-            places.append(place := Place(pairing))
+            places.append(place := _Gap(pairing))
         place.removed = run
     return places
 
@@ -181,8 +208,6 @@ def _moved_places(pairing: Pairing, moves: list[Move]) -> Iterator[Place]:
     together: list[Difference] = []
     for move in sorted(moves, key=_NEW_ROW):
         if (move.before, move.after) != following:
-            place = Place(pairing)
-            place.moved = together = []
-            yield place
+            yield _MovedRun(pairing, together := [])
         together.append(move)
         following = before.end_of(move.before), after.end_of(move.after)

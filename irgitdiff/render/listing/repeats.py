@@ -13,7 +13,7 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.node import Node
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.listing.model import AFTER, BEFORE
-from irgitdiff.render.listing.places import SAMPLED, Place, documents_of, row_places
+from irgitdiff.render.listing.places import SAMPLED, EditedRow, Place, documents_of, row_places
 from irgitdiff.result import Comparison, Mismatch
 
 _FEWEST_REPEATED = 4  # up to three places are read more quickly than a note about them
@@ -140,8 +140,7 @@ def likeness(comparison: Comparison, mismatch: Mismatch) -> Hashable:
     if pairing is None or isinstance(part.differences[0], Lookalike):
         return mismatch
     if isinstance(first := part.differences[0], Edit):
-        place = Place(pairing)
-        place.edits = [one for one in part.differences if one.after == first.after]
+        place = EditedRow(pairing, [one for one in part.differences if one.after == first.after])
         return _look_of_edits(place, _look_of_delta, by_identity=False)
     before, after = (document.shapes for document in documents_of(pairing))
     return tuple(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import chain, islice
 
 from irgitdiff.check.differences import Difference, Edit
 from irgitdiff.ir.pairing import UNPAIRED
 from irgitdiff.render.overview.stat import parts_of
 from irgitdiff.result import Comparison, Mismatch
+from irgitdiff.support.bulk import each_once
 
 _MOST_ROWS_ASKED = 8  # in a file without locations, every row would be
 
@@ -17,11 +19,12 @@ def origin_of(comparison: Comparison, mismatch: Mismatch) -> str:
     if not comparison.documents:
         return ""
     old, new = comparison.documents
-    rows = sorted({(one.after, one.before) for one in _of_input(mismatch)} - {(UNPAIRED, UNPAIRED)})
-    own = [pair for pair in rows if UNPAIRED in pair] or rows  # what came or went, not the users that it rewired
-    origins = (
-        new.origin(after) if after != UNPAIRED else old.origin(before) for after, before in own[:_MOST_ROWS_ASKED]
-    )
+    differences = _of_input(mismatch)
+    removed = each_once(one.before for one in differences if one.after == UNPAIRED != one.before)
+    added = each_once(one.after for one in differences if one.before == UNPAIRED != one.after)
+    # What came or went, and not the users that it rewired.
+    new_rows = added if added or removed else each_once(one.after for one in differences if one.after != UNPAIRED)
+    origins = islice(chain(map(old.origin, removed), map(new.origin, new_rows)), _MOST_ROWS_ASKED)
     return next((origin for origin, _ in Counter(filter(None, origins)).most_common()), "")
 
 

@@ -152,7 +152,7 @@ class _OpCounter:
 
     def of(self, differences: Iterable[Difference]) -> list[FunctionStat]:
         old, new = self._old, self._new
-        pairs: dict[tuple[int, int], bool] = {}
+        paired: dict[int, bool] = {}
         lookalikes: list[Difference] = []
         for kind, run in groupby(differences, type):
             if kind is Removal:
@@ -164,27 +164,27 @@ class _OpCounter:
             elif kind is Lookalike:
                 lookalikes += run
             else:
-                self._note_pairs(run, pairs)
-        for (before, after), is_renaming in pairs.items():
-            self._count_pair(before, after, is_renaming=is_renaming)
+                self._note_pairs(run, paired)
+        for row, is_renaming in paired.items():
+            self._count_pair(row, is_renaming=is_renaming)
         for one in row_by_row(lookalikes):
-            if (one.before, one.after) not in pairs:
-                self._count_pair(one.before, one.after, is_renaming=False)
+            if one.before not in paired:
+                self._count_pair(one.before, is_renaming=False)
         stats = list(dict.fromkeys([*self._of_new.values(), *self._of_old.values()]))
         for stat in stats:
             stat.changed += not stat.weight  # all that came or went is no op, such as a label or a line of text
         self._describe(set(largest_first(stats)[: self._most_drawn]))
         return stats
 
-    def _note_pairs(self, differences: Iterable[Difference], pairs: dict[tuple[int, int], bool]) -> None:
-        """Each with whether it has a symbol's new name."""
+    def _note_pairs(self, differences: Iterable[Difference], paired: dict[int, bool]) -> None:
+        """By their old rows, each with whether it has a symbol's new name."""
         for one in differences:
             if UNPAIRED in (one.before, one.after):
                 self._after(OUTSIDE).changed += 1
             else:
                 is_renaming = isinstance(one, Renaming) or (isinstance(one, Edit) and bool(one.renaming))
-                for pair in rows_of(one):
-                    pairs[pair] = pairs.get(pair, False) or is_renaming
+                for row in _old_rows(one):
+                    paired[row] = paired.get(row, False) or is_renaming
 
     def _describe(self, drawn: set[FunctionStat]) -> None:
         old, new = self._old, self._new
@@ -200,8 +200,8 @@ class _OpCounter:
                 elif function != OUTSIDE and (name := old.document.symbols[function].name) != stat.symbol:
                     stat.old_name = old.document.display_name(name)
 
-    def _count_pair(self, before: int, after: int, *, is_renaming: bool) -> None:
-        old, new = self._old, self._new
+    def _count_pair(self, before: int, *, is_renaming: bool) -> None:
+        old, new, after = self._old, self._new, self._pairing.before.partners[before]
         ours, theirs = self._before(old.census.function_of(before)), self._after(new.census.function_of(after))
         if ours is not theirs:
             old.come_or_go(ours, [before])
@@ -233,15 +233,15 @@ class _OpCounter:
         return self._of_old[function]
 
 
-def rows_of(difference: Difference) -> list[tuple[int, int]]:
-    """The pairs of rows that it changes. An edit of a definition changes all that lead to it."""
-    rows = [(difference.before, difference.after)]
+def _old_rows(difference: Difference) -> list[int]:
+    """Those that it changes. An edit of a definition changes all that lead to it."""
+    rows = [difference.before]
     if isinstance(difference, Edit) and difference.definition:
         pending = [difference.definition]
         seen = set(pending)
         while pending:
             definition = pending.pop()
-            rows += definition.rows
+            rows += [row for row, _ in definition.rows]
             pending += (users := [user for user in definition.users if user not in seen])
             seen.update(users)
     return rows
