@@ -164,6 +164,13 @@ def test_merged_marks_are_in_order_each_once_and_keep_what_they_replace():
     assert after[0].replaces is before[1]
 
 
+@quick
+@given(st.lists(st.integers(0, 1000)))
+def test_the_lean_ways_to_sort_agree_with_the_plain_ones(numbers):
+    assert bulk.each_once(numbers) == sorted(set(numbers))
+    assert list(bulk.sorted_indices(numbers)) == sorted(range(len(numbers)), key=numbers.__getitem__)
+
+
 @pytest.mark.parametrize("lost", range(20))
 def test_the_audit_misses_no_difference_in_any_share(monkeypatch, lost):
     monkeypatch.setattr(differences, "_SMALLEST_SHARE", 1)

@@ -16,7 +16,7 @@ from irgitdiff.explain.symbols import symbol_title
 from irgitdiff.explain.transforms import loop_around, loop_name, loop_rows
 from irgitdiff.explain.wording import at_places, line_of_row, some
 from irgitdiff.ir.document import BLOCK, Document
-from irgitdiff.ir.pairing import UNPAIRED
+from irgitdiff.ir.pairing import UNPAIRED, Side
 from irgitdiff.result import DeferredExplanation, Explanation, Mark
 
 Words = Callable[[list[int], list[int]], str]
@@ -49,7 +49,7 @@ class MoveCollector:
             else:
                 plain.append(move)
         in_region: dict[Hashable, list[list[Move]]] = defaultdict(list)
-        for run in self._runs(plain):
+        for run in moved_together(self._side, plain):
             if not patches.take_moves(run):
                 has_label = any(self._before.shapes[move.before].kind == BLOCK for move in run)
                 in_region[self._before.parents[run[0].before], has_label].append(run)
@@ -65,19 +65,6 @@ class MoveCollector:
                     content, f"{self._before.shapes[run[0].before].name} moved", partial(self._moved, run), run
                 )
                 cause.places.append(run[0].after)
-
-    def _runs(self, moves: list[Move]) -> Iterator[list[Move]]:
-        """Statements that moved together."""
-        run: list[Move] = []
-        for move in moves:
-            if run and (move.before, move.after) != (
-                self._before.end_of(run[-1].before),
-                self._after.end_of(run[-1].after),
-            ):
-                yield run
-                run = []
-            run.append(move)
-        yield from filter(None, [run])
 
     def _loop_left_by(self, move: Move) -> int:
         """The new side's loop that a statement was in, and now stands before."""
@@ -103,15 +90,14 @@ class MoveCollector:
         return cause
 
     def _explain(self, words: Words, cause: Cause, _is_marked: IsMarked) -> Explanation:
-        old, new = sorted(move.before for move in cause.wholes), sorted(move.after for move in cause.wholes)
         return DeferredExplanation(
-            lambda: words(old, new) + at_places(len(cause.places)),
-            partial(self._marks, old, new),
-            Site(self._side.other, new[0]).path,
+            partial(_message, words, cause),
+            partial(self._marks, cause),
+            Site(self._side.other, min(move.after for move in cause.wholes)).path,
         )
 
-    def _marks(self, old: list[int], new: list[int]) -> Marks:
-        before, after = self._before, self._after
+    def _marks(self, cause: Cause) -> Marks:
+        before, after, (old, new) = self._before, self._after, _rows(cause)
         return statement_marks(before, _whole(before, old)), statement_marks(after, _whole(after, new))
 
     def _subject(self, rows: list[int]) -> str:
@@ -161,6 +147,26 @@ class MoveCollector:
             [Mark(*self._after.row_span(row)) for row in rows],
             Site(self._side.other, rows[0]).path(),
         )
+
+
+def moved_together(side: Side, moves: list[Move]) -> Iterator[list[Move]]:
+    """Runs of statements that follow each other on both sides."""
+    before, after = side.document, side.other.document
+    run: list[Move] = []
+    for move in moves:
+        if run and (move.before, move.after) != (before.end_of(run[-1].before), after.end_of(run[-1].after)):
+            yield run
+            run = []
+        run.append(move)
+    yield from filter(None, [run])
+
+
+def _rows(cause: Cause) -> tuple[list[int], list[int]]:
+    return sorted(move.before for move in cause.wholes), sorted(move.after for move in cause.wholes)
+
+
+def _message(words: Words, cause: Cause) -> str:
+    return words(*_rows(cause)) + at_places(len(cause.places))
 
 
 def _whole(document: Document, statements: list[int]) -> list[int]:

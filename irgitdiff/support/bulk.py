@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import compress, count, groupby, pairwise
 from operator import itemgetter, ne
@@ -79,6 +79,17 @@ def count_in_common(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> int
 def each_once(numbers: Iterable[int]) -> list[int]:
     """In order. A set would take eight times the memory."""
     return list(map(itemgetter(0), groupby(sorted(numbers))))
+
+
+def sorted_indices(numbers: Sequence[int]) -> Indices:
+    """By the numbers at them. Only near ones are sorted together, as that takes two objects for each."""
+    near: dict[int, Indices] = defaultdict(lambda: array("I"))
+    for index, number in enumerate(numbers):
+        near[number // _BLOCK].append(index)
+    order = array("I")
+    for block in sorted(near):
+        order.extend(sorted(near.pop(block), key=numbers.__getitem__))
+    return order
 
 
 def stretches(ascending: Iterable[int]) -> list[range]:

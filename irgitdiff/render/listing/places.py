@@ -145,7 +145,7 @@ def row_places(pairing: Pairing, differences: Iterable[Difference]) -> list[Plac
         elif difference.after != UNPAIRED:
             edited.append(difference)
     runs = _run_places(pairing, removed, added)
-    places = [*runs, *_moved_places(pairing, moves)]
+    places = [*runs, *(_moved_places(pairing, moves) if moves else ())]
     run_of_row = (
         {row: run for run in runs for row in run.removed} if edited else {},
         {row: run for run in runs for row in run.added} if edited else {},
@@ -203,11 +203,6 @@ def _run_places(pairing: Pairing, removed: list[int], added: list[int]) -> list[
 
 
 def _moved_places(pairing: Pairing, moves: list[Move]) -> Iterator[Place]:
-    before, after = documents_of(pairing)
-    following = None
-    together: list[Difference] = []
-    for move in sorted(moves, key=_NEW_ROW):
-        if (move.before, move.after) != following:
-            yield _MovedRun(pairing, together := [])
-        together.append(move)
-        following = before.end_of(move.before), after.end_of(move.after)
+    from irgitdiff.explain.moves import moved_together
+
+    return (_MovedRun(pairing, tuple(run)) for run in moved_together(pairing.before, sorted(moves, key=_NEW_ROW)))

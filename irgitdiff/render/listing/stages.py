@@ -12,6 +12,7 @@ from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import AFTER, BEFORE
 from irgitdiff.render.listing.places import Place
 from irgitdiff.result import Mismatch
+from irgitdiff.support.bulk import sorted_indices
 
 
 class Stage:
@@ -34,7 +35,7 @@ def stages_of(places: Mapping[Mismatch, Sequence[Place]], line_map: LineMap, siz
         lines = list(_edges(place, line_map)) or [0]
         firsts.append(min(lines))
         lasts.append(max(lines))
-    order = array("I", sorted(range(len(waiting)), key=firsts.__getitem__))
+    order = sorted_indices(firsts)
     best: dict[Mismatch, Place] = {}
     for index in order:
         best[owners[index]] = min(best.get(owners[index], waiting[index]), waiting[index], key=_rank)

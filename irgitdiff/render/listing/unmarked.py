@@ -14,7 +14,7 @@ from irgitdiff.render.listing.line_map import LineMap
 from irgitdiff.render.listing.model import ADDED, AFTER, CHANGED, MOVED, SAME
 from irgitdiff.render.listing.replacements import Replacement, of_edits
 from irgitdiff.result import Comparison, Mismatch
-from irgitdiff.support.bulk import column
+from irgitdiff.support.bulk import column, sorted_indices
 
 
 class _Edits:
@@ -30,7 +30,7 @@ class _Edits:
                 self._runs += [(mismatch, one) for one in part.differences if type(one) is Lookalike]
             owners += [mismatch] * (len(edits) - len(owners))
         rows = [edit.after for edit in edits]
-        order = sorted(range(len(rows)), key=rows.__getitem__)
+        order = sorted_indices(rows)
         self._rows, self._edits, self._owners = column(rows, order), column(edits, order), column(owners, order)
         self._runs.sort(key=_first_row)
 
