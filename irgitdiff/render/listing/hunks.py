@@ -55,16 +55,9 @@ class Arranger:
         self._map.tie(self._draft.loose_pairs)
         add_surroundings(self._draft, self._map)
         self._place_old_lines()
-        lines = self._new_lines(context, printed, within)
-        rewired_context = set()
-        for line, touch in zip(lines, list(map(self._after.get, lines)), strict=True):
-            if not touch or touch.sign != ADDED:
-                self._unmarked.tell_rewirings(self._draft, line)
-            if not touch and line in self._after:
-                rewired_context.add(line)
         hunk, expected = None, 0
         context_entries: list[Entry] = []  # those since the last change, which the next takes into its hunk
-        for position, entry, touch in self._in_order(lines, rewired_context):
+        for position, entry, touch in self._in_order(self._new_lines(context, printed, within)):
             if position > expected or (touch and hunk and len(hunk.entries) >= LONGEST_SECTION and not context_entries):
                 yield from self._closed(hunk, context_entries)
                 hunk, context_entries = None, []
@@ -81,7 +74,7 @@ class Arranger:
             expected = max(expected, position + (entry.sign != REMOVED), touch.folded_to + 1 if touch else 0)
         yield from self._closed(hunk, context_entries)
 
-    def _in_order(self, lines: list[int], rewired_context: set[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
+    def _in_order(self, lines: list[int]) -> Iterator[tuple[int, Entry, Touch | None]]:
         """Each entry after its new line, or the one in front of which it stands. Context has no touch."""
         removed_before: dict[int, list[Touch]] = defaultdict(list)
         for line, position in self._positions.items():
@@ -95,9 +88,10 @@ class Arranger:
                         break
                     yield position, Entry(REMOVED, line, 0), _PLAIN
             if is_shown:
-                new = self._after.get(position)
-                entry = self._touched_entry(new) if new else self._context_entry(position)
-                yield position, entry, None if position in rewired_context else new
+                if not (touch := self._after.get(position)) or touch.sign != ADDED:
+                    self._unmarked.tell_rewirings(self._draft, position)
+                new = self._after.get(position)  # context may have a touch now, and stays context
+                yield position, self._touched_entry(new) if new else self._context_entry(position), touch
             for line in self._after.inside_between(position - (not is_shown), following):
                 yield line, Entry(ADDED, 0, line), _PLAIN
 
