@@ -181,11 +181,22 @@ def test_options_of_filecheck(options, before, after, expected):
             False,
         ),
         ("CHECK: [[A:a]] / ONE: [[A:b]] / CHECK: [[A]]", "CHECK: [[A:a]] / ONE: [[B:b]] / CHECK: [[A]]", False),
+        (
+            "CHECK: f [[A:a]] / ONE: [[B:b]] = x / CHECK: g [[A]]",
+            "CHECK: f [[A:a]] / ONE: [[A:b]] = x / CHECK: g [[A]]",
+            False,
+        ),
+        (
+            "ONE: f [[A:a]] / TWO: f [[A:a]] / TWO: [[B:b]] = x / CHECK: g [[A]]",
+            "ONE: f [[A:a]] / TWO: f [[A:a]] / TWO: [[A:b]] = x / CHECK: g [[A]]",
+            False,
+        ),
         ("CHECK: a", "ONE: a", False),
     ],
 )
 def test_the_prefixes_of_a_command_share_variables_and_order(before, after, is_equal):
-    assert reasons(before, after, SHARED) == [] if is_equal else "check-changed" in reasons(before, after, SHARED)
+    for sides in ((before, after), (after, before)):
+        assert reasons(*sides, SHARED) == [] if is_equal else "check-changed" in reasons(*sides, SHARED)
 
 
 def test_a_run_line_may_be_broken_anywhere():

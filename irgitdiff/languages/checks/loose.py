@@ -65,16 +65,12 @@ def _partners(
     before: Variables, after: Variables, proposals: Sequence[Proposal], ours: list[list[int]], theirs: list[list[int]]
 ) -> dict[int, int]:
     """A variable that is a row's result goes with that. The others go with what most often stands in their place."""
-    partners: dict[int, int] = {}
     votes: Counter[tuple[int, int]] = Counter()
     for index, proposal in enumerate(proposals):
         base, other_base = before.bases[index], after.bases[index]
         places = _places(before.documents[index], after.documents[index], proposal, ours[index], set(theirs[index]))
         votes.update([(before.of_slot[base + slot], after.of_slot[other_base + other]) for slot, other in places])
-        for variable in {before.of_slot[base + slot] for slot in ours[index]} - before.homeless:
-            home = bisect_right(before.bases, variable) - 1
-            if (partner := proposals[home][1][variable - before.bases[home]]) != UNPAIRED:
-                partners[variable] = after.bases[home] + partner
+    partners = _paired_results(before, after, proposals, _results(before, ours), _results(after, theirs))
     taken = set(partners.values())
     for variable, other in sorted(
         votes, key=lambda pair: (-votes[pair], before.names[pair[0]] != after.names[pair[1]])
@@ -82,6 +78,25 @@ def _partners(
         if variable not in partners and other not in taken:
             partners[variable] = other
             taken.add(other)
+    return partners
+
+
+def _results(side: Variables, loose: list[list[int]]) -> set[int]:
+    """The variables of loose slots that a row of another document stands for."""
+    variables = {side.of_slot[base + slot] for base, slots in zip(side.bases, loose, strict=False) for slot in slots}
+    return variables - side.homeless
+
+
+def _paired_results(
+    before: Variables, after: Variables, proposals: Sequence[Proposal], ours: set[int], theirs: set[int]
+) -> dict[int, int]:
+    """Also a result that only the new side shares is taken, or it would stand for two old variables."""
+    partners = {}
+    for index, proposal in enumerate(proposals) if ours or theirs else ():
+        for slot, partner in zip(range(*before.bases[index : index + 2]), proposal[1], strict=False):
+            other = after.bases[index] + partner
+            if partner != UNPAIRED and (slot in ours or other in theirs):
+                partners[slot] = other
     return partners
 
 
