@@ -17,6 +17,8 @@ from irgitdiff.languages.reading import templates
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|%?[A-Za-z_][\w.-]*|\d+(?:\.\d*)?(?:e[-+]\d+)?|->|\S')
 DEFINED = re.compile(r"(?m)^\s*(?:ROOT |ENTRY )?%?([\w-]+\.\d+)\b(?= [=({])")
+PARAMETER = re.compile(r" parameter\(\d+\)")
+PARAMETERS = re.compile(rf"(?m)(?:^.*{PARAMETER.pattern}[^,\n]*\n)+")
 BATCH = 100
 
 
@@ -44,6 +46,8 @@ def canonical(text: str) -> str:
     options = _hlo.HloPrintOptions.canonical()
     options.print_backend_config = options.print_control_dependencies = options.print_large_constants = True
     options.compact_operands, options.canonicalize_computations = False, True
+    if "is_scheduled=true" not in text:  # it would print unused parameters in the order of the text
+        text = PARAMETERS.sub(lambda run: "".join(sorted(run[0].splitlines(True), key=PARAMETER.findall)), text)
     try:
         printed = _hlo.hlo_module_from_text(text).to_string(options)
     except RuntimeError:
