@@ -241,16 +241,32 @@ def blob(values):
     return base64.b64encode(header + struct.pack(f"<{len(values)}f", *values)).decode()
 
 
-def current_table(*entries, device=None):
-    nodes = [{"type": "ffi.String", "data": "K"}, {"type": "None"}, {"type": "VDevice", "data": {"scope": device}}]
+def added(nodes, node):
+    nodes.append(node)
+    return len(nodes) - 1
+
+
+def current_type(nodes, shape, ndim=1, device=None):
+    def add(kind, data):
+        return added(nodes, {"type": kind, "data": data})
+
+    sizes = [add("ir.IntImm", {"dtype": "int64", "value": size}) for size in shape or ()]
+    fields = {"dtype": "float32", "ndim": ndim, "vdevice": add("VDevice", {"scope": device}) if device else 1}
+    fields["shape"] = add("relax.expr.ShapeExpr", {"values": add("ffi.Array", sizes)}) if shape else 1
+    return add("relax.TensorType", fields)
+
+
+def current_table(*entries, **declared):
+    nodes = [{"type": "ffi.String", "data": "K"}, {"type": "None"}]
     positions = []
     for entry in entries:
         if isinstance(entry, str):
             nodes.append({"type": "ir.StringImm", "data": {"span": 1, "value": entry}})
         else:
+            its_type = current_type(nodes, **{"shape": [len(entry)], **declared})
             nodes.append({"type": "ffi.Tensor", "data": blob(entry)})
             nodes.append({"type": "ir.Span", "data": {"line": len(nodes)}})
-            fields = {"span": len(nodes) - 1, "vdevice": 2 if device else 1, "value": len(nodes) - 2}
+            fields = {"span": len(nodes) - 1, "ty": its_type, "value": len(nodes) - 2}
             nodes.append({"type": "ir.GenericConst", "data": fields})
         positions.append(len(nodes) - 1)
     nodes += [{"type": "ffi.Array", "data": positions}, {"type": "ffi.Map", "data": [0, len(nodes)]}]
@@ -258,11 +274,20 @@ def current_table(*entries, device=None):
 
 
 def old_table(*entries):
-    constants = [
-        {"type_key": "relax.expr.Constant", "attrs": {"data": str(i), "span": "0"}} for i in range(len(entries))
+    constants = []
+    nodes = [
+        {"type_key": ""},
+        {"type_key": "Map", "keys": ["K"], "data": [2]},
+        {"type_key": "Array", "data": constants},
     ]
-    array = {"type_key": "Array", "data": list(range(3, 3 + len(entries)))}
-    nodes = [{"type_key": ""}, {"type_key": "Map", "keys": ["K"], "data": [2]}, array, *constants]
+
+    def add(kind, **fields):
+        return added(nodes, {"type_key": kind, "attrs": {name: str(value) for name, value in fields.items()}})
+
+    for index, entry in enumerate(entries):
+        sizes = added(nodes, {"type_key": "Array", "data": [add("IntImm", dtype="int64", value=len(entry))]})
+        its_type = add("relax.TensorStructInfo", dtype="float32", ndim=1, shape=add("ShapeExpr", values=sizes))
+        constants.append(add("relax.expr.Constant", data=index, span=0, struct_info_=its_type))
     return {"root": 1, "nodes": nodes, "b64ndarrays": list(map(blob, entries))}
 
 
@@ -308,11 +333,22 @@ def test_the_tables_layout_is_noise():
         (current_table("one"), current_table("two")),
         (current_table([1], device="global"), current_table([1], device="shared")),
         (current_table([1]), current_table([1, 1])),
+        (current_table([1, 2]), current_table([1, 2], ndim=2)),
+        (current_table([1, 2]), current_table([1, 2], shape=None)),
+        (current_table([1, 2]), current_table([1, 2], shape=[1])),
+        (current_table([1, 2]), current_table([1, 2], shape=[2, 2])),
         (current_table([1]), None),
     ],
 )
 def test_no_entry_hides_a_change(tables):
     assert not structural(*(with_constants(table, 0) for table in tables)).equal
+
+
+def test_a_constant_whose_type_alone_changed_is_not_called_added():
+    texts = [with_constants(current_table([1], device=device), 0) for device in (None, "shared")]
+    assert [one.message for one in structural(*texts).mismatches] == [
+        '`metadata["K"][0]` in R.add stands for other content'
+    ]
 
 
 @pytest.mark.parametrize("use", ['[metadata["K"][0] for _ in x]', 'metadata["K"][i]', 'metadata ["K"][0]'])

@@ -120,7 +120,8 @@ class Filler:
         document.metadata_notes.setdefault(row, []).append(f'metadata["{key}"][{index}] is {entry.description}')
         node = Node(CONSTANT, entry.key, written.start, written.end)
         node.constant = entry.constant
-        return group(GROUP, [node, Node(WORD, entry.extra, written.start, written.end)]) if entry.extra else node
+        # Even an empty one is there, or the reference would seem added when only its type was changed.
+        return group(GROUP, [node, Node(WORD, entry.extra, written.start, written.end)])
 
     def _omitted_entry(self, row: int, written: Node, key: str, index: int) -> Node:
         """The printer numbers entries as it meets them, so an index in that order is noise, and no other is."""

@@ -24,6 +24,10 @@ _REFERENCE_FIELDS = (
 _CONSTANTS = ("ir.GenericConst", "relax.expr.Constant")
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, struct.error)
 
+Fact = tuple[int | None, str, str]
+"""A plain value below a node: its index in a list, if any, its field, and its text."""
+Content = tuple[str, frozenset[Fact]]
+
 
 class _UnknownFieldError(Exception):
     pass
@@ -44,7 +48,7 @@ class Table:
     def __init__(self, statement: str, offset: int, tensors: dict[str, Tensor]) -> None:
         self._offset, self._tensors = offset, tensors
         self._entries: dict[tuple[str, int], MetadataEntry] = {}
-        self._contents: dict[int, tuple[str, frozenset[object]]] = {}
+        self._contents: dict[int, Content] = {}
         try:
             match parse_python(statement).body:
                 case [ast.Assign(value=ast.Call(args=[ast.Constant(str(text))], keywords=[]))]:
@@ -82,12 +86,12 @@ class Table:
         try:
             key, facts = self._content(position)
         except _UnknownFieldError:
-            key, facts = f"{position}{self._whole_digest}", frozenset([None])
+            key, facts = f"{position}{self._whole_digest}", frozenset()
         if blob is None:
             return MetadataEntry(f"metadata {key}", f"an object of type {kind}")
         tensor = self._tensors.get(blob) or Tensor(decode(blob))
         entry = MetadataEntry(tensor.key, tensor.description, tensor.constant)
-        if not facts <= tensor.implied:
+        if facts != _facts_of_type(tensor):
             entry.extra = key
         return entry
 
@@ -103,13 +107,14 @@ class Table:
         kind, blob = self._kind_and_fields(fields["data" if "data" in fields else "value"])
         return blob if kind in ("ffi.Tensor", "ffi.NDArray") else None
 
-    def _content(self, position: int) -> tuple[str, frozenset[object]]:
+    def _content(self, position: int) -> Content:
         """A key that does not depend on positions, and the values below, less locations and a constant's tensor."""
         if position not in self._contents:
             kind, fields = self._kind_and_fields(position)
-            below: list[tuple[str, frozenset[object]]] = []
+            below: list[Content] = []
             if isinstance(fields, list):
-                below = list(map(self._inner_content, fields))
+                for index, (key, facts) in enumerate(map(self._inner_content, fields)):
+                    below.append((key, frozenset((index, *fact[1:]) for fact in facts)))
             elif isinstance(fields, dict):
                 has_tensor = kind in _CONSTANTS and self._blob(fields) is not None
                 for name, value in sorted(fields.items()):
@@ -117,32 +122,40 @@ class Table:
                         key, facts = self._field(kind, name, value, is_boxed="ty" in fields)
                         below.append((f"{name}={key}", facts))
             elif fields is not None:
-                below = [_plain(fields)]
+                below = [_plain("value", fields)]
             elif len(self._nodes[position]) > 1:
-                below = [_plain(json.dumps(self._nodes[position], sort_keys=True))]
+                below = [_plain("node", json.dumps(self._nodes[position], sort_keys=True))]
             key = shorten(f"{kind!r}({', '.join(key for key, _ in below)})")
             self._contents[position] = key, frozenset().union(*(facts for _, facts in below))
         return self._contents[position]
 
-    def _inner_content(self, position: int) -> tuple[str, frozenset[object]]:
+    def _inner_content(self, position: int) -> Content:
         if self._kind_and_fields(position)[0] in _CONSTANTS:
             raise _UnknownFieldError  # its tensor would be left out
         return self._content(position)
 
-    def _field(self, kind: str, name: str, value: Any, *, is_boxed: bool) -> tuple[str, frozenset[object]]:
+    def _field(self, kind: str, name: str, value: Any, *, is_boxed: bool) -> Content:
         is_number = value.isdigit() if self._is_old else isinstance(value, int) and not isinstance(value, bool)
         if name in _VALUE_FIELDS or (name == "value" and kind.endswith(("IntImm", "FloatImm")) and not is_boxed):
-            return _plain(value)
+            return _plain(name, value)
         if is_number and (name in _REFERENCE_FIELDS or (name == "value" and is_boxed and kind.startswith("ir."))):
             return self._inner_content(int(value))
         if isinstance(value, list | dict) or is_number:
             raise _UnknownFieldError
-        return _plain(value)
+        return _plain(name, value)
 
     @cached_property
     def _whole_digest(self) -> str:
         return digest(json.dumps([self._nodes, self._graph.get("b64ndarrays")]).encode())
 
 
-def _plain(value: object) -> tuple[str, frozenset[object]]:
-    return shorten(repr(value)), frozenset([str(value)])
+def _plain(field: str, value: object) -> Content:
+    return shorten(repr(value)), frozenset([(None, field, str(value))])
+
+
+def _facts_of_type(tensor: Tensor) -> set[Fact]:
+    """Those of the type that TVM gives a tensor, in each layout of the table."""
+    facts: set[Fact] = {(None, "dtype", tensor.dtype), (None, "ndim", str(len(tensor.shape)))}
+    for axis, size in enumerate(tensor.shape):
+        facts |= {(axis, "dtype", "int64"), (axis, "value", str(size))}
+    return facts

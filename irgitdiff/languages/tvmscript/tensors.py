@@ -40,8 +40,7 @@ class Tensor:
             self.constant = from_bytes(element_type, shape, elements, packed_booleans=False)
         self.description = f"{'an' if dtype[0] == 'i' else 'a'} {dtype} tensor of shape {tuple(shape)}"
         self.key = self.description + digest(elements)
-        self.implied = {dtype, "int64", *map(str, [rank, *shape])}
-        """The plain values that its type must have."""
+        self.dtype, self.shape = dtype, shape
         self.mark = "tensor " + digest(data[: _HEADER.size] + self.key.encode())[1:]
         """Stands for it in the text, where it may be compared like any other string."""
 
