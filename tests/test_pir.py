@@ -163,6 +163,10 @@ def test_broken_text_is_compared_as_text(broken, notice):
     assert comparison.notices == [f"compared as text: {notice}"]
 
 
+def test_a_type_that_ends_in_an_arrow_is_an_edit():
+    assert not edited("() -> tensor<-1x4xf32>", "() -> tensor<-1x->").equal
+
+
 def test_a_phrase_that_was_parsed_before_has_the_nodes_of_a_fresh_parse():
     def outline(parts):
         return [(one.kind, one.key, one.start, one.end, one.holes, one.label, one.unordered) for one in parts.walk()]

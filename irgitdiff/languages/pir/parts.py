@@ -35,7 +35,7 @@ _TOKENS = (
 _IN_DICTIONARY = r'[^(){}\[\]"\0]++'
 _FLAT = rf"\({repeated(_IN_DICTIONARY)}\)"  # Place(cpu)
 _DICTIONARY = r"(?<=\) )\{" + repeated(_IN_DICTIONARY, STRING, _FLAT, rf"\[{repeated(_IN_DICTIONARY, _FLAT)}\]") + r"\}"
-_TENSOR = r"[a-z_.]++<[-\w]*+>"  # tensor<-1x4xf32>
+_TENSOR = r"[a-z_.]++<[-\w]*+(?<!-)>"  # tensor<-1x4xf32>; an arrow closes nothing
 _TENSORS = rf"\({repeated(_TENSOR, ', ')}\)"
 _PHRASES = rf"(?P<phrase>{_TENSOR}|{_TENSORS}|{_DICTIONARY})|{_TOKENS}"
 _HEAD = re.compile(r'\s*+\([\0, ]*+\) = "[\w.]++" ++\([\0, ]*+\)')  # (%2) = "pd_op.add" (%0, %1)
