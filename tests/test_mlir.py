@@ -323,3 +323,9 @@ def test_aliases_that_expand_exponentially_are_never_expanded():
 
     assert findings(compare(text(1), text(2))) == [("definition-changed", ["1"], ["2"])]
     assert compare(text(1), text("0x1")).equal
+
+
+@pytest.mark.parametrize("other", ["module {\n  x.a\n  x.b\n}\n", "x.a\nx.b\n", "x.a\nx.b\nmodule {\n}\n"])
+@pytest.mark.parametrize("neighbour", ["", "x.c\n"])
+def test_a_module_with_a_second_region_is_not_the_implicit_one(other, neighbour):
+    assert not checked_comparison("module {\n  x.a\n} do {\n  x.b\n}\n" + neighbour, other + neighbour, "mlir").equal

@@ -40,7 +40,7 @@ def arrange(document: MlirDocument, code: Code, *, is_split: bool) -> None:
     for number, ((start, end), rows) in enumerate(zip(bounds, rows_of_parts, strict=True)):
         part = f"{PART}{number}" if separators else ""
         dropped.update(_take_definitions(document, rows, range(start, end), part))
-        dropped.update(_bare_module(shapes, [row for row in rows if row not in dropped]))
+        dropped.update(_bare_module(document, [row for row in rows if row not in dropped]))
         if part:
             _assign_to_part(shapes, range(start, end), part)
     if code.locations:
@@ -94,10 +94,11 @@ def _drop_entry_labels(document: MlirDocument, distinct: set[Shape], dropped: se
         dropped |= labels
 
 
-def _bare_module(shapes: list[Shape], rows: list[int]) -> list[int]:
+def _bare_module(document: Document, rows: list[int]) -> list[int]:
     """The rows of an outer `module { }` that says nothing. A line of a log may stand beside it."""
-    ops = [row for row in rows if shapes[row].kind != TEXT]
-    return ops if len(ops) == 2 and is_bare_module(shapes[ops[0]], shapes[ops[1]]) else []
+    ops = [row for row in rows if document.shapes[row].kind != TEXT]
+    has_one_region = len(ops) == 2 and document.closers.get(ops[0]) == ops[1]
+    return ops if has_one_region and is_bare_module(*column(document.shapes, ops)) else []
 
 
 def _assign_to_part(shapes: list[Shape], rows: range, part: str) -> None:
