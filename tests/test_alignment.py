@@ -226,3 +226,13 @@ def test_a_constant_that_moved_does_not_part_the_edited_ops_that_it_passed(is_ho
 
     result = compare(program(not is_hoisted, ""), program(is_hoisted, "{fast} "))
     assert sorted(reasons(result)) == ["attribute-changed", "op-reordered"]
+
+
+@pytest.mark.parametrize("length", [200, 3000])
+def test_unused_twins_of_which_one_side_has_more_are_reordered_and_not_all_replaced(length):
+    ops = [(n, "arith.negf" if n % 10 == 0 else f"arith.op{n}", "arg0") for n in range(length)]
+    shuffled = random.Random(1).sample([*ops, ("new", "arith.negf", "arg0")], length + 1)
+    result = compare(function(ops), function(shuffled, "w"))
+    assert [(one.reason, one.places) for one in result.mismatches if one.reason in ("op-added", "op-removed")] == [
+        ("op-added", 1)
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable
 from heapq import heappop, heappush
+from struct import Struct
 
 from irgitdiff.align import strategies
 from irgitdiff.align.budget import Budget
@@ -14,6 +15,10 @@ from irgitdiff.support.sequence import heaviest_increasing
 
 _STEPS_AT_ONCE = 1000  # asking the budget at each step would cost as much as the step
 _NO_LEAST = float("-inf")
+_ENTRY = Struct(">dIII")
+"""One over the evidence; the two rows; and how many pairs there were when it was weighed. Its bytes sort as those
+numbers do. In a long queue, tuples would take twice the time."""
+_HIGHEST = 2**32 - 1
 _BETWEEN = (SURE + ENOUGH) / 2
 _ROUNDS = (
     (strategies.by_order_of_signatures, _BETWEEN, False),
@@ -29,8 +34,7 @@ _ROUNDS = (
 class Growth:
     def __init__(self, sketch: Sketch, scorer: Scorer, budget: Budget, considered: Considered | None) -> None:
         self._sketch, self._scorer, self._budget, self._considered = sketch, scorer, budget, considered
-        self._queue: list[tuple[float, int, int, int]] = []
-        """The evidence, negated; the two rows; and how many pairs there were when it was weighed."""
+        self._queue: list[bytes] = []
         self._bonuses: dict[Pair, float] = {}
         self._steps = 0
         self._is_spent = False
@@ -51,13 +55,14 @@ class Growth:
             _ordered_first(list(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free))))
         )
         self._take(SURE)
-        self._offer(strategies.by_unused_twins(sketch))
+        self._offer(strategies.by_unused_twins(sketch, only_if_as_many=True))
         for strategy, least, with_sources in _ROUNDS:
             for rows, other_rows in sketch.gaps(with_sources=with_sources) if sketch.free and sketch.other_free else ():
                 if not unrelated or not any(rows[len(rows) // 2] in stretch for stretch in unrelated):
                     self._offer(strategy(sketch, rows, other_rows))
             self._take(least)
         self._offer(strategies.by_operands(sketch, sorted(sketch.free), sorted(sketch.other_free)))
+        self._offer(strategies.by_unused_twins(sketch, only_if_as_many=False))
         self._offer(strategies.by_ends_of_blocks(sketch))
         self._take(ENOUGH)
         self._budget.allows(self._steps)
@@ -82,7 +87,7 @@ class Growth:
                     known = bonuses[row, other_row] = bonus
                 score = evidence(row, other_row, ENOUGH - known if considered is None else _NO_LEAST) + known
                 if score >= ENOUGH:
-                    heappush(self._queue, (-score, row, other_row, len(sketch.pairs)))
+                    heappush(self._queue, _ENTRY.pack(1 / score, row, other_row, len(sketch.pairs)))
                 if considered is not None:
                     considered[row, other_row] = score
                 self._steps += 1
@@ -93,17 +98,19 @@ class Growth:
 
     def _take(self, least: float) -> None:
         sketch, queue = self._sketch, self._queue
-        while queue and -queue[0][0] >= least:
-            negated, row, other_row, pairs_then = heappop(queue)
-            if row in sketch.free and other_row in sketch.other_free:
-                score = -negated
-                if pairs_then != len(sketch.pairs):  # what was paired meanwhile may speak against it
-                    bonus = self._bonuses.get((row, other_row), 0.0)
-                    score = self._scorer.evidence(row, other_row, ENOUGH - bonus) + bonus
-                if score >= -negated:
-                    self._add(row, other_row)
-                elif score >= ENOUGH:
-                    heappush(queue, (-score, row, other_row, len(sketch.pairs)))
+        last = _ENTRY.pack(1 / least, _HIGHEST, _HIGHEST, _HIGHEST)
+        while queue and queue[0] <= last:
+            rank, row, other_row, pairs_then = _ENTRY.unpack(heappop(queue))
+            if row not in sketch.free or other_row not in sketch.other_free:
+                continue
+            if pairs_then != len(sketch.pairs):  # what was paired meanwhile may speak against it
+                bonus = self._bonuses.get((row, other_row), 0.0)
+                if (score := self._scorer.evidence(row, other_row, ENOUGH - bonus) + bonus) < ENOUGH:
+                    continue
+                if 1 / score > rank:
+                    heappush(queue, _ENTRY.pack(1 / score, row, other_row, len(sketch.pairs)))
+                    continue
+            self._add(row, other_row)
 
     def _add(self, row: int, other_row: int) -> None:
         sketch = self._sketch

@@ -78,15 +78,19 @@ def by_operands(sketch: Sketch, rows: Iterable[int], other_rows: Iterable[int]) 
             yield row, other_row, ONLY_TWIN if is_known else ONLY_OF_ITS_TEXT
 
 
-def by_unused_twins(sketch: Sketch) -> Iterator[Candidate]:
-    """Rows with one text and the same operands that nothing uses are interchangeable, if both sides have as many."""
+def by_unused_twins(sketch: Sketch, *, only_if_as_many: bool) -> Iterator[Candidate]:
+    """Rows with one text and the same operands that nothing uses are interchangeable.
+
+    If one side has more, their order must first have had its say on which ones came or went.
+    """
     ours, theirs = sketch.ours, sketch.theirs
     groups = _by_key(ours.unused(sketch.free), sketch.signature)
     other_groups = _by_key(theirs.unused(sketch.other_free) if groups else (), sketch.other_signature)
     for signature, rows in groups.items():
         is_known = all(map(sketch.values.__contains__, ours.operands[rows[0]]))
-        if is_known and len(rows) == len(other_rows := other_groups.get(signature, ())):
-            yield from ((row, other_row, ONLY_TWIN) for row, other_row in zip(rows, other_rows, strict=True))
+        other_rows = other_groups.get(signature, ())
+        if is_known and (len(rows) == len(other_rows) or not only_if_as_many):
+            yield from ((row, other_row, ONLY_TWIN) for row, other_row in zip(rows, other_rows, strict=False))
 
 
 def _has_unlike_origins(sketch: Sketch, row: int, other_row: int) -> bool:
