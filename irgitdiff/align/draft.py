@@ -41,13 +41,12 @@ class Draft(Side):
 
     def pair(self, row: int, other_row: int) -> None:
         """Both must be unpaired."""
-        other = self.other
-        if self.codes[row] == other.codes[other_row]:
-            self.pair_run(row, other_row, 1)
-            return
-        self.partners[row], other.partners[other_row] = other_row, row
-        for slots in self.like_definitions(row, other_row):
-            self.pair_slots(*slots)
+        self.partners[row], self.other.partners[other_row] = other_row, row
+        if self.codes[row] != self.other.codes[other_row]:
+            for slots in self.like_definitions(row, other_row):
+                self.pair_slots(*slots)
+        elif self.document.shapes[row].roles:
+            self._pair_slots_in_order(row, other_row, 1)
 
     def like_definitions(self, row: int, other_row: int) -> Iterator[tuple[int, int]]:
         """The results of two rows by position, and their parameters, unless one side has more."""
@@ -70,6 +69,10 @@ class Draft(Side):
         other = self.other
         self.partners[row : row + length] = other._numbers[other_row : other_row + length]
         other.partners[other_row : other_row + length] = self._numbers[row : row + length]
+        self._pair_slots_in_order(row, other_row, length)
+
+    def _pair_slots_in_order(self, row: int, other_row: int, length: int) -> None:
+        other = self.other
         start, end = self.document.first_slots[row], self.document.first_slots[row + length]
         other_start = other.document.first_slots[other_row]
         other_end = other_start + end - start

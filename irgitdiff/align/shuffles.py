@@ -21,7 +21,7 @@ def pair_shuffled(before: Draft, ours: range, theirs: range) -> bool:
     if sum(old.origins) != sum(new.origins) or (partners := _partners(old, new)) is None:
         return False
     for row, partner in zip(ours, partners, strict=True):
-        before.pair_run(row, theirs[partner], 1)
+        before.pair(row, theirs[partner])
     if not before.rewirings(ours):
         return True
     before.forget(ours)

@@ -232,7 +232,7 @@ class SymbolPairer:
         """Such as `@0` and `@1`, or `@.str` and `@.str.1`."""
         symbols = [*map(self._before.document.symbols.get, ours), *map(self._after.document.symbols.get, theirs)]
         names = {symbol.name for symbol in symbols if symbol and symbol.is_renameable}
-        names -= {symbol.name for symbol in symbols if symbol and not symbol.is_renameable}
+        names -= {symbol.name for symbol in symbols if symbol and symbol.name in names and not symbol.is_renameable}
         sizes = Counter(stem(name, self._volatile) for name in names)
         return {name for name in names if sizes[stem(name, self._volatile)] > 1}
 
@@ -296,6 +296,8 @@ class SymbolPairer:
         self._new_pairs.append((row, other_row))
         before, after = self._before, self._after
         symbol, other = before.document.symbols[row], after.document.symbols[other_row]
+        if symbol.name == other.name and symbol.renaming == other.renaming:
+            return
         if symbol.is_renameable != other.is_renameable:
             _pair_slot_with_name(*((before, row) if symbol.is_renameable else (after, other_row)))
         elif symbol.name != other.name and not symbol.is_renameable:

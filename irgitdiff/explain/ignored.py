@@ -33,7 +33,7 @@ def _renamed_values(before: Side) -> int:
     other_names = other.names + other.free_names if other.free_names else other.names
     return sum(
         [
-            targets[slot] == slot and partners[slot] != UNPAIRED and names[slot] != other_names[partners[slot]]
+            partners[slot] != UNPAIRED and names[slot] != other_names[partners[slot]] and targets[slot] == slot
             for slot in compress(count(), document.may_define())
         ]
     )

@@ -6,7 +6,7 @@ import re
 
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.text import Text
-from irgitdiff.languages.llvm.syntax import INSTRUCTIONS, NAME, STRING, TAIL_MARKERS, canonical_name, one_of
+from irgitdiff.languages.llvm.syntax import INSTRUCTIONS, NAME, PLAIN_NAME, STRING, TAIL_MARKERS, canonical_name, one_of
 from irgitdiff.languages.reading.batches import Split, lift_in_batches
 
 GLOBAL_HOLE = "@" + HOLE
@@ -15,7 +15,7 @@ LABEL_HOLE = HOLE + ":"
 # `memory(argmem: read)` has a colon too. A label's is followed by an instruction.
 _LABEL_COLON = rf":(?=\s*+(?:%|{one_of(INSTRUCTIONS | TAIL_MARKERS)}))"
 # Each alternative starts with a literal, so that the regex engine can jump from one to the next.
-_PIECE = re.compile(rf"(%{NAME}|@{NAME}|{STRING}(?:{_LABEL_COLON})?|{_LABEL_COLON}(?<=[\w$.-]:))")
+_PIECE = re.compile(rf"(%{PLAIN_NAME}|%{STRING}|@{NAME}|{STRING}(?:{_LABEL_COLON})?|{_LABEL_COLON}(?<=[\w$.-]:))")
 _NO_LOCAL = re.compile("[^%]")
 _LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 

@@ -45,13 +45,14 @@ class LlvmReader(Reader):
         """Functions as LLVM prints them."""
         text = self.source.text
 
-        def following(wanted: str, start: int, offset: int) -> int:
-            return -1 if (index := find(text, wanted, start)) == len(text) else index + offset
+        def next_start(cursor: int) -> int:
+            return -1 if (index := find(text, _DEFINE, cursor)) == len(text) else index + len("\n")
+
+        def end_of(start: int) -> int:
+            return -1 if (index := find(text, "\n}", start)) == len(text) else index + len("\n}")
 
         if UNIT not in text:
-            self._units = find_units(
-                text, known, lambda cursor: following(_DEFINE, cursor, 1), lambda start: following("\n}", start, 2)
-            )
+            self._units = find_units(text, known, next_start, end_of)
         return self._units.values()
 
     def may_skip(self, unit: str) -> bool:
@@ -91,8 +92,7 @@ class LlvmReader(Reader):
 
     def _read(self, table: DebugTable, units: Units) -> Document:
         whole = table.remainder.replace((start, start + len(text), UNIT) for start, text in units.items())
-        headers = "".join([text[: text.index("\n") + 1] for text in units.values()])
-        code = Code(whole, self.source.text, table, headers)
+        code = Code(whole, self.source.text, table, units.values())
         named_in_assembly = symbols_in_assembly(whole.text)
         # Freeing the code costs a twentieth of the time, which is not worth it where most of the file was cut out.
         frees = len(self.source.text) / 2 < len(code.remainder.text) and code.remainder.text is not self.source.text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import compress, count
 from operator import add, attrgetter, not_
 
@@ -41,8 +42,8 @@ _LONGEST_GAP = 1000  # between `attributes` and its number
 class Code:
     """A file without its trivia."""
 
-    def __init__(self, whole: Text, source_text: str, table: DebugTable, headers: str) -> None:
-        """`headers` has the first lines of the functions that were taken out of `whole`."""
+    def __init__(self, whole: Text, source_text: str, table: DebugTable, units: Iterable[str]) -> None:
+        """The `units` are the functions that were taken out of `whole`."""
         self.comments: list[Aside] = []
         self._group_comments: dict[int, str] = {}
         uncommented = self._cut_comments(whole, source_text)
@@ -51,6 +52,7 @@ class Code:
         self.debug_nodes = self.debug.nodes
         """Those that a statement or a definition can refer to."""
         self.remainder = self._cut_definitions(self.debug.remainder)
+        headers = "".join([text[: text.index("\n") + 1] for text in units]) if self._group_comments else ""
         if self._group_comments and not are_all_defined([self.remainder.text, headers], self.definitions):
             starts = [uncommented.piece_span(index)[0] for index in self._group_comments]
             spans = zip(starts, map(add, starts, map(len, self._group_comments.values())), strict=True)
