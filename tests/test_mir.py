@@ -104,6 +104,11 @@ def test_noise(text, changes):
         (DUMP, "undef %5", "undef %0"),
         (DUMP, "JCC_1 %bb.1", "JCC_1 %bb.2"),
         (function("%eax = MOV32ri 1"), "%eax", "%ebx"),  # physical, before LLVM 7
+        (function("%rdi = COPY %rbx", "CALL64pcrel32 $memcpy, implicit %rdi"), "%rdi", "%rsi"),
+        (function("$eax = MOV32rm :: (load from `ptr getelementptr (%A, ptr @g, i32 1)`)"), "%A", "%B"),
+        (function("$eax = MOV32rm :: (load from `ptr getelementptr (%0, ptr @g, i32 1)`)"), "%0", "%1"),
+        (DUMP + '\ndeclare void @g() #0\nattributes #0 = { "target-cpu"="x86-64" }\n', "x86-64", "skylake"),
+        (DUMP + '\ndeclare void @g() #0 section "first"\n', '"first"', '"second"'),
         (function("$x0 = MOVaddr blockaddress(@g, %ir-block.1)"), "block.1", "block.2"),
     ],
 )
@@ -116,6 +121,24 @@ def test_a_change_is_found_at_its_line(text, old, new):
 )
 def test_a_machine_function_that_keeps_its_text_changes_with_the_module(changes):
     assert not checked_comparison(FILE, replaced(FILE, changes), "mir").equal
+
+
+def test_a_type_keeps_its_name_if_a_memory_operand_has_it():
+    module = "--- |\n  %A = type { i32, i32 }\n  %B = type { i64, i32 }\n...\n"
+    body = function("$eax = MOV32rm :: (load from `ptr getelementptr (%A, ptr @g, i64 0, i32 1)`)")
+    assert not checked_comparison(module + body, replaced(module, {"%A": "%B", "%B": "%A"}) + body, "mir").equal
+
+
+def test_a_dumped_function_may_have_a_hash_in_its_name():
+    text = re.sub("(?<=code for function )", "#", DUMP)
+    comparison = compare(text, text.replace("undef %5", "undef %0"))
+    assert comparison.language == "mir" and not comparison.equal
+
+
+@pytest.mark.parametrize("comment", ["#one", "  #one", "alignment: 16 # one", "alignment: 16  #one"])
+def test_yamls_comments_are_remarks(comment):
+    text = function("RET 0").replace("body:", f"{comment}\nbody:")
+    assert reasons(text, text.replace("one", "two")) == ["comment-changed"]
 
 
 def test_a_private_function_keeps_its_name_if_it_has_machine_code():

@@ -45,8 +45,8 @@ def join(document: MirDocument) -> list[int]:
     if not (module := document.module):
         return []
     pinned = {global_name(symbol.name) for symbol in document.symbols.values()}
-    entries = "".join(shape.text for shape in document.distinct_shapes if shape.name == ENTRY)
-    pinned.update(map(canonical_name, re.findall(f"%{NAME}", entries)))  # the types of constants
+    constants = "".join(shape.text for shape in document.distinct_shapes if shape.name == ENTRY or "`" in shape.text)
+    pinned.update(map(canonical_name, re.findall(f"%{NAME}", constants)))  # their types
     unbound = set()
     for row, symbol in module.symbols.items():
         if symbol.is_renameable and symbol.name in pinned:

@@ -20,8 +20,7 @@ from irgitdiff.languages.reading.statements import StatementDocument, without_st
 from irgitdiff.support.bulk import holds
 from irgitdiff.support.patterns import repeated
 
-_YAML_COMMENT = rf"#(?<!\S#)(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
-_COMMENTS = UnquotedLifter(rf";.*|{_YAML_COMMENT}|/\*.*?\*/", stops=";#/", string=STRING)
+_COMMENTS = UnquotedLifter(rf";.*|{syntax.YAML_COMMENT}|/\*.*?\*/", stops=";#/", string=STRING)
 _PERCENTAGE = r"%bb\.\d+\([\d.]+%\)"
 _GENERATED_COMMENT = (
     rf"/\*.*|; predecessors: [%b\d., ]*|; {_PERCENTAGE}(?:, {_PERCENTAGE})*"
@@ -84,8 +83,10 @@ def _keep_debug_records(document: StatementDocument) -> None:
 
 def _lift_names(document: StatementDocument) -> None:
     whole = document.code
-    has_named_registers = re.search(r"\$[a-z]", whole.text)  # before LLVM 7, `%eax` was a physical one
+    has_named_registers = re.search(syntax.PHYSICAL_REGISTER, whole.text)
     pattern = f"{syntax.REFERENCE}|{syntax.NAMED_REGISTER}" if has_named_registers else syntax.REFERENCE
+    if "`" not in whole.text:
+        pattern = pattern.replace(syntax.NO_TYPE, "")  # it costs a twentieth of the run
     lifter = UnquotedLifter(pattern, stops="%@binfc", string=STRING)
     name_of, mark_of = cache(syntax.name_of), cache(_mark_of)
 

@@ -15,9 +15,11 @@ BLOCK_SIGIL, GLOBAL_SIGIL = "^", "@"
 """Before a hole."""
 
 _BLOCK_NAME = r"(?:\.[\w$.-]*+)?"  # after the number, it only repeats what the IR calls it
+NO_TYPE = r"(?![^`\n]*+(?<! )`)"  # as a name is within the backquotes of a memory operand's constant
 # Each starts with a literal, so that the regex engine can jump from one to the next.
 _REFERENCES = (
-    rf"%(?:\d++|(?:bb|stack)\.\d++{_BLOCK_NAME}|(?:fixed-stack|const|jump-table)\.-?\d++|ir(?:-block)?\.{NAME})",
+    rf"%(?:\d++{NO_TYPE}|(?:bb|stack)\.\d++{_BLOCK_NAME}|(?:fixed-stack|const|jump-table)\.-?\d++"
+    rf"|ir(?:-block)?\.{NAME})",
     rf"@{NAME}",
     rf"bb\.(?<=\sbb\.)\d++{_BLOCK_NAME}",
     r"id:(?<=[-{,] id:) *+\d++",  # of an entry in one of the tables
@@ -27,7 +29,13 @@ _REFERENCES = (
 )
 REFERENCE = "|".join(_REFERENCES)
 _REST_OF_A_CONSTANT = r".*(?:' *|, align=\d+)(?:\n|\Z)"  # in which such a name is a type's
-NAMED_REGISTER = rf"%(?!subreg\.)[A-Za-z_][\w-]*+(?!{_REST_OF_A_CONSTANT})"
+NAMED_REGISTER = rf"%(?!subreg\.)[A-Za-z_][\w-]*+(?!{_REST_OF_A_CONSTANT}){NO_TYPE}"
+_BEFORE_A_REGISTER = "|".join(rf"(?<={word} \$)" for word in ("liveins:", "implicit", "-def", "killed", "COPY"))
+PHYSICAL_REGISTER = rf"\$(?=[a-z])(?:noreg\b|\w++ =|{_BEFORE_A_REGISTER})"
+"""Where no symbol can stand. Before LLVM 7, `$memcpy` was one, and `%eax` was a physical register."""
+
+YAML_COMMENT = rf"#(?:(?<![^\n]#)|(?<=\s\s#)|(?<=\s#)(?![^\s#]))(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
+"""Not a `#0` in the IR of a log, nor the name of the function `#f`."""
 
 LOCATION = rf"debug-location (!\d++|<0x\w++>|!DILocation{bracketed('(', ')')})"
 PLACE_COMMENT = r"; (?P<file>[^\s:][^\n]*?):(?P<line>\d{1,9})(?::\d+)?(?: @\[ .*\])?"
