@@ -134,6 +134,22 @@ CHANGES = {
     "names that outlive a Python condition": tuple(
         tir(f"if FLAG:\n  {a} = 1\n  {b} = 2\nA[0, 0] = p - q") for a, b in ("pq", "qp")
     ),
+    **{
+        f"a name that {branch} hides for good, if Python decides it": tuple(
+            tir(f"{header}\n  {name} = T.alloc_buffer((8, 8))\nA[0, 0] = 1") for name in "AC"
+        )
+        for branch, header in (("if", "if FLAG:"), ("else", "if FLAG:\n  pass\nelse:"))
+    },
+    "a macro's parameter hides a variable": tuple(
+        tir(f"for {name} in range(4):\n  @T.inline\n  def put(i):\n    A[{name}, 0] = 1\n  put({name} + 4)")
+        for name in "ij"
+    ),
+    "a macro's parameter hides a shape variable": tuple(
+        tir(f"@T.inline\ndef put(n):\n  A[0] = {name}\nput(1)", f'(A: T.Buffer(("{name}",)))') for name in "nm"
+    ),
+    "only `range` has a step": tuple(
+        tir(f"for i in {loop}(0, 8, 2):\n  A[i, 0] = 0") for loop in ("range", "T.serial")
+    ),
     "names that leave a dataflow block in an unknown way": tuple(
         relax(f"with R.dataflow():\n  {a} = R.exp(x)\n  {b} = R.abs(x)\n  R.output(*[{a}, {b}], k=1)\nreturn p")
         for a, b in ("pq", "qp")

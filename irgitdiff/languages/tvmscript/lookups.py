@@ -47,7 +47,7 @@ _KEYWORD = r"[(,]\s*+(\w++)\s*+=(?!=)"
 class Lookups:
     def __init__(self, script: PythonText, python: Iterable[LogicalLine]) -> None:
         self.names: set[str] = set()
-        """The words of the Python's strings and its keywords, and those that attributes list."""
+        """The words of the Python's strings and its keywords, and those that attributes list. The reader adds more."""
         self.parameters: set[str] = set()
         """Names that only a parameter is taken to be meant by."""
         self.kinds: set[str] = set()

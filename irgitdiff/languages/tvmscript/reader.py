@@ -45,6 +45,7 @@ _MAY_FOLLOW = {
     "except": ("try", "except"),
     "finally": ("try", "except", "else"),
 }
+_BRANCHES = ("if", "elif", "else")
 _LOOKED_UP_AS = {names.BINDS_PARAMETER: lookups.PARAMETERS, names.NAMES_BLOCK: lookups.BLOCKS}
 
 _templates_of_pair: WeakKeyDictionary[Source, Templates] = WeakKeyDictionary()
@@ -169,6 +170,9 @@ class _RowBuilder:
     def _leave(self, block: _Block) -> tuple[str, Meaning | None]:
         """Returns what every branch so far has bound last, if that is one name."""
         result = self._scopes.last_binding()
+        if block.keyword in _BRANCHES and block.context == names.TIR:
+            # If Python decides the condition, the branch has no scope, and later uses mean its variables.
+            self._inventory.lookups.names.update(self._scopes.hidden_names())
         self._scopes.close()
         self._blocks.pop()
         self._depth -= block.regions
@@ -213,6 +217,9 @@ class _RowBuilder:
             raise UnreadableError(f"`{keyword}` continues nothing", line.start)
         statement = self._statement(line)
         parsed = statement.template
+        if self._scopes.functions and parsed.body_context == names.PYTHON:
+            # A macro's parameters and imports are no slots, but hide the variables that have their names.
+            self._inventory.lookups.names.update(re.findall(r"\w+", line.text))
         if parsed.shapes[0].opens:
             self._open(line, statement, ended)
         elif parsed.form != template.PLAIN and self._takes_no_row(line, statement):

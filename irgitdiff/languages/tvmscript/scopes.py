@@ -97,6 +97,10 @@ class Scopes:
         name = self._scopes[-1].last_bound
         return name, self.visible.get(name)
 
+    def hidden_names(self) -> list[str]:
+        """Those that the innermost block has bound anew."""
+        return [name for name, earlier in self._scopes[-1].shadowed.items() if earlier is not None]
+
     def bind(self, name: str, meaning: Meaning, scope: Scope | None = None) -> None:
         scope = scope or self._scopes[-1]
         if name not in scope.shadowed:

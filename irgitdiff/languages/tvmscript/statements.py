@@ -232,7 +232,7 @@ class _StatementBuilder(ExpressionBuilder):
             indices = target.elts if isinstance(target, ast.Tuple) and len(bounds) > 1 else [target]
             if name == "T.grid" and len(indices) == len(bounds) and (self._splits_grids or len(bounds) == 1):
                 loops = [(index, [extent]) for index, extent in zip(indices, bounds, strict=True)]
-            elif name in ("range", "T.serial") and bounds:
+            elif bounds and (name == "range" or (name == "T.serial" and len(bounds) <= 2)):
                 starts_at_zero = len(bounds) == 2 and repr(number(bounds[0])) == "0"
                 loops = [(target, bounds[starts_at_zero:])]
             for index, limits in loops:
