@@ -40,8 +40,9 @@ def test_a_live_object_is_compared_with_its_constants(form, language):
         lambda n: numpy.array([[True, n]], bool),
         lambda n: numpy.array([1j, n], "complex64"),
         lambda n: jnp.array([jnp.inf, jnp.nan, n], "bfloat16"),
+        lambda n: numpy.copysign(numpy.float32([numpy.nan, 1]), numpy.float32([0.5 - n, 1])),
     ],
-    ids=["key", "bool", "complex", "bfloat16"],
+    ids=["key", "bool", "complex", "bfloat16", "the sign of NaN"],
 )
 def test_every_kind_of_constant_is_compared(constant):
     def traced(value):

@@ -88,6 +88,30 @@ def test_what_counts(old, new, reason, marked):
     assert marked is None or marks == [marked]
 
 
+@pytest.mark.parametrize("gap", [" ", "\n      "])
+@pytest.mark.parametrize(
+    "formats",
+    [
+        ("x={} y={}", "x={}\ny={}"),
+        ("{}\n  loss={}", "{}\n      loss={}"),
+        ("{}\n{}  # [ms]\n", "{}\n{}  # [seconds]\n"),
+        ("{}  # [ms]\nend", "{}  # [seconds]\nend"),
+    ],
+)
+def test_all_of_a_format_counts(gap, formats):
+    before, after = (
+        function(f"debug_print[{gap.lstrip(' ')}fmt={one}{gap}has_placeholders=True] a") for one in formats
+    )
+    (found,) = checked_comparison(before, after, "jaxpr").mismatches
+    assert found.reason == "attribute-changed" and "other content" not in found.message
+
+
+def test_an_input_that_a_type_names_keeps_its_name():
+    text = "{ lambda ; a:i32[] b:i32[] c:f32[a]. let d:f32[] = reduce_sum[axes=(0,)] c in (d,) }"
+    assert not compare(text, text.replace("a:i32[] b:", "b:i32[] a:")).equal
+    assert edited("b:i32", "e:i32", text=text).equal
+
+
 def test_the_place_of_an_unused_output_counts():
     assert not edited("_:f32[2] i:f32[2]", "i:f32[2] _:f32[2]").equal
 

@@ -65,4 +65,5 @@ def _constant_line(value: Any) -> str:
         element = element.replace(long, short)
     parts = array.ravel().view(array.real.dtype) if array.dtype.kind == "c" else array.ravel()
     scalars = parts if array.dtype.kind in "fc" else parts.tolist()  # NumPy prints a float as short as it can
-    return f"constant {{{', '.join(map(str, scalars))}}}:{element}[{','.join(map(str, array.shape))}]"
+    texts = ["-nan" if (text := str(one)) == "nan" and numpy.signbit(one) else text for one in scalars]
+    return f"constant {{{', '.join(texts)}}}:{element}[{','.join(map(str, array.shape))}]"

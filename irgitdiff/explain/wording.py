@@ -146,6 +146,8 @@ def sentence(spot: Spot, settings: Settings) -> str:
     if old == new and ours[0].identities:
         return f"{new} in {owner} is another distinct node than it was"
     detail = "" if context else _inner_clauses(spot)
+    if old == new and not detail and _differ_in_white_space(spot, ours, theirs):
+        return f"{new} in {owner} has other white space"
     if old == new:
         return f"{new} in {owner} stands for other content{detail}"
     if labels:
@@ -223,6 +225,12 @@ def _context(spot: Spot) -> tuple[Node, Node] | None:
             if all(end - begin <= _LONGEST_CONTEXT for begin, end in spans) and not spot.delta.inner:
                 return before, after
     return None
+
+
+def _differ_in_white_space(spot: Spot, ours: Sequence[Node], theirs: Sequence[Node]) -> bool:
+    sides = (spot.before, ours), (spot.after, theirs)
+    old, new = (site.document.source.text[slice(*site.extent(nodes))] for site, nodes in sides)
+    return old != new and old.split() == new.split() and ours[0].key.split() == theirs[0].key.split()
 
 
 def _quoted(spot: Spot, ours: Sequence[Node], theirs: Sequence[Node]) -> tuple[str, str]:

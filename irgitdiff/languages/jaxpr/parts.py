@@ -22,7 +22,7 @@ from irgitdiff.ir.node import (
     group,
     shorten,
 )
-from irgitdiff.languages.jaxpr.syntax import KEY
+from irgitdiff.languages.jaxpr.syntax import FORMAT, KEY
 from irgitdiff.languages.jaxpr.syntax import TYPE as TYPE_PATTERN
 from irgitdiff.languages.reading.arrays import set_value, type_node
 from irgitdiff.languages.reading.statements import StatementParser
@@ -33,7 +33,7 @@ _TOKENS = (
     rf"(?P<hole>\0)|(?P<literal>{_LITERAL})|:(?P<type>{TYPE_PATTERN})|(?P<constant>{_NUMBER})|(?P<word>\w[\w-]*+)|<-|\S"
 )
 _PARAMETER_TOKENS = rf"(?P<hole>\0)|(?P<constant>{_NUMBER})|(?P<word>\w[\w.]*+)|\S"
-_BREAKS = rf"(?P<key>\n[ ]*+|[ ])(?={KEY})|[\[({{]|[\])}}]"
+_BREAKS = rf"(?P<format>\b{FORMAT})|(?P<key>\n[ ]*+|[ ])(?={KEY})|[\[({{]|[\])}}]"
 
 
 class JaxprParser(StatementParser):
@@ -61,6 +61,8 @@ class JaxprParser(StatementParser):
         """A parameter starts on a new line, or after a space outside brackets."""
         depth = 0
         for match in re.compile(_BREAKS).finditer(self.shape.text, *self._parameters):
+            if match["format"]:
+                continue
             if not match["key"]:
                 depth += 1 if match[0] in "[({" else -1
             elif depth <= 0 or match[0] != " ":

@@ -18,7 +18,7 @@ from irgitdiff.ir.document import DEFINES, PARAMETER, SKIPPED, USE, Aside, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.ir.text import Text
 from irgitdiff.languages.jaxpr.document import JaxprDocument
-from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FUNCTION, KEY, LAMBDA, NAME, RETURN, TYPE
+from irgitdiff.languages.jaxpr.syntax import BRACKETS, CLOSER, FORMAT, FUNCTION, KEY, LAMBDA, NAME, RETURN, TYPE
 from irgitdiff.languages.reading.graphs import UNIT, GraphDocument, GraphReader, keep_names
 from irgitdiff.languages.reading.lifters import Lifter
 from irgitdiff.languages.reading.scopes import check_regions
@@ -28,8 +28,8 @@ from irgitdiff.support.patterns import repeated
 # What `pretty_print` adds for `source_info` and `name_stack`, in a column of its own. A parameter's line has none.
 _ANNOTATIONS = Lifter(
     r"[ ]#[ ](?:\S[^\n]*:[0-9]+[ ]\([^\n]*\)|\[[^\n]*\]|)(?![^\n])",
-    stops=r" \n",
-    opaque=rf"[ ]+(?=[ ])|\n[ ]*+{KEY}[^\n]*+",
+    stops=r" \n\[",
+    opaque=rf"[ ]+(?=[ ])|(?:\[|\n[ ]*+){FORMAT}|\n[ ]*+{KEY}[^\n]*+",
 )
 _COMMENT = r"\s*+((?:#|//)[^\n]*+)"
 
@@ -186,7 +186,7 @@ class JaxprReader(GraphReader):
         values = re.findall(_OTHER_VALUES, "\n".join(one.text for one in shapes)) if self._shared else []
         # Some parameters print a whole program, with shared jaxprs of its own that may shadow the file's.
         odd = {name for name, times in self._shared.items() if times > 1 or not re.fullmatch(_WORD, name)}
-        keep_names(document, bare | odd | (self._shared.keys() & values))
+        keep_names(document, bare | odd | (self._shared.keys() & values) | _dynamic_sizes(shapes))
 
 
 def _batches(text: str, start: int) -> Iterator[tuple[Sequence[str], Sequence[str], Sequence[str]]]:
@@ -195,6 +195,12 @@ def _batches(text: str, start: int) -> Iterator[tuple[Sequence[str], Sequence[st
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         heads, _margins, middles, tails, _indents = zip(*batch, strict=True)
         yield heads, middles, tails
+
+
+def _dynamic_sizes(shapes: Sequence[Shape]) -> set[str]:
+    """With dynamic shapes, an input's type may name an earlier input, as in `a:i32[] b:f32[a]`."""
+    inputs = (shape.text.rpartition("{ lambda")[2].partition("\0:i32[]")[2] for shape in shapes if shape.opens)
+    return set(re.findall(r"[\[,]([a-z]++)(?=[\],])", " ".join(inputs)))
 
 
 def _holds_more_than_a_row(shape: Shape) -> bool:
