@@ -1,5 +1,6 @@
 import pytest
 from comparing import compare, findings
+from soundness import checked_comparison
 
 from irgitdiff.engine import read
 from irgitdiff.ir.source import Source
@@ -175,3 +176,21 @@ def test_a_phrase_that_was_parsed_before_has_the_nodes_of_a_fresh_parse():
     document = read(Source(PROGRAM + nested + '(%8) = "demo.op" (%0) {y:1,x:2.0} : () ->\n'), Settings(language="pir"))
     for shape in document.distinct_shapes:
         assert outline(document.parts(shape)) == outline(PirParser(shape).parse())
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("(String)a  b", "(String)a b"),
+        ("(String)loss: %d  items", "(String)loss: %d items"),
+        ("(String)a, 1.10", "(String)a, 1.1"),
+        ("(String)[1.10, 2]", "(String)[1.1, 2]"),
+        ('"the "a  b" value"', '"the "a b" value"'),
+        ('"version "1.10" only"', '"version "1.1" only"'),
+    ],
+)
+def test_a_string_counts_as_written_whatever_its_quotes(messages):
+    before, after = (
+        f'(%0) = "pd_op.print" () {{message:{one},summarize:20}} : () -> tensor<2xf32>\n' for one in messages
+    )
+    assert [one.reason for one in checked_comparison(before, after, "pir").mismatches] == ["attribute-changed"]

@@ -26,9 +26,14 @@ from irgitdiff.support.patterns import repeated
 
 KEYWORD_ARGUMENTS = "keyword arguments"
 
+# Early printers left strings unquoted, and later ones do not escape the quotes within.
+UNQUOTED = r'(?<=\(String\))(?!")' + repeated(
+    r"[^,\[\]{}\n\0]++", r",(?!\s*+(?:[\w.]++:|\(String\)))", r"\[[^\[\]\n\0]*+\]", r"\{[^{}\n\0]*+\}", times="+"
+)
+_QUOTED = STRING + repeated(rf'[^\s,:()\]}}"\0][^"\n\0]*+{STRING}')
 _TOKENS = (
     r"(?P<hole>\0)|(?P<dimension>(?:(?<=<)|(?<=\dx))-?[0-9]++x)"
-    rf"|(?P<constant>{STRING}|-?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?(?![\w.]))"
+    rf"|(?P<unquoted>{UNQUOTED})|(?P<constant>{_QUOTED}|-?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?(?![\w.]))"
     r"|(?P<word><<NULL \w+>>|-?[\w.]++)|->|\S"
 )
 # A model has few distinct heads, types and dictionaries, so each is parsed once. A phrase is always one node.
@@ -72,21 +77,17 @@ class PirParser(StatementParser):
     def token(self, node: Node) -> Node:
         if node.kind == "phrase":
             return self._phrase(node.key, node.start)
-        if node.kind == DIMENSION:
+        if node.kind == "unquoted":
+            node.kind = WORD
+        elif node.kind == DIMENSION:
             node.end -= len("x")
-        elif node.kind == CONSTANT and not node.key.startswith('"') and not self._is_in_a_string(node):
+        elif node.kind == CONSTANT and not node.key.startswith('"'):
             is_tagged_float = self.shape.text.endswith(("(Float)", "(Double)"), 0, node.start)
             if is_tagged_float or not node.key.lstrip("-").isdigit():
                 value = float(node.key)
                 if constant := from_literals("f64", (), [f"{value:.17e}"]):
                     node.key, node.constant = repr(value), constant
         return node
-
-    def _is_in_a_string(self, node: Node) -> bool:
-        """Early printers left strings unquoted, and there `1.10` is not `1.1`."""
-        text = self.shape.text
-        tag = text.rfind("(String)", 0, node.start)
-        return tag >= 0 and "," not in text[tag : node.start]
 
     def close_bracket(self, opener: Node, inside: list[Node], closer: Node) -> None:
         head = self.nodes[-1] if self.nodes else opener

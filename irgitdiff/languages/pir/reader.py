@@ -10,7 +10,7 @@ from irgitdiff.errors import UnreadableError
 from irgitdiff.ir.document import DEFINES, PARAMETER, TEXT, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.pir.document import PirDocument
-from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, PirParser
+from irgitdiff.languages.pir.parts import KEYWORD_ARGUMENTS, UNQUOTED, PirParser
 from irgitdiff.languages.reading.lifters import Lifter, UnquotedLifter
 from irgitdiff.languages.reading.prose import LINE
 from irgitdiff.languages.reading.reader import Reader
@@ -23,7 +23,9 @@ _COMMENTS = UnquotedLifter(r"/(?<![\w:]/)/[^\n\r]*+", stops="/", string=STRING)
 _ORIGIN = r"origin_id:\s*(?:\(Int\d+\))?-?\d++(?=\s*[,}])"
 _OP_ID = r"\[id:\s*\d+\](?=\s*+(?:[({\[]|->))"  # its operands follow
 _IDS = Lifter(rf"{_OP_ID}|,\s*+{_ORIGIN}|(?<=[{{\s]){_ORIGIN},?", stops=r'"\[,o', opaque=STRING)
-_NAMES = UnquotedLifter(r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)', stops="%", string=STRING, start=r"%\w")
+_NAME = r'%(?:kwarg_[^\s,(){}"]++|\w[\w.]*+)'
+_NAMES = UnquotedLifter(_NAME, stops="%", string=STRING, start=r"%\w")
+_NAMES_AMONG_UNQUOTED = Lifter(_NAME, stops='"%(', opaque=rf"{STRING}|\(String\){UNQUOTED}", start=r"%\w")
 
 _RESULTS = r'\([\0,\s]*+\)\s*+=\s*+(?=["\w])'  # (%0, %1) =
 # An empty dictionary stays on one line, and an empty region does not.
@@ -42,7 +44,7 @@ class PirReader(Reader):
             document.keep_comments(range(len(document.lift(_COMMENTS))))
         if "id:" in document.code.text:
             document.noise = {"op id": document.lift(_IDS)}
-        document.names = document.lift(_NAMES, HOLE)
+        document.names = document.lift(_NAMES_AMONG_UNQUOTED if "(String)" in document.code.text else _NAMES, HOLE)
         document.cut_rows(_statement_pattern(), _new_shape)
         check_regions(document)
         _drop_outer_braces(document)
