@@ -340,3 +340,91 @@ def test_check_lines_that_nothing_runs_and_one_side_lacks_are_comments():
     assert [found.reason for found in compare(plain, checked).mismatches] == ["comment-changed"]
     run = "// RUN: x-opt %s | FileCheck %s\n"
     assert not compare(run + checked, run + plain).equal
+
+
+PARTS = """\
+; RUN: split-file %s %t
+; RUN: opt -S %t/a.ll | FileCheck %t/a.ll
+;--- a.ll
+target datalayout = "e-i64:64"
+; CHECK-LABEL: @f(
+define void @f() {
+  ret void
+}
+; CHECK-LABEL: @g(
+define void @g() {
+  ret void
+}
+;--- b.ll
+; CHECK-LABEL: @h(
+define void @h() {
+  ret void
+}
+"""
+
+
+def with_line_moved(text, line, before):
+    return text.replace(f"{line}\n", "").replace(before, f"{line}\n{before}")
+
+
+@pytest.mark.parametrize(
+    ("line", "before", "message"),
+    [
+        (";--- b.ll", "define void @h", "the check of @h moved from the part b.ll to the part a.ll"),
+        (";--- b.ll", "define void @g", "@g moved from the part a.ll to the part b.ll"),
+        (";--- b.ll", "; CHECK-LABEL: @g", "@g and the check of @g moved from the part a.ll to the part b.ll"),
+        (";--- a.ll", "; CHECK-LABEL: @f", "datalayout moved from the part a.ll to the lines above the parts"),
+    ],
+)
+def test_what_passes_to_another_part_of_split_file_is_one_error(line, before, message):
+    (found,) = compare(PARTS, with_line_moved(PARTS, line, before)).mismatches
+    assert (found.reason, found.message) == ("check-changed", message)
+
+
+@pytest.mark.parametrize("marker", [";--- c.ll\n", ""])
+def test_the_markers_of_split_file_are_directives(marker):
+    after = PARTS.replace(";--- b.ll\n", marker)
+    assert [one.reason for one in compare(PARTS, after).mismatches] == ["check-changed"]
+    assert compare(*(text.replace("split-file", "cat") for text in (PARTS, after))).equal
+
+
+def test_functions_may_be_reordered_within_a_part():
+    function = "define void @f() {\n  ret void\n}"
+    assert compare(PARTS, with_line_moved(PARTS, function, ";--- b.ll")).equal
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        f"{RUN} %if linux %{{--check-prefix=x86%}} %else %{{--check-prefix=B%}}",
+        f"{RUN} %if mac %{{--check-prefix=B%}} %else %{{%if linux %{{--check-prefix=x86%}}%}}",
+        f"{RUN} --check-prefixes=CHECK%if linux %{{,x86%}}",
+        f"{RUN} --check-prefixes=CHECK" + "".join(f"%if f{n} %{{,P{n}%}}" for n in range(40)) + "%if a %{,x86%}",
+        f"{RUN} --check-prefixes=CHECK%if a %{{,x86%}}" + "".join(f"%if f{n} %{{,P{n}%}}" for n in range(40)),
+        f"; DEFINE: %{{p}} = B\n; REDEFINE: %{{p}} = x86\n{RUN} --check-prefix=%{{p}}",
+        f"{RUN} --check-prefix=%target-cpu",
+    ],
+)
+def test_a_prefix_that_a_substitution_gives_is_read(run):
+    assert reasons("x86: ret i32 1", "x86: ret i32 2", run) == ["check-changed"]
+
+
+def test_a_defined_command_has_the_options_of_its_use_too():
+    run = "; DEFINE: %{check} = FileCheck %s --strict-whitespace --check-prefix=ALL\n; RUN: %{check} --check-prefix=A"
+    assert reasons("ALL: a / A: b", "A: b / ALL: a", run) == ["check-changed"]
+    assert reasons("A: a b", "A: a  b", run) == ["check-changed"]
+
+
+def test_a_keyword_between_the_lines_of_a_command_is_read():
+    before = lit("CHECK: ret", "; RUN: opt %s \\\n; REQUIRES: asserts\n; RUN: | FileCheck %s")
+    assert [one.reason for one in compare(before, before.replace("asserts", "x86")).mismatches] == ["check-changed"]
+
+
+def test_an_expected_diagnostic_keeps_its_branch_of_the_preprocessor():
+    def source(place):
+        lines = ["// RUN: %clang_cc1 -verify %s", "#ifdef A", "#else", "#endif", "int x = y;"]
+        lines.insert(place, f"// expected-error@+{5 - place} {{{{undeclared}}}}")
+        return "\n".join(lines)
+
+    assert [compare(source(1), source(place)).equal for place in range(1, 5)] == [True, False, False, True]
+    assert not compare(source(2), source(3)).equal

@@ -7,10 +7,11 @@ from functools import partial
 from irgitdiff.check.differences import Verdict
 from irgitdiff.check.expectations import TestVerdict, for_checks, narrow
 from irgitdiff.languages import TEXT
-from irgitdiff.languages.checks.others import TextDocument
+from irgitdiff.languages.checks.others import LitDocument, TextDocument
 from irgitdiff.languages.checks.reader import Test
 from irgitdiff.lit.documents import Compared, compare_directives
 from irgitdiff.lit.findings import Report
+from irgitdiff.lit.parts import crossings
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
@@ -33,4 +34,11 @@ def add_directives(test: Test, comparison: Comparison, verdict: Verdict, setting
     for one in documents if settings.chosen_symbols else ():
         narrow(one.verdict, partial(report.functions_near, one.pairing), settings.chosen_symbols)
     report.add(documents)
-    return TestVerdict(verdict, [one.verdict for one in documents])
+    verdicts = [one.verdict for one in documents]
+    if any(script.parts for script in test.scripts):
+        (of_lit,) = (one.pairing for one in documents if isinstance(one.before, LitDocument))
+        others = [comparison.pairing, *(one.pairing for one in documents if one.pairing is not of_lit)]
+        crossed = list(crossings(of_lit.before, others))
+        comparison.mismatches += crossed
+        verdicts.append(Verdict([one for mismatch in crossed for one in mismatch.differences], settings.severity))
+    return TestVerdict(verdict, verdicts)

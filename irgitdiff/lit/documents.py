@@ -68,7 +68,7 @@ def compare_directives(test: Test, of_input: Pairing, settings: Settings) -> lis
         sides, verdicts = [one.pairing.before for one in checks], [one.verdict for one in checks]
         for index, move in list(out_of_turn(sides, verdicts, command)):
             verdicts[index].differences = [*verdicts[index].differences, move]
-    runs = [LitDocument(source, script.lines) for source, script in zip(test.sources, test.scripts, strict=True)]
+    runs = list(map(LitDocument, test.sources, test.scripts))
     diagnostics = list(map(DiagnosticDocument, test.sources, test.diagnostics, places))
     others = [Compared(old, new, settings) for old, new in (runs, diagnostics) if old.shapes or new.shapes]
     for one in others:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from irgitdiff.check.text import lines_of
@@ -14,21 +14,27 @@ from irgitdiff.ir.source import Source
 from irgitdiff.languages.checks.document import LANGUAGE
 from irgitdiff.languages.checks.patterns import END
 from irgitdiff.languages.checks.places import Places
+from irgitdiff.languages.checks.script import Script
 from irgitdiff.languages.checks.syntax import REGEX
 from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
 
+PART = "---"
+"""The name of a row that starts one of `split-file`'s parts."""
+
+_CONDITIONAL = r"(?m)^[ \t]*#[ \t]*(if|el|endif)(?:se|if)?(?:n?def)?\b"
 _DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
 _LONGEST_NUMBER = 9  # digits of a line number: more than any test has, and far fewer than `int` refuses
 
 
 class LitDocument(Document):
-    """RUN, REQUIRES and the like."""
+    """RUN, REQUIRES and the like, and the markers of `split-file`."""
 
-    def __init__(self, source: Source, lines: Iterable[re.Match[str]]) -> None:
+    def __init__(self, source: Source, script: Script) -> None:
         super().__init__(source, LANGUAGE)
-        for line in lines:
-            self.shapes.append(Shape(line[0], re.split("[:.]", line[0], maxsplit=1)[0], ""))
-            self.starts.append(line.start())
+        lines = [(one.start(), one[0]) for one in script.lines] + [(one.start(1), one[1]) for one in script.parts]
+        for start, text in sorted(lines):
+            self.shapes.append(Shape(text, re.split("[:. ]", text, maxsplit=1)[0], ""))
+            self.starts.append(start)
 
     def parse(self, shape: Shape) -> Node:
         return parse_lit_line(shape.text)
@@ -40,7 +46,7 @@ def find_diagnostics(text: str, start: str) -> list[re.Match[str]]:
 
 
 class DiagnosticDocument(Document):
-    """Such as `expected-error @+1 {{...}}`. Its one slot is the line that it is for, however that is written."""
+    """Such as `expected-error @+1 {{...}}`. Its slot is the line that it is for, however written, with its `#if`."""
 
     def __init__(self, source: Source, found: list[re.Match[str]], places: Places) -> None:
         super().__init__(source, LANGUAGE)
@@ -50,12 +56,13 @@ class DiagnosticDocument(Document):
         """For each row, the input's row that it is about, or -1."""
         free: dict[str, int] = {}
         shape_of = cache(lambda name, rest: Shape(name + HOLE + rest.rstrip(), name, USE))
-        for one, line in zip(found, lines, strict=True):
+        for one, line, branch in zip(found, lines, _branches_around(source, found), strict=True):
             place = one["place"] or ("nowhere" if one["name"].endswith("no-diagnostics") else "+0")
             target = _target(place, line, lines)
             self.shapes.append(shape_of(one["name"], one["rest"]))
             self.starts.append(one.start())
-            self.names.append(f"@{place}" if target is None else places.name(target))
+            name = f"@{place}" if target is None else places.name(target)
+            self.names.append(f"{name}, under the condition at {places.name(branch)}" if branch else name)
             self.targets.append(free.setdefault(self.names[-1], len(found) + len(free)))
             self.input_rows.append(places.row(line if target is None else target))
         self.free_names = list(free)
@@ -74,6 +81,20 @@ class DiagnosticDocument(Document):
         found = self._found[row]
         shift = found.start("rest") - found.end("name") - 1
         return [offset if offset <= len(found["name"]) else offset + shift for offset in offsets]
+
+
+def _branches_around(source: Source, found: Sequence[re.Match[str]]) -> Iterator[int]:
+    """For each, the line of the innermost `#if`, `#elif` or `#else`, or 0. clang reads none that it skips."""
+    open_lines: list[int] = []
+    cursor = 0
+    for one in found:
+        for conditional in re.compile(_CONDITIONAL).finditer(source.text, cursor, one.start()):
+            if conditional[1] != "if":
+                del open_lines[-1:]
+            if conditional[1] != "endif":
+                open_lines.append(source.line_of(conditional.start()))
+        cursor = one.start()
+        yield open_lines[-1] if open_lines else 0
 
 
 def _target(place: str, line: int, lines: list[int]) -> int | None:

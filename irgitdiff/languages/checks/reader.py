@@ -82,7 +82,8 @@ class Test:
 
     @cached_property
     def _directive(self) -> str:
-        return f"{syntax.directive(self._prefixes)}|{syntax.LIT_KEYWORD}|{self._diagnostic}"
+        markers = {re.escape(one[1].rstrip()) + r"\s*\Z" for script in self.scripts for one in script.parts}
+        return "|".join([syntax.directive(self._prefixes), syntax.LIT_KEYWORD, self._diagnostic, *sorted(markers)])
 
     @cached_property
     def of_comments(self) -> Remainder:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from irgitdiff.languages.checks import syntax
+from irgitdiff.languages.checks.substitutions import as_they_run
 
 _LIT_LINE = re.compile(rf"(?:{syntax.LIT_KEYWORD})(?:{syntax.CONTINUATION}|.)*")
 _VALUE = r"""(?:=|\s+)["']?([^\s"';|&)]+)"""
@@ -16,6 +17,7 @@ _COMMAND = r"""(?:"[^"]*"|'[^']*'|[^|;&])+"""
 _USED_VARIABLE = r"\[\[#?(?:%[^,]*,\s*)?(\$?\w+)"
 _DEFINED_VARIABLE = r"""\s["']?-D["']?((?:#(?:%[^,]*,)?)?)(\$?\w+)"""
 _SUBSTITUTION = r"%\{[^}]*\}|%[\w-]+"
+_WRITTEN_PREFIX = rf"(?m)^(?:\W*(?=[A-Z])|[ \t]*[/;#]+[ \t]*)([A-Za-z][\w-]*?){syntax.AFTER_PREFIX}"
 
 
 def lit_lines(text: str) -> list[re.Match[str]]:
@@ -24,6 +26,8 @@ def lit_lines(text: str) -> list[re.Match[str]]:
     lines = []
     for line in _LIT_LINE.finditer(text) if last >= 0 else ():
         lines.append(line)
+        for gap in re.compile(syntax.CONTINUATION).finditer(text, *line.span()):  # lit reads its other keywords there
+            lines += _LIT_LINE.finditer(text, gap.start(), text.rfind("\n", *gap.span()))
         if line.end() > last:  # they stand at the top as a rule, and `rfind` is far quicker than the pattern
             break
     return lines
@@ -34,6 +38,10 @@ class Script:
 
     def __init__(self, text: str) -> None:
         self.lines = lit_lines(text)
+        self.parts: list[re.Match[str]] = []
+        """The markers at which `split-file` cuts the test."""
+        if any("split-file" in line[0] for line in self.lines):
+            self.parts = list(re.finditer(syntax.PART_MARKER, text))
         self.commands: dict[tuple[str, ...], None] = {}
         """The prefixes of each FileCheck command."""
         self.spacing: dict[str, int] = {}
@@ -45,8 +53,8 @@ class Script:
         """Those that a command's own patterns use."""
         self.defined: list[tuple[str, str]] = []
         """Those that `-D` gives a value, each after its sort: nothing, or `#` with any format."""
-        for line in self.lines:
-            for command in re.findall(_COMMAND, re.sub(syntax.CONTINUATION, "", line[0])):
+        for line in as_they_run([re.sub(syntax.CONTINUATION, "", line[0]) for line in self.lines]):
+            for command in re.findall(_COMMAND, line):
                 self._read_command(command, text)
 
     def _read_command(self, command: str, text: str) -> None:
@@ -87,6 +95,6 @@ def _expanded(prefix: str, text: str) -> list[str]:
     if "%" not in prefix:
         return [prefix]
     fitting = re.compile(r"[\w-]+".join(map(re.escape, re.split(_SUBSTITUTION, prefix))))
-    written = set(re.findall(rf"(?m)^\W*([A-Z][\w-]*?){syntax.AFTER_PREFIX}", text))
+    written = set(re.findall(_WRITTEN_PREFIX, text))
     others = {*syntax.COMMENT_PREFIXES, "NOTE", "TODO", "FIXME"}
     return [one for one in written - others if fitting.fullmatch(one) and not re.match(syntax.LIT_KEYWORD, f"{one}:")]
