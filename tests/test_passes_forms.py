@@ -3,6 +3,7 @@
 import gzip
 import re
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 from test_passes import LOGS, changes, passes, records, written
@@ -223,3 +224,41 @@ def test_an_objective_c_method_in_machine_code(records):
     log = written(text.replace(f"code for function {name}", "code for function \x01-[Foo bar:]"))
     step = records(log, "--pass", "twoaddressinstruction")["passes"][0]
     assert (step["scope"], step["comparisons"][0]["language"]) == ("@\\01-[Foo bar:]", "mir")
+
+
+def llvm_log(*dumps):
+    return written("".join(f"; *** IR Dump After P{n} on {on} ***\n{text}" for n, (on, text) in enumerate(dumps)))
+
+
+def test_a_call_gains_an_attribute_that_its_function_has(passes):
+    function = "; Function Attrs: nounwind\ndefine void @f() #0 {\n  call void @g() #1\n  ret void\n}\n"
+    module = f"; ModuleID = 'm'\n\n{function}\nattributes #0 = {{ nounwind }}\nattributes #1 = {{ cold }}\n"
+    log = llvm_log(("[module]", module), ("f", function), ("[module]", module.replace("cold", "cold nounwind")))
+    status, printed = passes(log, "--diff")
+    assert status == 1 and "`nounwind` was added" in printed
+
+
+def test_private_llvm_globals_exchange_their_data_after_their_user_was_printed(passes):
+    function = "define void @f() {\n  call void @g(ptr @.str, ptr @.str.1)\n  ret void\n}\n"
+    first, last = (
+        f"; ModuleID = 'm'\n\n@.str = private constant i8 {a}\n@.str.1 = private constant i8 {b}\n\n{function}"
+        for a, b in ("12", "21")
+    )
+    status, printed = passes(llvm_log(("[module]", first), ("f", function), ("[module]", last)), "--diff")
+    assert status == 1 and "error[constant-changed]" in printed
+
+
+def test_private_mlir_globals_exchange_their_data_after_their_user_was_printed(passes):
+    function = "func.func @f() {\n  x.use @c, @c_0\n}\n"
+
+    def module(values):
+        data = (
+            f'memref.global "private" @{n} : memref<i8> = dense<{v}>\n'
+            for n, v in zip(("c", "c_0"), values, strict=True)
+        )
+        return "module {\n" + indent("".join(data) + function, "  ") + "}\n"
+
+    dumps = module("12"), function, module("21")
+    log = "".join(f"// -----// IR Dump After P{n} (p{n}) //----- //\n{text}\n" for n, text in enumerate(dumps))
+    status, printed = passes(written(log), "--diff")
+    assert status == 1 and "error[constant-changed]" in printed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from copy import copy
@@ -31,6 +32,8 @@ UNREADABLE = "unreadable"
 
 # A scope, beside `MODULE` and the names of units.
 LOOP = "loop"  # with its name, if it has one, and ` in @function`
+
+_SYMBOL = r'(?:@|%(?="?(?:struct|class|union)\.))(?:[\w$.-]++|"[^"\n]*+")'
 
 ELIDED = "the dumps leave out the data of some constants, which was not compared"
 
@@ -128,16 +131,27 @@ class Piece:
         """A cheap test, which may miss."""
         return self.root is self and other.root is other and self.text == other.text
 
-    def excerpt(self, without: Collection[str] = ()) -> Excerpt:
+    def excerpt(self, without: Collection[str] = (), tail: str = "") -> Excerpt:
         """Its text without some of its children, and with the definitions that the rest uses."""
         if self.root is self and not without:
             return Excerpt(self.log, [self.span])
         holes = [self.children[name].span for name in without]
         spans = subtract(self.span, [*holes, *self.definitions.values()] if self.root is self else holes)
-        return Excerpt(self.log, sorted([*spans, *self.used_definitions(spans).values()]))
+        return Excerpt(self.log, sorted([*spans, *self.used_definitions(spans).values()]), tail=tail)
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
-        return self.compare_excerpts(self.excerpt(without), after.excerpt(without), settings)
+        old, new = self.excerpt(without), after.excerpt(without)
+        # The children that are left out know a private symbol only by its name, so that must tell which it is.
+        if without and old.text != new.text and (names := self._named_by(without) & after._named_by(without)):
+            old, new = (piece.excerpt(without, self.keeping(sorted(names))) for piece in (self, after))
+        return self.compare_excerpts(old, new, settings)
+
+    def _named_by(self, children: Collection[str]) -> set[str]:
+        return {name for child in children for name in re.findall(_SYMBOL, self.children[child].text)}
+
+    def keeping(self, names: Sequence[str]) -> str:
+        """Text that adds nothing to the program, but makes the names of these symbols count."""
+        return ""
 
     def compare_in_full(self, after: Piece, settings: Settings) -> Comparison:
         """Two children, with their `unprinted_definitions`."""

@@ -78,10 +78,10 @@ class LoopPiece(Fragment):
     def _numbering(self) -> ValueNumbers:
         return ValueNumbers(self._blocks)
 
-    def excerpt(self, without: Collection[str] = ()) -> Excerpt:
+    def excerpt(self, without: Collection[str] = (), tail: str = "") -> Excerpt:
         spans = [block.span for block in self._blocks] or [self.span]
-        head, tail = function_around(self.name, "".join(self.log.text[start:end] for start, end in spans))
-        return Excerpt(self.log, spans, head=head, tail=tail)
+        head, end = function_around(self.name, "".join(self.log.text[start:end] for start, end in spans))
+        return Excerpt(self.log, spans, head=head, tail=end + tail)
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
         assert isinstance(after, LoopPiece)

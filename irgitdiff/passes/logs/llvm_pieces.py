@@ -6,7 +6,8 @@ each dump gives anew. What is left to compare is its `Function Attrs` comment, a
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator
+import re
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -18,10 +19,15 @@ from irgitdiff.languages.llvm.outlining import (
     references_but_for_debug_info,
     stand_ins,
 )
+from irgitdiff.languages.llvm.syntax import NAME, STRING, bracketed
 from irgitdiff.passes.dump import Piece
 from irgitdiff.passes.excerpt import Excerpt
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
+
+_UNUSED_NODE = "!4294967295"
+_CALL = rf"\b(?:call|invoke) [^@\n]*?([@%]{NAME})\((?:.*\) (#\d+))?"
+_ATTRIBUTE = rf"{STRING}|(\w+)({bracketed('(', ')')})?"
 
 
 class ModulePiece(Piece):
@@ -29,6 +35,9 @@ class ModulePiece(Piece):
 
     def find_children(self) -> Iterator[Piece]:
         return (FunctionPiece(self.log, self.outline, unit) for unit in self.outline.children(self.unit))
+
+    def keeping(self, names: Sequence[str]) -> str:
+        return f"\n{_UNUSED_NODE} = !{{{', '.join(f'ptr {name}' for name in names)}}}\n"
 
 
 class FunctionPiece(Piece):
@@ -101,10 +110,21 @@ class FunctionPiece(Piece):
         return self.compare_excerpts(old, new, settings)
 
     def compare_in_full(self, after: Piece, settings: Settings) -> Comparison:
-        """The attributes that the comment lists were compared all along."""
+        """The attributes that the comment lists were compared all along, but not those of calls."""
+        assert isinstance(after, FunctionPiece)
+        old, new = self._attributes_of_calls(), after._attributes_of_calls()
+        of_calls = {name for callee in old.keys() & new.keys() for name, _ in old[callee] ^ new[callee]}
         settings = copy(settings)
-        settings.ignored_attributes |= {*commented_attributes(self.text), *commented_attributes(after.text)}
+        settings.ignored_attributes |= {*commented_attributes(self.text), *commented_attributes(after.text)} - of_calls
         return super().compare_in_full(after, settings)
+
+    def _attributes_of_calls(self) -> dict[str, set[tuple[str, str]]]:
+        """By callee, each with its value. Indirect calls have one entry."""
+        attributes: dict[str, set[tuple[str, str]]] = {}
+        for callee, group in set(re.findall(_CALL, self.text)):
+            text = self.log.text[slice(*self.root.definitions.get(group, (0, 0)))].partition("=")[2]
+            attributes.setdefault(callee if callee[0] == "@" else "", set()).update(re.findall(_ATTRIBUTE, text))
+        return attributes
 
 
 def left_out_of_function(text: str) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -36,6 +36,9 @@ class Op(Piece):
 
     def find_children(self) -> Iterator[Piece]:
         return (Op(self.log, self.outline, unit) for unit in self.outline.children(self.unit))
+
+    def keeping(self, names: Sequence[str]) -> str:
+        return f"\n#named_by_other_dumps = [{', '.join(name for name in names if name[0] == '@')}]\n"
 
     @cached_property
     def _resources(self) -> dict[str, Span]:
@@ -92,11 +95,11 @@ class Op(Piece):
         aliases = sorted(self._used([self.unit.own], resources=False).values())
         return self.outline.unindented(self.unit), [self.log.text[start:end] for start, end in aliases]
 
-    def excerpt(self, without: Collection[str] = ()) -> Excerpt:
+    def excerpt(self, without: Collection[str] = (), tail: str = "") -> Excerpt:
         if self.root is self:
-            return super().excerpt(without)
+            return super().excerpt(without, tail)
         spans = subtract(self.span, [self.children[name].span for name in without])
-        return Excerpt(self.log, sorted([*spans, *self._used(spans, resources=False).values()]))
+        return Excerpt(self.log, sorted([*spans, *self._used(spans, resources=False).values()]), tail=tail)
 
     def _with_resources(self) -> Excerpt:
         assert isinstance(self.root, Op)
