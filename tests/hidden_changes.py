@@ -165,6 +165,10 @@ PAIRS = {
         LLVM_BPF.replace("HERE", "16").replace("type: !2", "type: HERE"), "!2", "!3"
     ),
     "globals of a section in LLVM": swapped(*(f'@{n} = global i32 0, section "table"' for n in "ab"), "llvm"),
+    "globals of a Mach-O section in two spellings": swapped(
+        '@a = global i8 1, section "__DATA,__list"', '@b = global i8 2, section "__DATA, __list,regular"', "llvm"
+    ),
+    "C++ constructors": swapped(*(f"cir.global external @{n} = ctor : i8 {{\n  x.{n} %v\n}}" for n in "ab")),
     "undefined operands in LLVM": llvm("define i32 @f() {\n  %1 = sub i32 HERE\n  ret i32 %1\n}\n", "%a, %b", "%b, %a"),
     "a TVMScript parameter that is bound by name": (
         "tvmscript",

@@ -143,6 +143,12 @@ def test_a_tvm_name_counts_if_it_is_mentioned_in_another_way(mention):
     assert not compare(before, after).equal
 
 
+@pytest.mark.parametrize("assembly", ["movl $$f1, %eax", "jmp .Lf1", "call\\09f1", "call\\tf1", "bl _f1"])
+def test_an_mlir_name_counts_if_assembly_has_it(assembly):
+    mention = f'llvm.inline_asm "{assembly}", "" : () -> ()\n'
+    assert not compare(mlir(["f1"], f1="sin") + mention, mlir(["f2"], f2="sin") + mention).equal
+
+
 def test_an_internal_name_counts_if_assembly_has_it():
     assembly = 'module asm "call f1"\n'
     assert not compare(assembly + llvm(["f1"], f1="sin"), assembly + llvm(["f2"], f2="sin")).equal

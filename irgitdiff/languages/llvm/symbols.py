@@ -27,7 +27,7 @@ _OTHER_HEAD = rf"(?:target\s+(\w+)|([$!](?!\d){NAME}))\s*="
 _LINKAGE = re.compile(r"(?:define|@\0\s*=)\s*(private|internal)\b")
 _EXTERNAL = r"@\0\s*=\s*extern(?:al|_weak)\b"
 _SECTION = rf'\bsection\s*({STRING})|"\w+-section"\s*=\s*({STRING})|{STRING}'
-_LABEL_PREFIXES = ("", "_", ".L", "L", "L..", "l", "l_", "$", "$$")
+_NO_PART_OF_A_SECTION = r'(?<=,) *([^,"]*?) *(?:,[^"]*)?(?=")'  # Mach-O's `"__DATA, __foo,regular"`
 _OWN_COMDAT = r"\bcomdat\b(?!\s*\()"  # it is named after the symbol
 
 
@@ -67,18 +67,15 @@ def _section(document: Document, shape: Shape) -> str:
     if "section" not in header or re.match(_EXTERNAL, header):
         return ""
     names = (written or by_pragma for written, by_pragma in re.findall(_SECTION, header))
-    return " ".join(map(canonical_string, filter(None, names)))
+    return " ".join(re.sub(_NO_PART_OF_A_SECTION, r"\1", canonical_string(name)) for name in names if name)
 
 
 def symbols_in_assembly(text: str) -> set[str]:
-    """The private and internal globals that assembly may name, with the prefix that some target gives their labels."""
     if not holds(text, "asm"):
         return set()
-    assembly = " ".join(re.findall(rf"asm\s[a-z\s]{{0,60}}+({STRING})", text))
-    labels = set(re.findall(r"[\w$.]+", re.sub(r"\\[0-9A-Fa-f]{2}", " ", assembly)))
-    stems = {label.removeprefix(prefix) for label in labels for prefix in _LABEL_PREFIXES if label.startswith(prefix)}
-    names = {f"@{stem}" for stem in stems if not stem.isdigit()}  # `$0` is an operand
-    return names | {f'@"\\01{label}"' for label in labels}  # `\01` turns the prefix off
+    from irgitdiff.languages.reading.assembly import named_symbols
+
+    return named_symbols(" ".join(re.findall(rf"asm\s[a-z\s]{{0,60}}+({STRING})", text)))
 
 
 def _renaming(shape: Shape, name: str) -> str | None:

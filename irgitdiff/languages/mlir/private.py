@@ -9,6 +9,7 @@ from irgitdiff.ir.document import DEFINES, SKIPPED, TEXT, USE, Document, Shape
 from irgitdiff.ir.node import HOLE
 from irgitdiff.languages.mlir.parts import canonical_symbol
 from irgitdiff.languages.mlir.syntax import BLOB, NAME, STRING, SYMBOL_HOLE
+from irgitdiff.languages.reading.assembly import named_symbols
 from irgitdiff.languages.reading.private import PrivateSymbols
 
 Growth = Sequence[tuple[int, int]]
@@ -35,7 +36,8 @@ def names_in(text: str) -> set[str]:
 
 def _names_in_strings(strings: Iterable[str]) -> set[str]:
     distinct = set(strings)
-    return {*map(canonical_symbol, distinct), *(f"@{word}" for word in re.findall(_WORD, " ".join(distinct)))}
+    text = " ".join(distinct)
+    return {*map(canonical_symbol, distinct), *(f"@{word}" for word in re.findall(_WORD, text)), *named_symbols(text)}
 
 
 class MlirPrivateSymbols(PrivateSymbols):

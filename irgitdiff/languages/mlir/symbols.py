@@ -76,6 +76,8 @@ def _is_tried_or_run(shape: Shape) -> bool:
     name = shape.name
     if name in _TRIED_IN_ORDER or not shape.opens:
         return name in _TRIED_IN_ORDER
+    if name == "cir.global":  # its regions are a C++ constructor and destructor
+        return True
     if is_function(name) or _is_container(name) or is_hardware_module(name) or "sym_name" in shape.text:
         return False
     return not re.search(f"{_GLOBALS}|{_OTHER_DEFINITIONS}", name)
