@@ -93,6 +93,16 @@ def test_renames_are_followed_even_where_git_sees_none(repo):
     ]
 
 
+@pytest.mark.parametrize("is_staged", [True, False])
+def test_a_renamed_file_is_read_with_its_unstaged_edits(repo, is_staged):
+    repo.commit({"old.mlir": functions(8, "test.op")})
+    (repo.path / "old.mlir").rename(repo.path / "new.mlir")
+    repo.git("add", "--all" if is_staged else "--intent-to-add", ".")
+    repo.write({"new.mlir": functions(9, "test.op")})
+    (file,) = repo.json("report")["files"]
+    assert (file["before_path"], [one["reason"] for one in file["mismatches"]]) == ("old.mlir", ["symbol-added"])
+
+
 def test_renames_are_followed_past_gits_limit(repo):
     repo.commit({f"old{n}.mlir": functions(8, f"test.op{n}") for n in range(4)})
     repo.git("rm", "old*")

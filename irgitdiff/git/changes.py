@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 from hashlib import sha256
 
-from irgitdiff.change import REGULAR, SYMLINK, Change, Version
+from irgitdiff.change import REGULAR, SUBMODULE, SYMLINK, Change, Version
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.git.content import Content
 from irgitdiff.git.encoding import ENCODING
@@ -34,6 +34,9 @@ def changed_files(
         after = _version(repository, "b/", new_path, new_mode, new_oid if new_oid.strip("0") else "")
         if sides.after == WORKING_TREE:
             after.file = after.checked_out_as
+            # To find renames, git hashes a new file as it is on disk, and lists an object that it has not stored.
+            if status[0] in "AR" and new_mode != SUBMODULE and os.path.lexists(after.file):
+                after.oid = ""
         has_after = new_mode != _NO_FILE or status == "U"
         changes.append(_change(None if old_mode == _NO_FILE else before, after if has_after else None))
     return changes
