@@ -263,6 +263,11 @@ def test_changes_that_read_alike_are_told_apart_by_content():
     assert changes(weights.format(1), weights.format(2)) != changes(weights.format(1), weights.format(3))
 
 
+def test_the_variables_of_an_inner_and_an_outer_loop_are_told_apart():
+    text = "func.func @f(%c: index) {\naffine.for %i = 0 to 8 {\naffine.for %j = 0 to 4 {\nx.use %c\n}\n}\n}\n"
+    assert changes(text, text.replace("use %c", "use %i")) != changes(text, text.replace("use %c", "use %j"))
+
+
 def test_passes_say_what_they_did_to_the_ops(folder):
     def function(body):
         return f"func.func @f(%n: index) {{\n{body}  return\n}}\n\n"

@@ -192,9 +192,10 @@ class _Content:
         )
 
     def _distance(self, side: Side, source: int, row: int) -> int:
-        """A parameter is known by its position alone, and what a new statement gives by its place in the new run."""
-        if side.document.shapes[source].opens and source in side.document.ancestors(row):
-            return 0
+        """A parameter is known by the like statements in between, and a new value by its place in the new run."""
+        shapes = side.document.shapes
+        if shapes[source].opens and source in (around := list(side.document.ancestors(row))):
+            return sum(shapes[inner].name == shapes[source].name for inner in around[: around.index(source)])
         if side.partners[source] == UNPAIRED != side.partners[row]:
             gaps = range(min(source, _MOST_SHAPES))
             return next((gap for gap in gaps if side.partners[source - gap - 1] != UNPAIRED), row - source)
