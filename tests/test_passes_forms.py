@@ -226,8 +226,20 @@ def test_an_objective_c_method_in_machine_code(records):
     assert (step["scope"], step["comparisons"][0]["language"]) == ("@\\01-[Foo bar:]", "mir")
 
 
-def llvm_log(*dumps):
-    return written("".join(f"; *** IR Dump After P{n} on {on} ***\n{text}" for n, (on, text) in enumerate(dumps)))
+def llvm_log(*dumps, name="edited.log"):
+    return written("".join(f"; *** IR Dump After P{n} on {on} ***\n{text}" for n, (on, text) in enumerate(dumps)), name)
+
+
+def log_of_mlir(*dumps, name="edited.log"):
+    return written("".join(f"// -----// IR Dump After P (p) //----- //\n{text}\n" for text in dumps), name)
+
+
+def llvm_function(name, value=0):
+    return f"define i32 @{name}() {{\n  ret i32 {value}\n}}\n"
+
+
+def llvm_module(*parts):
+    return "[module]", "; ModuleID = 'm'\n\n" + "\n".join(parts)
 
 
 def test_a_call_gains_an_attribute_that_its_function_has(passes):
@@ -258,7 +270,67 @@ def test_private_mlir_globals_exchange_their_data_after_their_user_was_printed(p
         )
         return "module {\n" + indent("".join(data) + function, "  ") + "}\n"
 
-    dumps = module("12"), function, module("21")
-    log = "".join(f"// -----// IR Dump After P{n} (p{n}) //----- //\n{text}\n" for n, text in enumerate(dumps))
-    status, printed = passes(written(log), "--diff")
+    status, printed = passes(log_of_mlir(module("12"), function, module("21")), "--diff")
     assert status == 1 and "error[constant-changed]" in printed
+
+
+def test_a_reference_that_leads_to_another_node_shows_at_the_next_module(passes):
+    function = "define void @f(ptr %p) {\n  store i8 0, ptr %p, !alias.scope !0, !noalias !3\n  ret void\n}\n"
+    nodes = "!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}\n!3 = !{HERE}\n!4 = distinct !{!4, !2}\n"
+    first, last = (llvm_module(function, nodes.replace("HERE", one)) for one in ("!1, !4", "!4, !1"))
+    assert passes(llvm_log(first, ("f", function), last), "--diff")[0] == 1
+    assert passes(llvm_log(first, ("f", function), first), "--diff")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ([llvm_function("f")], "function @g was removed"),
+        ([llvm_function(name) for name in "fgh"], "function @h was added"),
+        ([llvm_function("f"), llvm_function("g"), "declare void @h()\n"], "do not diverge"),
+        (
+            [llvm_function("f"), llvm_function("g"), "; Function Attrs: optnone\n" + llvm_function("h")],
+            "do not diverge",
+        ),
+    ],
+)
+def test_an_extra_pass_on_the_module_among_passes_on_functions(passes, parts, message):
+    alone = [(name, llvm_function(name)) for name in "fg"]
+    status, printed = passes(llvm_log(*alone, name="good.log"), llvm_log(*alone, llvm_module(*parts)))
+    assert message in printed and status == (message != "do not diverge")
+
+
+def test_a_nested_module_that_only_one_run_has_is_a_divergence(passes):
+    modules = [f"module {{\n  func.func @{name}() {{\n    return\n  }}\n}}\n" for name in "abc"]
+    status, printed = passes(log_of_mlir(*modules[:2], name="good.log"), log_of_mlir(*modules))
+    assert status == 1 and "@c" in printed
+
+
+def test_choosing_a_module_chooses_the_passes_on_its_functions(passes):
+    old, new = (f"gpu.func @k() {{\n  x.{op} %a\n}}\n" for op in ("old", "new"))
+    first, last = (f"module {{\n  gpu.module @kernels {{\n{indent(one, '    ')}  }}\n}}\n" for one in (old, new))
+    status, printed = passes(log_of_mlir(first, new, last), "--function", "kernels", "--diff")
+    assert status == 1 and "pass 2" in printed
+
+
+def test_the_data_of_a_chosen_function_counts_after_that_was_printed(passes):
+    function = "define ptr @f() {\n  ret ptr @table\n}\n"
+    first, last = (llvm_module(f"@table = private constant i8 {n}\n@other = global i8 {n}\n", function) for n in "12")
+    status, printed = passes(llvm_log(first, ("f", function), last), "--function", "f", "--diff")
+    assert status == 1 and "1 error in @table" in printed
+
+
+@pytest.mark.parametrize("name", ["ignored", "invalidated"])
+def test_a_function_may_be_named_like_the_end_of_a_banner(passes, name):
+    good, bad = (llvm_log((name, llvm_function(name, value)), name=f"{value}.log") for value in (1, 2))
+    status, printed = passes(good, bad)
+    assert status == 1 and "error[constant-changed]" in printed
+
+
+def test_a_link_to_a_folder_of_dumps_is_followed_once(records):
+    for folder in ("dumps/1", "elsewhere"):
+        Path(folder).mkdir(parents=True)
+        written(llvm_function("f", len(folder)), f"{folder}/1_pass.ll")
+    for link, target in (("2", "../elsewhere"), ("latest", "1"), ("up", "..")):
+        Path("dumps", link).symlink_to(target)
+    assert [one["status"] for one in records("dumps", "--all")["passes"]] == ["unknown", "changed"]

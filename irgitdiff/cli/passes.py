@@ -17,7 +17,7 @@ from irgitdiff.passes.divergence import find_divergence
 from irgitdiff.passes.gaps import left_out_of, unread_in
 from irgitdiff.passes.history import ComparedStep, choose, steps_of
 from irgitdiff.passes.logs import read_dumps
-from irgitdiff.passes.narrowing import check_patterns, is_dump_left_out, narrowed_to
+from irgitdiff.passes.narrowing import check_patterns, choose_within_modules, is_dump_left_out, narrowed_to
 from irgitdiff.passes.rows import Row, rows_of
 from irgitdiff.passes.text import render_divergence, render_notices, render_result, render_table
 from irgitdiff.render.style import Style
@@ -78,6 +78,7 @@ def _step_through(
     """A list is no verdict, so only diffs give the status `DIFFERENT`."""
     dumps = read_dumps(log, read)
     check_patterns(dumps, settings)
+    choose_within_modules(dumps, settings.chosen_symbols)
     steps, notices = steps_of(dumps), [*left_out_of(dumps), *narrowed_to(settings)]
     gc.freeze()  # These live to the end, and the collector would search them again and again.
     if options.passes:
@@ -139,6 +140,7 @@ def _diverge(
 ) -> int:
     good, bad = (read_dumps(log, read) for log in logs)
     check_patterns([*good, *bad], settings)
+    choose_within_modules([*good, *bad], settings.chosen_symbols)
     divergence = find_divergence(good, bad, settings)
     if options.format == "json":
         from irgitdiff.passes.records import divergence_json

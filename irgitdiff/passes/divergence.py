@@ -9,9 +9,10 @@ from itertools import zip_longest
 from irgitdiff.engine import compare_sources
 from irgitdiff.errors import IrGitDiffError
 from irgitdiff.ir.outline import MODULE
+from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import AFTER, BEFORE, CUT_SHORT, DELETED, FAILED, OUTSIDE, Dump, Fragment, Piece, Program
 from irgitdiff.passes.gaps import left_out_of, unread_in
-from irgitdiff.passes.narrowing import is_dump_left_out, narrowed_to
+from irgitdiff.passes.narrowing import is_dump_left_out, is_left_out, narrowed_to
 from irgitdiff.passes.pairs import Finding, Pair, findings_of
 from irgitdiff.passes.state import State
 from irgitdiff.settings import Settings
@@ -20,6 +21,8 @@ GOOD, BAD = 0, 1
 
 Meeting = tuple[Dump | None, Dump | None]
 """The dumps of both runs at one place in the pipeline."""
+Printed = dict[tuple[str, str], list[Piece]]
+"""All that a run prints by itself, by kind and name."""
 
 
 class Divergence:
@@ -78,7 +81,7 @@ def _borrow_scopes(run: Sequence[Dump], other: Sequence[Dump]) -> None:
 
 def _search(good: Sequence[Dump], bad: Sequence[Dump], settings: Settings) -> Divergence:
     states, pairer = (State(good), State(bad)), _Pairer()
-    printed = [{(piece.kind, piece.name) for dump in run for piece in dump.pieces} for run in (good, bad)]
+    printed = [_by_name(run) for run in (good, bad)]
     agreed = 0
     unmatched: list[Meeting] = []
     # A difference from a state that one log has not kept up to date counts unless the runs are later seen to agree.
@@ -175,7 +178,7 @@ def _update(states: Sequence[State], meeting: Meeting) -> None:
 
 
 def _findings_by_state(
-    states: Sequence[State], meeting: Meeting, printed: Sequence[set[tuple[str, str]]], settings: Settings
+    states: Sequence[State], meeting: Meeting, printed: Sequence[Printed], settings: Settings
 ) -> tuple[list[Finding], bool]:
     """Compares one run's dump with what the other run has shown so far, and says whether there was any."""
     old, new = (dump.pieces if dump else () for dump in meeting)
@@ -189,12 +192,45 @@ def _findings_by_state(
         if side == GOOD:
             pair.reverse()
     findings = findings_of(pairs, settings)
-    if not is_covered and not pairs:
-        for piece in dump.pieces:
-            if (piece.kind, piece.name) not in printed[1 - side]:
-                before, after = (piece.excerpt(), None) if side == GOOD else (None, piece.excerpt())
-                findings.append(Finding(compare_sources(before, after, settings)))
+    for piece in () if is_covered else dump.pieces:
+        if not pairs and not any(_may_be_one(piece, other) for other in printed[1 - side].get(_name(piece), ())):
+            findings.append(_of_one_run(piece, side, None, settings))
+        elif pairs and piece.is_whole:
+            for own_side, part in _unshared_parts(piece, side, states[1 - side].printed_alone(), printed[1 - side]):
+                if not is_left_out(part, settings.chosen_symbols):
+                    findings.append(_of_one_run(part, own_side, Source(""), settings.unnarrowed()))
+                    findings[-1].is_certain = False  # the other run may have done the same, unseen
     return findings, bool(pairs)
+
+
+def _unshared_parts(whole: Piece, side: int, alone: list[Piece], printed: Printed) -> Iterator[tuple[int, Piece]]:
+    """Each with its side, where the other run has printed only parts, which are `alone`."""
+    parts, kinds = list(whole.descendants()), {piece.kind for piece in alone}
+    names = set(map(_name, parts))
+    yield from ((1 - side, piece) for piece in alone if _name(piece) not in names and not isinstance(piece, Fragment))
+    yield from ((side, one) for one in parts if one.kind in kinds and _name(one) not in printed and one.is_run_on)
+
+
+def _of_one_run(piece: Piece, side: int, other: Source | None, settings: Settings) -> Finding:
+    before, after = (piece.excerpt(), other) if side == GOOD else (other, piece.excerpt())
+    return Finding(compare_sources(before, after, settings))
+
+
+def _by_name(run: Sequence[Dump]) -> Printed:
+    printed: Printed = defaultdict(list)
+    for dump in run:
+        for piece in dump.pieces:
+            printed[_name(piece)].append(piece)
+    return printed
+
+
+def _name(piece: Piece) -> tuple[str, str]:
+    return piece.kind, piece.name
+
+
+def _may_be_one(piece: Piece, namesake: Piece) -> bool:
+    ours, theirs = piece.symbols_inside, namesake.symbols_inside
+    return not (ours and theirs and ours.isdisjoint(theirs))
 
 
 def _meetings(good: Sequence[Dump], bad: Sequence[Dump]) -> list[Meeting]:

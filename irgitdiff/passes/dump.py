@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from glob import escape
 
+from irgitdiff.check.narrowing import patterns_matching
 from irgitdiff.engine import compare_sources
 from irgitdiff.ir.outline import Outline, Span, Unit
 from irgitdiff.ir.source import Source
@@ -51,6 +53,8 @@ class Piece:
         self.span, self.kind, self.name, self.is_whole = unit.span, unit.kind, unit.name, unit.is_whole
         self.root = self
         """The outermost piece that was printed with it."""
+        self.is_in_chosen = False
+        """Whether `--function` chooses a module that holds it, or a namesake of it."""
 
     @property
     def text(self) -> str:
@@ -77,6 +81,11 @@ class Piece:
 
     def find_children(self) -> Iterable[Piece]:
         return ()
+
+    def descendants(self) -> Iterator[Piece]:
+        for child in self.children.values():
+            yield child
+            yield from child.descendants()
 
     @cached_property
     def symbols_inside(self) -> frozenset[str]:
@@ -113,6 +122,11 @@ class Piece:
         mismatches = self.compare(self, Settings()).mismatches
         return ELIDED if any(mismatch.reason == "constant-elided" for mismatch in mismatches) else ""
 
+    @property
+    def is_run_on(self) -> bool:
+        """Whether a pass on every part of its kind prints it."""
+        return self.text.rstrip().endswith("}")
+
     def may_be(self, other: Piece) -> bool:
         """Whether a namesake may be this piece at another time."""
         return True
@@ -144,7 +158,16 @@ class Piece:
         # The children that are left out know a private symbol only by its name, so that must tell which it is.
         if without and old.text != new.text and (names := self._named_by(without) & after._named_by(without)):
             old, new = (piece.excerpt(without, self.keeping(sorted(names))) for piece in (self, after))
+        if without and settings.chosen_symbols:
+            settings = self._with_data_of_chosen(without, settings)
         return self.compare_excerpts(old, new, settings)
+
+    def _with_data_of_chosen(self, without: Collection[str], settings: Settings) -> Settings:
+        """The data that a chosen function uses counts with it, though the function is left out here."""
+        chosen = [name for name in without if patterns_matching(self.children[name].name, settings.chosen_symbols)]
+        settings = copy(settings)
+        settings.chosen_symbols += tuple(map(escape, sorted(self._named_by(chosen).difference(self.children))))
+        return settings
 
     def _named_by(self, children: Collection[str]) -> set[str]:
         return {name for child in children for name in re.findall(_SYMBOL, self.children[child].text)}

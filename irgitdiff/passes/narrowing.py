@@ -17,7 +17,22 @@ from irgitdiff.settings import Settings
 def is_left_out(piece: Piece, patterns: Sequence[str]) -> bool:
     """Whether it is a function by itself, and not a chosen one."""
     is_function = piece.name and not piece.is_whole and piece.kind != MODULE and not piece.children
-    return bool(patterns and is_function) and not patterns_matching(piece.name, patterns)
+    return bool(patterns and is_function) and not _is_chosen(piece, patterns)
+
+
+def _is_chosen(piece: Piece, patterns: Sequence[str]) -> bool:
+    return piece.is_in_chosen or bool(patterns_matching(piece.name, patterns))
+
+
+def choose_within_modules(dumps: Sequence[Dump], patterns: Sequence[str]) -> None:
+    """A function that is printed by itself does not say which module it is in, so its name must."""
+    pieces = [piece for dump in dumps for piece in dump.pieces] if patterns else []
+    if any(is_left_out(piece, patterns) for piece in pieces):
+        parts = [*pieces, *(part for piece in pieces for part in piece.descendants())]
+        modules = [part for part in parts if part.children and patterns_matching(part.name, patterns)]
+        inside = {part.name for module in modules for part in module.descendants()} - {""}
+        for part in parts:
+            part.is_in_chosen = part.name in inside
 
 
 def is_dump_left_out(dump: Dump, patterns: Sequence[str]) -> bool:
@@ -28,7 +43,7 @@ def is_dump_left_out(dump: Dump, patterns: Sequence[str]) -> bool:
 
 def settings_for(piece: Piece, settings: Settings) -> Settings:
     """All of a chosen piece counts, even if it is not read as IR."""
-    return settings.unnarrowed() if patterns_matching(piece.name, settings.chosen_symbols) else settings
+    return settings.unnarrowed() if _is_chosen(piece, settings.chosen_symbols) else settings
 
 
 def narrowed_to(settings: Settings) -> list[str]:

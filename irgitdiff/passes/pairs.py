@@ -8,6 +8,7 @@ from irgitdiff.check.differences import Verdict
 from irgitdiff.ir.source import Source
 from irgitdiff.passes.dump import Dump, Fragment, Piece
 from irgitdiff.passes.narrowing import is_left_out, settings_for
+from irgitdiff.reasons import ERROR
 from irgitdiff.result import Comparison, Mark, Mismatch
 from irgitdiff.settings import Settings
 
@@ -86,12 +87,17 @@ class DefinitionsPair(Pair):
         old_lines, new_lines = (
             {piece.log.line_of(start) for start, _ in spans} for piece, spans in ((self.before, old), (self.after, new))
         )
+        # If the dumps between showed nothing, all is new, such as a reference that now leads to another node.
+        is_all_new = not comparison.equal and self.before.compare(self.after, settings).equal
         comparison.mismatches = [
             mismatch
             for mismatch in comparison.mismatches
-            if mismatch.reason in ("definition-changed", "constant-changed")
-            and _lie_in(mismatch.before, comparison.before, old_lines)
-            and _lie_in(mismatch.after, comparison.after, new_lines)
+            if (is_all_new and mismatch.severity == ERROR)
+            or (
+                mismatch.reason in ("definition-changed", "constant-changed")
+                and _lie_in(mismatch.before, comparison.before, old_lines)
+                and _lie_in(mismatch.after, comparison.after, new_lines)
+            )
         ]
         comparison.equal = are_equal_in(comparison.mismatches, settings)
         comparison.ignored = {}

@@ -117,6 +117,11 @@ class State:
             not piece.is_whole and not self._find(piece, dump) and self._candidates(piece) for piece in dump.pieces
         )
 
+    def printed_alone(self) -> list[Piece]:
+        """The functions and other parts that no dump has shown within anything."""
+        known = (one for namesakes in self._by_name.values() for one in namesakes)
+        return [one.piece for one in known if not one.parent and not one.piece.is_whole]
+
     def enclosing(self) -> str:
         """The names of the parts around what the last dump printed, but for the whole program's."""
         names, around = [], self._last[0].parent if self._last else None
@@ -169,7 +174,7 @@ class State:
     def _repeated(self) -> set[tuple[str, str]]:
         """The kinds and names that several parts have, when the program is first printed whole."""
         whole = next((piece for dump in self._run for piece in dump.pieces if piece.is_whole), None)
-        times = Counter((part.kind, part.name) for part in _parts(whole)) if whole else {}
+        times = Counter((part.kind, part.name) for part in whole.descendants()) if whole else {}
         return {key for key in times if times[key] > 1}
 
     def _expand(self, known: Known) -> None:
@@ -208,12 +213,6 @@ class State:
         if piece.is_whole:
             self._whole = known
         return known
-
-
-def _parts(piece: Piece) -> Iterator[Piece]:
-    for child in piece.children.values():
-        yield child
-        yield from _parts(child)
 
 
 def _related(namesakes: Iterable[Known], piece: Piece) -> list[Known]:

@@ -45,7 +45,7 @@ def read_dumps(path: str, read: Callable[[str], Source]) -> list[Dump]:
 
 
 def _dumps_of_folder(top: str, read: Callable[[str], Source]) -> list[Dump]:
-    files = list(_files(top))
+    files = list(_files(top, set()))
     if xla.is_dump_folder(files):
         return xla.read_folder(top, files, read)
     if not (dumps := [dump for file in _numbered(files) for dump in _dumps_of_file(read(file))]):
@@ -105,12 +105,16 @@ def _place_in_folder(file: str) -> tuple[list[str | int], list[int], bool, list[
     return _natural(folder), _leading_numbers(name), "-invalidated." in name, _natural(name.replace("before", "\0"))
 
 
-def _files(folder: str) -> Iterator[str]:
-    for entry in os.scandir(folder):
+def _files(folder: str, seen: set[str]) -> Iterator[str]:
+    """A link to a folder is followed, unless that is read anyway, or leads back."""
+    seen.add(os.path.realpath(folder))
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if entry.name.startswith(".") or entry.name.endswith("~"):
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files(entry.path)
+        if entry.is_dir():
+            real = os.path.realpath(entry.path)
+            if not (entry.is_symlink() and any(os.path.commonpath([real, one]) in (real, one) for one in seen)):
+                yield from _files(entry.path, seen)
         elif entry.is_file():
             yield entry.path
 

@@ -18,7 +18,8 @@ from irgitdiff.passes.logs.llvm_pieces import FunctionPiece, ModulePiece
 from irgitdiff.passes.logs.unread import check_whole
 
 _BANNER = r"\*\*\* IR (?=Dump |Pass |Deleted )(.*) \*\*\*"
-_ENDING = r"(?: \(?(?P<ending>omitted because no change|filtered out|ignored|invalidated)\)?)?"
+_ENDING = r"(?:(?<! on) \(?(?P<ending>omitted because no change|filtered out|ignored|invalidated)\)?)?"
+"""What follows `on` is a function's name."""
 _TITLE = re.compile(r"(?P<verb>Dump Before|Dump After|Deleted After|Pass) (?P<rest>.*?)" + _ENDING)
 # The older pass manager names a pass in prose, which may have an `on`, and ends with its flag. The newer one names a
 # class, and then what it ran on, whose name may have any character.

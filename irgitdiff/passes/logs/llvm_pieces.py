@@ -56,20 +56,26 @@ class FunctionPiece(Piece):
     def is_same(self, other: Piece) -> bool:
         return self.text == other.text
 
+    @property
+    def is_run_on(self) -> bool:
+        return super().is_run_on and "optnone" not in commented_attributes(self.text)
+
     def left_out(self) -> str:
         return left_out_of_function(self.text) if self.root is self else ""
 
     @cached_property
     def unprinted_definitions(self) -> dict[Span, str]:
         function, known, order = self.text, self.root.definitions, list(self._references)
-        seen, contents = set(order), {}
+        places, contents = {name: place for place, name in enumerate(order)}, {}
         for name in order:
             text = self.log.text[known[name][0] : known[name][1]] if name in known else ""
             if content := content_of(text, function):
-                contents[known[name]] = content
-                new = [other for other in dict.fromkeys(self.outline.references(text)) if other not in seen]
-                order += new
-                seen.update(new)
+                named = list(self.outline.references(text))
+                for other in named:
+                    if other not in places:
+                        places[other] = len(order)
+                        order.append(other)
+                contents[known[name]] = f"{content}{[places[other] for other in named]}"
         return contents
 
     def compare(self, after: Piece, settings: Settings, without: Collection[str] = ()) -> Comparison:
