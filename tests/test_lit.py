@@ -428,3 +428,44 @@ def test_an_expected_diagnostic_keeps_its_branch_of_the_preprocessor():
 
     assert [compare(source(1), source(place)).equal for place in range(1, 5)] == [True, False, False, True]
     assert not compare(source(2), source(3)).equal
+
+
+def in_parts(**parts):
+    return "; RUN: split-file %s %t\n" + "".join(
+        f";--- {name.replace('_', '.')}\n{text}" for name, text in parts.items()
+    )
+
+
+def test_each_part_needs_its_own_definitions():
+    first, second, group = "declare void @f() #0\n", "declare void @g()\n", "attributes #0 = { cold }\n"
+    before, after = in_parts(a_ll=first + group, b_ll=second), in_parts(a_ll=first, b_ll=second + group)
+    (found,) = compare(before, after).mismatches
+    assert found.message == "the part a.ll uses #0, which only another part defines"
+    assert not compare(after, before).equal
+    assert compare(before, before.replace("#0", "#1")).equal
+
+
+def test_a_part_that_is_no_ir_counts_as_text():
+    before, after = (in_parts(a_ll=INPUT, list_txt=words) for words in ("foo bar\n", "foo\nbar\n"))
+    assert [one.message for one in compare(before, after).mismatches] == ["the part list.txt, which is no IR, changed"]
+    assert compare(before, before.replace("%x", "%y")).equal
+
+
+@pytest.mark.parametrize("command", ["sed -e 's/^;T1 //' %s", "sed -e s/.T1:// %s", "cat %s | sed 's|; *T1||'"])
+def test_a_comment_that_sed_makes_code_of_counts(command):
+    run = f"; RUN: {command} | opt -S | FileCheck %s"
+    assert reasons("T1 @x = global i32 1", "T1 @x = global i32 2", run) == ["check-changed"]
+    assert reasons("T2 one", "T2 two", run) == ["comment-changed"]
+
+
+def test_a_split_marker_of_the_tests_own_counts():
+    text = '// RUN: mlir-opt %s -split-input-file="// ==""==="\nx.a %v\n// =====\nx.b %v\n'
+    for after in (text.replace("// =====\n", ""), text.replace("// =====\nx.b %v\n", "x.b %v\n// =====\n")):
+        assert [one.reason for one in compare(text, after).mismatches] == ["check-changed"]
+
+
+def test_an_unused_alias_counts_if_an_expectation_points_at_it():
+    text = "// RUN: mlir-opt %s -verify-diagnostics\n// expected-error @+1 {{bad}}\n#else = affine_map<(d0) -> (d1)>\n"
+    text += "// expected-error @+1 {{worse}}\nx.op %a\n"
+    assert [one.reason for one in compare(text, text.replace("(d1)", "(d0)")).mismatches] == ["check-changed"]
+    assert compare(text, text.replace("#else", "#map")).equal

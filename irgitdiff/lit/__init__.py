@@ -11,7 +11,7 @@ from irgitdiff.languages.checks.others import LitDocument, TextDocument
 from irgitdiff.languages.checks.reader import Test
 from irgitdiff.lit.documents import Compared, compare_directives
 from irgitdiff.lit.findings import Report
-from irgitdiff.lit.parts import crossings
+from irgitdiff.lit.parts import crossings, unread_changes
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
@@ -35,10 +35,12 @@ def add_directives(test: Test, comparison: Comparison, verdict: Verdict, setting
         narrow(one.verdict, partial(report.functions_near, one.pairing), settings.chosen_symbols)
     report.add(documents)
     verdicts = [one.verdict for one in documents]
-    if any(script.parts for script in test.scripts):
+    if any(script.markers for script in test.scripts):
         (of_lit,) = (one.pairing for one in documents if isinstance(one.before, LitDocument))
         others = [comparison.pairing, *(one.pairing for one in documents if one.pairing is not of_lit)]
         crossed = list(crossings(of_lit.before, others))
+        if not crossed and comparison.language != TEXT and TestVerdict(verdict, verdicts).equal:
+            crossed = list(unread_changes(of_lit.before))
         comparison.mismatches += crossed
         verdicts.append(Verdict([one for mismatch in crossed for one in mismatch.differences], settings.severity))
     return TestVerdict(verdict, verdicts)

@@ -1,10 +1,12 @@
-"""Finds what passed from one part of a test to another. `split-file` makes each part a file of its own."""
+"""The parts of a test, of which `split-file` makes a file each. The input is read as one, and is blind to them."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from operator import attrgetter
 
 from irgitdiff.check.differences import Difference
@@ -14,11 +16,15 @@ from irgitdiff.explain.wording import some
 from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.languages.checks.document import LANGUAGE as CHECKS
-from irgitdiff.languages.checks.others import PART
+from irgitdiff.languages.checks.others import LitDocument
 from irgitdiff.result import Explanation, Mark, Mismatch
 from irgitdiff.support.bulk import column
+from irgitdiff.support.sequence import gaps, matching_runs
 
 _ABOVE_THE_PARTS = -1
+_SUFFIXES_OF_IR = (".ll", ".mlir", ".mir", ".ir", ".hlo")
+_DEFINED_NAME = r"[#!][\w$.-]++"
+_DEFINITION = rf"(?m)^[ \t]*+(?:attributes )?({_DEFINED_NAME})[ \t]*+="
 
 Rows = dict[Side, list[int]]
 """By the old side of their document."""
@@ -27,7 +33,7 @@ Rows = dict[Side, list[int]]
 def crossings(of_lit: Side, pairings: Sequence[Pairing]) -> Iterator[Mismatch]:
     """`of_lit` pairs lit's own lines. A part that only one side has is an error already, and bounds nothing."""
     old, new = of_lit.document, of_lit.other.document
-    ours = [row for row, shape in enumerate(old.shapes) if shape.name == PART and of_lit.partners[row] != UNPAIRED]
+    ours = [row for row in _markers(old) if of_lit.partners[row] != UNPAIRED]
     theirs = sorted(of_lit.partners[row] for row in ours)
     crossed: dict[tuple[int, int], Rows] = {}
     for before in (pairing.before for pairing in pairings if ours):
@@ -48,6 +54,54 @@ def crossings(of_lit: Side, pairings: Sequence[Pairing]) -> Iterator[Mismatch]:
         )
 
 
+def unread_changes(of_lit: Side) -> Iterator[Mismatch]:
+    """For a test that is otherwise equal: a part that is no IR, or that lost or gained a definition."""
+    old, new = of_lit.document, of_lit.other.document
+    ours, theirs = _PartTexts(old), _PartTexts(new)
+    for marker in _markers(old):
+        if (partner := of_lit.partners[marker]) not in theirs.spans:
+            continue
+        marks = statement_marks(old, [marker]), statement_marks(new, [partner])
+        if ours.is_no_ir(marker) and ours.text(marker) != theirs.text(partner):
+            message = f"{_name(new, partner)}, which is no IR, changed"
+            lines = ours.text(marker).split("\n"), theirs.text(partner).split("\n")
+            changed = list(gaps(matching_runs(*lines), *map(len, lines)))
+            marks = ours.marks(marker, [one for one, _ in changed]), theirs.marks(partner, [one for _, one in changed])
+        elif len(missing := theirs.undefined(partner)) > len(ours.undefined(marker)):
+            message = f"{_name(new, partner)} uses {some(sorted(missing))}, which only another part defines"
+        elif len(missing) < len(ours.undefined(marker)):
+            message = f"{_name(new, partner)} now defines {some(sorted(ours.undefined(marker) - missing))}"
+        else:
+            continue
+        explain = partial(Explanation, message, *marks)
+        yield Mismatch(CHECK_CHANGED, explain, differences=[Difference(CHECK_CHANGED)], theme="a part changed")
+
+
+class _PartTexts:
+    def __init__(self, of_lit: Document) -> None:
+        self._of_lit, self._text, markers = of_lit, of_lit.source.text, _markers(of_lit)
+        bounds = [*(self._text.rfind("\n", 0, of_lit.starts[row]) + 1 for row in markers), len(self._text)]
+        self.spans = dict(zip(markers, pairwise(bounds), strict=True))
+        self._defined = set(re.findall(_DEFINITION, self._text))
+
+    def text(self, marker: int) -> str:
+        return self._text[slice(*self.spans[marker])].partition("\n")[2]
+
+    def marks(self, marker: int, runs: Sequence[range]) -> list[Mark]:
+        """For lines that count from the first under the marker."""
+        source = self._of_lit.source
+        first = source.line_of(self.spans[marker][0]) + 1
+        return [Mark(*source.line_span(first + line)) for run in runs for line in run]
+
+    def is_no_ir(self, marker: int) -> bool:
+        name = _file_name(self._of_lit, marker)
+        return "." in name and not name.endswith(_SUFFIXES_OF_IR)
+
+    def undefined(self, marker: int) -> set[str]:
+        code = re.sub(r"(?:;|//).*", "", self.text(marker))
+        return self._defined.intersection(re.findall(_DEFINED_NAME, code)).difference(re.findall(_DEFINITION, code))
+
+
 class _Parts:
     def __init__(self, of_lit: Document, markers: Sequence[int], document: Document) -> None:
         self._markers = [_ABOVE_THE_PARTS, *markers]
@@ -61,7 +115,19 @@ class _Parts:
 def _name(of_lit: Document, marker: int) -> str:
     if marker == _ABOVE_THE_PARTS:
         return "the lines above the parts"
-    return f"the part {of_lit.shapes[marker].text.removeprefix(PART).strip()}"
+    if name := _file_name(of_lit, marker):
+        return f"the part {name}"
+    return f"the part at line {of_lit.source.line_of(of_lit.starts[marker])}"
+
+
+def _file_name(of_lit: Document, marker: int) -> str:
+    text = of_lit.shapes[marker].text
+    return text.removeprefix("--- ").strip() if text.startswith("--- ") else ""
+
+
+def _markers(of_lit: Document) -> list[int]:
+    assert isinstance(of_lit, LitDocument)
+    return of_lit.markers
 
 
 def _explain(rows: Rows, way: str) -> Explanation:

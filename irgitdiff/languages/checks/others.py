@@ -18,23 +18,24 @@ from irgitdiff.languages.checks.script import Script
 from irgitdiff.languages.checks.syntax import REGEX
 from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
 
-PART = "---"
-"""The name of a row that starts one of `split-file`'s parts."""
-
-_CONDITIONAL = r"(?m)^[ \t]*#[ \t]*(if|el|endif)(?:se|if)?(?:n?def)?\b"
+_CONDITIONAL = r"(?m)^[ \t]*#[ \t]*(if|el|endif)(?:se|if)?(?:n?def)?\b(?![ \t]*=)"  # no alias of MLIR
+_DEFINITION = r"\s*[#!][\w$.-]+\s*=(.*)"
 _DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
 _LONGEST_NUMBER = 9  # digits of a line number: more than any test has, and far fewer than `int` refuses
 
 
 class LitDocument(Document):
-    """RUN, REQUIRES and the like, and the markers of `split-file`."""
+    """RUN, REQUIRES and the like, and the comments that their commands give a meaning."""
 
     def __init__(self, source: Source, script: Script) -> None:
         super().__init__(source, LANGUAGE)
-        lines = [(one.start(), one[0]) for one in script.lines] + [(one.start(1), one[1]) for one in script.parts]
-        for start, text in sorted(lines):
-            self.shapes.append(Shape(text, re.split("[:. ]", text, maxsplit=1)[0], ""))
-            self.starts.append(start)
+        lines = {one.start(): one[0] for one in script.lines}
+        lines |= {one.start(1): one[1] for one in (*script.markers, *script.switched_on)}
+        self.starts = sorted(lines)
+        self.shapes = [Shape(text, re.split("[:. ]", text, maxsplit=1)[0], "") for _, text in sorted(lines.items())]
+        starts = {one.start(1) for one in script.markers}
+        self.markers = [row for row, start in enumerate(self.starts) if start in starts]
+        """The rows that start a part."""
 
     def parse(self, shape: Shape) -> Node:
         return parse_lit_line(shape.text)
@@ -61,7 +62,7 @@ class DiagnosticDocument(Document):
             target = _target(place, line, lines)
             self.shapes.append(shape_of(one["name"], one["rest"]))
             self.starts.append(one.start())
-            name = f"@{place}" if target is None else places.name(target)
+            name = f"@{place}" if target is None else places.name(target) + _definition_at(source, target)
             self.names.append(f"{name}, under the condition at {places.name(branch)}" if branch else name)
             self.targets.append(free.setdefault(self.names[-1], len(found) + len(free)))
             self.input_rows.append(places.row(line if target is None else target))
@@ -81,6 +82,12 @@ class DiagnosticDocument(Document):
         found = self._found[row]
         shift = found.start("rest") - found.end("name") - 1
         return [offset if offset <= len(found["name"]) else offset + shift for offset in offsets]
+
+
+def _definition_at(source: Source, line: int) -> str:
+    """An alias is no statement, and if nothing uses it, it is noise to the input."""
+    found = re.compile(_DEFINITION).match(source.text, *source.line_span(line)) if line > 0 else None
+    return f", `{' '.join(found[1].split())}`" if found else ""
 
 
 def _branches_around(source: Source, found: Sequence[re.Match[str]]) -> Iterator[int]:

@@ -82,8 +82,9 @@ class Test:
 
     @cached_property
     def _directive(self) -> str:
-        markers = {re.escape(one[1].rstrip()) + r"\s*\Z" for script in self.scripts for one in script.parts}
-        return "|".join([syntax.directive(self._prefixes), syntax.LIT_KEYWORD, self._diagnostic, *sorted(markers)])
+        comments = (one[1].rstrip() for script in self.scripts for one in (*script.markers, *script.switched_on))
+        whole = {rf"{re.escape(comment)}\s*\Z" for comment in comments}
+        return "|".join([syntax.directive(self._prefixes), syntax.LIT_KEYWORD, self._diagnostic, *sorted(whole)])
 
     @cached_property
     def of_comments(self) -> Remainder:

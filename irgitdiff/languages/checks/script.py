@@ -17,7 +17,11 @@ _COMMAND = r"""(?:"[^"]*"|'[^']*'|[^|;&])+"""
 _USED_VARIABLE = r"\[\[#?(?:%[^,]*,\s*)?(\$?\w+)"
 _DEFINED_VARIABLE = r"""\s["']?-D["']?((?:#(?:%[^,]*,)?)?)(\$?\w+)"""
 _SUBSTITUTION = r"%\{[^}]*\}|%[\w-]+"
-_WRITTEN_PREFIX = rf"(?m)^(?:\W*(?=[A-Z])|[ \t]*[/;#]+[ \t]*)([A-Za-z][\w-]*?){syntax.AFTER_PREFIX}"
+_PART_MARKER = r"(?m)^(?:.|//)(--- .*)"
+_OWN_SPLIT_MARKER = r"""split-input-file=((?:"[^"]*"|'[^']*'|[^\s|"'])+)"""
+_SED_PATTERN = r"""(?<![\w%.-])s([/|#,])(.+?)\1"""
+_COMMENT_MARK = r"(?m)^[ \t]*+(?:;++|//++|#++)[ \t]*+"
+_WRITTEN_PREFIX = rf"(?m)^(?:[^\w\n]*+(?=[A-Z])|[ \t]*[/;#]+[ \t]*)([A-Za-z][\w-]*?){syntax.AFTER_PREFIX}"
 
 
 def lit_lines(text: str) -> list[re.Match[str]]:
@@ -38,10 +42,6 @@ class Script:
 
     def __init__(self, text: str) -> None:
         self.lines = lit_lines(text)
-        self.parts: list[re.Match[str]] = []
-        """The markers at which `split-file` cuts the test."""
-        if any("split-file" in line[0] for line in self.lines):
-            self.parts = list(re.finditer(syntax.PART_MARKER, text))
         self.commands: dict[tuple[str, ...], None] = {}
         """The prefixes of each FileCheck command."""
         self.spacing: dict[str, int] = {}
@@ -53,9 +53,14 @@ class Script:
         """Those that a command's own patterns use."""
         self.defined: list[tuple[str, str]] = []
         """Those that `-D` gives a value, each after its sort: nothing, or `#` with any format."""
-        for line in as_they_run([re.sub(syntax.CONTINUATION, "", line[0]) for line in self.lines]):
+        lines = list(as_they_run([re.sub(syntax.CONTINUATION, "", line[0]) for line in self.lines]))
+        for line in lines:
             for command in re.findall(_COMMAND, line):
                 self._read_command(command, text)
+        self.markers = _markers("\n".join(lines), text)
+        """The comments at which a command cuts the test into parts. Each has its text as group 1."""
+        self.switched_on = _switched_on(lines, text, self.prefixes)
+        """Likewise, those that `sed` may make code of."""
 
     def _read_command(self, command: str, text: str) -> None:
         """Any command may be FileCheck under another name, such as `%check`."""
@@ -84,6 +89,20 @@ def commands_of(scripts: Sequence[Script]) -> list[tuple[str, ...]]:
     commands = list(dict.fromkeys(command for script in scripts for command in script.commands))
     is_default_read = any(syntax.DEFAULT_PREFIX in command for command in commands)
     return commands if is_default_read else [(syntax.DEFAULT_PREFIX,), *commands]
+
+
+def _markers(commands: str, text: str) -> list[re.Match[str]]:
+    own = {re.sub("[\"']", "", one).lstrip("/;# ") for one in re.findall(_OWN_SPLIT_MARKER, commands)} - {"", "-----"}
+    patterns = [_PART_MARKER] * ("split-file" in commands) + [rf"{_COMMENT_MARK}({re.escape(one)}.*)" for one in own]
+    return [found for pattern in patterns for found in re.finditer(pattern, text)]
+
+
+def _switched_on(lines: Sequence[str], text: str, prefixes: set[str]) -> list[re.Match[str]]:
+    """As `sed 's/^;T1 //'` does with the comments that start with `T1`."""
+    patterns = (found[2] for line in lines if re.search(r"\bsed\b", line) for found in re.finditer(_SED_PATTERN, line))
+    words = {word for pattern in patterns for word in re.findall(r"(?<!\\)\b[A-Za-z]\w*", pattern)}
+    words -= {*prefixes, syntax.DEFAULT_PREFIX, *(keyword[:-1] for keyword in syntax.LIT_KEYWORDS)}
+    return list(re.finditer(rf"{_COMMENT_MARK}((?:{'|'.join(sorted(words))})\b.*)", text)) if words else []
 
 
 def _values(option: str, command: str) -> list[str]:

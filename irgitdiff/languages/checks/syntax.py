@@ -14,8 +14,6 @@ LIT_KEYWORD = "|".join(map(re.escape, LIT_KEYWORDS))
 """lit finds them anywhere, even within a word."""
 CONTINUATION = r"\\[ \t]*\n(?:.*\n){0,20}?.*?(?:RUN|DEFINE):"
 """From the backslash that ends a line of a command to where the command goes on."""
-PART_MARKER = r"(?m)^(?:.|//)(--- .*)"
-"""Starts one of the files that `split-file` makes of a test."""
 
 _SUFFIX = r"NEXT|SAME|EMPTY|DAG|LABEL"
 # FileCheck refuses a bad count and a second suffix beside `-NOT`, so those count too.

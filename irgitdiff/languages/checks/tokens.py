@@ -113,7 +113,7 @@ class _Tree(TreeBuilder):
 
 def parse_lit_line(text: str) -> Node:
     """Words as the shell splits them, wherever the lines are broken."""
-    keyword = re.match(f"{syntax.LIT_KEYWORD}|---", text)
+    keyword = re.match(rf"{syntax.LIT_KEYWORD}|\S+", text)
     assert keyword
     nodes = [Node(kinds.NAME, keyword[0].rstrip(":"), 0, keyword.end())]
     for word in re.compile(_SHELL_WORD).finditer(text, keyword.end()):
