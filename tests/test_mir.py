@@ -129,13 +129,18 @@ def test_a_type_keeps_its_name_if_a_memory_operand_has_it():
     assert not checked_comparison(module + body, replaced(module, {"%A": "%B", "%B": "%A"}) + body, "mir").equal
 
 
+def test_a_named_register_is_known_by_its_class():
+    text = function("%a:gpr32 = MOVi32imm 1", "%b:gpr32 = ORRWrr $wzr, %a")
+    assert reasons(text, text.replace("%a", "%c")) == []
+
+
 def test_a_dumped_function_may_have_a_hash_in_its_name():
     text = re.sub("(?<=code for function )", "#", DUMP)
     comparison = compare(text, text.replace("undef %5", "undef %0"))
     assert comparison.language == "mir" and not comparison.equal
 
 
-@pytest.mark.parametrize("comment", ["#one", "  #one", "alignment: 16 # one", "alignment: 16  #one"])
+@pytest.mark.parametrize("comment", ["#one", "  #one", "alignment: 16 # one", "alignment: 16 #one"])
 def test_yamls_comments_are_remarks(comment):
     text = function("RET 0").replace("body:", f"{comment}\nbody:")
     assert reasons(text, text.replace("one", "two")) == ["comment-changed"]

@@ -83,7 +83,7 @@ def _keep_debug_records(document: StatementDocument) -> None:
 
 def _lift_names(document: StatementDocument) -> None:
     whole = document.code
-    has_named_registers = re.search(syntax.PHYSICAL_REGISTER, whole.text)
+    has_named_registers = any(re.search(sign, whole.text) for sign in syntax.SIGNS_OF_NAMED_REGISTERS)
     pattern = f"{syntax.REFERENCE}|{syntax.NAMED_REGISTER}" if has_named_registers else syntax.REFERENCE
     if "`" not in whole.text:
         pattern = pattern.replace(syntax.NO_TYPE, "")  # it costs a twentieth of the run

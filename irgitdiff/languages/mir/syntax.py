@@ -15,7 +15,7 @@ BLOCK_SIGIL, GLOBAL_SIGIL = "^", "@"
 """Before a hole."""
 
 _BLOCK_NAME = r"(?:\.[\w$.-]*+)?"  # after the number, it only repeats what the IR calls it
-NO_TYPE = r"(?![^`\n]*+(?<! )`)"  # as a name is within the backquotes of a memory operand's constant
+NO_TYPE = r"(?![^`\n]{0,2000}+(?<! )`)"  # as a name is within the backquotes of a memory operand's constant
 # Each starts with a literal, so that the regex engine can jump from one to the next.
 _REFERENCES = (
     rf"%(?:\d++{NO_TYPE}|(?:bb|stack)\.\d++{_BLOCK_NAME}|(?:fixed-stack|const|jump-table)\.-?\d++"
@@ -31,10 +31,11 @@ REFERENCE = "|".join(_REFERENCES)
 _REST_OF_A_CONSTANT = r".*(?:' *|, align=\d+)(?:\n|\Z)"  # in which such a name is a type's
 NAMED_REGISTER = rf"%(?!subreg\.)[A-Za-z_][\w-]*+(?!{_REST_OF_A_CONSTANT}){NO_TYPE}"
 _BEFORE_A_REGISTER = "|".join(rf"(?<={word} \$)" for word in ("liveins:", "implicit", "-def", "killed", "COPY"))
-PHYSICAL_REGISTER = rf"\$(?=[a-z])(?:noreg\b|\w++ =|{_BEFORE_A_REGISTER})"
-"""Where no symbol can stand. Before LLVM 7, `$memcpy` was one, and `%eax` was a physical register."""
+SIGNS_OF_NAMED_REGISTERS = (rf"\$(?=[a-z])(?:noreg\b|\w++ =|{_BEFORE_A_REGISTER})", r"%[A-Za-z_][\w-]*+:[a-z_]")
+"""A `$` where no symbol can stand, or a name with a class. Before LLVM 7, `$memcpy` was a symbol, and
+`%eax` a physical register."""
 
-YAML_COMMENT = rf"#(?:(?<![^\n]#)|(?<=\s\s#)|(?<=\s#)(?![^\s#]))(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
+YAML_COMMENT = rf"#(?:(?<![^\n]#)|(?<=\s\s#)|(?<=\s#)(?<!function #)(?![\d-]))(?!{DUMP_START[1:]}|{DUMP_END[1:]}).*"
 """Not a `#0` in the IR of a log, nor the name of the function `#f`."""
 
 LOCATION = rf"debug-location (!\d++|<0x\w++>|!DILocation{bracketed('(', ')')})"
