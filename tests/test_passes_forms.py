@@ -300,6 +300,12 @@ def test_an_extra_pass_on_the_module_among_passes_on_functions(passes, parts, me
     assert message in printed and status == (message != "do not diverge")
 
 
+def test_an_output_that_only_one_log_has_adds_no_function(passes):
+    changed, unchanged = (f"func.func @{name}() {{\n  return\n}}\n" for name in "fg")
+    output = f"\nmodule {{\n{indent(changed + unchanged, '  ')}}}\n"
+    assert passes(log_of_mlir(changed, name="good.log"), log_of_mlir(changed + output))[0] == 0
+
+
 def test_a_nested_module_that_only_one_run_has_is_a_divergence(passes):
     modules = [f"module {{\n  func.func @{name}() {{\n    return\n  }}\n}}\n" for name in "abc"]
     status, printed = passes(log_of_mlir(*modules[:2], name="good.log"), log_of_mlir(*modules))

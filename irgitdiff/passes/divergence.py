@@ -195,7 +195,7 @@ def _findings_by_state(
     for piece in () if is_covered else dump.pieces:
         if not pairs and not any(_may_be_one(piece, other) for other in printed[1 - side].get(_name(piece), ())):
             findings.append(_of_one_run(piece, side, None, settings))
-        elif pairs and piece.is_whole:
+        elif pairs and piece.is_whole and dump.when != OUTSIDE:
             for own_side, part in _unshared_parts(piece, side, states[1 - side].printed_alone(), printed[1 - side]):
                 if not is_left_out(part, settings.chosen_symbols):
                     findings.append(_of_one_run(part, own_side, Source(""), settings.unnarrowed()))
