@@ -123,6 +123,7 @@ def test_a_declared_language_takes_its_files(top):
     [
         ("*.ir", ["a.ir", "x/y/a.ir"], ["a.irx"]),
         ("x/*.ir", ["x/a.ir"], ["x/y/a.ir", "y/x/a.ir"]),
+        ("[^x]*.ir", ["a.ir"], ["x.ir"]),
         ("./a.ir", ["a.ir"], ["x/a.ir"]),
         ("x/", ["x/a", "y/x/z/a"], ["xy/a"]),
         ("x/**", ["x/a", "x/y/a"], ["x", "y/x/a"]),

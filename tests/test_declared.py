@@ -168,6 +168,7 @@ def test_sway():
     assert compared(SWAY, renamed.replace("ret u64 v10", "ret u64 v5"), table).equal
     assert not edited("block0(), block1()", "block1(), block0()", SWAY, table).equal
     assert not edited("read_block1", "write_block2", SWAY.replace("helper", "read_block1"), table).equal
+    assert not edited("v77", "v78", SWAY.replace("helper", "v77"), table).equal
     comparison = edited("helper", "other", SWAY, table)
     assert findings(comparison) == [("symbol-renamed", ["helper"] * 2, ["other"] * 2)]
     assert comparison.functions == ["main", "other"]

@@ -14,7 +14,7 @@ def _matches(names: list[str], pattern: str) -> bool:
     from fnmatch import fnmatchcase
 
     anchored = "/" in pattern.rstrip("/")
-    parts = pattern.removeprefix("./").strip("/").split("/")
+    parts = pattern.replace("[^", "[!").removeprefix("./").strip("/").split("/")
     # How many names the parts so far can have matched.
     depths = {0} if anchored else set(range(len(names)))
     for part in parts:
