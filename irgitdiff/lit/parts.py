@@ -64,7 +64,7 @@ def unread_changes(of_lit: Side) -> Iterator[Mismatch]:
         marks = statement_marks(old, [marker]), statement_marks(new, [partner])
         if ours.is_no_ir(marker) and ours.text(marker) != theirs.text(partner):
             message = f"{_name(new, partner)}, which is no IR, changed"
-            lines = ours.text(marker).split("\n"), theirs.text(partner).split("\n")
+            lines = [re.findall(r".*\n|.+", text) for text in (ours.text(marker), theirs.text(partner))]
             changed = list(gaps(matching_runs(*lines), *map(len, lines)))
             marks = ours.marks(marker, [one for one, _ in changed]), theirs.marks(partner, [one for _, one in changed])
         elif len(missing := theirs.undefined(partner)) > len(ours.undefined(marker)):
