@@ -11,7 +11,6 @@ from irgitdiff.languages.checks.others import LitDocument, TextDocument
 from irgitdiff.languages.checks.reader import Test
 from irgitdiff.lit.documents import Compared, compare_directives
 from irgitdiff.lit.findings import Report
-from irgitdiff.lit.parts import crossings, unread_changes
 from irgitdiff.result import Comparison
 from irgitdiff.settings import Settings
 
@@ -36,6 +35,8 @@ def add_directives(test: Test, comparison: Comparison, verdict: Verdict, setting
     report.add(documents)
     verdicts = [one.verdict for one in documents]
     if any(script.markers for script in test.scripts):
+        from irgitdiff.lit.parts import crossings, unread_changes
+
         (of_lit,) = (one.pairing for one in documents if isinstance(one.before, LitDocument))
         others = [comparison.pairing, *(one.pairing for one in documents if one.pairing is not of_lit)]
         crossed = list(crossings(of_lit.before, others))

@@ -17,14 +17,14 @@ from irgitdiff.ir.document import Document
 from irgitdiff.ir.pairing import UNPAIRED, Pairing, Side
 from irgitdiff.languages.checks.document import LANGUAGE as CHECKS
 from irgitdiff.languages.checks.others import LitDocument
+from irgitdiff.languages.checks.syntax import DEFINED_NAME
 from irgitdiff.result import Explanation, Mark, Mismatch
 from irgitdiff.support.bulk import column
 from irgitdiff.support.sequence import gaps, matching_runs
 
 _ABOVE_THE_PARTS = -1
 _SUFFIXES_OF_IR = (".ll", ".mlir", ".mir", ".ir", ".hlo")
-_DEFINED_NAME = r"[#!][\w$.-]++"
-_DEFINITION = rf"(?m)^[ \t]*+(?:attributes )?({_DEFINED_NAME})[ \t]*+="
+_DEFINITION = rf"(?m)^[ \t]*+(?:attributes )?({DEFINED_NAME})[ \t]*+="
 
 Rows = dict[Side, list[int]]
 """By the old side of their document."""
@@ -61,18 +61,21 @@ def unread_changes(of_lit: Side) -> Iterator[Mismatch]:
     for marker in _markers(old):
         if (partner := of_lit.partners[marker]) not in theirs.spans:
             continue
-        marks = statement_marks(old, [marker]), statement_marks(new, [partner])
-        if ours.is_no_ir(marker) and ours.text(marker) != theirs.text(partner):
+        texts = ours.text(marker), theirs.text(partner)
+        if ours.is_no_ir(marker) and texts[0] != texts[1]:
             message = f"{_name(new, partner)}, which is no IR, changed"
-            lines = [re.findall(r".*\n|.+", text) for text in (ours.text(marker), theirs.text(partner))]
+            lines = [re.findall(r".*\n|.+", text) for text in texts]
             changed = list(gaps(matching_runs(*lines), *map(len, lines)))
             marks = ours.marks(marker, [one for one, _ in changed]), theirs.marks(partner, [one for _, one in changed])
-        elif len(missing := theirs.undefined(partner)) > len(ours.undefined(marker)):
-            message = f"{_name(new, partner)} uses {some(sorted(missing))}, which only another part defines"
-        elif len(missing) < len(ours.undefined(marker)):
-            message = f"{_name(new, partner)} now defines {some(sorted(ours.undefined(marker) - missing))}"
         else:
-            continue
+            lacked, lacks = ours.undefined_in(texts[0]), theirs.undefined_in(texts[1])
+            if len(lacks) == len(lacked):
+                continue
+            if len(lacks) > len(lacked):
+                message = f"{_name(new, partner)} uses {some(sorted(lacks))}, which only another part defines"
+            else:
+                message = f"{_name(new, partner)} now defines {some(sorted(lacked - lacks))}"
+            marks = statement_marks(old, [marker]), statement_marks(new, [partner])
         explain = partial(Explanation, message, *marks)
         yield Mismatch(CHECK_CHANGED, explain, differences=[Difference(CHECK_CHANGED)], theme="a part changed")
 
@@ -97,9 +100,9 @@ class _PartTexts:
         name = _file_name(self._of_lit, marker)
         return "." in name and not name.endswith(_SUFFIXES_OF_IR)
 
-    def undefined(self, marker: int) -> set[str]:
-        code = re.sub(r"(?:;|//).*", "", self.text(marker))
-        return self._defined.intersection(re.findall(_DEFINED_NAME, code)).difference(re.findall(_DEFINITION, code))
+    def undefined_in(self, part: str) -> set[str]:
+        code = re.sub(r"(?:;|//).*", "", part)
+        return self._defined.intersection(re.findall(DEFINED_NAME, code)).difference(re.findall(_DEFINITION, code))
 
 
 class _Parts:

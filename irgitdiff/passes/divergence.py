@@ -193,7 +193,7 @@ def _findings_by_state(
             pair.reverse()
     findings = findings_of(pairs, settings)
     for piece in () if is_covered else dump.pieces:
-        if not pairs and not any(_may_be_one(piece, other) for other in printed[1 - side].get(_name(piece), ())):
+        if not pairs and not any(map(piece.is_related_to, printed[1 - side].get(_name(piece), ()))):
             findings.append(_of_one_run(piece, side, None, settings))
         elif pairs and piece.is_whole and dump.when != OUTSIDE:
             for own_side, part in _unshared_parts(piece, side, states[1 - side].printed_alone(), printed[1 - side]):
@@ -226,11 +226,6 @@ def _by_name(run: Sequence[Dump]) -> Printed:
 
 def _name(piece: Piece) -> tuple[str, str]:
     return piece.kind, piece.name
-
-
-def _may_be_one(piece: Piece, namesake: Piece) -> bool:
-    ours, theirs = piece.symbols_inside, namesake.symbols_inside
-    return not (ours and theirs and ours.isdisjoint(theirs))
 
 
 def _meetings(good: Sequence[Dump], bad: Sequence[Dump]) -> list[Meeting]:

@@ -93,6 +93,11 @@ class Piece:
         names = (name for child in self.children.values() for name in child.symbols_inside or [child.name])
         return frozenset(filter(None, names))
 
+    def is_related_to(self, namesake: Piece) -> bool:
+        """False if the two hold other symbols altogether."""
+        ours, theirs = self.symbols_inside, namesake.symbols_inside
+        return not (ours and theirs and ours.isdisjoint(theirs))
+
     @cached_property
     def definitions(self) -> dict[str, Span]:
         """Of a root: the aliases, metadata nodes and the like that were printed with it."""

@@ -216,13 +216,7 @@ class State:
 
 
 def _related(namesakes: Iterable[Known], piece: Piece) -> list[Known]:
-    """Without those that hold other symbols altogether."""
-    inside = piece.symbols_inside
-    return [
-        known
-        for known in namesakes
-        if known.piece.may_be(piece) and (inside & (theirs := known.piece.symbols_inside) or not (inside and theirs))
-    ]
+    return [known for known in namesakes if known.piece.may_be(piece) and known.piece.is_related_to(piece)]
 
 
 def _note_printing(known: Known, piece: Piece, dump: Dump) -> None:

@@ -15,11 +15,11 @@ from irgitdiff.languages.checks.document import LANGUAGE
 from irgitdiff.languages.checks.patterns import END
 from irgitdiff.languages.checks.places import Places
 from irgitdiff.languages.checks.script import Script
-from irgitdiff.languages.checks.syntax import REGEX
+from irgitdiff.languages.checks.syntax import DEFINED_NAME, REGEX
 from irgitdiff.languages.checks.tokens import parse_lit_line, parse_words
 
 _CONDITIONAL = r"(?m)^[ \t]*#[ \t]*(if|el|endif)(?:se|if)?(?:n?def)?\b(?![ \t]*=)"  # no alias of MLIR
-_DEFINITION = r"\s*[#!][\w$.-]+\s*=(.*)"
+_DEFINITION = rf"\s*{DEFINED_NAME}\s*=(.*)"
 _DESIGNATOR = r"(?:\s*@(?P<place>[^\s{]+))?"
 _LONGEST_NUMBER = 9  # digits of a line number: more than any test has, and far fewer than `int` refuses
 

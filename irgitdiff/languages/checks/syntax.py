@@ -21,6 +21,9 @@ _SUFFIXES = rf"-(?:(?:{_SUFFIX})(?:-NOT)?|NOT(?:-(?:{_SUFFIX}))?|COUNT-[^\s:{{]*
 _MODIFIERS = r"\{[ \t]*LITERAL(?:[ \t]*,[ \t]*LITERAL)*[ \t]*\}"
 AFTER_PREFIX = rf"(?:{_SUFFIXES})?(?:{_MODIFIERS})?:"
 
+DEFINED_NAME = r"[#!][\w$.-]++"
+"""Of an alias, an attribute group or a metadata node in a test's input."""
+
 # How white space counts.
 COLLAPSED = 0
 STRICT = 1
